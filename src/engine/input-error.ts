@@ -1,0 +1,20 @@
+export interface InputProblem {
+  readonly path: string;
+  readonly message: string;
+}
+
+/** A fault in what the caller sent. Codes that end in `_NOT_FOUND` name something that the snapshot lacks. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+
+  constructor(
+    readonly code: string,
+    readonly errors: readonly InputProblem[],
+  ) {
+    super(errors.map(({ path, message }) => (path === '' ? message : `${path}: ${message}`)).join('; '));
+  }
+
+  static at(code: string, path: string, message: string): InputError {
+    return new InputError(code, [{ path, message }]);
+  }
+}

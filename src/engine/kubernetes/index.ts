@@ -1,0 +1,6 @@
+export type * from './cluster.js';
+export * from './kinds.js';
+export type * from './meta.js';
+export type * from './pod.js';
+export type * from './storage.js';
+export type * from './workloads.js';
