@@ -103,7 +103,7 @@ export class ApiClient {
 
   /** Calls `listener` for each object of a core collection and then for each change, until the client is closed. */
   watch<T>(plural: string, listener: (type: WatchEventType, object: T) => void, fieldSelector = ''): void {
-    const query = new URLSearchParams({ watch: 'true', timeoutSeconds: '86400', fieldSelector });
+    const query = new URLSearchParams({ watch: 'true', resourceVersion: '0', timeoutSeconds: '86400', fieldSelector });
     const follow = async (): Promise<void> => {
       const response = await this.send('GET', `/api/v1/${plural}?${query.toString()}`);
       for await (const line of createInterface({ input: response })) {
