@@ -1,0 +1,64 @@
+/** Bytewise order, as Go sorts strings; `localeCompare` would differ between machines. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
+
+export function byName(a: { readonly name: string }, b: { readonly name: string }): number {
+  return compareText(a.name, b.name);
+}
+
+export function getOrCreate<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  create: () => V,
+): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}
+
+export function countOf<T>(items: Iterable<T>, counts: (item: T) => boolean): number {
+  let total = 0;
+  for (const item of items) if (counts(item)) total++;
+  return total;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) getOrCreate(groups, keyOf(item), (): T[] => []).push(item);
+  return groups;
+}
+
+/** The first item in the given order, without sorting them all. */
+export function firstBy<T>(items: Iterable<T>, compare: (a: T, b: T) => number): T | undefined {
+  let first: T | undefined;
+  for (const item of items) if (first === undefined || compare(item, first) < 0) first = item;
+  return first;
+}
+
+/** A map that forgets the entries that were used longest ago. */
+export class RecentMap<K, V> {
+  private readonly entries = new Map<K, { value: V; usedAt: number }>();
+  private clock = 0;
+
+  constructor(private readonly capacity: number) {}
+
+  get(key: K): V | undefined {
+    const entry = this.entries.get(key);
+    if (entry) entry.usedAt = ++this.clock;
+    return entry?.value;
+  }
+
+  set(key: K, value: V): void {
+    if (this.entries.size >= this.capacity) {
+      const oldest = firstBy(this.entries, ([, a], [, b]) => a.usedAt - b.usedAt);
+      if (oldest) this.entries.delete(oldest[0]);
+    }
+    this.entries.set(key, { value, usedAt: ++this.clock });
+  }
+
+  clear(): void {
+    this.entries.clear();
+  }
+}
