@@ -1,4 +1,94 @@
 import { z } from 'zod';
+import { parseQuantity } from '../model/quantity.js';
+import { taint } from './changes.js';
+import { count, labelMap, seconds } from './common.js';
+import { podLimitsReply } from './pod-limits-reply.js';
+import { architecture, containerCidr, networkFields, networkMode } from './providers.js';
+
+export const hourlyPrice = z.number().min(0).max(1e9);
+
+const quantity = z.string().refine((text) => (parseQuantity(text) ?? -1n) >= 0n, 'Expected a quantity such as 16Gi');
+
+const networkSettings = z
+  .strictObject({
+    provider: z
+      .enum(['TKE', 'EKS', 'NONE'])
+      .meta({ id: 'ProviderChoice', description: 'A provider, or NONE for a network with no known limit.' })
+      .optional()
+      .describe('Overrides the provider that the nodes show.'),
+    mode: networkMode.optional().describe('Overrides the mode that the nodes show.'),
+    containerCidrs: z.array(containerCidr).max(100).optional().describe("TKE: the cluster's container ranges."),
+    ...networkFields,
+    vpcCniPodLimits: podLimitsReply.optional().describe('TKE: a DescribeVpcCniPodLimits reply; wins over the tables.'),
+  })
+  .meta({ id: 'NetworkSettings', description: "How the cluster's pods get their addresses." });
+export type NetworkSettings = z.output<typeof networkSettings>;
+
+const instanceTypeSettings = z
+  .strictObject({
+    name: z.string().min(1).max(63).describe("The type's name."),
+    hourlyPrice: hourlyPrice.optional().describe('Its price, in any one currency.'),
+    vcpu: z.int().min(1).max(4096).optional().describe('Its vCPUs; needed for a new type.'),
+    memory: z
+      .number()
+      .min(2 ** 28, 'Expected bytes, such as 17179869184 for 16 GiB')
+      .max(2 ** 50)
+      .optional()
+      .describe('Its nominal memory, in bytes; needed for a new type.'),
+    architecture: architecture.optional().describe('Its CPU architecture; amd64 by default.'),
+    gpus: count.optional().describe('Its GPUs.'),
+    gpuResource: z.string().min(1).optional().describe("Its GPUs' resource; nvidia.com/gpu by default."),
+    enis: z.int().min(1).max(1000).optional().describe('Its ENIs, the primary included.'),
+    ipsPerEni: z.int().min(1).max(1000).optional().describe("The IPv4 addresses of one ENI, the ENI's own included."),
+  })
+  .meta({ id: 'InstanceTypeSettings', description: 'Adds an instance type, or prices or corrects a known one.' });
+export type InstanceTypeSettings = z.output<typeof instanceTypeSettings>;
+
+const nodeTemplate = z
+  .strictObject({
+    instanceType: z.string().min(1).optional().describe('The instance type.'),
+    allocatable: z.record(z.string(), quantity).optional().describe('Allocatable resources, as quantities.'),
+    labels: labelMap.optional().describe('Labels to set.'),
+    taints: z.array(taint).optional().describe('The taints.'),
+    zones: z.array(z.string().min(1)).min(1).optional().describe('The zones over which new nodes are spread.'),
+  })
+  .meta({ id: 'NodeTemplate', description: "A pool's new nodes. What it leaves out is copied from the present ones." });
+export type NodeTemplate = z.output<typeof nodeTemplate>;
+
+const nodePoolSettings = z
+  .strictObject({
+    name: z.string().min(1).max(253).describe("The pool's name."),
+    selector: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("Its nodes, in kubectl's -l syntax; by default those whose provider's pool label has this name."),
+    maxNodes: count.optional().describe('The most nodes that it may have.'),
+    provisionSeconds: seconds.optional().describe('From asking for a node until it is Ready.'),
+    hourlyPrice: hourlyPrice.optional().describe("The price of one node, in place of its instance type's."),
+    template: nodeTemplate.optional().describe('Its new nodes; needed while it has none.'),
+  })
+  .meta({ id: 'NodePoolSettings', description: 'Defines a node pool, or gives the bounds of one that was found.' });
+export type NodePoolSettings = z.output<typeof nodePoolSettings>;
+
+const retention = z
+  .strictObject({
+    maxSnapshots: z.int().min(1).optional().describe('Keeps this many of the newest snapshots.'),
+    maxAgeSeconds: z.number().min(1).max(1e10).optional().describe('Keeps snapshots for this long.'),
+  })
+  .meta({
+    id: 'Retention',
+    description: 'Deletes snapshots beyond either bound, but never the latest, nor one that a saved plan uses.',
+  });
+export type Retention = z.output<typeof retention>;
+
+function namedOnce(entries: readonly { name: string }[], context: z.RefinementCtx): void {
+  const seen = new Set<string>();
+  entries.forEach(({ name }, index) => {
+    if (seen.has(name)) context.addIssue({ code: 'custom', path: [index, 'name'], message: `"${name}" occurs twice` });
+    seen.add(name);
+  });
+}
 
 export const clusterSettings = z
   .strictObject({
@@ -8,6 +98,20 @@ export const clusterSettings = z
       .optional()
       .describe("Overrides the snapshots' version."),
     scheduler: z.record(z.string(), z.unknown()).optional().describe("The cluster's KubeSchedulerConfiguration."),
+    network: networkSettings.optional().describe('Overrides and completes what the nodes show of the network.'),
+    instanceTypes: z
+      .array(instanceTypeSettings)
+      .max(2000)
+      .superRefine(namedOnce)
+      .optional()
+      .describe('Further instance types, and prices.'),
+    nodePools: z
+      .array(nodePoolSettings)
+      .max(500)
+      .superRefine(namedOnce)
+      .optional()
+      .describe("Pools' bounds, and pools that no provider's label shows."),
+    retention: retention.optional().describe('Thins old snapshots. Without it, all are kept.'),
   })
   .meta({ id: 'ClusterSettings', description: 'What a dump cannot say about a cluster.' });
 export type ClusterSettings = z.output<typeof clusterSettings>;
