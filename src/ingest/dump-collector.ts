@@ -1,0 +1,145 @@
+import { randomBytes } from 'node:crypto';
+import { InputError } from '../engine/input-error.js';
+import { KINDS, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
+import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
+import { Inventory } from './inventory.js';
+import { keptKind, stableApiVersion } from './kind-names.js';
+import type { IngestLimits } from './limits.js';
+import type { ReadingOptions } from './schema/reading.js';
+import { reduce, titleOf } from './schema/reduce.js';
+import type { DumpSink } from './syntax/source.js';
+import { countNodes } from './syntax/yaml-value.js';
+import { evidentKind, UntypedItems } from './untyped-items.js';
+import { isFields, textAt, type Fields } from './values.js';
+
+export interface ObjectOutput {
+  add(object: KubeObject): void;
+  /** Waits for the objects so far to be taken, so that they do not pile up. */
+  drain(): Promise<void>;
+}
+
+/** Turns the values of a split dump into reduced objects, each once. */
+export class DumpCollector implements DumpSink {
+  readonly inventory: Inventory;
+  header: ExportHeader | null = null;
+  /** Where kubectl first reported a failure. */
+  kubectlErrorPlace: string | null = null;
+  private options: ReadingOptions;
+  private hasObjects = false;
+  private readonly untyped = new UntypedItems();
+
+  constructor(
+    private readonly output: ObjectOutput,
+    private readonly limits: IngestLimits,
+    private readonly place: () => string,
+  ) {
+    this.inventory = new Inventory(limits);
+    this.options = { strict: false, salt: randomBytes(16).toString('base64url'), limits };
+  }
+
+  get salt(): string {
+    return this.options.salt;
+  }
+
+  item(value: unknown, list: Fields): void {
+    const item = this.expectFields(value);
+    if (textAt(item, 'kind') !== undefined || itemKindOf(list) !== undefined) {
+      this.accept(item, list);
+    } else {
+      countNodes(item, Infinity, { limits: this.limits, place: this.place });
+      this.untyped.hold(item);
+    }
+  }
+
+  async endList(list: Fields): Promise<void> {
+    const kind = keptKind(itemKindOf(list) ?? '', textAt(list, 'apiVersion'));
+    if (kind !== undefined) this.inventory.markListed(kind);
+    for (const batch of this.untyped.release()) {
+      for (const item of batch) this.accept(item, list);
+      await this.output.drain();
+    }
+  }
+
+  object(value: unknown): void {
+    this.accept(this.expectFields(value), {});
+  }
+
+  kubectlError(place: () => string): void {
+    this.kubectlErrorPlace ??= place();
+  }
+
+  private accept(raw: Fields, list: Fields): void {
+    if (isExportHeader(raw)) {
+      this.takeHeader(readExportHeader(raw));
+      return;
+    }
+    const listedKind = itemKindOf(list);
+    const kindName = textAt(raw, 'kind') ?? listedKind ?? evidentKind(raw);
+    if (kindName === undefined) throw this.missingKind(raw);
+    const apiVersion = textAt(raw, 'apiVersion') ?? (kindName === listedKind ? textAt(list, 'apiVersion') : undefined);
+    const kind = keptKind(kindName, apiVersion);
+    if (kind !== undefined) this.keep(kind, apiVersion ?? stableApiVersion(kind), raw);
+    else this.acceptOther(kindName, raw);
+  }
+
+  private keep(kind: Kind, apiVersion: string, raw: Fields): void {
+    raw.kind = kind;
+    raw.apiVersion = apiVersion;
+    const { metadata } = raw;
+    if (KINDS[kind].namespaced && isFields(metadata) && (metadata.namespace ?? '') === '')
+      metadata.namespace = 'default';
+    const place = (): string =>
+      textAt(metadata, 'name') === undefined ? `${this.place()}, ${kind}` : `[${titleOf(raw)}]`;
+    const { object } = reduce(kind, raw, this.options, place);
+    this.hasObjects = true;
+    if (this.inventory.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);
+  }
+
+  /** Of all other kinds only two matter: a list inside a list, as `jq -s` makes, and the API server's refusal. */
+  private acceptOther(kind: string, raw: Fields): void {
+    if (kind === 'Status' && raw.status === 'Failure') this.kubectlError(this.place);
+    if (kind === 'Table') {
+      throw InputError.at('TABLE_OUTPUT', this.place(), 'This is a table, not the objects. Use kubectl get -o json');
+    }
+    if (!kind.endsWith('List') || !Array.isArray(raw.items)) return;
+    countNodes(raw, Infinity, { limits: this.limits, place: this.place });
+    const itemKind = keptKind(itemKindOf(raw) ?? '', textAt(raw, 'apiVersion'));
+    if (itemKind !== undefined) this.inventory.markListed(itemKind);
+    for (const item of raw.items) this.accept(this.expectFields(item), raw);
+  }
+
+  private takeHeader(header: ExportHeader): void {
+    if ((this.hasObjects || this.header !== null) && header.salt !== this.salt) {
+      const message = 'An export must come first in its upload, and cannot be joined with another export';
+      throw InputError.at('INVALID_EXPORT', this.place(), message);
+    }
+    this.header = header;
+    this.options = { ...this.options, salt: header.salt };
+    for (const kind of header.kinds) this.inventory.markListed(kind);
+  }
+
+  private expectFields(value: unknown): Fields {
+    if (isFields(value)) return value;
+    throw InputError.at('NOT_KUBERNETES', this.place(), 'Expected a Kubernetes object, as kubectl get -o json prints');
+  }
+
+  private missingKind(raw: Fields): InputError {
+    if (!isFields(raw.metadata)) {
+      return InputError.at(
+        'NOT_KUBERNETES',
+        this.place(),
+        'What ends here has no kind or metadata, so it is not from kubectl get',
+      );
+    }
+    const message = `Neither the object "${titleOf(raw)}" nor its list has a kind. Use kubectl get -o json`;
+    return InputError.at('MISSING_KIND', this.place(), message);
+  }
+}
+
+/** `Pod` for a PodList. A plain List says nothing of its items. */
+function itemKindOf(list: Fields): string | undefined {
+  const { kind } = list;
+  return typeof kind === 'string' && kind !== 'List' && kind.endsWith('List')
+    ? kind.slice(0, -'List'.length)
+    : undefined;
+}

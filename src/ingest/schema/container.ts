@@ -1,0 +1,117 @@
+import type { Container, ContainerPort } from '../../engine/kubernetes/index.js';
+import { dnsLabel, texts } from './meta.js';
+import { resources } from './resources.js';
+import {
+  count,
+  flag,
+  freeText,
+  integer,
+  integerIn,
+  integerOrName,
+  oneOf,
+  quantity,
+  reference,
+  text,
+} from './scalars.js';
+import { digested, secret, secretsDigest } from './secrets.js';
+import { anything, each, listOf, struct } from './structures.js';
+
+const LAST_PORT = 65_535;
+const secretTexts = secret(texts);
+const profile = struct(each(text, 'type', 'localhostProfile'));
+
+/** The fields that a pod's security context and a container's have in common. */
+export const securityFields = {
+  ...each(integer, 'runAsUser', 'runAsGroup'),
+  ...each(profile, 'seccompProfile', 'appArmorProfile'),
+  runAsNonRoot: flag,
+  seLinuxOptions: struct(each(text, 'user', 'role', 'type', 'level')),
+  windowsOptions: struct({
+    ...each(text, 'gmsaCredentialSpecName', 'runAsUserName'),
+    gmsaCredentialSpec: secret(text),
+    hostProcess: flag,
+  }),
+};
+
+const securityContext = struct({
+  ...securityFields,
+  ...each(flag, 'privileged', 'readOnlyRootFilesystem', 'allowPrivilegeEscalation'),
+  capabilities: struct(each(texts, 'add', 'drop')),
+  procMount: text,
+});
+
+const handlerFields = {
+  exec: struct({ command: secretTexts }),
+  httpGet: struct({ ...each(text, 'path', 'host', 'scheme'), port: integerOrName, httpHeaders: secret() }),
+  tcpSocket: struct({ host: text, port: integerOrName }),
+};
+
+const probe = struct({
+  ...handlerFields,
+  grpc: struct({ port: integer, service: text }),
+  ...each(count, 'initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'terminationGracePeriodSeconds'),
+  ...each(count, 'successThreshold', 'failureThreshold'),
+});
+
+const hook = struct({ ...handlerFields, sleep: struct({ seconds: count }) });
+
+const keyReference = struct({ ...each(text, 'name', 'key'), optional: flag });
+
+const variable = struct({
+  name: text,
+  value: secret(freeText),
+  valueFrom: struct({
+    ...each(keyReference, 'configMapKeyRef', 'secretKeyRef'),
+    fieldRef: struct(each(text, 'apiVersion', 'fieldPath')),
+    resourceFieldRef: struct({ ...each(text, 'containerName', 'resource'), divisor: quantity }),
+    fileKeyRef: struct({ ...each(text, 'volumeName', 'path', 'key'), optional: flag }),
+  }),
+});
+
+const port = struct<ContainerPort>(
+  {
+    ...each(text, 'name', 'hostIP'),
+    containerPort: integerIn(1, LAST_PORT),
+    hostPort: integerIn(0, LAST_PORT),
+    protocol: oneOf('TCP', 'UDP', 'SCTP'),
+  },
+  { required: ['containerPort'] },
+);
+
+const volumeMount = struct({
+  ...each(text, 'name', 'mountPath', 'subPath', 'subPathExpr', 'mountPropagation', 'recursiveReadOnly'),
+  readOnly: flag,
+});
+
+export const container = digested(
+  'container',
+  struct<Container>(
+    {
+      name: dnsLabel,
+      image: reference,
+      imagePullPolicy: oneOf('Always', 'IfNotPresent', 'Never'),
+      resources,
+      resizePolicy: listOf(struct(each(text, 'resourceName', 'restartPolicy'))),
+      ports: listOf(port),
+      restartPolicy: oneOf('Always', 'OnFailure', 'Never'),
+      restartPolicyRules: listOf(struct({ action: text, exitCodes: anything() })),
+      ...each(secretTexts, 'command', 'args'),
+      env: listOf(variable),
+      envFrom: listOf(struct({ prefix: text, ...each(keyReference, 'configMapRef', 'secretRef') })),
+      volumeMounts: listOf(volumeMount),
+      volumeDevices: listOf(struct(each(text, 'name', 'devicePath'))),
+      ...each(probe, 'livenessProbe', 'readinessProbe', 'startupProbe'),
+      lifecycle: struct({ ...each(hook, 'postStart', 'preStop'), stopSignal: text }),
+      securityContext,
+      ...each(text, 'workingDir', 'terminationMessagePath', 'terminationMessagePolicy', 'targetContainerName'),
+      ...each(flag, 'stdin', 'stdinOnce', 'tty'),
+      secretsDigest,
+    },
+    {
+      required: ['name'],
+      check({ image }, reading) {
+        if (image === undefined) reading.refuse('This field is required', 'image');
+      },
+    },
+  ),
+);

@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import { dump } from 'js-yaml';
+import { DEFAULT_LIMITS } from './limits.js';
+import { WORKLOAD_KINDS } from './manifest-kinds.js';
+import { ManifestReader, type ManifestOptions } from './read-manifest.js';
+import { Reading } from './schema/reading.js';
+import { READERS } from './schema/reduce.js';
+import { valueAt } from './values.js';
+
+const REMOVED = '[removed]';
+const NOTHING_KEPT = { apiVersion: 'v1', kind: 'List', items: [] };
+
+/** A manifest without its secrets, as YAML that gives the same answer on a snapshot with this salt. */
+export function stripManifest(text: string, options: ManifestOptions): string {
+  const { objects, customResources } = new ManifestReader(text, options);
+  const documents: object[] = [...objects, ...customResources];
+  if (documents.length === 0) documents.push(NOTHING_KEPT);
+  return documents.map((document) => dump(document, { noRefs: true, skipInvalid: true, lineWidth: -1 })).join('---\n');
+}
+
+/** What a snapshot would keep of a JSON Patch's value, were it at `pointer` in a workload. */
+export function stripPatchValue(pointer: string, value: unknown): unknown {
+  if (value === undefined || value === null) return value;
+  const steps = pointer
+    .split('/')
+    .slice(1, DEFAULT_LIMITS.maxDepth)
+    .map((step) => (/^(?:\d+|-)$/.test(step) ? '0' : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+  const holder = steps.reduceRight<unknown>((inner, step) => (step === '0' ? [inner] : { [step]: inner }), value);
+  for (const kind of WORKLOAD_KINDS) {
+    const reading = new Reading({ strict: false, salt: randomUUID(), limits: DEFAULT_LIMITS }, () => pointer);
+    const kept = valueAt(READERS[kind](holder, reading), ...steps);
+    if (kept !== undefined) return kept;
+  }
+  return REMOVED;
+}

@@ -1,0 +1,60 @@
+import { EVENT_ID, parseEvents, YAMLException } from 'js-yaml';
+import { isList } from '../values.js';
+import type { ParseContext } from './source.js';
+import { aliasesTooLarge, explainYamlError, parseYaml } from './yaml-value.js';
+
+const MAY_HAVE_ANCHORS = /[:,[{-]\s+[&*][\w-]/;
+
+/** Parses the entries of one YAML list one at a time, carrying anchors from each to those after it. */
+export class YamlItems {
+  /** Each anchor's value, as JSON. */
+  private readonly anchors = new Map<string, string>();
+  private anchoredSize = 0;
+
+  constructor(private readonly context: ParseContext) {}
+
+  /** `text` is one entry, with the indentation and the dash that start it. */
+  parse(text: string): unknown {
+    const { defined, used } = MAY_HAVE_ANCHORS.test(text) ? this.anchorsIn(text) : { defined: [], used: [] };
+    const dash = text.slice(0, text.indexOf('-') + 1);
+    const known = used.filter((name) => this.anchors.has(name));
+    const before = known.map((name) => `${dash} &${name} ${this.anchors.get(name) ?? ''}\n`).join('');
+    const after = defined.map((name) => `${dash} *${name}\n`).join('');
+    const { value } = parseYaml(before + text + after, {
+      limits: this.context.limits,
+      place: (offset) => this.context.place(Math.max(0, offset - before.length)),
+    });
+    const [item, ...anchored] = isList(value) ? value.slice(known.length) : [];
+    defined.forEach((name, index) => {
+      this.remember(name, JSON.stringify(anchored[index] ?? null));
+    });
+    return detach(item);
+  }
+
+  private remember(name: string, json: string): void {
+    this.anchoredSize += name.length + json.length;
+    if (this.anchoredSize > this.context.limits.maxObjectBytes) {
+      throw aliasesTooLarge(this.context.place(0), this.context);
+    }
+    this.anchors.set(detach(name), json);
+  }
+
+  private anchorsIn(text: string): { defined: string[]; used: string[] } {
+    const defined = new Set<string>();
+    const used = new Set<string>();
+    try {
+      for (const event of parseEvents(text, { maxDepth: this.context.limits.maxDepth })) {
+        if (!('anchorStart' in event) || event.anchorStart < 0) continue;
+        (event.type === EVENT_ID.ALIAS ? used : defined).add(text.slice(event.anchorStart, event.anchorEnd));
+      }
+    } catch (error) {
+      throw error instanceof YAMLException ? explainYamlError(error, this.context) : error;
+    }
+    return { defined: [...defined], used: [...used] };
+  }
+}
+
+/** The parser's strings are slices, each of which would keep its whole stretch of the dump in memory. */
+export function detach<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value ?? null)) as Value;
+}
