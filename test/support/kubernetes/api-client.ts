@@ -12,6 +12,11 @@ export interface ObjectAddress {
 
 export type WatchEventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
+interface WatchEvent<T> {
+  readonly type?: WatchEventType | 'ERROR';
+  readonly object: T & { readonly metadata: { readonly resourceVersion: string } };
+}
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -103,15 +108,19 @@ export class ApiClient {
 
   /** Calls `listener` for each object of a core collection and then for each change, until the client is closed. */
   watch<T>(plural: string, listener: (type: WatchEventType, object: T) => void, fieldSelector = ''): void {
-    const query = new URLSearchParams({ watch: 'true', resourceVersion: '0', timeoutSeconds: '86400', fieldSelector });
+    let resourceVersion = '0';
     const follow = async (): Promise<void> => {
-      const response = await this.send('GET', `/api/v1/${plural}?${query.toString()}`);
-      for await (const line of createInterface({ input: response })) {
-        const { type, object } = JSON.parse(line) as { type: WatchEventType | 'ERROR'; object: T };
-        if (type === 'ERROR') throw new Error(`The watch of ${plural} broke: ${line}`);
-        listener(type, object);
+      // The API server hangs up on a watcher that falls behind, which then resumes where it was.
+      while (!this.closed) {
+        const query = new URLSearchParams({ watch: 'true', timeoutSeconds: '86400', resourceVersion, fieldSelector });
+        const response = await this.send('GET', `/api/v1/${plural}?${query.toString()}`);
+        for await (const line of createInterface({ input: response })) {
+          const { type, object } = JSON.parse(line) as WatchEvent<T>;
+          if (!type || type === 'ERROR') throw new Error(`The watch of ${plural} broke: ${line}`);
+          resourceVersion = object.metadata.resourceVersion;
+          listener(type, object);
+        }
       }
-      throw new Error(`The watch of ${plural} ended`);
     };
     this.inBackground(follow());
   }
