@@ -34,7 +34,7 @@ export class DumpCollector implements DumpSink {
     private readonly place: () => string,
   ) {
     this.inventory = new Inventory(limits);
-    this.options = { strict: false, salt: randomBytes(16).toString('base64url'), limits };
+    this.options = { strict: false, salt: randomBytes(16).toString('base64url'), limits, lastRead: new Map() };
   }
 
   get salt(): string {

@@ -9,10 +9,25 @@ const FULL_TEXT_SIZE = 5_000_000;
 const TYPICAL_TOKEN_SIZE = 4;
 const COMPRESSION_LEVEL = 4;
 
+const HASH_SLOTS = 1 << 18;
+
 /** A list of keys, found by following them one by one from the empty list. */
-interface KeyList {
-  readonly longer: Map<string, KeyList>;
-  id?: number;
+class Shape {
+  id: number | undefined;
+  /** The fields of the last object with these keys, and their ids. The next one mostly has the same. */
+  readonly lastValues: unknown[] = [];
+  readonly lastIds: number[] = [];
+  private readonly longer = new Map<string, Shape>();
+  private lastKey = '';
+  private lastLonger: Shape | undefined;
+
+  with(key: string): Shape {
+    if (this.lastLonger !== undefined && key === this.lastKey) return this.lastLonger;
+    let shape = this.longer.get(key);
+    if (shape === undefined) this.longer.set(key, (shape = new Shape()));
+    this.lastKey = key;
+    return (this.lastLonger = shape);
+  }
 }
 
 /** Builds one chunk, spelling each distinct value once. */
@@ -22,13 +37,13 @@ export class ChunkEncoder {
   private stringSize = 0;
   private valueCount = 0;
   private readonly scalars = new Map<Token, number>();
-  private readonly keyLists: KeyList = { longer: new Map() };
+  private readonly emptyShape = new Shape();
   /** The parts of the arrays and objects that are being written, innermost last: a marker, then their values' ids. */
   private readonly open: number[] = [];
   private openCount = 0;
   /** Each finished array and object as its id, its number of parts and those parts, found by their hash. */
   private readonly finished: number[] = [];
-  private readonly finishedByHash = new Map<number, number>();
+  private readonly finishedByHash = new Int32Array(HASH_SLOTS).fill(-1);
 
   get isEmpty(): boolean {
     return this.tokenCount === 0;
@@ -58,10 +73,7 @@ export class ChunkEncoder {
       this.addPart(ARRAY);
       for (const element of value) this.addPart(this.write(element));
     } else {
-      const fields = value as Fields;
-      this.emit(OBJECT);
-      this.addPart(this.writeKeys(fields));
-      for (const key in fields) this.addPart(this.write(fields[key]));
+      this.writeFields(value as Fields);
     }
     return this.close(firstToken, firstPart);
   }
@@ -76,14 +88,21 @@ export class ChunkEncoder {
     return this.valueCount++;
   }
 
-  private writeKeys(fields: Fields): number {
-    let list = this.keyLists;
+  private writeFields(fields: Fields): void {
+    let shape = this.emptyShape;
+    for (const key in fields) shape = shape.with(key);
+    this.emit(OBJECT);
+    this.addPart(shape.id === undefined ? (shape.id = this.write(Object.keys(fields))) : this.repeat(shape.id));
+
+    const { lastValues, lastIds } = shape;
+    let index = 0;
     for (const key in fields) {
-      let longer = list.longer.get(key);
-      if (longer === undefined) list.longer.set(key, (longer = { longer: new Map() }));
-      list = longer;
+      const value = fields[key];
+      const id = value === lastValues[index] ? this.repeat(lastIds[index] ?? 0) : this.write(value);
+      lastValues[index] = value;
+      lastIds[index++] = id;
+      this.addPart(id);
     }
-    return list.id === undefined ? (list.id = this.write(Object.keys(fields))) : this.repeat(list.id);
   }
 
   /** Ends an array or object. If an equal one exists, none of its parts was new, so its tokens can be taken back. */
@@ -96,15 +115,15 @@ export class ChunkEncoder {
       hash = Math.imul(hash ^ (open[firstPart + part] ?? 0), 0x9e3779b1);
       hash ^= hash >>> 15;
     }
-    hash &= 0x3fffffff;
+    hash &= HASH_SLOTS - 1;
 
-    const candidate = this.finishedByHash.get(hash);
-    if (candidate !== undefined && this.isSame(candidate, firstPart, partCount)) {
+    const candidate = this.finishedByHash[hash] ?? -1;
+    if (candidate >= 0 && this.isSame(candidate, firstPart, partCount)) {
       this.tokenCount = firstToken;
       return this.repeat(finished[candidate] ?? 0);
     }
     // Of two values with one hash the later is remembered. The other is spelt again if it recurs, which costs only room.
-    this.finishedByHash.set(hash, finished.length);
+    this.finishedByHash[hash] = finished.length;
     finished.push(this.valueCount, partCount);
     for (let part = 0; part < partCount; part++) finished.push(open[firstPart + part] ?? 0);
     return this.valueCount++;

@@ -1,5 +1,6 @@
 import type { Container, ContainerPort } from '../../engine/kubernetes/index.js';
 import { dnsLabel, texts } from './meta.js';
+import { repeated } from './repeated.js';
 import { resources } from './resources.js';
 import {
   count,
@@ -90,19 +91,21 @@ export const container = digested(
       name: dnsLabel,
       image: reference,
       imagePullPolicy: oneOf('Always', 'IfNotPresent', 'Never'),
-      resources,
+      resources: repeated(resources),
       resizePolicy: listOf(struct(each(text, 'resourceName', 'restartPolicy'))),
-      ports: listOf(port),
+      ports: repeated(listOf(port)),
       restartPolicy: oneOf('Always', 'OnFailure', 'Never'),
       restartPolicyRules: listOf(struct({ action: text, exitCodes: anything() })),
       ...each(secretTexts, 'command', 'args'),
-      env: listOf(variable),
+      env: repeated(listOf(variable)),
       envFrom: listOf(struct({ prefix: text, ...each(keyReference, 'configMapRef', 'secretRef') })),
       volumeMounts: listOf(volumeMount),
       volumeDevices: listOf(struct(each(text, 'name', 'devicePath'))),
-      ...each(probe, 'livenessProbe', 'readinessProbe', 'startupProbe'),
+      livenessProbe: repeated(probe),
+      readinessProbe: repeated(probe),
+      startupProbe: repeated(probe),
       lifecycle: struct({ ...each(hook, 'postStart', 'preStop'), stopSignal: text }),
-      securityContext,
+      securityContext: repeated(securityContext),
       ...each(text, 'workingDir', 'terminationMessagePath', 'terminationMessagePolicy', 'targetContainerName'),
       ...each(flag, 'stdin', 'stdinOnce', 'tty'),
       secretsDigest,

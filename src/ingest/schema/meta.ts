@@ -1,6 +1,7 @@
 import type { Condition, ObjectMeta, OwnerReference } from '../../engine/kubernetes/index.js';
 import { KEPT_ANNOTATIONS } from './kept-annotations.js';
 import type { Reader } from './reading.js';
+import { repeated } from './repeated.js';
 import { flag, formatted, freeText, integer, quantity, text, timestamp } from './scalars.js';
 import { addSecret } from './secrets.js';
 import { amended, dropped, each, listOf, mapOf, some, struct, type FieldReaders } from './structures.js';
@@ -57,9 +58,9 @@ const metaFields = {
   namespace: dnsLabel,
   uid: text,
   generation: integer,
-  labels,
+  labels: repeated(labels),
   annotations,
-  ownerReferences: listOf(ownerReference),
+  ownerReferences: repeated(listOf(ownerReference)),
   finalizers: texts,
   creationTimestamp: timestamp,
   deletionTimestamp: timestamp,

@@ -3,6 +3,7 @@ import { container, securityFields } from './container.js';
 import { conditions, kubeObject, labels, resourceList, subdomain, templateMeta, texts } from './meta.js';
 import { affinity, tolerations, topologySpreadConstraints } from './placement.js';
 import { checkMounts, checkPodSpec } from './pod-rules.js';
+import { repeated } from './repeated.js';
 import { resources } from './resources.js';
 import { flag, freeText, integer, integerIn, oneOf, reference, text, timestamp } from './scalars.js';
 import { digested, secretsDigest } from './secrets.js';
@@ -15,14 +16,15 @@ const named = struct({ name: text });
 const settings = listOf(struct({ name: text, value: freeText }));
 
 const podSpecFields = {
-  ...each(listOf(container), 'containers', 'initContainers', 'ephemeralContainers'),
+  containers: repeated(listOf(container)),
+  ...each(listOf(container), 'initContainers', 'ephemeralContainers'),
   resources,
   overhead: resourceList,
-  volumes: listOf(volume),
+  volumes: repeated(listOf(volume)),
   nodeSelector: labels,
-  affinity,
-  tolerations,
-  topologySpreadConstraints,
+  affinity: repeated(affinity),
+  tolerations: repeated(tolerations),
+  topologySpreadConstraints: repeated(topologySpreadConstraints),
   ...each(subdomain, 'nodeName', 'priorityClassName', 'runtimeClassName'),
   schedulerName: reference,
   priority: integer,

@@ -10,6 +10,8 @@ export interface ReadingOptions {
   readonly strict: boolean;
   readonly salt: string;
   readonly limits: IngestLimits;
+  /** What each `repeated` reader read last, across the objects of a dump. */
+  readonly lastRead?: Map<Reader, { readonly value: unknown; readonly kept: unknown }>;
 }
 
 export interface Problem extends InputProblem {

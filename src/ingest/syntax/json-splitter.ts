@@ -4,10 +4,13 @@ import { textAt, type Fields } from '../values.js';
 import { endOfJsonValue, explainEndless, INCOMPLETE, invalidJson, parseJson, truncated } from './json-value.js';
 import type { DumpSink, ParseContext } from './source.js';
 
+const BATCH_SIZE = 60_000;
+
 /** Reads JSON documents from a stream, handing over each element of `items` alone. */
 export class JsonSplitter {
   private readonly context: ParseContext;
-  private indentationIsReliable = true;
+  /** The position up to which items are scanned one by one, since a guess there was wrong. */
+  private scanUntil = 0;
 
   constructor(
     private readonly window: TextWindow,
@@ -48,33 +51,32 @@ export class JsonSplitter {
   private async readItems(list: Fields): Promise<void> {
     const { window } = this;
     const indentation = /^\[\r?(\n[ \t]*)\{\r?\n/.exec(await window.peek(80))?.[1];
-    const closer = indentation === undefined ? undefined : new RegExp(`${indentation}\\}`, 'g');
     for (let more = await this.open(']'); more; more = await this.advance(']')) {
-      await window.skipBlanks();
-      const indented = closer !== undefined && this.indentationIsReliable ? await this.takeIndented(closer) : undefined;
-      this.sink.item(indented ?? this.take(await this.nextValue()), list);
+      const indented = indentation === undefined ? undefined : await this.takeIndented(`${indentation}}`);
+      for (const item of indented ?? [this.take(await this.nextValue())]) this.sink.item(item, list);
     }
   }
 
   /**
-   * In indented JSON an item ends at the first brace on its own level, which a native search finds far sooner than a
-   * scan. The guess is safe: no other prefix of the text parses as an object.
+   * In indented JSON an item ends at a brace on its own level, so all items up to the last such brace can be parsed
+   * without a scan. The guess is safe: text that ends anywhere but after an item of this list does not parse.
    */
-  private async takeIndented(closer: RegExp): Promise<unknown> {
-    const { window, limits } = this;
-    do {
-      closer.lastIndex = window.at;
-      if (!closer.test(window.text)) continue;
-      if (closer.lastIndex - window.at > limits.maxObjectBytes) break;
-      try {
-        const item: unknown = JSON.parse(window.text.slice(window.at, closer.lastIndex));
-        window.at = closer.lastIndex;
-        return item;
-      } catch {
-        break;
+  private async takeIndented(closer: string): Promise<unknown[] | undefined> {
+    const { window } = this;
+    if (window.position < this.scanUntil) return undefined;
+    await window.peek(BATCH_SIZE);
+    const ahead = window.text.slice(window.at, window.at + Math.min(BATCH_SIZE, this.limits.maxObjectBytes));
+    const found = ahead.lastIndexOf(closer);
+    try {
+      if (found >= 0) {
+        const items = JSON.parse(`[${ahead.slice(0, found + closer.length)}]`) as unknown[];
+        window.at += found + closer.length;
+        return items;
       }
-    } while (window.remaining <= limits.maxObjectBytes && (await window.grow()));
-    this.indentationIsReliable = false;
+    } catch {
+      // The scan finds the end of the list, or the place of the fault.
+    }
+    this.scanUntil = window.position + ahead.length;
     return undefined;
   }
 

@@ -11,6 +11,11 @@ export class TextWindow {
 
   constructor(private readonly pieces: AsyncIterator<string, void>) {}
 
+  /** How much of the stream lies before `at`. */
+  get position(): number {
+    return this.dropped + this.at;
+  }
+
   get remaining(): number {
     return this.text.length - this.at;
   }
