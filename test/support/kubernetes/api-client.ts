@@ -10,6 +10,11 @@ export interface ObjectAddress {
   readonly metadata: { readonly name: string; readonly namespace?: string };
 }
 
+export interface ListScope {
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+}
+
 export type WatchEventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
 interface WatchEvent<T> {
@@ -98,9 +103,10 @@ export class ApiClient {
   }
 
   /** Every object of a kind as kubectl prints it: with its kind, and without its managed fields. */
-  async list<K extends Kind>(kind: K): Promise<ObjectOf<K>[]> {
+  async list<K extends Kind>(kind: K, { namespace, labelSelector = '' }: ListScope = {}): Promise<ObjectOf<K>[]> {
     const apiVersion = apiVersionOf(kind);
-    const path = `${rootOf(apiVersion)}/${KINDS[kind].plural}`;
+    const collection = collectionOf({ apiVersion, kind, metadata: { name: '', namespace } });
+    const path = `${collection}?labelSelector=${encodeURIComponent(labelSelector)}`;
     const { items } = await this.request<{ items: { metadata: { managedFields?: unknown } }[] }>('GET', path);
     for (const item of items) delete item.metadata.managedFields;
     return items.map((item) => ({ apiVersion, kind, ...item }) as unknown as ObjectOf<K>);
