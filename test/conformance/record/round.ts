@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Check, drainChecks, rolloutChecks } from '../checks.js';
+import { generateDrainScenario } from '../generate/drain-scenario.js';
+import { generateFitScenario } from '../generate/fit-scenario.js';
+import { generateRolloutScenario } from '../generate/rollout-scenario.js';
+import type { Recording } from '../recording.js';
+import { recordDrain } from './drain.js';
+import { prepareLabForFit, recordFit } from './fit.js';
+import { Lab } from './lab.js';
+import { recordRollout } from './rollout.js';
+import { prepareLabForTimedRuns } from './timed-run.js';
+
+const PROBES_PER_CLUSTER = 60;
+const BATCHES_PER_CLUSTER = 6;
+const PAUSE_BETWEEN_RUNS_MILLISECONDS = 1200;
+
+/** Gets null for a scenario on which Kubernetes did not agree with itself. */
+export type Keep = (name: string, recording: Recording | null) => void;
+
+async function withLab(work: (lab: Lab) => Promise<void>): Promise<void> {
+  const lab = await Lab.start();
+  try {
+    await work(lab);
+  } finally {
+    await lab.plane.stop();
+  }
+}
+
+export function recordFitRound(seeds: readonly number[], keep: Keep): Promise<void> {
+  return withLab(async (lab) => {
+    await prepareLabForFit(lab);
+    for (const seed of seeds) {
+      const recordings = await recordFit(lab, generateFitScenario(seed, PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER));
+      recordings.forEach((recording, index) => keep(`fit-${seed}-${index}`, recording));
+    }
+  });
+}
+
+/** Races between controllers, or a busy machine, can tip a timed run. Each is made twice, and counts if both agree. */
+async function twice<T extends { expected: E }, E>(
+  record: (twin: string) => Promise<T>,
+  checks: (first: E, second: E) => Check[],
+): Promise<T | null> {
+  const later = sleep(PAUSE_BETWEEN_RUNS_MILLISECONDS).then(() => record('b'));
+  const [first, second] = await Promise.all([record('a'), later]);
+  return checks(first.expected, second.expected).every((check) => check.agrees) ? first : null;
+}
+
+/** Records a drain and a rollout for each seed. They mostly wait, so they run side by side. */
+export function recordTimedRound(seeds: readonly number[], keep: Keep): Promise<void> {
+  return withLab(async (lab) => {
+    const scheduler = await prepareLabForTimedRuns(lab);
+    const runs = seeds.flatMap((seed) => [
+      async () => {
+        const record = (twin: string) => recordDrain(lab, generateDrainScenario(seed, `drain-${seed}${twin}`));
+        keep(`drain-${seed}`, await twice(record, drainChecks));
+      },
+      async () => {
+        const record = (twin: string) => recordRollout(lab, generateRolloutScenario(seed, `rollout-${seed}${twin}`));
+        keep(`rollout-${seed}`, await twice(record, rolloutChecks));
+      },
+    ]);
+    try {
+      await Promise.all(runs.map((run, index) => sleep(index * 2 * PAUSE_BETWEEN_RUNS_MILLISECONDS).then(run)));
+    } finally {
+      await scheduler.stop();
+    }
+  });
+}
