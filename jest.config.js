@@ -7,5 +7,7 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { '^.+\\.ts$': '@swc/jest' },
+  // The API tests start the built server, since worker threads run only JavaScript.
+  globalSetup: '<rootDir>/scripts/lib/build.js',
   testTimeout: 120_000,
 };

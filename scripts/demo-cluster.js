@@ -1,0 +1,304 @@
+// Writes examples/demo-cluster.json: an invented shop on TKE, in three zones and two node pools.
+//
+// Most nodes drain well. memory-2 does not: a budget holds the search pods, and no other node has room for the one
+// there. The postgres pods are tied to their zones by their disks, and one reports pod is too large for any node.
+import { createHash } from 'node:crypto';
+import { inRoot, write } from './lib/project.js';
+
+const CREATED = '2026-01-12T08:00:00Z';
+const ZONE = 'topology.kubernetes.io/zone';
+const DISK_ZONE = 'topology.com.tencent.cloud.csi.cbs/zone';
+const DISK_DRIVER = 'com.tencent.cloud.csi.cbs';
+const HOSTNAME = 'kubernetes.io/hostname';
+
+const POOLS = {
+  general: { id: 'np-general0', type: 'S5.LARGE8', capacity: ['4', '7865464Ki'], allocatable: ['3900m', '6408312Ki'] },
+  memory: {
+    id: 'np-memory00',
+    type: 'M5.LARGE32',
+    capacity: ['4', '32355400Ki'],
+    allocatable: ['3900m', '28931144Ki'],
+  },
+};
+const ZONE_OF = { 'general-1': 3, 'general-2': 4, 'general-3': 6, 'general-4': 3, 'memory-1': 3, 'memory-2': 4 };
+const NODES = Object.keys(ZONE_OF);
+const zoneOf = (node) => `ap-guangzhou-${ZONE_OF[node]}`;
+
+const hash = (text, length) => createHash('sha256').update(text).digest('hex').slice(0, length);
+const uidOf = (text) => hash(text, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+const later = (seconds) => new Date(Date.parse(CREATED) + seconds * 1000).toISOString().replace('.000', '');
+
+const items = [];
+
+function add(apiVersion, kind, metadata, body = {}) {
+  const uid = uidOf(`${kind}/${metadata.namespace}/${metadata.name}`);
+  items.push({ apiVersion, kind, metadata: { ...metadata, uid, creationTimestamp: CREATED }, ...body });
+  return [{ apiVersion, kind, name: metadata.name, uid, controller: true }];
+}
+
+function addNode(name, index) {
+  const pool = name.split('-')[0];
+  const { id, type, capacity, allocatable } = POOLS[pool];
+  const resources = ([cpu, memory]) => ({ cpu, memory, 'ephemeral-storage': '47Gi', pods: '61' });
+  const labels = {
+    [HOSTNAME]: name,
+    'kubernetes.io/arch': 'amd64',
+    'kubernetes.io/os': 'linux',
+    'node.kubernetes.io/instance-type': type,
+    'topology.kubernetes.io/region': 'gz',
+    [ZONE]: zoneOf(name),
+    [DISK_ZONE]: zoneOf(name),
+    'tke.cloud.tencent.com/nodepool-id': id,
+    pool,
+  };
+  const podCIDR = `172.16.${index >> 2}.${(index % 4) * 64}/26`;
+  const taints = pool === 'memory' ? [{ key: 'dedicated', value: 'memory', effect: 'NoSchedule' }] : undefined;
+  add(
+    'v1',
+    'Node',
+    { name, labels },
+    {
+      spec: {
+        providerID: `qcloud:///10000${ZONE_OF[name]}/ins-${hash(name, 8)}`,
+        podCIDR,
+        podCIDRs: [podCIDR],
+        taints,
+      },
+      status: {
+        capacity: resources(capacity),
+        allocatable: resources(allocatable),
+        conditions: [{ type: 'Ready', status: 'True' }],
+        nodeInfo: { kubeletVersion: 'v1.34.1-tke.2' },
+      },
+    },
+  );
+  const driver = {
+    name: DISK_DRIVER,
+    nodeID: `ins-${hash(name, 8)}`,
+    topologyKeys: [DISK_ZONE],
+    allocatable: { count: 18 },
+  };
+  add('storage.k8s.io/v1', 'CSINode', { name }, { spec: { drivers: [driver] } });
+}
+
+function template({ name, namespace, cpu, memory, spec }) {
+  const image = `registry.example.com/${namespace}/${name}:2.4.1`;
+  return {
+    metadata: { labels: { app: name } },
+    spec: { containers: [{ name, image, resources: { requests: { cpu, memory } } }], ...spec },
+  };
+}
+
+function statusOf({ startupSeconds = 5, pendingMessage }, node) {
+  const condition = (type, seconds) => ({ type, status: 'True', lastTransitionTime: later(seconds) });
+  if (node) {
+    const conditions = [condition('PodScheduled', 0), condition('Ready', startupSeconds)];
+    return { phase: 'Running', startTime: CREATED, conditions };
+  }
+  const unschedulable = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: pendingMessage };
+  return { phase: 'Pending', conditions: [unschedulable] };
+}
+
+const PRIORITIES = { 'system-node-critical': 2_000_001_000, 'system-cluster-critical': 2_000_000_000 };
+
+function addPod(app, { name, node, ownerReferences, labels, spec }) {
+  const metadata = { name, namespace: app.namespace, labels: { app: app.name, ...labels }, ownerReferences };
+  const priority = PRIORITIES[app.spec?.priorityClassName] ?? 0;
+  add('v1', 'Pod', metadata, {
+    spec: { ...template(app).spec, ...spec, priority, nodeName: node },
+    status: statusOf(app, node),
+  });
+}
+
+const metadataOf = ({ name, namespace }) => ({ name, namespace, labels: { app: name } });
+const selectorOf = ({ name }) => ({ matchLabels: { app: name } });
+
+function addBudget(app) {
+  if (!app.budget) return;
+  const expectedPods = app.nodes.length;
+  const desiredHealthy = app.budget.minAvailable ?? expectedPods - app.budget.maxUnavailable;
+  add('policy/v1', 'PodDisruptionBudget', metadataOf(app), {
+    spec: { ...app.budget, selector: selectorOf(app) },
+    status: {
+      expectedPods,
+      currentHealthy: expectedPods,
+      desiredHealthy,
+      disruptionsAllowed: expectedPods - desiredHealthy,
+    },
+  });
+}
+
+function addDaemonSet(app) {
+  const spec = { hostNetwork: true, priorityClassName: 'system-node-critical', tolerations: [{ operator: 'Exists' }] };
+  const daemon = { ...app, spec };
+  const count = NODES.length;
+  const ownerReferences = add('apps/v1', 'DaemonSet', metadataOf(app), {
+    spec: { selector: selectorOf(app), template: template(daemon) },
+    status: { desiredNumberScheduled: count, currentNumberScheduled: count, numberReady: count },
+  });
+  for (const node of NODES) addPod(daemon, { name: `${app.name}-${hash(app.name + node, 5)}`, node, ownerReferences });
+}
+
+function addDeployment(app) {
+  const replicas = app.nodes.length;
+  const status = { replicas, readyReplicas: app.nodes.filter(Boolean).length };
+  const spec = { replicas, selector: selectorOf(app), template: template(app) };
+  const owner = add('apps/v1', 'Deployment', metadataOf(app), { spec, status });
+  const labels = { app: app.name, 'pod-template-hash': hash(app.name, 10) };
+  const name = `${app.name}-${hash(app.name, 10)}`;
+  const ownerReferences = add(
+    'apps/v1',
+    'ReplicaSet',
+    { ...metadataOf(app), name, labels, ownerReferences: owner },
+    {
+      spec: { replicas, selector: { matchLabels: labels }, template: { ...spec.template, metadata: { labels } } },
+      status,
+    },
+  );
+  app.nodes.forEach((node, i) => addPod(app, { name: `${name}-${hash(name + i, 5)}`, node, ownerReferences, labels }));
+  addBudget(app);
+}
+
+function addDisk(namespace, claimName, claim, node) {
+  const name = `pvc-${uidOf(claimName)}`;
+  const inZone = { matchExpressions: [{ key: DISK_ZONE, operator: 'In', values: [zoneOf(node)] }] };
+  add(
+    'v1',
+    'PersistentVolume',
+    { name },
+    {
+      spec: {
+        capacity: claim.resources.requests,
+        accessModes: claim.accessModes,
+        storageClassName: claim.storageClassName,
+        claimRef: { namespace, name: claimName },
+        csi: { driver: DISK_DRIVER, volumeHandle: `disk-${hash(claimName, 8)}` },
+        nodeAffinity: { required: { nodeSelectorTerms: [inZone] } },
+      },
+      status: { phase: 'Bound' },
+    },
+  );
+  const annotations = { 'pv.kubernetes.io/bind-completed': 'yes' };
+  add(
+    'v1',
+    'PersistentVolumeClaim',
+    { name: claimName, namespace, annotations },
+    {
+      spec: { ...claim, volumeName: name },
+      status: { phase: 'Bound' },
+    },
+  );
+}
+
+function addStatefulSet(app) {
+  const replicas = app.nodes.length;
+  const claim = {
+    accessModes: ['ReadWriteOnce'],
+    storageClassName: 'cbs',
+    resources: { requests: { storage: '100Gi' } },
+  };
+  const ownerReferences = add('apps/v1', 'StatefulSet', metadataOf(app), {
+    spec: {
+      replicas,
+      serviceName: app.name,
+      selector: selectorOf(app),
+      template: template(app),
+      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+    },
+    status: { replicas, readyReplicas: replicas },
+  });
+  app.nodes.forEach((node, ordinal) => {
+    const name = `${app.name}-${ordinal}`;
+    const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: `data-${name}` } }];
+    addPod(app, { name, node, ownerReferences, spec: { volumes } });
+    addDisk(app.namespace, `data-${name}`, claim, node);
+  });
+  addBudget(app);
+}
+
+const general = (...numbers) => numbers.map((number) => `general-${number}`);
+const onMemoryPool = {
+  nodeSelector: { pool: 'memory' },
+  tolerations: [{ key: 'dedicated', operator: 'Equal', value: 'memory', effect: 'NoSchedule' }],
+};
+const acrossZones = (name) => ({
+  topologySpreadConstraints: [
+    { maxSkew: 1, topologyKey: ZONE, whenUnsatisfiable: 'ScheduleAnyway', labelSelector: selectorOf({ name }) },
+  ],
+});
+const onePerNode = (name) => ({
+  affinity: {
+    podAntiAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: HOSTNAME, labelSelector: selectorOf({ name }) }],
+    },
+  },
+});
+
+for (const name of ['default', 'kube-system', 'monitoring', 'shop']) {
+  add('v1', 'Namespace', { name, labels: { 'kubernetes.io/metadata.name': name } });
+}
+for (const [name, value] of Object.entries(PRIORITIES))
+  add('scheduling.k8s.io/v1', 'PriorityClass', { name }, { value });
+add(
+  'storage.k8s.io/v1',
+  'StorageClass',
+  { name: 'cbs', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+  {
+    provisioner: DISK_DRIVER,
+    volumeBindingMode: 'WaitForFirstConsumer',
+  },
+);
+NODES.forEach(addNode);
+
+addDaemonSet({ namespace: 'kube-system', name: 'kube-proxy', cpu: '50m', memory: '64Mi' });
+addDaemonSet({ namespace: 'kube-system', name: 'tke-bridge-agent', cpu: '20m', memory: '32Mi' });
+addDaemonSet({ namespace: 'monitoring', name: 'node-exporter', cpu: '50m', memory: '64Mi' });
+
+const shop = (name, cpu, memory, nodes, more) => ({ namespace: 'shop', name, cpu, memory, nodes, ...more });
+addDeployment({
+  ...shop('coredns', '100m', '128Mi', general(1, 2), { namespace: 'kube-system', budget: { maxUnavailable: 1 } }),
+  spec: { priorityClassName: 'system-cluster-critical', ...onePerNode('coredns') },
+});
+addDeployment(
+  shop('web', '300m', '384Mi', general(1, 1, 1, 2, 3, 3), {
+    startupSeconds: 12,
+    budget: { maxUnavailable: 1 },
+    spec: acrossZones('web'),
+  }),
+);
+addDeployment(
+  shop('checkout', '500m', '768Mi', general(1, 2, 3), {
+    startupSeconds: 25,
+    budget: { minAvailable: 2 },
+    spec: onePerNode('checkout'),
+  }),
+);
+addDeployment(shop('catalog', '250m', '512Mi', general(1, 3, 4), { startupSeconds: 8, budget: { maxUnavailable: 1 } }));
+addDeployment(shop('mailer', '100m', '256Mi', general(4)));
+addDeployment(
+  shop('search', '1', '10Gi', ['memory-1', 'memory-2', 'memory-2'], {
+    startupSeconds: 40,
+    budget: { maxUnavailable: 1 },
+    spec: onMemoryPool,
+  }),
+);
+addDeployment(shop('cache', '500m', '9Gi', ['memory-1'], { spec: onMemoryPool }));
+addDeployment(
+  shop('reports', '500m', '12Gi', [undefined], {
+    spec: onMemoryPool,
+    pendingMessage:
+      "0/6 nodes are available: 2 Insufficient memory, 4 node(s) didn't match Pod's node affinity/selector. " +
+      'no new claims to deallocate, preemption: 0/6 nodes are available: ' +
+      '2 No preemption victims found for incoming pod, 4 Preemption is not helpful for scheduling.',
+  }),
+);
+addStatefulSet(
+  shop('postgres', '1', '2Gi', general(4, 2), {
+    startupSeconds: 20,
+    budget: { maxUnavailable: 1 },
+    spec: onePerNode('postgres'),
+  }),
+);
+
+const lines = items.map((item) => JSON.stringify(item)).join(',\n');
+write(inRoot('examples/demo-cluster.json'), `{"apiVersion":"v1","kind":"List","items":[\n${lines}\n]}\n`);

@@ -1,0 +1,17 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { AuthModule } from './auth/auth.module.js';
+import { ClustersModule } from './clusters/clusters.module.js';
+import { HealthModule } from './health/health.module.js';
+import { PlansModule } from './plans/plans.module.js';
+import { PlatformModule, type Resources } from './platform/platform.module.js';
+import { QuestionsModule } from './questions/questions.module.js';
+import { SnapshotsModule } from './snapshots/snapshots.module.js';
+
+@Module({
+  imports: [AuthModule, HealthModule, ClustersModule, SnapshotsModule, QuestionsModule, PlansModule],
+})
+export class AppModule {
+  static using(resources: Resources): DynamicModule {
+    return { module: AppModule, imports: [PlatformModule.using(resources)] };
+  }
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import type { Request } from 'express';
+import { Config } from '../platform/config.js';
+import { ApiError } from '../platform/errors/api-error.js';
+import { StartupError } from '../platform/errors/startup-error.js';
+import { Principal } from './principal.js';
+import { RateLimiter } from './rate-limiter.js';
+import { hashOf } from './secret.js';
+import { TokensRepository } from './tokens.repository.js';
+
+const LOCAL_USER = new Principal('local', 'ADMIN', null);
+const ENVIRONMENT_ADMIN = new Principal('STOWAGE_TOKEN', 'ADMIN', null);
+
+const principals = new WeakMap<Request, Principal>();
+
+export function principalOf(request: Request): Principal {
+  const principal = principals.get(request);
+  if (!principal) throw new Error('A public route has no caller');
+  return principal;
+}
+
+function unauthenticated(message: string): ApiError {
+  return ApiError.of(401, 'UNAUTHENTICATED', message);
+}
+
+@Injectable()
+export class Authenticator {
+  private readonly limiter: RateLimiter;
+  private readonly adminHash: string | undefined;
+
+  constructor(
+    private readonly config: Config,
+    private readonly tokens: TokensRepository,
+  ) {
+    this.limiter = new RateLimiter(config.limits.requestsPerMinute);
+    this.adminHash = config.adminToken && hashOf(config.adminToken);
+  }
+
+  /** Finds out who sent a request, once. Tokens are never cached, so revoking one holds on every replica at once. */
+  async authenticate(request: Request): Promise<Principal> {
+    const principal = principals.get(request) ?? (await this.identify(request));
+    principals.set(request, principal);
+    return principal;
+  }
+
+  async assertSafeToListen(): Promise<void> {
+    if (this.config.isOpen || this.adminHash !== undefined || (await this.tokens.hasActive())) return;
+    throw new StartupError(
+      `HOST is ${this.config.host}, which other machines can reach, and there is no token. ` +
+        'Set STOWAGE_TOKEN to a secret, such as the output of `openssl rand -hex 32`.',
+    );
+  }
+
+  private async identify(request: Request): Promise<Principal> {
+    const { authorization } = request.headers;
+    if (authorization === undefined && this.config.isOpen) return LOCAL_USER;
+    const secret = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    if (secret === undefined) throw unauthenticated('Send a token, as `Authorization: Bearer <token>`.');
+    // The time that comparing hashes takes says nothing of the secret.
+    const hash = hashOf(secret);
+    const principal = hash === this.adminHash ? ENVIRONMENT_ADMIN : await this.findStored(hash);
+    request.log.setBindings({ token: principal.name });
+    this.countRequest(hash);
+    return principal;
+  }
+
+  private async findStored(hash: string): Promise<Principal> {
+    const token = await this.tokens.findActive(hash);
+    if (!token) throw unauthenticated('The token is unknown, revoked or expired.');
+    return new Principal(token.name, token.role, token.clusters.length > 0 ? token.clusters : null);
+  }
+
+  private countRequest(hash: string): void {
+    const retryAfterSeconds = this.limiter.take(hash, performance.now());
+    if (retryAfterSeconds === 0) return;
+    const message = `A token may make ${this.config.limits.requestsPerMinute} requests a minute.`;
+    throw new ApiError({ status: 429, code: 'RATE_LIMITED', message, retryAfterSeconds });
+  }
+}

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { PlansController } from './plans.controller.js';
+import { PlansRepository } from './plans.repository.js';
+import { ClusterPlansResolver, planAnswerResolvers, PlansResolver } from './plans.resolver.js';
+import { PlansService } from './plans.service.js';
+
+@Module({
+  imports: [ClustersModule],
+  controllers: [PlansController],
+  providers: [ClusterPlansResolver, PlansRepository, PlansResolver, PlansService, ...planAnswerResolvers],
+  exports: [PlansService],
+})
+export class PlansModule {}

@@ -1,0 +1,29 @@
+import { applyDecorators, HttpCode } from '@nestjs/common';
+import { ApiBody, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
+import type { z } from 'zod';
+import { fieldsOf, unwrap } from '../schema/inspect.js';
+
+/** Sets a route's status and documents its answer. With no schema, it answers 204. */
+export function Answers(schema: z.ZodType | null, summary: string, status = schema ? 200 : 204): MethodDecorator {
+  const description = schema ? unwrap(schema, 'output').description : 'Done.';
+  return applyDecorators(
+    HttpCode(status),
+    ApiOperation({ summary }),
+    ApiResponse({ status, description, ...(schema && { standardSchema: schema }) }),
+  );
+}
+
+// For a route that validates its own input. Swagger reads `standardSchema` here too, though its types do not say so.
+
+export function DocumentsBody(schema: z.ZodObject): MethodDecorator {
+  return ApiBody({ standardSchema: schema } as object);
+}
+
+export function DocumentsQuery(schema: z.ZodObject): MethodDecorator {
+  return applyDecorators(
+    ...Object.entries(fieldsOf(schema)).map(([name, field]) => {
+      const { isNullable, description } = unwrap(field, 'input');
+      return ApiQuery({ name, description, required: !isNullable, standardSchema: field } as object);
+    }),
+  );
+}

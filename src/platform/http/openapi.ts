@@ -1,0 +1,53 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { z } from 'zod';
+import { problem } from '../errors/problem.js';
+import { RELEASE } from '../package.js';
+import { isRecord } from '../schema/inspect.js';
+import { type OpenApiSchema, openApiSchema } from '../schema/json-schema.js';
+
+/** Swagger makes parameters of a query schema's fields, but does not look behind a reference for them. */
+function withFields({ schema, components }: OpenApiSchema): OpenApiSchema {
+  const target = typeof schema.$ref === 'string' ? components[schema.$ref.replace(/.*\//, '')] : undefined;
+  return { schema: isRecord(target) ? { ...target, ...schema } : schema, components };
+}
+
+function withoutFields(_key: string, value: unknown): unknown {
+  return isRecord(value) && typeof value.$ref === 'string' ? { $ref: value.$ref } : value;
+}
+
+export function openApiDocument(app: INestApplication): OpenAPIObject {
+  const errors = openApiSchema(problem, 'output');
+  const base = new DocumentBuilder()
+    .setTitle('Stowage')
+    .setDescription('Placement planning for Kubernetes. The same questions can be asked over GraphQL, at /graphql.')
+    .setVersion(RELEASE)
+    .setLicense('Apache-2.0', 'https://www.apache.org/licenses/LICENSE-2.0')
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'opaque' })
+    .addSecurityRequirements('bearer')
+    .addGlobalResponse({
+      status: 'default',
+      description: 'An error.',
+      content: { 'application/problem+json': { schema: errors.schema } },
+    })
+    .build();
+  Object.assign((base.components ??= {}), { schemas: errors.components });
+  const document = SwaggerModule.createDocument(app, base, {
+    operationIdFactory: (_controller, method) => method,
+    standardSchemaConverter: (schema, { schemaType }) =>
+      schema instanceof z.ZodType ? withFields(openApiSchema(schema, schemaType)) : undefined,
+  });
+  return JSON.parse(JSON.stringify(document, withoutFields)) as OpenAPIObject;
+}
+
+/** Serves /openapi.json, and at /docs a page that needs no network. */
+export function serveOpenApi(app: INestApplication): void {
+  let document: OpenAPIObject | undefined;
+  SwaggerModule.setup('docs', app, () => (document ??= openApiDocument(app)), {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Stowage REST API',
+    customCss: '.topbar { display: none }',
+    swaggerOptions: { validatorUrl: null },
+  });
+}

@@ -1,0 +1,96 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Pool } from 'pg';
+import PgBoss from 'pg-boss';
+import { Config } from './config.js';
+import type { Transaction } from './database/database.js';
+import { MIGRATION_LOCK } from './database/migrate.js';
+import { type Logger, LOGGER } from './logger.js';
+
+const RETRIES = 5;
+const POLLS_PER_MAINTENANCE = 5;
+const STOP_MS = 5000;
+
+/** Background work. It runs at least once, on any replica, so running it twice must do no harm. */
+export interface Job<Data extends object> {
+  readonly name: string;
+  /** A run that takes longer is taken for lost with its replica, and tried again. */
+  readonly timeoutSeconds: number;
+  /** Also runs on this schedule, with empty data. */
+  readonly cron?: string;
+  run(data: Data): Promise<void>;
+}
+
+@Injectable()
+export class Jobs {
+  private readonly boss: PgBoss;
+  private readonly jobs: Job<object>[] = [];
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly config: Config,
+    @Inject(LOGGER) private readonly logger: Logger,
+  ) {
+    this.boss = new PgBoss({
+      // The embedded database allows no second pool.
+      db: { executeSql: (sql, values) => pool.query(sql, values) },
+      maintenanceIntervalSeconds: Math.ceil(config.jobPollSeconds * POLLS_PER_MAINTENANCE),
+    });
+    this.boss.on('error', (err) => logger.warn({ err }, 'the job queue failed'));
+  }
+
+  /** Call this from a constructor or `onModuleInit`. */
+  register<Data extends object>(job: Job<Data>): void {
+    this.jobs.push(job);
+  }
+
+  /** Queues a run. Given a transaction, it is queued if and only if that commits. */
+  async send<Data extends object>(job: Job<Data>, data: Data, transaction?: Transaction): Promise<void> {
+    const db: PgBoss.Db | undefined = transaction && {
+      executeSql: async (sql, values: unknown[]) => ({
+        rows: await transaction.$queryRawUnsafe<unknown[]>(sql, ...values),
+      }),
+    };
+    const retries = { retryLimit: RETRIES, retryDelay: 1, retryBackoff: true };
+    await this.boss.send(job.name, data, { ...retries, expireInSeconds: job.timeoutSeconds, db });
+  }
+
+  async start(): Promise<void> {
+    await this.aloneAmongReplicas(async () => {
+      await this.boss.start();
+      for (const job of this.jobs) await this.boss.createQueue(job.name);
+    });
+    for (const job of this.jobs) {
+      if (job.cron !== undefined) {
+        await this.boss.schedule(job.name, job.cron, {}, { expireInSeconds: job.timeoutSeconds });
+      }
+      await this.boss.work<object>(job.name, { pollingIntervalSeconds: this.config.jobPollSeconds }, async (runs) => {
+        for (const { data } of runs) await this.run(job, data);
+      });
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.boss.stop({ timeout: STOP_MS });
+  }
+
+  private async run(job: Job<object>, data: object): Promise<void> {
+    try {
+      await job.run(data);
+    } catch (err) {
+      this.logger.error({ err, job: job.name }, 'a job failed');
+      throw err;
+    }
+  }
+
+  /** Creating a queue creates tables, which deadlocks when replicas start together. */
+  private async aloneAmongReplicas(work: () => Promise<void>): Promise<void> {
+    if (this.config.database.url === undefined) return work();
+    const holder = await this.pool.connect();
+    try {
+      await holder.query(`BEGIN; SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+      await work();
+    } finally {
+      holder.release(true);
+    }
+  }
+}

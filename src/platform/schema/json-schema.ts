@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { type Direction, isRecord, type Schema } from './inspect.js';
+
+export interface OpenApiSchema {
+  readonly schema: Record<string, unknown>;
+  /** The named schemas that it refers to. */
+  readonly components: Record<string, unknown>;
+}
+
+const DEFINITIONS = '#/definitions/';
+
+function tidy({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }, direction: Direction): void {
+  if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+  if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+  if (jsonSchema.format !== undefined) delete jsonSchema.pattern;
+  if (direction === 'output' && jsonSchema.properties) asAnswer(jsonSchema, jsonSchema.properties);
+}
+
+/** An answer may gain fields, which a generated client must not refuse. It has null, never a missing field. */
+function asAnswer(object: z.core.JSONSchema.BaseSchema, properties: Record<string, unknown>): void {
+  delete object.additionalProperties;
+  for (const [key, field] of Object.entries(properties)) {
+    if (!object.required?.includes(key) && isRecord(field)) properties[key] = { ...field, nullable: true };
+  }
+  object.required = Object.keys(properties);
+}
+
+/** Converts a schema for OpenAPI 3.0. Types have the names that they have in GraphQL. */
+export function openApiSchema(schema: Schema, direction: Direction): OpenApiSchema {
+  // As a field, a named schema becomes a reference rather than a copy.
+  const { properties, definitions } = z.toJSONSchema(z.object({ root: schema }), {
+    target: 'openapi-3.0',
+    io: direction,
+    override: (context) => tidy(context, direction),
+  });
+  const named = isRecord(definitions) ? definitions : {};
+  const nameFor = (id: string): string => {
+    const definition = named[id];
+    return direction === 'input' && isRecord(definition) && definition.type === 'object' ? `${id}Input` : id;
+  };
+  const relink = (value: unknown): Record<string, unknown> =>
+    JSON.parse(JSON.stringify(value), (key, item: unknown) =>
+      key === '$ref' && typeof item === 'string'
+        ? `#/components/schemas/${nameFor(item.slice(DEFINITIONS.length))}`
+        : item,
+    ) as Record<string, unknown>;
+  return {
+    schema: relink(properties?.root),
+    components: Object.fromEntries(Object.entries(named).map(([id, definition]) => [nameFor(id), relink(definition)])),
+  };
+}

@@ -1,0 +1,23 @@
+// The entry point of every pooled thread.
+import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { deliberateRefusal } from '../errors/api-error.js';
+import type { Task, TaskCall, TaskResult } from './task.js';
+
+export default async function runTask({ module, name, input, abandoned }: TaskCall): Promise<unknown> {
+  const buffers: ArrayBuffer[] = [];
+  try {
+    const task = ((await import(module)) as Record<string, Task<unknown, unknown> | undefined>)[name];
+    if (!task) throw new Error(`${module} exports no task called ${name}`);
+    const output = await task.run(input, {
+      checkpoint: () => {
+        if (Atomics.load(abandoned, 0) !== 0) throw new Error('The caller has given up');
+      },
+      transfer: (bytes) => buffers.push(bytes.buffer),
+    });
+    const result: TaskResult = { type: 'done', output };
+    return move({ [transferableSymbol]: buffers, [valueSymbol]: result });
+  } catch (error) {
+    const refusal = deliberateRefusal(error);
+    return (refusal ? { type: 'refused', refusal } : { type: 'failed', error }) satisfies TaskResult;
+  }
+}

@@ -1,0 +1,78 @@
+import type { TransferListItem } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { ApiError } from '../errors/api-error.js';
+import type { Task, TaskCall, TaskResult } from './task.js';
+
+const MIB = 2 ** 20;
+/** How long an abandoned task has to reach a checkpoint, which saves its thread and the snapshots loaded there. */
+const GRACE_MS = 2000;
+/** Parsing and answering make mostly short-lived objects, for which V8's default of 16 MB is tight. */
+const YOUNG_GENERATION_MB = 96;
+
+export interface WorkerOptions {
+  readonly heapBytes: number;
+  /** The thread ends after this long without work, which returns its memory. */
+  readonly idleMs: number;
+}
+
+export interface RunOptions {
+  readonly signal?: AbortSignal;
+  readonly transfer?: TransferListItem[];
+}
+
+/** One thread, started on demand and again after it dies. It has a pool to itself so that work can be sent to it. */
+export class Worker {
+  /** The keys of what the thread has in memory, as far as is known. */
+  holds: readonly string[] = [];
+  private readonly thread: Piscina<TaskCall, TaskResult>;
+
+  constructor({ heapBytes, idleMs }: WorkerOptions) {
+    this.thread = new Piscina({
+      filename: new URL('./thread.js', import.meta.url).href,
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: idleMs,
+      atomics: 'disabled',
+      resourceLimits: { maxOldGenerationSizeMb: heapBytes / MIB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+    });
+    this.thread.on('error', () => (this.holds = []));
+  }
+
+  async run<Input, Output>(task: Task<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
+    const result = await this.call(task, input, options);
+    if (result.type === 'refused') throw new ApiError(result.refusal);
+    if (result.type === 'failed') throw result.error;
+    return result.output as Output;
+  }
+
+  close(): Promise<void> {
+    return this.thread.destroy();
+  }
+
+  private async call<Input>(
+    { module, name }: Task<Input, unknown>,
+    input: Input,
+    { signal, transfer = [] }: RunOptions,
+  ): Promise<TaskResult> {
+    signal?.throwIfAborted();
+    const abandoned = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const kill = new AbortController();
+    let grace: NodeJS.Timeout | undefined;
+    const abandon = (): void => {
+      Atomics.store(abandoned, 0, 1);
+      grace = setTimeout(() => kill.abort(), GRACE_MS);
+    };
+    signal?.addEventListener('abort', abandon);
+    try {
+      const transferList = transfer as never;
+      return await this.thread.run({ module, name, input, abandoned }, { signal: kill.signal, transferList });
+    } catch (cause) {
+      this.holds = [];
+      const fate = (cause as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'ran out of memory' : 'died';
+      throw ApiError.unavailable('WORKER_LOST', `The worker for this request ${fate}.`, cause);
+    } finally {
+      signal?.removeEventListener('abort', abandon);
+      clearTimeout(grace);
+    }
+  }
+}

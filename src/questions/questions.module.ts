@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { PlansModule } from '../plans/plans.module.js';
+import { QUESTION_NAMES } from '../plans/plans.schemas.js';
+import { SnapshotsModule } from '../snapshots/snapshots.module.js';
+import { controllersFor } from './questions.controller.js';
+import { resolverFor } from './questions.resolver.js';
+import { QuestionsService } from './questions.service.js';
+
+@Module({
+  imports: [PlansModule, SnapshotsModule],
+  controllers: QUESTION_NAMES.flatMap(controllersFor),
+  providers: [QuestionsService, ...QUESTION_NAMES.map(resolverFor)],
+  exports: [QuestionsService],
+})
+export class QuestionsModule {}
