@@ -89,7 +89,7 @@ export class DumpCollector implements DumpSink {
     if (KINDS[kind].namespaced && isFields(metadata) && (metadata.namespace ?? '') === '')
       metadata.namespace = 'default';
     const place = (): string =>
-      textAt(metadata, 'name') === undefined ? `${this.place()}, ${kind}` : `[${titleOf(raw)}]`;
+      textAt(metadata, 'name') === undefined ? `${this.place()}, ${kind}` : `dump[${titleOf(raw)}]`;
     const { object } = reduce(kind, raw, this.options, place);
     this.hasObjects = true;
     if (this.inventory.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);

@@ -49,7 +49,7 @@ export function formatOf(text: string): QuantityFormat {
 /** The canonical spelling, which is the one in the API server's messages. */
 export function formatQuantity(thousandths: bigint, format: QuantityFormat): string {
   if (thousandths === 0n) return '0';
-  if (format === 'binary' && thousandths % 1000n === 0n && thousandths >= 1_024_000n) {
+  if (format === 'binary' && thousandths % 1000n === 0n && (thousandths >= 1_024_000n || thousandths <= -1_024_000n)) {
     const [digits, steps] = factorOut(thousandths / 1000n, 1024n, BINARY_SUFFIXES.length - 1);
     return `${digits}${BINARY_SUFFIXES[steps] ?? ''}`;
   }

@@ -1,12 +1,12 @@
 import type {
   IntOrPercent,
   JobSpec,
-  Labels,
   LabelSelector,
   PodTemplate,
   StatefulSet,
   UpdateStrategy,
 } from '../../engine/kubernetes/index.js';
+import { formatSelector, isEmptySelector, matchesSelector } from '../../engine/model/selectors.js';
 import { checkMounts } from './pod-rules.js';
 import type { Reading } from './reading.js';
 
@@ -17,7 +17,7 @@ export function checkController(
   { selector, template, volumeClaimTemplates = [] }: ControllerSpec,
   reading: Reading,
 ): void {
-  if (Object.keys(selector?.matchLabels ?? {}).length + (selector?.matchExpressions?.length ?? 0) === 0) {
+  if (isEmptySelector(selector ?? {})) {
     reading.refuse("A selector that matches the template's labels is required", 'selector');
   }
   checkSelectorMatches(selector, template, reading);
@@ -61,17 +61,7 @@ function amountOf(share: IntOrPercent): number {
 }
 
 function checkSelectorMatches(selector: LabelSelector | undefined, template: PodTemplate, reading: Reading): void {
-  const unmet = unmetKeys(selector ?? {}, template.metadata?.labels ?? {});
-  if (unmet.length === 0) return;
-  reading.refuse(`The selector does not match these labels on ${unmet.join(', ')}`, 'template', 'metadata', 'labels');
-}
-
-function unmetKeys({ matchLabels = {}, matchExpressions = [] }: LabelSelector, labels: Labels): string[] {
-  const unmetExpressions = matchExpressions.filter(({ key, operator, values }) => {
-    const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
-    const isFound = value !== undefined && (operator.endsWith('In') ? values?.includes(value) === true : true);
-    return isFound !== (operator === 'In' || operator === 'Exists');
-  });
-  const unmetLabels = Object.keys(matchLabels).filter((key) => labels[key] !== matchLabels[key]);
-  return [...unmetLabels, ...unmetExpressions.map(({ key }) => key)];
+  if (selector === undefined || matchesSelector(selector, template.metadata?.labels ?? {})) return;
+  const message = `These labels do not match the selector, ${formatSelector(selector)}`;
+  reading.refuse(message, 'template', 'metadata', 'labels');
 }

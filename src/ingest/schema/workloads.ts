@@ -11,6 +11,7 @@ import type {
   StatefulSet,
   UpdateStrategy,
 } from '../../engine/kubernetes/index.js';
+import { isEmptySelector } from '../../engine/model/selectors.js';
 import { conditions, kubeObject, labels, objectMeta, templateMeta } from './meta.js';
 import { podTemplate } from './pod.js';
 import type { Reader } from './reading.js';
@@ -196,7 +197,6 @@ const budget = kubeObject({
 /** An empty selector matches nothing in policy/v1beta1 and everything in policy/v1, where none matches nothing. */
 export const podDisruptionBudget = amended<PodDisruptionBudget>(budget, (kept) => {
   if (kept.apiVersion !== 'policy/v1beta1') return kept;
-  const { selector: { matchLabels = {}, matchExpressions = [] } = {}, ...withoutSelector } = kept.spec ?? {};
-  const isEmpty = Object.keys(matchLabels).length + matchExpressions.length === 0;
-  return { ...kept, apiVersion: 'policy/v1', spec: isEmpty ? withoutSelector : kept.spec };
+  const { selector = {}, ...withoutSelector } = kept.spec ?? {};
+  return { ...kept, apiVersion: 'policy/v1', spec: isEmptySelector(selector) ? withoutSelector : kept.spec };
 });

@@ -72,24 +72,14 @@ async function* prepend(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenera
 
 async function* gunzip(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const stream = createGunzip({ chunkSize: PIECE_BYTES });
-  let received = 0;
-  async function* counted(): AsyncGenerator<Buffer> {
-    for await (const piece of source) {
-      received += piece.length;
-      yield piece;
-    }
-  }
   // A failure on either side destroys the stream, and so surfaces in the loop below.
-  pipeline(counted(), stream, () => undefined);
+  pipeline(source, stream, () => undefined);
   try {
     yield* stream as AsyncIterable<Buffer>;
   } catch (error) {
     const code = textAt(error, 'code');
     if (code === 'Z_BUF_ERROR') throw InputError.at('TRUNCATED', '', 'The gzip file is cut off before its end');
-    throw code?.startsWith('Z_') === true ? InputError.at('INVALID_GZIP', '', 'The gzip file is corrupt') : error;
-  }
-  // zlib drops whatever follows the last member without a word.
-  if (stream.bytesWritten < received) {
-    throw InputError.at('INVALID_GZIP', '', 'Data that is not gzipped follows the gzip file. Compress all or none');
+    if (code?.startsWith('Z_') !== true) throw error;
+    throw InputError.at('INVALID_GZIP', '', 'The gzip file is corrupt, or data that is not gzipped follows it');
   }
 }
