@@ -4,11 +4,12 @@ import { ClustersModule } from './clusters/clusters.module.js';
 import { HealthModule } from './health/health.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { PlatformModule, type Resources } from './platform/platform.module.js';
+import { ProvidersModule } from './providers/providers.module.js';
 import { QuestionsModule } from './questions/questions.module.js';
 import { SnapshotsModule } from './snapshots/snapshots.module.js';
 
 @Module({
-  imports: [AuthModule, HealthModule, ClustersModule, SnapshotsModule, QuestionsModule, PlansModule],
+  imports: [AuthModule, HealthModule, ClustersModule, SnapshotsModule, QuestionsModule, PlansModule, ProvidersModule],
 })
 export class AppModule {
   static using(resources: Resources): DynamicModule {
