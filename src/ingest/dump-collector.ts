@@ -3,7 +3,7 @@ import { InputError } from '../engine/input-error.js';
 import { KINDS, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
 import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
 import { Inventory } from './inventory.js';
-import { keptKind, stableApiVersion } from './kind-names.js';
+import { faultOfKindName, isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
 import type { ReadingOptions } from './schema/reading.js';
 import { reduce, titleOf } from './schema/reduce.js';
@@ -25,7 +25,7 @@ export class DumpCollector implements DumpSink {
   /** Where kubectl first reported a failure. */
   kubectlErrorPlace: string | null = null;
   private options: ReadingOptions;
-  private hasObjects = false;
+  private objectCount = 0;
   private readonly untyped = new UntypedItems();
 
   constructor(
@@ -73,13 +73,14 @@ export class DumpCollector implements DumpSink {
       this.takeHeader(readExportHeader(raw));
       return;
     }
+    this.objectCount++;
     const listedKind = itemKindOf(list);
     const kindName = textAt(raw, 'kind') ?? listedKind ?? evidentKind(raw);
     if (kindName === undefined) throw this.missingKind(raw);
     const apiVersion = textAt(raw, 'apiVersion') ?? (kindName === listedKind ? textAt(list, 'apiVersion') : undefined);
     const kind = keptKind(kindName, apiVersion);
     if (kind !== undefined) this.keep(kind, apiVersion ?? stableApiVersion(kind), raw);
-    else this.acceptOther(kindName, raw);
+    else if (!isCustomResource(apiVersion ?? '')) this.acceptOther(kindName, raw);
   }
 
   private keep(kind: Kind, apiVersion: string, raw: Fields): void {
@@ -89,14 +90,17 @@ export class DumpCollector implements DumpSink {
     if (KINDS[kind].namespaced && isFields(metadata) && (metadata.namespace ?? '') === '')
       metadata.namespace = 'default';
     const place = (): string =>
-      textAt(metadata, 'name') === undefined ? `${this.place()}, ${kind}` : `dump[${titleOf(raw)}]`;
+      textAt(metadata, 'name') === undefined
+        ? `object ${this.objectCount} of the dump, ${kind}`
+        : `dump[${titleOf(raw)}]`;
     const { object } = reduce(kind, raw, this.options, place);
-    this.hasObjects = true;
     if (this.inventory.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);
   }
 
-  /** Of all other kinds only two matter: a list inside a list, as `jq -s` makes, and the API server's refusal. */
+  /** Of all other built-in kinds only two matter: a list inside a list, as `jq -s` makes, and the API server's refusal. */
   private acceptOther(kind: string, raw: Fields): void {
+    const fault = faultOfKindName(kind);
+    if (fault !== undefined) throw InputError.at('UNKNOWN_KIND', `dump[${titleOf(raw)}].kind`, fault);
     if (kind === 'Status' && raw.status === 'Failure') this.kubectlError(this.place);
     if (kind === 'Table') {
       throw InputError.at('TABLE_OUTPUT', this.place(), 'This is a table, not the objects. Use kubectl get -o json');
@@ -109,7 +113,7 @@ export class DumpCollector implements DumpSink {
   }
 
   private takeHeader(header: ExportHeader): void {
-    if ((this.hasObjects || this.header !== null) && header.salt !== this.salt) {
+    if ((this.objectCount > 0 || this.header !== null) && header.salt !== this.salt) {
       const message = 'An export must come first in its upload, and cannot be joined with another export';
       throw InputError.at('INVALID_EXPORT', this.place(), message);
     }

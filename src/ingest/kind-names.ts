@@ -5,6 +5,21 @@ import { nearest } from './spelling.js';
 
 export const ALL_KINDS = Object.keys(KINDS) as readonly Kind[];
 
+export const WORKLOAD_KINDS: readonly Kind[] = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'ReplicationController',
+  'Job',
+  'CronJob',
+  'Pod',
+];
+
+/** The groups with a dot in their name that the API server itself serves. A custom resource's group always has one. */
+const BUILT_IN_GROUP =
+  /^(?:admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io$/;
+
 const SHORT_NAMES: Readonly<Record<string, Kind>> = {
   ns: 'Namespace',
   no: 'Node',
@@ -43,6 +58,18 @@ export function kindNamed(name: string): Kind | undefined {
 export function keptKind(kind: string, apiVersion: string | undefined): Kind | undefined {
   if (!Object.hasOwn(KINDS, kind)) return undefined;
   return apiVersion === undefined || groupOf(apiVersion) === KINDS[kind as Kind].group ? (kind as Kind) : undefined;
+}
+
+export function isCustomResource(apiVersion: string): boolean {
+  const group = groupOf(apiVersion);
+  return group.includes('.') && !BUILT_IN_GROUP.test(group);
+}
+
+/** What is wrong with the name of a built-in kind, where passing over the object would hide a slip. */
+export function faultOfKindName(kind: string): string | undefined {
+  const meant = ALL_KINDS.find((name) => name.toLowerCase() === kind.toLowerCase()) ?? nearest(kind, WORKLOAD_KINDS);
+  if (meant !== undefined && meant !== kind) return `Kubernetes has no such kind. Did you mean ${meant}?`;
+  return /^[A-Z][A-Za-z0-9]*$/.test(kind) ? undefined : 'Kubernetes has no such kind';
 }
 
 export function stableApiVersion(kind: Kind): string {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dump } from 'js-yaml';
+import { WORKLOAD_KINDS } from './kind-names.js';
 import { DEFAULT_LIMITS } from './limits.js';
-import { WORKLOAD_KINDS } from './manifest-kinds.js';
 import { ManifestReader, type ManifestOptions } from './read-manifest.js';
 import { Reading } from './schema/reading.js';
 import { READERS } from './schema/reduce.js';

@@ -137,6 +137,8 @@ describe('a dump is refused', () => {
       'dump[Pod/shop/b].spec.containers: Expected a list',
       json + asJson(pod('b', { containers: {} })),
     ],
+    ['UNKNOWN_KIND', 'Did you mean Pod?', json.replace('"Pod"', '"pod"')],
+    ['INVALID_OBJECT', 'object 2 of the dump, Pod.metadata.name', json.replace('"web"', 'null')],
     ['MISSING_KIND', '"shop/web"', asJson({ items: [{ metadata: pod('web').metadata }] })],
     ['NOT_KUBERNETES', 'line 1', '<html>Bad gateway</html>'],
     ['NOT_KUBERNETES', 'line 1', '{"total": 3}'],

@@ -16,6 +16,7 @@ describe('a manifest', () => {
     ['a JSON array', JSON.stringify([deployment()])],
     ['JSON under a comment', `---\n# Source: web.json\n${asJson(deployment())}`],
     ["Helm's output", `Pulled: example/web:1\nDigest: sha256:ab\n---\n# Source: a.yaml\n\n--- # web\n${web}---\n...\n`],
+    ['a block of Markdown', `\`\`\`yaml\n${web}\`\`\`\n`],
     ['CRLF with a BOM', `\uFEFF---\n${web}`.replaceAll('\n', '\r\n')],
     ['UTF-16', decodeText(Buffer.from(`\uFEFF${web}`, 'utf16le'))],
     ['a live object', asYaml({ ...deployment(), metadata: { name: 'web', uid: 'u' }, status: { replicas: 3 } })],

@@ -1,8 +1,8 @@
 import { InputError } from '../../engine/input-error.js';
 
-/** What kubectl, client-go's log and Helm print beside their data, which `2>&1` or a terminal mixes in. */
+/** What kubectl, client-go's log and Helm print beside their data, which `2>&1` or a terminal mixes in; and Markdown's fences. */
 export const REMARK =
-  /^(?:Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:\d\d|No resources found|Cluster info dumped|Flag --|Pulled: |Digest: |\w+\.go:\d+: )/;
+  /^(?:Warning: |WARNING: |[IWE]\d{4} \d\d:\d\d:\d\d|No resources found|Cluster info dumped|Flag --|Pulled: |Digest: |```|\w+\.go:\d+: )/;
 export const KUBECTL_ERROR = /^(?:Error from server|error: |Error: |Unable to connect to|The connection to the server)/;
 export const LOG_START = '==== START logs for container ';
 export const LOG_END = '==== END logs for container ';

@@ -60,7 +60,9 @@ export function explainYamlError({ reason, mark }: YAMLException, context: Parse
   if (reason.includes('maxTotalMergeKeys')) return aliasesTooLarge(place, context);
   // An unquoted password that starts with * or ! reads as an alias or a tag, which the parser's message would repeat.
   const cause = /alias|tag/.test(reason) ? reason.replace(/(?: "| !<|: ).*/s, '') : reason;
-  return InputError.at('INVALID_YAML', place, `This is not valid YAML: ${cause}`);
+  const advice =
+    mark?.buffer.includes('\u00a0') === true ? '. It has non-breaking spaces, as text from a web page may' : '';
+  return InputError.at('INVALID_YAML', place, `This is not valid YAML: ${cause}${advice}`);
 }
 
 export function aliasesTooLarge(place: string, { limits }: ParseContext): InputError {
