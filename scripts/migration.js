@@ -1,17 +1,14 @@
 // migration.js NAME     writes the migration that prisma/schema.prisma needs; an unreleased NAME is written afresh
 // migration.js --check  fails if it needs one
 import { readdirSync, rmSync } from 'node:fs';
-import build from './lib/build.js';
 import { inRoot, write } from './lib/project.js';
+import { missingSql } from './lib/schema-diff.js';
 
 const [name] = process.argv.slice(2);
 if (!/^(--check|[a-z][a-z0-9_]*)$/.test(name ?? '')) {
   console.error('Usage: npm run migration -- NAME_IN_LOWER_CASE | --check');
   process.exit(2);
 }
-
-await build();
-const { missingSql } = await import('./lib/schema-diff.js');
 
 if (name === '--check') {
   const sql = await missingSql();

@@ -5,6 +5,7 @@ import type { NextFunction, Request, Response } from 'express';
 import { AppModule } from './app.module.js';
 import { Authenticator } from './auth/authenticator.js';
 import { localOnly } from './auth/local-only.js';
+import { explorer } from './platform/graphql/explorer.js';
 import { BodyReader } from './platform/http/body.js';
 import { serveOpenApi } from './platform/http/openapi.js';
 import { nestLogger, requestLogger } from './platform/logger.js';
@@ -30,7 +31,7 @@ export async function createApp(resources: Resources): Promise<NestExpressApplic
 
   // Guards run only for resolvers, by when Apollo has read, parsed and validated the query.
   const [authenticator, bodies] = [app.get(Authenticator), app.get(BodyReader)];
-  app.use('/graphql', async (request: Request, _response: Response, next: NextFunction) => {
+  app.use('/graphql', explorer, async (request: Request, _response: Response, next: NextFunction) => {
     await authenticator.authenticate(request);
     if (request.method === 'POST') request.body = await bodies.json(request);
     next();

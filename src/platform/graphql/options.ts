@@ -53,7 +53,7 @@ export function graphqlOptions({ limits }: Config, logger: Logger): ApolloDriver
     autoTransformHttpErrors: false,
     logger,
     context: ({ req }: { req: Request }) => new GraphqlContext(req),
-    parseOptions: { maxTokens: MAX_QUERY_TOKENS },
+    parseOptions: { maxLexicalTokens: MAX_QUERY_TOKENS },
     validationRules: [depthLimit(limits.graphqlDepth)],
     formatError,
     plugins: [

@@ -1,4 +1,4 @@
-import type { TransferListItem } from 'node:worker_threads';
+import type { Transferable } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { ApiError } from '../errors/api-error.js';
 import type { Task, TaskCall, TaskResult } from './task.js';
@@ -17,7 +17,7 @@ export interface WorkerOptions {
 
 export interface RunOptions {
   readonly signal?: AbortSignal;
-  readonly transfer?: TransferListItem[];
+  readonly transfer?: Transferable[];
 }
 
 /** One thread, started on demand and again after it dies. It has a pool to itself so that work can be sent to it. */

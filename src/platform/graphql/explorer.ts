@@ -1,0 +1,34 @@
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import type { NextFunction, Request, Response } from 'express';
+
+const FIRST_QUERY = `# With a token, put {"Authorization": "Bearer …"} under Headers, and reload the schema.
+{
+  drain(cluster: "demo", nodes: ["general-1"], ignoreDaemonSets: true) {
+    outcome
+    durationSeconds
+    workloads {
+      name
+      minReady
+    }
+  }
+}
+`;
+
+/** GraphiQL with all its assets in one page of 9 MB, which is why it is loaded late and kept packed. */
+async function renderPage(): Promise<Buffer> {
+  const { renderGraphiQL } = await import('@graphql-yoga/render-graphiql');
+  const html = renderGraphiQL({ title: 'Stowage GraphQL', endpoint: '/graphql', defaultQuery: FIRST_QUERY });
+  return promisify(gzip)(html);
+}
+
+let page: Promise<Buffer> | undefined;
+
+/** Shows a browser that opens /graphql an explorer that needs no network. The page itself holds no data. */
+export async function explorer(request: Request, response: Response, next: NextFunction): Promise<void> {
+  if (request.method !== 'GET' || request.accepts('json', 'html') !== 'html') return next();
+  const packed = await (page ??= renderPage());
+  response.type('html').vary('Accept').vary('Accept-Encoding');
+  if (request.acceptsEncodings('gzip')) response.set('Content-Encoding', 'gzip').send(packed);
+  else response.send(await promisify(gunzip)(packed));
+}

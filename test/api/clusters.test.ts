@@ -1,0 +1,65 @@
+import { expect, test } from '@jest/globals';
+import { dumpOf, manifestOf } from './support/dumps.js';
+import { codeOf } from './support/graphql.js';
+import { useServer } from './support/server.js';
+
+const server = useServer();
+const put = (name: string, body: object) => server.api.put(`/v1/clusters/${name}`).send(body);
+
+test('PUT replaces all settings, and what GET shows can be sent back', async () => {
+  await put('prod', { settings: { kubernetesVersion: 'v1.31.0' } }).expect(200);
+  const { settings } = await server.get('/v1/clusters/prod');
+  expect(settings).toMatchObject({ kubernetesVersion: 'v1.31.0', scheduler: null });
+  expect((await put('prod', { settings }).expect(200)).body.settings).toEqual(settings);
+  expect((await put('prod', {}).expect(200)).body.settings.kubernetesVersion).toBeNull();
+});
+
+test('new settings hold for the very next question', async () => {
+  await server.upload('tuned', dumpOf(1));
+  const plugins = async () => {
+    const { workloads } = await server.ask('tuned', 'fit', { manifest: manifestOf(1) });
+    return workloads[0].nodes[0].scores.map(({ plugin }) => plugin);
+  };
+  expect(await plugins()).toContain('NodeResourcesFit');
+  const scheduler = {
+    apiVersion: 'kubescheduler.config.k8s.io/v1',
+    kind: 'KubeSchedulerConfiguration',
+    profiles: [{ plugins: { score: { disabled: [{ name: 'NodeResourcesFit' }] } } }],
+  };
+  await put('tuned', { settings: { scheduler } }).expect(200);
+  expect(await plugins()).not.toContain('NodeResourcesFit');
+});
+
+test.each([
+  [{ settings: { kubernetesVersion: 'new' } }, 'settings.kubernetesVersion'],
+  [{ settings: { colour: 'red' } }, 'settings.colour'],
+  [{ settings: { scheduler: { profiles: 7 } } }, 'scheduler'],
+])('%j is refused, and creates nothing', async (body, path) => {
+  expect((await put('never', body).expect(400)).body.errors[0].path).toContain(path);
+  await server.api.get('/v1/clusters/never').expect(404);
+});
+
+test.each(['-dash', 'a%20b', 'a%2Fb', 'a%00', 'x'.repeat(254)])('%s is no name for a cluster', async (name) => {
+  expect((await put(name, {}).expect(400)).body.errors[0].path).toBe('cluster');
+});
+
+test('clusters are listed by name, each with its latest snapshot or null', async () => {
+  const { id } = await server.upload('aa', dumpOf(1));
+  await server.graphql('mutation { putCluster(name: "ab") { name } }');
+  const { data } = await server.graphql('{ clusters(first: 2) { nodes { name snapshot { id } } } }');
+  expect(data.clusters.nodes).toEqual([
+    { name: 'aa', snapshot: { id } },
+    { name: 'ab', snapshot: null },
+  ]);
+  const { nextCursor } = await server.get('/v1/clusters?limit=1');
+  expect((await server.get(`/v1/clusters?limit=1&cursor=${nextCursor}`)).items[0].name).toBe('ab');
+});
+
+test('deleting a cluster takes its snapshots and plans with it', async () => {
+  await server.upload('doomed', dumpOf(1));
+  const { planId } = await server.ask('doomed', 'explain', { save: true });
+  await server.api.delete('/v1/clusters/doomed').expect(204);
+  await server.api.get(`/v1/plans/${planId}`).expect(404);
+  expect((await server.api.get('/v1/clusters/doomed/snapshots').expect(404)).body.code).toBe('CLUSTER_NOT_FOUND');
+  expect(codeOf(await server.graphql('mutation { deleteCluster(name: "doomed") }'))).toBe('CLUSTER_NOT_FOUND');
+});

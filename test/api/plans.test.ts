@@ -1,0 +1,56 @@
+import { expect, test } from '@jest/globals';
+import { RELEASE } from '../../src/platform/package.js';
+import { dumpOf, manifestOf } from './support/dumps.js';
+import { useServer } from './support/server.js';
+
+const server = useServer();
+
+test('a question stores nothing unless it is told to', async () => {
+  await server.upload('unsaved', dumpOf(1));
+  await server.ask('unsaved', 'fit', { manifest: manifestOf(1) });
+  await server.api.post('/v1/clusters/unsaved/fit').send({ manifest: 'kind: [', save: true }).expect(400);
+  expect(await server.get('/v1/clusters/unsaved/plans')).toEqual({ items: [], nextCursor: null, totalCount: 0 });
+});
+
+test('a saved plan is read back after a restart, with the release and the settings that gave it', async () => {
+  await server.api.put('/v1/clusters/kept').send({ settings: { kubernetesVersion: 'v1.33.0' } });
+  await server.upload('kept', dumpOf(1));
+  const answer = await server.ask('kept', 'fit', { manifest: manifestOf(9), save: true });
+  await server.api.put('/v1/clusters/kept').send({});
+  await server.restart();
+
+  const plan = await server.get(`/v1/plans/${answer.planId}`);
+  expect(plan).toMatchObject({
+    question: 'fit',
+    result: 'DOES_NOT_FIT',
+    release: RELEASE,
+    snapshot: answer.snapshot,
+    settings: { kubernetesVersion: 'v1.33.0' },
+  });
+  expect(plan.answer).toEqual(answer);
+  const { data } = await server.graphql(`{ plan(id: "${plan.id}") { request answer fit { fits } drain { outcome } } }`);
+  expect(data.plan).toEqual({ request: plan.request, answer, fit: { fits: false }, drain: null });
+  expect((await server.ask('kept', 'fit', plan.request)).workloads).toMatchObject([{ requested: 9, placed: 4 }]);
+});
+
+test('plans are listed newest first', async () => {
+  await server.upload('listed', dumpOf(1));
+  const older = await server.ask('listed', 'explain', { save: true });
+  const newer = await server.ask('listed', 'drain', { nodes: ['node-0'], save: true });
+  const first = await server.get('/v1/clusters/listed/plans?limit=1');
+  const second = await server.get(`/v1/clusters/listed/plans?limit=1&cursor=${first.nextCursor}`);
+  expect([...first.items, ...second.items]).toMatchObject([
+    { id: newer.planId, result: 'COMPLETED' },
+    { id: older.planId },
+  ]);
+});
+
+test('a plan holds its snapshot back until it is deleted', async () => {
+  const { id } = await server.upload('pinned', dumpOf(1));
+  const { planId } = await server.ask('pinned', 'explain', { save: true });
+  const deleteSnapshot = () => server.api.delete(`/v1/clusters/pinned/snapshots/${id}`);
+  expect((await deleteSnapshot().expect(409)).body.code).toBe('SNAPSHOT_IN_USE');
+  await server.api.delete(`/v1/plans/${planId}`).expect(204);
+  expect((await server.api.get(`/v1/plans/${planId}`).expect(404)).body.code).toBe('PLAN_NOT_FOUND');
+  await deleteSnapshot().expect(204);
+});

@@ -1,0 +1,34 @@
+// A replica with a job of its own. With SEND it queues that job, and with HANG it never finishes it.
+import { createApp } from '../../../dist/app.js';
+import { Config } from '../../../dist/platform/config.js';
+import { connect } from '../../../dist/platform/database/connection.js';
+import { Database } from '../../../dist/platform/database/database.js';
+import { Jobs } from '../../../dist/platform/jobs.js';
+import { createLogger } from '../../../dist/platform/logger.js';
+
+const config = new Config({ ...process.env, STOWAGE_JOB_POLL_SECONDS: '0.5' });
+const logger = createLogger(config);
+const { pool } = await connect(config, logger);
+const app = await createApp({ config, logger, pool });
+
+const job = {
+  name: 'test-job',
+  timeoutSeconds: 3,
+  async run(data) {
+    logger.info(data, 'took the job');
+    if (process.env.HANG) await new Promise(() => {});
+  },
+};
+const jobs = app.get(Jobs);
+jobs.register(job);
+await jobs.start();
+
+if (process.env.SEND) {
+  const database = app.get(Database);
+  const rolledBack = database.$transaction(async (transaction) => {
+    await jobs.send(job, { from: 'a transaction that failed' }, transaction);
+    throw new Error('Roll back');
+  });
+  await rolledBack.catch(() => {});
+  await database.$transaction((transaction) => jobs.send(job, { from: 'a transaction that committed' }, transaction));
+}
