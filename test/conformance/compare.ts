@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { DrainAnswer } from '../../src/engine/contract/drain.js';
 import { drainRequest } from '../../src/engine/contract/drain.js';
-import { fitRequest, type WorkloadFit } from '../../src/engine/contract/fit.js';
+import { explainRequest, fitRequest, type WorkloadFit } from '../../src/engine/contract/fit.js';
 import { ask, ClusterBuilder } from '../../src/engine/index.js';
 import type { Host } from '../../src/engine/inputs.js';
 import type { KubeObject } from '../../src/engine/kubernetes/index.js';
@@ -17,6 +17,7 @@ export interface Comparison {
 
 interface Stowage {
   fit(request: object): WorkloadFit;
+  explain(request: object): WorkloadFit;
   drain(request: object): DrainAnswer;
 }
 
@@ -39,6 +40,7 @@ async function load({ snapshot, kubernetes, scheduler, takenAt }: Recording): Pr
   } as Host;
   return {
     fit: (request) => ask(cluster, 'fit', fitRequest.parse(request), host).workloads[0] as WorkloadFit,
+    explain: (request) => ask(cluster, 'explain', explainRequest.parse(request), host).workloads[0] as WorkloadFit,
     drain: (request) => ask(cluster, 'drain', drainRequest.parse(request), host),
   };
 }
@@ -67,8 +69,10 @@ function bestNode(scores: NonNullable<FitOutcome['scores']>): string | undefined
     .sort((a, b) => total(b) - total(a))[0];
 }
 
-function compareFit(stowage: Stowage, { manifest, expected }: FitCase): Check[] {
-  const answer = stowage.fit({ manifest: JSON.stringify(manifest), preemption: expected.placed === undefined });
+function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Check[] {
+  const answer = manifest
+    ? stowage.fit({ manifest: JSON.stringify(manifest), preemption: expected.placed === undefined })
+    : stowage.explain({ pod: name });
   const feasible = answer.nodes.filter((node) => node.feasible);
   const reasons: Record<string, number> = {};
   for (const { message } of answer.nodes.flatMap((node) => node.reasons))

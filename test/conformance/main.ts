@@ -66,7 +66,7 @@ async function judge(files: readonly string[], keepsFixtures: boolean): Promise<
       const alone =
         'cases' in recording ? { ...recording, cases: recording.cases.filter((one) => one.name === name) } : recording;
       writeRecording(
-        join(DISAGREEMENTS, `${recording.kubernetes}-${basename(file, '.json.gz')}-${name}.json.gz`),
+        join(DISAGREEMENTS, `${recording.kubernetes}-${basename(file, '.json.gz')}-${basename(name)}.json.gz`),
         alone,
       );
     }

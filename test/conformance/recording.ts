@@ -22,7 +22,8 @@ export interface FitOutcome {
 
 export interface FitCase {
   readonly name: string;
-  readonly manifest: object;
+  /** Absent where the case is to explain the Pending pod that `name` gives. */
+  readonly manifest?: object;
   readonly expected: FitOutcome;
 }
 

@@ -18,9 +18,9 @@ function bounds(random: Random, sizes: readonly string[], largest: number): Boun
 }
 
 /** `largest` is a position in the lists of sizes. */
-function resources(random: Random, largest: number): object {
+function resources(random: Random, largest: number, cpus: readonly string[]): object {
   if (random.chance(0.1)) return {};
-  const cpu = bounds(random, CPUS, largest);
+  const cpu = bounds(random, cpus, largest);
   const memory = bounds(random, MEMORIES, largest);
   const storage = random.maybePick(0.08, ['1Gi', '15Gi']);
   const hugePages = (cpu.request ?? memory.request) && random.maybePick(0.03, ['128Mi', '512Mi']);
@@ -51,12 +51,14 @@ export function generateContainers(random: Random, theme: Theme, size: 'small' |
   const hostNetwork = random.chance(theme.nodeRules / 6);
   const freePorts = random.some([80, 443, 9100], 3, 3);
   const largest = hasPodLevel ? 4 : size === 'small' ? 6 : 9;
+  // The API server sums a bare pod's containers before it rounds them up, and then refuses its own sum.
+  const cpus = hasPodLevel ? CPUS.with(1, '2m') : CPUS;
   const container = (name: string): object => {
     const port = random.maybe(hostNetwork ? 0.8 : theme.nodeRules / 2, () => freePorts.pop());
     return {
       name,
       image: random.pick(IMAGES),
-      resources: resources(random, name === 'app' ? largest : Math.min(largest, 7)),
+      resources: resources(random, name === 'app' ? largest : Math.min(largest, 7), cpus),
       ports: port && ports(random, port, hostNetwork),
     };
   };

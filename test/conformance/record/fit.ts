@@ -35,7 +35,9 @@ export async function recordFit(lab: Lab, scenario: FitScenario): Promise<FitRec
   };
   await lab.clear();
   await build(lab, scenario);
-  const recordings = [{ ...facts, ...(await lab.snapshot()), cases: await observeProbes(lab, scenario) }];
+  const recordings: FitRecording[] = [
+    { ...facts, ...(await lab.snapshot()), cases: await observeProbes(lab, scenario) },
+  ];
 
   const plugins = { ...profile?.plugins, postFilter: { disabled: [{ name: '*' }] } };
   const scheduler = await OrderedScheduler.start(lab.plane, { ...profile, plugins });
@@ -87,6 +89,9 @@ async function observeProbes(lab: Lab, { probes, profile }: FitScenario): Promis
   const observer = await Observer.start(lab.plane, profile);
   const cases: FitCase[] = [];
   try {
+    for (const pod of [...lab.kubelets.pods.values()].filter(isUnschedulable).map(keyOf)) {
+      cases.push({ name: pod, expected: await observer.outcomeFor(pod, (victim) => lab.nodeOf(victim)) });
+    }
     for (const manifest of probes) {
       cases.push({ name: manifest.metadata.name, manifest, expected: await observeProbe(lab, observer, manifest) });
       await withdraw(lab, manifest);

@@ -16,7 +16,9 @@ export const isReady = (pod: PodObject): boolean => !isTerminating(pod) && condi
 
 /** Whether the scheduler has merely not seen the claim that a controller makes for the pod. It tries again then. */
 export const isWaitingForClaim = (message: string): boolean =>
-  /waiting for ephemeral volume controller|persistentvolumeclaim "(state|probe|batch)-\S+" not found/.test(message);
+  /waiting for ephemeral volume controller|error getting PVC|persistentvolumeclaim "(state|probe|batch)-\S+" not found/.test(
+    message,
+  );
 
 export function isUnschedulable(pod: PodObject): boolean {
   const { reason, message = '' } = conditionOf(pod, 'PodScheduled') ?? {};
