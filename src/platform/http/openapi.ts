@@ -13,7 +13,9 @@ function withFields({ schema, components }: OpenApiSchema): OpenApiSchema {
 }
 
 function withoutFields(_key: string, value: unknown): unknown {
-  return isRecord(value) && typeof value.$ref === 'string' ? { $ref: value.$ref } : value;
+  if (!isRecord(value) || typeof value.$ref !== 'string') return value;
+  // OpenAPI 3.0 ignores whatever stands beside a reference.
+  return value.nullable === true ? { nullable: true, allOf: [{ $ref: value.$ref }] } : { $ref: value.$ref };
 }
 
 export function openApiDocument(app: INestApplication): OpenAPIObject {

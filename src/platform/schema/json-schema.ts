@@ -9,20 +9,23 @@ export interface OpenApiSchema {
 
 const DEFINITIONS = '#/definitions/';
 
-function tidy({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }, direction: Direction): void {
+/** Drops what zod writes for every integer and date, and says nothing to a reader. */
+function tidy({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
   if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-  if (jsonSchema.format !== undefined) delete jsonSchema.pattern;
-  if (direction === 'output' && jsonSchema.properties) asAnswer(jsonSchema, jsonSchema.properties);
+  if (jsonSchema.format === 'date-time') delete jsonSchema.pattern;
 }
 
 /** An answer may gain fields, which a generated client must not refuse. It has null, never a missing field. */
-function asAnswer(object: z.core.JSONSchema.BaseSchema, properties: Record<string, unknown>): void {
-  delete object.additionalProperties;
-  for (const [key, field] of Object.entries(properties)) {
-    if (!object.required?.includes(key) && isRecord(field)) properties[key] = { ...field, nullable: true };
-  }
-  object.required = Object.keys(properties);
+function asAnswer(schema: unknown): unknown {
+  if (!isRecord(schema) || schema.type !== 'object' || !isRecord(schema.properties)) return schema;
+  const required = [schema.required].flat();
+  const fields = Object.entries(schema.properties).map(([key, field]): [string, unknown] => [
+    key,
+    required.includes(key) ? field : { ...(field as object), nullable: true },
+  ]);
+  const properties = Object.fromEntries(fields);
+  return { ...schema, properties, required: Object.keys(properties), additionalProperties: undefined };
 }
 
 /** Converts a schema for OpenAPI 3.0. Types have the names that they have in GraphQL. */
@@ -31,7 +34,7 @@ export function openApiSchema(schema: Schema, direction: Direction): OpenApiSche
   const { properties, definitions } = z.toJSONSchema(z.object({ root: schema }), {
     target: 'openapi-3.0',
     io: direction,
-    override: (context) => tidy(context, direction),
+    override: tidy,
   });
   const named = isRecord(definitions) ? definitions : {};
   const nameFor = (id: string): string => {
@@ -39,10 +42,12 @@ export function openApiSchema(schema: Schema, direction: Direction): OpenApiSche
     return direction === 'input' && isRecord(definition) && definition.type === 'object' ? `${id}Input` : id;
   };
   const relink = (value: unknown): Record<string, unknown> =>
-    JSON.parse(JSON.stringify(value), (key, item: unknown) =>
-      key === '$ref' && typeof item === 'string'
-        ? `#/components/schemas/${nameFor(item.slice(DEFINITIONS.length))}`
-        : item,
+    JSON.parse(
+      JSON.stringify(value, (_key, item: unknown) => (direction === 'output' ? asAnswer(item) : item)),
+      (key, item: unknown) =>
+        key === '$ref' && typeof item === 'string'
+          ? `#/components/schemas/${nameFor(item.slice(DEFINITIONS.length))}`
+          : item,
     ) as Record<string, unknown>;
   return {
     schema: relink(properties?.root),
