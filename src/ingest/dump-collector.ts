@@ -24,14 +24,15 @@ export class DumpCollector implements DumpSink {
   header: ExportHeader | null = null;
   /** Where kubectl first reported a failure. */
   kubectlErrorPlace: string | null = null;
+  fileHasObjects = false;
   private options: ReadingOptions;
   private objectCount = 0;
-  private readonly untyped = new UntypedItems();
+  private untyped = new UntypedItems();
+  private place = (): string => '';
 
   constructor(
     private readonly output: ObjectOutput,
     private readonly limits: IngestLimits,
-    private readonly place: () => string,
   ) {
     this.inventory = new Inventory(limits);
     this.options = { strict: false, salt: randomBytes(16).toString('base64url'), limits, lastRead: new Map() };
@@ -39,6 +40,12 @@ export class DumpCollector implements DumpSink {
 
   get salt(): string {
     return this.options.salt;
+  }
+
+  startFile(place: () => string): void {
+    this.place = place;
+    this.untyped = new UntypedItems();
+    this.fileHasObjects = false;
   }
 
   item(value: unknown, list: Fields): void {
@@ -84,6 +91,7 @@ export class DumpCollector implements DumpSink {
   }
 
   private keep(kind: Kind, apiVersion: string, raw: Fields): void {
+    this.fileHasObjects = true;
     raw.kind = kind;
     raw.apiVersion = apiVersion;
     const { metadata } = raw;

@@ -3,7 +3,7 @@ import { InputError } from '../engine/input-error.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
 import { ChunkWriter } from './chunks/chunk-writer.js';
 import { DumpCollector, type ObjectOutput } from './dump-collector.js';
-import { DEFAULT_LIMITS, type IngestLimits } from './limits.js';
+import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
 import { splitDump } from './syntax/split-dump.js';
 import { decodePieces } from './text/decode.js';
 import { TextWindow } from './text/text-window.js';
@@ -32,11 +32,28 @@ export interface DumpSummary {
   readonly bytes: number;
 }
 
+/** One of the files that make up a dump. */
+export interface DumpFile {
+  /** Goes before the place in an error. */
+  readonly name: string;
+  readonly content: AsyncIterable<Uint8Array>;
+  /** Whether to pass it over if it holds no Kubernetes objects, as many files of a support bundle do not. */
+  readonly mayBeUnrelated?: boolean;
+}
+
 /**
  * Reads a dump as a stream. A fault can show at its very end, so nothing that was handed out may be kept unless this
  * returns.
  */
-export async function readDump(source: AsyncIterable<Uint8Array>, options: DumpOptions = {}): Promise<DumpSummary> {
+export function readDump(content: AsyncIterable<Uint8Array>, options: DumpOptions = {}): Promise<DumpSummary> {
+  return readDumpFiles([{ name: '', content }], options);
+}
+
+/** Reads several files, each with its own encoding, as one dump. */
+export async function readDumpFiles(
+  files: AsyncIterable<DumpFile> | Iterable<DumpFile>,
+  options: DumpOptions = {},
+): Promise<DumpSummary> {
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const writer = options.onChunk && new ChunkWriter(options.onChunk);
   const output: ObjectOutput = {
@@ -48,21 +65,28 @@ export async function readDump(source: AsyncIterable<Uint8Array>, options: DumpO
   };
 
   let bytes = 0;
-  async function* paced(): AsyncGenerator<Uint8Array> {
-    for await (const piece of unpack(source, limits.maxDumpBytes)) {
+  async function* paced(content: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const piece of unpack(content)) {
       bytes += piece.length;
+      if (bytes > limits.maxDumpBytes) throw dumpTooLarge(limits);
       yield piece;
       await output.drain();
     }
   }
 
-  const pieces = decodePieces(paced());
-  const window = new TextWindow(pieces);
-  const collector = new DumpCollector(output, limits, () => window.place());
-  try {
-    await splitDump(window, collector, limits);
-  } finally {
-    await pieces.return();
+  const collector = new DumpCollector(output, limits);
+  for await (const { name, content, mayBeUnrelated = false } of files) {
+    const pieces = decodePieces(paced(content));
+    const window = new TextWindow(pieces);
+    collector.startFile(() => window.place());
+    try {
+      await splitDump(window, collector, limits);
+    } catch (error) {
+      if (!(error instanceof InputError) || name === '') throw error;
+      if (!(mayBeUnrelated && error.code === 'NOT_KUBERNETES' && !collector.fileHasObjects)) throw inFile(name, error);
+    } finally {
+      await pieces.return();
+    }
   }
 
   const { inventory, header, kubectlErrorPlace } = collector;
@@ -78,6 +102,17 @@ export async function readDump(source: AsyncIterable<Uint8Array>, options: DumpO
     warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...inventory.warnings],
     bytes,
   };
+}
+
+function inFile(name: string, { code, errors }: InputError): InputError {
+  return new InputError(
+    code,
+    errors.map(({ path, message }) => ({ path: path === '' ? name : `${name}, ${path}`, message })),
+  );
+}
+
+function dumpTooLarge({ maxDumpBytes }: IngestLimits): InputError {
+  return InputError.at('DUMP_TOO_LARGE', '', `The dump is over the limit of ${sizeInWords(maxDumpBytes)}, unpacked`);
 }
 
 function noNodes(bytes: number, kubectlErrorPlace: string | null): InputError {

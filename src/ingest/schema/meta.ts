@@ -90,6 +90,7 @@ const condition = some(
 export const conditions = listOf(
   amended<Condition>(condition, (kept) => {
     if (kept.message === undefined || kept.type === 'PodScheduled') return kept;
-    return Object.fromEntries(Object.entries(kept).filter(([key]) => key !== 'message'));
+    const { message, ...withoutMessage } = kept;
+    return withoutMessage;
   }),
 );

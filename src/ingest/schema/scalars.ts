@@ -6,7 +6,7 @@ const TIMESTAMP =
 const LARGEST_INT32 = 2 ** 31 - 1;
 
 /** Names the type that was found, but never the value: in the wrong place it could be a secret. */
-export function refuseType(expected: string, value: unknown, reading: Reading): undefined {
+export function refuseType(expected: string, value: unknown, reading: Reading): unknown {
   if (typeof value === 'string' && value.includes('{{')) refuseTemplate(reading);
   else reading.refuse(`Expected ${expected}, but found ${typeInWords(value)}`);
   return undefined;
@@ -33,8 +33,7 @@ export function quoted(value: string): string {
 /** Any string, the empty one included. */
 export const freeText: Reader = (value, reading) => {
   if (typeof value === 'string') return value;
-  refuseType(typeof value === 'object' ? 'text' : 'text in quotes', value, reading);
-  return undefined;
+  return refuseType(typeof value === 'object' ? 'text' : 'text in quotes', value, reading);
 };
 
 /** A string field, which Kubernetes takes as unset when it is empty. */

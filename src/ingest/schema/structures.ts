@@ -94,7 +94,7 @@ export function anything(...omitted: readonly string[]): Reader {
 }
 
 /** Adjusts what a reader returns. */
-export function amended<Value>(reader: Reader, amend: (value: Value) => unknown): Reader {
+export function amended<Value>(reader: Reader, amend: (value: Value) => Value | undefined): Reader {
   return (value, reading) => {
     const problemsBefore = reading.problemCount;
     const result = reader(value, reading);

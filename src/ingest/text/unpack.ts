@@ -1,7 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../../engine/input-error.js';
-import { sizeInWords } from '../limits.js';
 import { textAt } from '../values.js';
 
 const PIECE_BYTES = 64 * 1024;
@@ -19,19 +18,16 @@ const UNREADABLE_FORMATS: readonly [name: string, offset: number, signature: str
 ];
 
 /** The source's bytes in small pieces, gunzipped if need be. The first piece is long enough to tell the encoding. */
-export async function* unpack(source: AsyncIterable<Uint8Array>, maxBytes: number): AsyncGenerator<Buffer> {
+export async function* unpack(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
   const pieces = inPieces(source);
   try {
     const first = await pieces.next();
     if (first.done === true) return;
     const whole = prepend(first.value, pieces);
-    let total = 0;
+    let isFirst = true;
     for await (const piece of isGzip(first.value) ? inPieces(gunzip(whole)) : whole) {
-      if (total === 0) refuseOtherFormats(piece);
-      total += piece.length;
-      if (total > maxBytes) {
-        throw InputError.at('DUMP_TOO_LARGE', '', `The dump is over the limit of ${sizeInWords(maxBytes)}, unpacked`);
-      }
+      if (isFirst) refuseOtherFormats(piece);
+      isFirst = false;
       yield piece;
     }
   } finally {
