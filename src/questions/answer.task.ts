@@ -1,5 +1,6 @@
 import { type QuestionName, QUESTIONS, type RequestOf } from '../engine/contract/catalog.js';
 import { ask } from '../engine/index.js';
+import { InputError } from '../engine/input-error.js';
 import type { NewPlan } from '../plans/plans.service.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 import { stripRequest } from './strip-request.js';
@@ -22,6 +23,20 @@ function resultOf({ verdict, outcome }: Record<string, unknown>): string | null 
   return typeof result === 'string' ? result : null;
 }
 
+function serialise(answer: object): string {
+  try {
+    return JSON.stringify(answer);
+  } catch (error) {
+    // A string ends at 512 MiB, which hundreds of workloads on thousands of nodes reach.
+    if (!(error instanceof RangeError)) throw error;
+    throw InputError.at(
+      'ANSWER_TOO_LARGE',
+      '',
+      'The answer is too large to send. Ask less at once, or without verdicts',
+    );
+  }
+}
+
 /** `Buffer.from` would put a small answer in a shared pool, which cannot be transferred. */
 function encode(text: string): Uint8Array<ArrayBuffer> {
   const bytes = Buffer.allocUnsafeSlow(Buffer.byteLength(text));
@@ -34,7 +49,7 @@ export const answerQuestion = snapshotTask<Question, Answer>(
   'answerQuestion',
   ({ name, request, planId }, { cluster, host, manifestOptions, transfer }) => {
     const answer = { ...ask(cluster, name, request as RequestOf<QuestionName>, host), planId };
-    const json = encode(JSON.stringify(answer));
+    const json = encode(serialise(answer));
     transfer(json);
     if (planId === null) return { json, plan: null };
     const stripped = stripRequest(QUESTIONS[name].request, { ...request, save: undefined }, manifestOptions);

@@ -76,3 +76,10 @@ describe('the documents', () => {
     }
   });
 });
+
+test('GraphQL takes a query by GET or in any content type, but no mutation by GET', async () => {
+  const data = { viewer: { role: 'ADMIN' } };
+  await server.api.get('/graphql').query({ query: '{ viewer { role } }' }).expect(200, { data });
+  await server.api.post('/graphql').type('form').send('{"query": "{ viewer { role } }"}').expect(200, { data });
+  await server.api.get('/graphql').query({ query: 'mutation { putCluster(name: "a") { name } }' }).expect(405);
+});

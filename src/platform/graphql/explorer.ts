@@ -2,9 +2,14 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { NextFunction, Request, Response } from 'express';
 
-const FIRST_QUERY = `# With a token, put {"Authorization": "Bearer …"} under Headers, and reload the schema.
+const FIRST_QUERY = `# A token goes under Headers:
+# {"Authorization": "Bearer …"}
 {
-  drain(cluster: "demo", nodes: ["general-1"], ignoreDaemonSets: true) {
+  drain(
+    cluster: "demo"
+    nodes: ["general-1"]
+    ignoreDaemonSets: true
+  ) {
     outcome
     durationSeconds
     workloads {

@@ -49,6 +49,8 @@ export function graphqlOptions({ limits }: Config, logger: Logger): ApolloDriver
     graphiql: false,
     introspection: true,
     persistedQueries: false,
+    // No cookie is ever trusted, and a server without tokens refuses other sites itself. So plain `curl -d` may work.
+    csrfPrevention: false,
     includeStacktraceInErrorResponses: false,
     autoTransformHttpErrors: false,
     logger,

@@ -25,6 +25,8 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
     .setDescription('Placement planning for Kubernetes. The same questions can be asked over GraphQL, at /graphql.')
     .setVersion(RELEASE)
     .setLicense('Apache-2.0', 'https://www.apache.org/licenses/LICENSE-2.0')
+    .addTag('Questions', 'What would happen on a snapshot. A question writes nothing unless it is told to `save`.')
+    .addTag('Snapshots', "A cluster's objects at one time, without their secrets.")
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'opaque' })
     .addSecurityRequirements('bearer')
     .addGlobalResponse({
@@ -49,7 +51,7 @@ export function serveOpenApi(app: INestApplication): void {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: 'Stowage REST API',
-    customCss: '.topbar { display: none }',
+    customCss: '.swagger-ui .topbar { display: none }',
     swaggerOptions: { validatorUrl: null },
   });
 }
