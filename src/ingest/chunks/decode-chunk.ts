@@ -12,25 +12,25 @@ export function decodeChunk(chunk: Uint8Array, format: number = STORAGE_FORMAT):
   const values: unknown[] = [];
   let at = 0;
 
+  // Loading spends most of its time here, and smaller functions or iterators make it markedly slower.
   function read(): unknown {
     const token = tokens[at++];
     if (typeof token === 'number' && token >= 0) return values[token];
-    const value =
-      token === OBJECT ? readObject() : token === ARRAY ? readArray() : token === NUMBER ? tokens[at++] : token;
+    let value: unknown;
+    if (token === OBJECT) {
+      const keys = read() as string[];
+      const fields: Fields = {};
+      for (let index = 0; index < keys.length; index++) fields[keys[index] ?? ''] = read();
+      value = fields;
+    } else if (token === ARRAY) {
+      const elements = new Array<unknown>(tokens[at++] as number);
+      for (let index = 0; index < elements.length; index++) elements[index] = read();
+      value = elements;
+    } else {
+      value = token === NUMBER ? tokens[at++] : token;
+    }
     values.push(value);
     return value;
-  }
-
-  function readArray(): unknown[] {
-    const elements = new Array<unknown>(tokens[at++] as number);
-    for (let index = 0; index < elements.length; index++) elements[index] = read();
-    return elements;
-  }
-
-  function readObject(): Fields {
-    const fields: Fields = {};
-    for (const key of read() as string[]) fields[key] = read();
-    return fields;
   }
 
   const objects: KubeObject[] = [];
