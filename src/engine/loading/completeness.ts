@@ -1,0 +1,72 @@
+import type { Cluster } from '../model/cluster.js';
+import { countOf } from '../model/collections.js';
+import type { Pod } from '../model/pod.js';
+import { Warnings } from '../model/warnings.js';
+import { type Controller, describeWorkload, type Workload } from '../model/workload.js';
+import type { Warning } from '../contract/common.js';
+
+const ADVICE = 'The nodes may look emptier than they are; take the dump with -A.';
+
+/** Notes the kinds that the snapshot's objects refer to although it does not list them. */
+export function findLeftOutKinds(cluster: Cluster, pods: readonly Pod[]): void {
+  const claims = cluster.objects.listEverywhere('PersistentVolumeClaim');
+  const usesClaims = pods.some((pod) => pod.bound && pod.claims.length > 0);
+  const claimsLeftOut = usesClaims && !cluster.lists('PersistentVolumeClaim');
+  const evidence = [
+    // Every cluster has the system's own priority classes and namespaces.
+    ['PriorityClass', true],
+    ['Namespace', true],
+    ['RuntimeClass', pods.some((pod) => pod.shape.spec.runtimeClassName)],
+    ['PersistentVolumeClaim', usesClaims],
+    ['PersistentVolume', claimsLeftOut || claims.some(({ spec }) => spec.volumeName)],
+    ['StorageClass', claimsLeftOut || claims.some(({ spec }) => spec.storageClassName)],
+  ] as const;
+  for (const [kind, exists] of evidence) if (exists && !cluster.lists(kind)) cluster.leftOut.add(kind);
+}
+
+/** What is wrong with the snapshot as a whole, and so with every answer from it. */
+export function snapshotWarnings(cluster: Cluster, pods: readonly Pod[]): Warning[] {
+  const warnings = new Warnings();
+  const partial = whyPartial(cluster, pods);
+  if (partial !== null) warnings.add('PARTIAL_SNAPSHOT', null, `${partial} ${ADVICE}`);
+
+  const { version, settings, facts } = cluster;
+  const actual = settings.kubernetesVersion ?? facts.kubernetesVersion;
+  if (!version.exact) {
+    const fact = actual === null ? 'The Kubernetes version is not known' : `Kubernetes ${actual} is not modelled`;
+    warnings.add('VERSION_NOT_MODELLED', actual, `${fact}; the rules and words of ${version.name} are used.`);
+  }
+  return warnings.list();
+}
+
+function whyPartial(cluster: Cluster, pods: readonly Pod[]): string | null {
+  const [first] = pods;
+  if (first === undefined && !cluster.lists('Pod')) return 'The snapshot lists no pods.';
+
+  const short = cluster.workloads.all.filter((workload) => missingPods(workload) > 0);
+  const [example] = short;
+  if (example) {
+    const missing = short.reduce((total, workload) => total + missingPods(workload), 0);
+    return `Controllers count ${missing} more pod(s) than the snapshot has, ${describeWorkload(example.ref)} among them.`;
+  }
+  const only = first?.shape.namespace;
+  if (only !== undefined && pods.every((pod) => pod.shape.namespace === only)) {
+    return `All pods are from the namespace "${only}".`;
+  }
+  return null;
+}
+
+function missingPods(workload: Workload): number {
+  const counted =
+    workload.object?.kind === 'Deployment'
+      ? (workload.object.status?.replicas ?? 0)
+      : workload.controllers.reduce((total, controller) => total + countedPods(controller), 0);
+  return counted - countOf(workload.pods, (pod) => !pod.finished);
+}
+
+/** The pods that the controller itself last counted, which unlike `replicas` leaves out those that it could not create. */
+function countedPods({ object }: Controller): number {
+  if (object === null) return 0;
+  if (object.kind === 'DaemonSet') return object.status?.currentNumberScheduled ?? 0;
+  return (object.kind === 'Job' ? object.status?.active : object.status?.replicas) ?? 0;
+}

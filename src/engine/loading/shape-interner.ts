@@ -1,0 +1,56 @@
+import type { Container, PodSpec, PodTemplate, Volume } from '../kubernetes/index.js';
+import { getOrCreate } from '../model/collections.js';
+
+/** Volumes that no rule reads. Leaving them out lets pods share a shape despite their random token volumes. */
+const INERT_SOURCES = ['projected', 'configMap', 'secret', 'downwardAPI'];
+
+const same = (value: object): unknown => value;
+const containersView = (containers: readonly Container[]): unknown =>
+  containers.map(({ name, image, resources, ports, restartPolicy }) => [name, image, resources, ports, restartPolicy]);
+const volumesView = (volumes: readonly Volume[]): unknown =>
+  volumes.filter((volume) => !INERT_SOURCES.some((source) => source in volume));
+
+/** Gives equal keys to the pods that the engine cannot tell apart. Parts that are shared by identity are read once. */
+export class ShapeInterner {
+  private readonly byIdentity = new WeakMap<object, number>();
+  private readonly byText = new Map<string, number>();
+
+  keyOf(namespace: string, { metadata, spec }: PodTemplate): string {
+    return `${namespace} ${this.idOf(metadata?.labels, same)} ${this.idOf(metadata?.annotations, same)} ${this.specKey(spec)}`;
+  }
+
+  specKey(spec: PodSpec): string {
+    return [
+      this.idOf(spec.containers, containersView),
+      this.idOf(spec.initContainers, containersView),
+      this.idOf(spec.volumes, volumesView),
+      this.idOf(spec.resources, same),
+      this.idOf(spec.overhead, same),
+      this.idOf(spec.nodeSelector, same),
+      this.idOf(spec.affinity, same),
+      this.idOf(spec.tolerations, same),
+      this.idOf(spec.topologySpreadConstraints, same),
+      this.idOf(spec.schedulingGates, same),
+      this.idOf(spec.resourceClaims, same),
+      spec.hostNetwork,
+      spec.priority,
+      spec.priorityClassName,
+      spec.preemptionPolicy,
+      spec.runtimeClassName,
+      spec.schedulerName,
+      spec.activeDeadlineSeconds,
+      spec.terminationGracePeriodSeconds,
+    ].join(' ');
+  }
+
+  private idOf<T extends object>(part: T | undefined, view: (part: T) => unknown): number {
+    if (part === undefined) return 0;
+    let id = this.byIdentity.get(part);
+    if (id === undefined) {
+      const text = JSON.stringify(view(part));
+      id = text === '[]' || text === '{}' ? 0 : getOrCreate(this.byText, text, () => this.byText.size + 1);
+      this.byIdentity.set(part, id);
+    }
+    return id;
+  }
+}

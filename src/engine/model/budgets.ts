@@ -1,0 +1,91 @@
+import type { IntOrPercent, PodDisruptionBudget } from '../kubernetes/index.js';
+import type { Cluster } from './cluster.js';
+import { byName, firstBy } from './collections.js';
+import type { PodShape } from './pod-shape.js';
+import { byPodId, type Pod } from './pod.js';
+import { matchesSelector } from './selectors.js';
+import type { Controller, Workload } from './workload.js';
+
+export interface BudgetStatus {
+  readonly expectedPods: number;
+  readonly currentHealthy: number;
+  readonly desiredHealthy: number;
+  readonly disruptionsAllowed: number;
+  /** Why the disruption controller cannot work the status out. The counts are then the last ones that it wrote. */
+  readonly syncFailure: string | null;
+}
+
+export function budgetId({ metadata }: PodDisruptionBudget): string {
+  return `${metadata.namespace ?? ''}/${metadata.name}`;
+}
+
+export function scaled(value: IntOrPercent, total: number, round: (fraction: number) => number): number {
+  if (typeof value === 'number') return value;
+  return value.endsWith('%') ? round((Number.parseInt(value, 10) * total) / 100) : Number(value);
+}
+
+const coverings = new WeakMap<PodShape, { version: number; budgets: readonly PodDisruptionBudget[] }>();
+
+/** By name. */
+export function budgetsCovering(cluster: Cluster, shape: PodShape): readonly PodDisruptionBudget[] {
+  const known = coverings.get(shape);
+  if (known?.version === cluster.objects.version) return known.budgets;
+  const budgets = cluster.objects
+    .list('PodDisruptionBudget', shape.namespace)
+    .filter(({ spec }) => matchesSelector(spec?.selector, shape.labels))
+    .sort((a, b) => byName(a.metadata, b.metadata));
+  coverings.set(shape, { version: cluster.objects.version, budgets });
+  return budgets;
+}
+
+export function podsUnder(cluster: Cluster, { metadata, spec }: PodDisruptionBudget): Pod[] {
+  const pods: Pod[] = [];
+  for (const shape of cluster.shapes.matching(metadata.namespace ?? '', spec?.selector)) {
+    for (const pod of shape.pods) pods.push(pod);
+  }
+  return pods;
+}
+
+/** What the disruption controller would write, given the pods as they are now. */
+export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget): BudgetStatus {
+  const { minAvailable, maxUnavailable } = budget.spec ?? {};
+  const pods = podsUnder(cluster, budget);
+  const needsScale = maxUnavailable !== undefined || typeof minAvailable === 'string';
+  const expectedPods = needsScale ? totalScale(pods, budget) : minAvailable === undefined ? 0 : pods.length;
+  if (typeof expectedPods === 'string') {
+    const { expectedPods: lastExpected = 0, currentHealthy = 0, desiredHealthy = 0 } = budget.status ?? {};
+    return { expectedPods: lastExpected, currentHealthy, desiredHealthy, disruptionsAllowed: 0, syncFailure: expectedPods };
+  }
+
+  const desiredHealthy =
+    maxUnavailable === undefined
+      ? scaled(minAvailable ?? 0, expectedPods, Math.ceil)
+      : Math.max(0, expectedPods - scaled(maxUnavailable, expectedPods, Math.ceil));
+  let currentHealthy = 0;
+  for (const pod of pods) if (pod.healthy) currentHealthy++;
+  const disruptionsAllowed = expectedPods === 0 ? 0 : Math.max(0, currentHealthy - desiredHealthy);
+  return { expectedPods, currentHealthy, desiredHealthy, disruptionsAllowed, syncFailure: null };
+}
+
+/** The replicas that the pods' controllers want in all, or why that cannot be known. */
+function totalScale(pods: readonly Pod[], budget: PodDisruptionBudget): number | string {
+  const controllers = new Set<Controller>();
+  for (const pod of pods) if (pod.controller.kind !== 'None') controllers.add(pod.controller);
+
+  const deployments = new Set<Workload>();
+  let total = 0;
+  for (const controller of controllers) {
+    const { kind, workload } = controller;
+    if (kind === 'Job') return 'jobs.batch does not implement the scale subresource';
+    if (kind === 'DaemonSet') return 'daemonsets.apps does not implement the scale subresource';
+    if (!controller.exists) return `found no controllers for pod "${firstBy(controller.pods, byPodId)?.name ?? ''}"`;
+    // Whether an operator's resource can be scaled shows only in what the real controller made of this budget.
+    if (kind === 'Operator' && budget.status?.expectedPods === 0) {
+      return `${workload.ref.kind.toLowerCase()}s.${workload.ref.group} does not implement the scale subresource`;
+    }
+    if (!workload.isDeployment) total += controller.replicas;
+    else if (!deployments.has(workload)) total += workload.replicas;
+    deployments.add(workload);
+  }
+  return total;
+}

@@ -1,0 +1,174 @@
+import type { Warning } from '../contract/common.js';
+import type { ClusterSettings } from '../contract/settings.js';
+import type { SnapshotFacts } from '../inputs.js';
+import type { Kind, PodTemplate } from '../kubernetes/index.js';
+import type { PodNetwork } from '../providers/network.js';
+import { ChangeFeed } from './change-feed.js';
+import { getOrCreate } from './collections.js';
+import { Journal } from './journal.js';
+import { NodeTable } from './node-table.js';
+import type { ClusterNode } from './node.js';
+import { ObjectStore } from './object-store.js';
+import { PodShape } from './pod-shape.js';
+import type { Pod } from './pod.js';
+import type { Amounts } from './requests.js';
+import { ShapeIndex } from './shape-index.js';
+import { type ModelledVersion, modelledVersion, type VersionRules } from './versions.js';
+import { WorkloadTable } from './workload-table.js';
+
+/** Rough sizes on the heap, for a cache that is bounded in bytes. */
+const BYTES = { base: 200_000, pod: 600, shape: 5000, node: 9000 };
+
+/** A snapshot in memory. Questions change it inside `fork`, which puts everything back. */
+export class Cluster {
+  readonly journal = new Journal();
+  readonly feed = new ChangeFeed();
+  readonly shapes = new ShapeIndex(this.journal);
+  readonly workloads = new WorkloadTable(this.journal);
+  readonly objects = new ObjectStore(this.journal);
+  readonly nodes: NodeTable;
+  readonly version: ModelledVersion;
+  /** When the snapshot was taken, in milliseconds since the epoch. */
+  readonly takenAt: number;
+  /** Pods that wait for a node. */
+  readonly pending = new Set<Pod>();
+  readonly terminating = new Set<Pod>();
+  /** What each quota that a question has touched has in use, by `namespace/name`. */
+  readonly quotaUsage = new Map<string, Amounts>();
+  /** Kinds that the snapshot does not list, although its objects show that the cluster has some. */
+  readonly leftOut = new Set<Kind>();
+  /** What is wrong with the snapshot as a whole. */
+  warnings: readonly Warning[] = [];
+  podsCreated = 0;
+  private readonly claimUsers = new Map<string, Set<Pod>>();
+
+  constructor(
+    readonly facts: SnapshotFacts,
+    readonly settings: ClusterSettings,
+    readonly network: PodNetwork,
+  ) {
+    this.nodes = new NodeTable(this.journal, this.feed, network);
+    this.version = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion);
+    this.takenAt = Date.parse(facts.takenAt);
+  }
+
+  get rules(): VersionRules {
+    return this.version.rules;
+  }
+
+  get estimatedBytes(): number {
+    const { base, pod, shape, node } = BYTES;
+    return base + pod * this.podsCreated + shape * this.shapes.count + node * this.nodes.indexed.length;
+  }
+
+  fork<T>(work: () => T): T {
+    return this.journal.fork(work);
+  }
+
+  lists(kind: Kind): boolean {
+    return this.facts.kinds.includes(kind);
+  }
+
+  addShape(namespace: string, template: PodTemplate): PodShape {
+    return this.shapes.add(new PodShape(namespace, template, this.network.takesPodIp(template), this.rules));
+  }
+
+  nextSerial(): number {
+    this.journal.set<Cluster, 'podsCreated'>(this, 'podsCreated', this.podsCreated + 1);
+    return this.podsCreated;
+  }
+
+  findPod(namespace: string, name: string): Pod | undefined {
+    for (const shape of this.shapes.inNamespace(namespace)) {
+      for (const pod of shape.pods) if (pod.name === name) return pod;
+    }
+    return undefined;
+  }
+
+  /** The pods on nodes that use a claim. */
+  usersOf(namespace: string, claim: string): ReadonlySet<Pod> {
+    return this.claimUsers.get(`${namespace}/${claim}`) ?? new Set();
+  }
+
+  /** Adds a pod, on `node` if it has one already. */
+  addPod(pod: Pod, node: ClusterNode | null = null): void {
+    this.journal.add(pod.shape.pods, pod);
+    this.journal.add(pod.controller.pods, pod);
+    if (pod.terminating) this.journal.add(this.terminating, pod);
+    if (node) this.bind(pod, node);
+    else if (pod.active && !pod.bound) this.journal.add(this.pending, pod);
+  }
+
+  bind(pod: Pod, node: ClusterNode): void {
+    this.nominate(pod, null);
+    this.journal.delete(this.pending, pod);
+    this.journal.set(pod, 'node', node);
+    if (pod.finished) return this.journal.set(node, 'finishedPods', [...node.finishedPods, pod]);
+    const place = node.pods.length;
+    this.occupy(node, pod, place);
+    this.journal.onRevert(() => this.vacate(node, pod, place));
+  }
+
+  nominate(pod: Pod, node: ClusterNode | null): void {
+    const before = pod.nominatedNode;
+    if (before === node) return;
+    this.journal.set(pod, 'nominatedNode', node);
+    if (before) this.setNominated(before, before.nominated.filter((other) => other !== pod));
+    if (node) this.setNominated(node, [...node.nominated, pod]);
+  }
+
+  /** The pod keeps its room until it is removed, but stops counting for topology spread. */
+  markTerminating(pod: Pod, deadline: number): void {
+    const { node, shape } = pod;
+    if (node && pod.active) {
+      this.feed.publish(node, shape, 0, -1);
+      this.journal.onRevert(() => this.feed.publish(node, shape, 0, 1));
+    }
+    this.journal.set(pod, 'deadline', deadline);
+    this.journal.add(this.terminating, pod);
+  }
+
+  /** The pod's object goes. It keeps its `node`, for reports. */
+  removePod(pod: Pod): void {
+    const { journal } = this;
+    this.nominate(pod, null);
+    journal.set(pod, 'gone', true);
+    journal.delete(pod.shape.pods, pod);
+    journal.delete(pod.controller.pods, pod);
+    journal.delete(this.pending, pod);
+    journal.delete(this.terminating, pod);
+    const { node } = pod;
+    if (node === null) return;
+    if (pod.finished) return journal.set(node, 'finishedPods', node.finishedPods.filter((other) => other !== pod));
+    const place = node.pods.indexOf(pod);
+    this.vacate(node, pod, place);
+    journal.onRevert(() => this.occupy(node, pod, place));
+  }
+
+  private setNominated(node: ClusterNode, pods: readonly Pod[]): void {
+    this.journal.onRevert(() => this.feed.publish(node));
+    this.journal.set(node, 'nominated', pods);
+    this.feed.publish(node);
+  }
+
+  private occupy(node: ClusterNode, pod: Pod, place: number): void {
+    if (place === node.pods.length) node.pods.push(pod);
+    else node.pods.splice(place, 0, pod);
+    this.nodes.resources.account(node, pod.shape, 1);
+    for (const claim of pod.claims) {
+      getOrCreate(this.claimUsers, `${pod.shape.namespace}/${claim}`, () => new Set<Pod>()).add(pod);
+    }
+    this.feed.publish(node, pod.shape, 1, pod.terminating ? 0 : 1);
+  }
+
+  private vacate(node: ClusterNode, pod: Pod, place: number): void {
+    node.pods.splice(place, 1);
+    this.nodes.resources.account(node, pod.shape, -1);
+    for (const claim of pod.claims) {
+      const key = `${pod.shape.namespace}/${claim}`;
+      const users = this.claimUsers.get(key);
+      if (users?.delete(pod) && users.size === 0) this.claimUsers.delete(key);
+    }
+    this.feed.publish(node, pod.shape, -1, pod.terminating ? 0 : -1);
+  }
+}

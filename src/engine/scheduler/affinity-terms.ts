@@ -1,0 +1,76 @@
+import type { PodAffinityTerm } from '../kubernetes/index.js';
+import type { Cluster } from '../model/cluster.js';
+import { getOrCreate } from '../model/collections.js';
+import { NO_LABELS } from '../model/labels.js';
+import type { PodShape, WeightedTerm } from '../model/pod-shape.js';
+import { matchesSelector } from '../model/selectors.js';
+import { DomainTally } from './domain-tally.js';
+
+function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, namespace: string): boolean {
+  const { namespaces = [], namespaceSelector } = term;
+  if (namespaceSelector === undefined && namespaces.length === 0) return namespace === owner.namespace;
+  if (namespaces.includes(namespace)) return true;
+  return namespaceSelector !== undefined && matchesSelector(namespaceSelector, cluster.objects.namespaceLabels(namespace));
+}
+
+/** Whether a term of `owner` is about pods of the shape `target`. */
+export function termMatches(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, target: PodShape): boolean {
+  return matchesSelector(term.labelSelector, target.labels) && coversNamespace(cluster, term, owner, target.namespace);
+}
+
+/** One of the incoming pod's own terms. */
+export class IncomingTerm {
+  private readonly everywhere: boolean;
+
+  constructor(
+    private readonly cluster: Cluster,
+    readonly term: PodAffinityTerm,
+    private readonly owner: PodShape,
+  ) {
+    this.everywhere = cluster.rules.triesUnlabelledNamespace && matchesSelector(term.namespaceSelector, NO_LABELS);
+  }
+
+  matches(target: PodShape): boolean {
+    return this.everywhere
+      ? matchesSelector(this.term.labelSelector, target.labels)
+      : termMatches(this.cluster, this.term, this.owner, target);
+  }
+
+  /** Counts, in this term's topology, the pods that it matches and that `weightOf` gives a weight. */
+  tally(weightOf: (shape: PodShape) => number): DomainTally {
+    const { cluster, term, owner } = this;
+    const listed = term.namespaces?.length ? new Set(term.namespaces) : [owner.namespace];
+    const namespaces = term.namespaceSelector ? cluster.shapes.namespaces : listed;
+    return new DomainTally({
+      topology: cluster.nodes.topology(term.topologyKey),
+      shapes: [...namespaces].flatMap((namespace) => cluster.shapes.matching(namespace, term.labelSelector)),
+      weightOf: (shape) => (this.matches(shape) ? weightOf(shape) : 0),
+      countsTerminating: true,
+    });
+  }
+}
+
+/** Counts the terms of other pods that are about the incoming one, with a tally for each topology key. */
+export function talliesTargeting(
+  cluster: Cluster,
+  incoming: PodShape,
+  termsOf: (shape: PodShape) => readonly WeightedTerm[],
+): DomainTally[] {
+  const weightsByKey = new Map<string, Map<PodShape, number>>();
+  for (const shape of cluster.shapes.mayTarget(incoming.labels)) {
+    for (const { term, weight } of termsOf(shape)) {
+      if (weight === 0 || !termMatches(cluster, term, shape, incoming)) continue;
+      const weights = getOrCreate(weightsByKey, term.topologyKey, () => new Map<PodShape, number>());
+      weights.set(shape, (weights.get(shape) ?? 0) + weight);
+    }
+  }
+  return [...weightsByKey].map(
+    ([key, weights]) =>
+      new DomainTally({
+        topology: cluster.nodes.topology(key),
+        shapes: weights.keys(),
+        weightOf: (shape) => weights.get(shape) ?? 0,
+        countsTerminating: true,
+      }),
+  );
+}

@@ -1,0 +1,170 @@
+import type { Cluster } from '../model/cluster.js';
+import type { ClusterNode } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import type { DomainTally } from './domain-tally.js';
+import { NodeTrial } from './node-trial.js';
+import {
+  type AbsoluteScore,
+  type Candidates,
+  type Filter,
+  type NodeCheck,
+  PASS,
+  type PodRejection,
+  type RelativeScore,
+  type Status,
+} from './plugin.js';
+import type { Profile } from './profile.js';
+
+export interface Named<Prepared> {
+  readonly plugin: string;
+  readonly prepared: Prepared;
+}
+
+export interface Weighted<Prepared> extends Named<Prepared> {
+  readonly weight: number;
+}
+
+export interface Refusal extends Named<NodeCheck> {
+  readonly status: Status;
+}
+
+export interface ScoreColumn {
+  readonly plugin: string;
+  /** Weighted, in the order of the candidates. */
+  readonly scores: readonly number[];
+}
+
+/** A profile's plugins, prepared for one pod shape. It follows the cluster's changes, so all such pods can use it in turn. */
+export class Cycle {
+  checks: readonly Named<NodeCheck>[] = [];
+  rejection: Named<PodRejection> | null = null;
+  readonly scoreError: string | null = null;
+  readonly scores: readonly Weighted<AbsoluteScore | RelativeScore>[];
+  readonly tallies: readonly DomainTally[];
+  /** Nodes whose own count has changed in a tally that counts node by node. The reader clears it. */
+  readonly recounted = new Set<ClusterNode>();
+  private readonly shared: readonly ReturnType<Filter['prepare']>[];
+  private readonly stamp: number;
+  private position: number;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly profile: Profile,
+    public pod: Pod,
+  ) {
+    this.stamp = this.currentStamp();
+    this.position = cluster.feed.position;
+    this.shared = profile.filters.map((filter) => (filter.perPod ? null : filter.prepare(pod, cluster, profile)));
+    this.prepareChecks();
+
+    const scores: Weighted<AbsoluteScore | RelativeScore>[] = [];
+    for (const { scorer, weight } of profile.scorers) {
+      const prepared = scorer.prepare(pod, cluster, profile);
+      if (prepared && 'error' in prepared) this.scoreError = prepared.error;
+      else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
+    }
+    this.scores = scores;
+
+    const tallies: DomainTally[] = [];
+    for (const { prepared } of [...this.checks, ...scores]) if ('tallies' in prepared) tallies.push(...(prepared.tallies ?? []));
+    this.tallies = tallies;
+  }
+
+  /** Turns to another pod of the same shape. False if too much has changed, and a new cycle is needed. */
+  resume(pod: Pod): boolean {
+    const changes = this.cluster.feed.since(this.position);
+    if (changes === null || pod.controller !== this.pod.controller || this.stamp !== this.currentStamp()) return false;
+    for (const tally of this.tallies) {
+      for (const { node, shape, held, live } of changes) {
+        if (shape && tally.apply(node, shape, held, live) && tally.topology.unique) this.recounted.add(node);
+      }
+    }
+    this.position = this.cluster.feed.position;
+    this.pod = pod;
+    if (pod.claims.length > 0 || pod.pinnedTo !== null) this.prepareChecks();
+    return true;
+  }
+
+  /** Where the pod names its nodes, those; otherwise null. */
+  get namedNodes(): readonly ClusterNode[] | null {
+    for (const { prepared } of this.checks) if (prepared.only) return prepared.only;
+    return null;
+  }
+
+  /**
+   * Hands the first check that the node fails to `read`, while the node is as that check saw it; null if it passes.
+   * It must pass both with and without the pods that are nominated to it.
+   */
+  inspect<T>(node: ClusterNode, read: (refusal: Refusal) => T): T | null {
+    const judge = (): T | null => {
+      for (const { plugin, prepared } of this.checks) {
+        const status = prepared.status(node);
+        if (status !== PASS) return read({ plugin, prepared, status });
+      }
+      return null;
+    };
+    if (node.nominated.length === 0) return judge();
+    const { priority } = this.pod.shape;
+    const rivals = node.nominated.filter((other) => other !== this.pod && other.shape.priority >= priority);
+    const withRivals = NodeTrial.run(this, node, (trial) => {
+      for (const rival of rivals) trial.add(rival);
+      return judge();
+    });
+    return withRivals ?? judge();
+  }
+
+  passes(node: ClusterNode): boolean {
+    if (node.nominated.length > 0) return this.inspect(node, () => false) === null;
+    for (const { prepared } of this.checks) if (prepared.status(node) !== PASS) return false;
+    return true;
+  }
+
+  /** The plain way to find candidates: every feasible node, standing for itself. */
+  feasibleNodes(): Candidates {
+    const nodes = (this.namedNodes ?? this.cluster.nodes.all).filter((node) => this.passes(node));
+    return { nodes, sizes: nodes.map(() => 1) };
+  }
+
+  scoreColumns(candidates: Candidates): ScoreColumn[] {
+    return this.scores.map(({ plugin, weight, prepared }) => ({
+      plugin,
+      scores:
+        'score' in prepared
+          ? candidates.nodes.map((node) => weight * prepared.score(node))
+          : prepared.scoreAll(candidates).map((score) => weight * score),
+    }));
+  }
+
+  /** The candidate with the highest total; of equals, the first by name. */
+  best(candidates: Candidates): ClusterNode | null {
+    const { nodes } = candidates;
+    if (nodes.length <= 1) return nodes[0] ?? null;
+    const columns = this.scoreColumns(candidates);
+    let best: ClusterNode | null = null;
+    let bestTotal = -1;
+    for (const [i, node] of nodes.entries()) {
+      let total = 0;
+      for (const { scores } of columns) total += scores[i] ?? 0;
+      if (total > bestTotal || (total === bestTotal && best !== null && node.name < best.name)) [best, bestTotal] = [node, total];
+    }
+    return best;
+  }
+
+  private prepareChecks(): void {
+    const { cluster, profile, pod } = this;
+    const checks: Named<NodeCheck>[] = [];
+    this.rejection = null;
+    profile.filters.forEach((filter, i) => {
+      const prepared = filter.perPod ? filter.prepare(pod, cluster, profile) : this.shared[i];
+      if (prepared && 'rejection' in prepared) this.rejection ??= { plugin: filter.name, prepared };
+      else if (prepared) checks.push({ plugin: filter.name, prepared });
+    });
+    this.checks = checks;
+  }
+
+  /** Versions only rise, so their sum changes whenever one does. */
+  private currentStamp(): number {
+    const { nodes, objects, shapes } = this.cluster;
+    return nodes.layoutVersion + nodes.presenceVersion + nodes.taintVersion + objects.version + shapes.termVersion;
+  }
+}

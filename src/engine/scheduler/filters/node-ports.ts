@@ -1,0 +1,34 @@
+import { ANY_ADDRESS, type HostPort } from '../../model/pod-shape.js';
+import type { Pod } from '../../model/pod.js';
+import { type Filter, PASS, RESOLVABLE, SKIP } from '../plugin.js';
+
+function holds({ shape }: Pod, wanted: HostPort): boolean {
+  return shape.hostPorts.some(
+    ({ port, protocol, ip }) =>
+      port === wanted.port &&
+      protocol === wanted.protocol &&
+      (ip === wanted.ip || ip === ANY_ADDRESS || wanted.ip === ANY_ADDRESS),
+  );
+}
+
+/** A host port can be taken once for each protocol and address. */
+export const nodePorts: Filter = {
+  name: 'NodePorts',
+  prepare({ shape: { hostPorts } }) {
+    if (hostPorts.length === 0) return SKIP;
+    const isInTheWay = (other: Pod): boolean =>
+      other.shape.hostPorts.length > 0 && hostPorts.some((wanted) => holds(other, wanted));
+    return {
+      key: JSON.stringify(hostPorts),
+      status: (node) => (node.pods.some(isInTheWay) ? RESOLVABLE : PASS),
+      messages: () => ["node(s) didn't have free ports for the requested pod ports"],
+      detail: (node) =>
+        hostPorts
+          .flatMap((wanted) => {
+            const holder = node.pods.find((other) => holds(other, wanted));
+            return holder ? `${wanted.port}/${wanted.protocol} is held by ${holder.id}` : [];
+          })
+          .join('; '),
+    };
+  },
+};

@@ -1,0 +1,62 @@
+import { labelOf } from '../../model/labels.js';
+import type { ClusterNode } from '../../model/node.js';
+import { formatSelector, matchesSelector } from '../../model/selectors.js';
+import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';
+
+const MESSAGE = "node(s) didn't match pod topology spread constraints";
+
+interface HardSpread extends SpreadCount {
+  /** 1 where the pod counts towards its own constraint. */
+  readonly self: number;
+}
+
+function lowestCount({ constraint, tally, domainCount }: HardSpread): number {
+  return domainCount < (constraint.minDomains ?? 1) ? 0 : tally.min(domainCount);
+}
+
+function skewOn(node: ClusterNode, spread: HardSpread): number {
+  return spread.tally.at(node) + spread.self - lowestCount(spread);
+}
+
+/** Placing the pod must not put its domain more than `maxSkew` above the emptiest one. */
+export const podTopologySpread: Filter = {
+  name: 'PodTopologySpread',
+  prepare(pod, cluster, profile) {
+    const constraints = spreadConstraints(pod, cluster, profile, 'DoNotSchedule');
+    if (constraints.length === 0) return SKIP;
+    const keys = constraints.map(({ topologyKey }) => topologyKey);
+    const spreads = constraints.map(
+      (constraint): HardSpread => ({
+        ...countSpread(pod, cluster, constraint, keys),
+        self: Number(matchesSelector(constraint.labelSelector, pod.shape.labels)),
+      }),
+    );
+    const broken = (node: ClusterNode): HardSpread | undefined =>
+      spreads.find((spread) => !spread.tally.topology.covers(node) || skewOn(node, spread) > spread.constraint.maxSkew);
+
+    return {
+      tallies: spreads.map(({ tally }) => tally),
+      status(node) {
+        const spread = broken(node);
+        if (spread === undefined) return PASS;
+        return spread.tally.topology.covers(node) ? RESOLVABLE : UNRESOLVABLE;
+      },
+      messages: (node) => [broken(node)?.tally.topology.covers(node) ? MESSAGE : `${MESSAGE} (missing required label)`],
+      detail: (node) => describe(node, broken(node)),
+    };
+  },
+};
+
+function describe(node: ClusterNode, spread: HardSpread | undefined): string {
+  if (spread === undefined) return '';
+  const { topologyKey, labelSelector, maxSkew, minDomains = 1 } = spread.constraint;
+  const value = labelOf(node.labels, topologyKey);
+  if (value === undefined) return `the node has no label ${topologyKey}`;
+  const emptiest =
+    spread.domainCount < minDomains
+      ? `only ${spread.domainCount} of minDomains ${minDomains} domains exist`
+      : `the emptiest domain has ${lowestCount(spread)}`;
+  const here = `${topologyKey}=${value} has ${spread.tally.at(node)} pod(s) of ${formatSelector(labelSelector)}`;
+  return `${here} and ${emptiest}: skew would be ${skewOn(node, spread)}, maxSkew is ${maxSkew}`;
+}

@@ -1,0 +1,105 @@
+import type { Cluster } from '../model/cluster.js';
+import { RecentMap } from '../model/collections.js';
+import type { ClusterNode } from '../model/node.js';
+import { orDefault, type PodShape } from '../model/pod-shape.js';
+import type { Pod } from '../model/pod.js';
+import { Cycle } from './cycle.js';
+import { failureMessage } from './message.js';
+import { PreemptionSearch, whyNotEligible } from './preemption.js';
+import { DEFAULT_SCHEDULER, type Profile, type Profiles, profilesOf } from './profile.js';
+import { Shortlist } from './shortlist/shortlist.js';
+import type { Victims } from './victims.js';
+import { bindDelayedClaims } from './volumes/delayed-claims.js';
+
+/** What a kubelet checks of a pod that is created with its node's name. */
+const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeResourcesFit']);
+
+const KEPT_CYCLES = 256;
+
+interface Prepared {
+  readonly cycle: Cycle;
+  readonly shortlist: Shortlist;
+  search: { readonly instant: number; readonly preemption: PreemptionSearch } | null;
+  failure: { readonly position: number; readonly checks: Cycle['checks']; readonly message: string } | null;
+}
+
+/** kube-scheduler's decisions about single pods. When to ask for them is the simulation's business. */
+export class Scheduler {
+  private readonly profiles: Profiles;
+  private readonly prepared = new RecentMap<PodShape, Prepared>(KEPT_CYCLES);
+
+  /** With `plain`, nothing is remembered and every node is looked at for every pod. Tests compare the two. */
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly plain = false,
+  ) {
+    this.profiles = profilesOf(cluster.settings);
+  }
+
+  /** Whether the pod's `schedulerName` is one of the cluster's profiles. */
+  serves({ spec }: PodShape): boolean {
+    return this.profiles.byName.has(orDefault(spec.schedulerName, DEFAULT_SCHEDULER));
+  }
+
+  profileOf({ spec }: PodShape): Profile {
+    const profile = this.profiles.byName.get(spec.schedulerName ?? '') ?? this.profiles.standard;
+    if (!spec.nodeName) return profile;
+    const filters = this.profiles.standard.filters.filter(({ name }) => KUBELET_CHECKS.has(name));
+    return { ...profile, filters, scorers: [], preempts: false, addedAffinity: undefined };
+  }
+
+  /** The plugins, prepared for this pod and the cluster as it is now. Good until the next change or call. */
+  cycleFor(pod: Pod): Cycle {
+    return this.prepare(pod).cycle;
+  }
+
+  /** The node that the pod would be bound to now; null if there is none. */
+  choose(pod: Pod): ClusterNode | null {
+    const { cycle, shortlist } = this.prepare(pod);
+    if (cycle.rejection || pod.shape.spec.schedulingGates?.length) return null;
+    if (pod.nominatedNode?.present && cycle.passes(pod.nominatedNode)) return pod.nominatedNode;
+    const candidates = this.plain ? cycle.feasibleNodes() : shortlist.candidates();
+    if (cycle.scoreError !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
+    return cycle.best(candidates);
+  }
+
+  bind(pod: Pod, node: ClusterNode): void {
+    if (pod.claims.length > 0) bindDelayedClaims(this.cluster, pod, node);
+    this.cluster.bind(pod, node);
+  }
+
+  /** Whether a pod that no node takes may look for victims. If not, it keeps any nomination that it has. */
+  mayPreempt(pod: Pod): boolean {
+    const { cycle } = this.prepare(pod);
+    const isStopped = cycle.rejection !== null || Boolean(pod.shape.spec.schedulingGates?.length);
+    return cycle.profile.preempts && !isStopped && whyNotEligible(cycle) === null;
+  }
+
+  /** Work is shared between calls with the same `instant`, during which no pod may turn Ready. */
+  findVictims(pod: Pod, instant: number): Victims | null {
+    if (pod.shape.priority <= this.cluster.shapes.lowestPriority) return null;
+    const entry = this.prepare(pod);
+    if (entry.search?.instant !== instant) entry.search = { instant, preemption: new PreemptionSearch(entry.cycle) };
+    return entry.search.preemption.best();
+  }
+
+  /** Why no node takes the pod, in the scheduler's words. */
+  explain(pod: Pod): string {
+    const entry = this.prepare(pod);
+    const { cycle, failure } = entry;
+    if (pod.nominatedNode !== null) return failureMessage(cycle);
+    const { position } = this.cluster.feed;
+    if (failure?.position === position && failure.checks === cycle.checks) return failure.message;
+    entry.failure = { position, checks: cycle.checks, message: failureMessage(cycle) };
+    return entry.failure.message;
+  }
+
+  private prepare(pod: Pod): Prepared {
+    const known = this.plain ? undefined : this.prepared.get(pod.shape);
+    if (known?.cycle.resume(pod)) return known;
+    const cycle = new Cycle(this.cluster, this.profileOf(pod.shape), pod);
+    const entry: Prepared = { cycle, shortlist: new Shortlist(cycle), search: null, failure: null };
+    this.prepared.set(pod.shape, entry);
+    return entry;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Scorer } from '../plugin.js';
+import { balancedAllocation } from './balanced-allocation.js';
+import { imageLocality } from './image-locality.js';
+import { interPodAffinity } from './inter-pod-affinity.js';
+import { nodeAffinity } from './node-affinity.js';
+import { nodeResourcesFit } from './node-resources-fit.js';
+import { podTopologySpread } from './pod-topology-spread.js';
+import { taintToleration } from './taint-toleration.js';
+
+export const SCORERS: readonly Scorer[] = [
+  taintToleration,
+  nodeAffinity,
+  nodeResourcesFit,
+  podTopologySpread,
+  interPodAffinity,
+  balancedAllocation,
+  imageLocality,
+];

@@ -1,0 +1,6 @@
+const ALWAYS_SCORED = new Set(['cpu', 'memory', 'ephemeral-storage']);
+
+/** Any other resource is left out of a score, with its weight, unless the pod requests some. */
+export function isScored(resource: string, request: number): boolean {
+  return request > 0 || ALWAYS_SCORED.has(resource);
+}

@@ -1,0 +1,74 @@
+import type { ClusterNode } from '../../model/node.js';
+import type { Cycle } from '../cycle.js';
+import type { DomainTally } from '../domain-tally.js';
+import type { Candidates } from '../plugin.js';
+import { rankingFor } from './ranking-rule.js';
+import type { Ranking, Tag } from './ranking.js';
+
+/**
+ * The fast way to find candidates. Nodes that agree in every domain, count and raw score get the same verdict from the
+ * rules that look beyond one node, and the same relative scores. So only the one with the best absolute scores can win,
+ * and it stands for them all. Thousands of nodes become a handful, and the choice is exactly that of a full scan.
+ */
+export class Shortlist {
+  private ranking: Ranking | null = null;
+  private rankedChecks: Cycle['checks'] | null = null;
+  private readonly nodeTallies: readonly DomainTally[];
+  /** Stands for this shortlist in a ranking, which lives longer and should not keep it alive. */
+  private token = {};
+
+  constructor(private readonly cycle: Cycle) {
+    this.nodeTallies = cycle.tallies.filter(({ topology }) => topology.unique);
+  }
+
+  candidates(): Candidates {
+    const { cycle } = this;
+    const ranking = cycle.namedNodes ? null : this.currentRanking();
+    if (ranking === null) return cycle.feasibleNodes();
+    ranking.catchUp();
+    this.tagNodes(ranking);
+
+    const nodes: ClusterNode[] = [];
+    const sizes: number[] = [];
+    ranking.forEachGroup((best, size) => {
+      if (!cycle.passes(best)) return;
+      nodes.push(best);
+      sizes.push(size);
+    });
+    return { nodes, sizes };
+  }
+
+  private currentRanking(): Ranking | null {
+    if (this.rankedChecks !== this.cycle.checks) {
+      const ranking = rankingFor(this.cycle);
+      if (ranking !== this.ranking) this.token = {};
+      this.ranking = ranking;
+      this.rankedChecks = this.cycle.checks;
+    }
+    return this.ranking;
+  }
+
+  private tagNodes(ranking: Ranking): void {
+    const { recounted, cluster } = this.cycle;
+    if (ranking.borrower !== this.token) {
+      ranking.borrower = this.token;
+      ranking.clearTags();
+      for (const tally of this.nodeTallies) {
+        for (const index of tally.domains) {
+          const node = cluster.nodes.indexed[index];
+          if (node) recounted.add(node);
+        }
+      }
+    }
+    if (recounted.size === 0) return;
+    for (const node of recounted) ranking.setTag(node, this.tagOf(node));
+    recounted.clear();
+  }
+
+  private tagOf(node: ClusterNode): Tag {
+    const [only, second] = this.nodeTallies;
+    if (second === undefined) return only?.at(node) ?? 0;
+    const counts = this.nodeTallies.map((tally) => tally.at(node));
+    return counts.every((count) => count === 0) ? 0 : counts.join();
+  }
+}

@@ -1,0 +1,84 @@
+import type { PodDisruptionBudget } from '../kubernetes/index.js';
+import { budgetsCovering } from '../model/budgets.js';
+import type { Cluster } from '../model/cluster.js';
+import type { ClusterNode } from '../model/node.js';
+import { byPodId, type Pod } from '../model/pod.js';
+import { isEmptySelector } from '../model/selectors.js';
+import type { Cycle } from './cycle.js';
+import { NodeTrial } from './node-trial.js';
+import { UNRESOLVABLE } from './plugin.js';
+
+const NOT_HELPFUL = ['Preemption is not helpful for scheduling'];
+const NO_VICTIMS = ['No preemption victims found for incoming pod'];
+
+/** Makes every victim add a positive amount, so that with negative priorities more victims are not better. */
+const PRIORITY_OFFSET = 2 ** 31;
+
+export interface Victims {
+  readonly node: ClusterNode;
+  /** The most important first. */
+  readonly pods: readonly Pod[];
+  readonly violatedBudgets: readonly PodDisruptionBudget[];
+  /** What choosing this node costs. Lists are compared from the front, and the lowest wins. */
+  readonly cost: readonly number[];
+}
+
+/** The pods to delete, or the scheduler's reasons why deleting any would not help. */
+export type NodeOutlook = Victims | { readonly reasons: readonly string[] };
+
+export type DisruptionsAllowed = (budget: PodDisruptionBudget) => number;
+
+/** A pod that has not started yet counts as starting now. */
+const startOf = (pod: Pod): number => pod.startedAt ?? Number.MAX_SAFE_INTEGER;
+
+function mostImportantFirst(a: Pod, b: Pod): number {
+  return b.shape.priority - a.shape.priority || startOf(a) - startOf(b) || byPodId(a, b);
+}
+
+/** Removes every pod of lower priority, then puts back as many as leave room, those under a budget first. */
+export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsAllowed): NodeOutlook {
+  if (cycle.rejection || cycle.inspect(node, ({ status }) => status) === UNRESOLVABLE) return { reasons: NOT_HELPFUL };
+  const { priority } = cycle.pod.shape;
+  const lower = node.pods.filter((pod) => pod.shape.priority < priority);
+  if (lower.length === 0) return { reasons: NO_VICTIMS };
+
+  return NodeTrial.run(cycle, node, (trial): NodeOutlook => {
+    for (const pod of lower.toReversed()) trial.remove(pod);
+    const reasons = cycle.inspect(node, ({ prepared }) => prepared.messages(node));
+    if (reasons) return { reasons };
+
+    const violations = violationsAmong(cycle.cluster, lower.sort(mostImportantFirst), allowed);
+    const pods = [...violations.keys(), ...lower.filter((pod) => !violations.has(pod))].filter((pod) => {
+      trial.add(pod);
+      const isVictim = !cycle.passes(node);
+      if (isVictim) trial.remove(pod);
+      return isVictim;
+    });
+    const [top] = pods.sort(mostImportantFirst);
+    if (top === undefined) return { reasons: NO_VICTIMS };
+    const cost = [
+      pods.filter((pod) => violations.has(pod)).length,
+      top.shape.priority,
+      pods.reduce((sum, pod) => sum + pod.shape.priority + PRIORITY_OFFSET, 0),
+      pods.length,
+      -startOf(top),
+    ];
+    return { node, pods, cost, violatedBudgets: [...new Set(pods.flatMap((pod) => violations.get(pod) ?? []))] };
+  });
+}
+
+/** The pods that would take a budget below zero if they went in this order, with those budgets. */
+function violationsAmong(cluster: Cluster, pods: readonly Pod[], allowed: DisruptionsAllowed): Map<Pod, PodDisruptionBudget[]> {
+  const left = new Map<PodDisruptionBudget, number>();
+  const violations = new Map<Pod, PodDisruptionBudget[]>();
+  for (const pod of pods) {
+    for (const budget of budgetsCovering(cluster, pod.shape)) {
+      // Unlike the Eviction API, the scheduler passes over empty selectors and pods with no labels.
+      if (isEmptySelector(budget.spec?.selector ?? {}) || Object.keys(pod.shape.labels).length === 0) continue;
+      const remaining = (left.get(budget) ?? allowed(budget)) - 1;
+      left.set(budget, remaining);
+      if (remaining < 0) violations.set(pod, [...(violations.get(pod) ?? []), budget]);
+    }
+  }
+  return violations;
+}

@@ -1,0 +1,83 @@
+import type {
+  CSIStorageCapacity,
+  NodeSelector,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  Requirement,
+  StorageClass,
+} from '../../kubernetes/index.js';
+import type { Cluster } from '../../model/cluster.js';
+import { getOrCreate } from '../../model/collections.js';
+import { labelOf, ZONE } from '../../model/labels.js';
+import { LayoutCache } from '../../model/node-table.js';
+import type { ClusterNode } from '../../model/node.js';
+import { milli } from '../../model/quantity.js';
+import { matchesSelector, requirementsOf } from '../../model/selectors.js';
+import { driverOf } from './attachments.js';
+
+/** Undefined where the class may provision anywhere. */
+export function allowedNodes({ allowedTopologies = [] }: StorageClass): NodeSelector | undefined {
+  if (allowedTopologies.length === 0) return undefined;
+  const nodeSelectorTerms = allowedTopologies.map(({ matchLabelExpressions = [] }) => ({
+    matchExpressions: matchLabelExpressions.map(({ key, values }): Requirement => ({ key, operator: 'In', values })),
+  }));
+  return { nodeSelectorTerms };
+}
+
+const largestVolumes = new LayoutCache<Map<ClusterNode, bigint>>(32);
+
+/** The largest volume that the class's driver reports room for on the node; null where it reports nothing. */
+export function largestVolumeOn(cluster: Cluster, storageClass: StorageClass, node: ClusterNode): bigint | null {
+  const { objects, nodes } = cluster;
+  if (objects.get('CSIDriver', storageClass.provisioner)?.spec?.storageCapacity !== true) return null;
+  const sizes = largestVolumes.get(nodes, `${objects.version} ${storageClass.metadata.name}`, () => {
+    const largest = new Map<ClusterNode, bigint>();
+    for (const capacity of objects.listEverywhere('CSIStorageCapacity')) {
+      if (capacity.storageClassName !== storageClass.metadata.name) continue;
+      const size = milli(capacity.maximumVolumeSize ?? capacity.capacity);
+      for (const served of nodesServedBy(cluster, capacity)) if (size > getOrCreate(largest, served, () => 0n)) largest.set(served, size);
+    }
+    return largest;
+  });
+  return sizes.get(node) ?? 0n;
+}
+
+function nodesServedBy({ nodes }: Cluster, { nodeTopology }: CSIStorageCapacity): ClusterNode[] {
+  const anchor = requirementsOf(nodeTopology ?? {}).find(({ operator }) => operator === 'In');
+  const candidates = anchor?.values?.flatMap((value) => nodes.topology(anchor.key).nodesWith(value)) ?? nodes.indexed;
+  return candidates.filter((node) => matchesSelector(nodeTopology, node.labels));
+}
+
+/** The volume that a provisioner would make, near `node` if a pod has been given one. */
+export function provisionedVolume(
+  cluster: Cluster,
+  claim: PersistentVolumeClaim,
+  storageClass: StorageClass,
+  node: ClusterNode | null,
+): PersistentVolume {
+  const { namespace = '', name } = claim.metadata;
+  const driver = driverOf(storageClass.provisioner);
+  return {
+    apiVersion: 'v1',
+    kind: 'PersistentVolume',
+    metadata: { name: `pvc-${namespace}-${name}` },
+    spec: {
+      storageClassName: storageClass.metadata.name,
+      capacity: claim.spec.resources?.requests,
+      csi: { driver, volumeHandle: `${namespace}/${name}` },
+      nodeAffinity: { required: (node ? reachFrom(cluster, claim, driver, node) : null) ?? allowedNodes(storageClass) },
+    },
+  };
+}
+
+/** A driver's topology keys say how far its volumes reach. Without them, a single-node disk is taken to be zonal. */
+function reachFrom(cluster: Cluster, claim: PersistentVolumeClaim, driver: string, node: ClusterNode): NodeSelector | null {
+  const registered = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver);
+  const isShared = claim.spec.accessModes?.some((mode) => mode.endsWith('Many')) ?? false;
+  const keys = registered ? (registered.topologyKeys ?? []) : isShared ? [] : [ZONE];
+  const matchExpressions = keys.flatMap((key): Requirement[] => {
+    const value = labelOf(node.labels, key);
+    return value === undefined ? [] : [{ key, operator: 'In', values: [value] }];
+  });
+  return matchExpressions.length > 0 ? { nodeSelectorTerms: [{ matchExpressions }] } : null;
+}
