@@ -24,6 +24,8 @@ export interface Manifest {
 export interface Host {
   /** Reads manifest text with the snapshot's salt. `path` names the request field, for errors. */
   readManifest(text: string, path: string): Manifest;
+  /** Checks an object again after it has been patched. */
+  validateObject(object: unknown, path: string): KubeObject;
   /** Called now and then during long work; throws to abandon the question. */
   checkpoint(): void;
   /** The most replicas that one question may create. */

@@ -3,7 +3,7 @@ import type { SnapshotFacts } from '../inputs.js';
 import type { KubeObject, NodeObject, PodObject } from '../kubernetes/index.js';
 import { Cluster } from '../model/cluster.js';
 import { byName, compareText, getOrCreate } from '../model/collections.js';
-import { labelOf } from '../model/labels.js';
+import { labelOf, REVISION_HASH } from '../model/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import type { StoredObject } from '../model/object-store.js';
 import type { PodShape } from '../model/pod-shape.js';
@@ -12,6 +12,7 @@ import { claimNamesOf, claimsOf } from '../model/volumes.js';
 import { type Controller, isWorkloadObject, type WorkloadObject } from '../model/workload.js';
 import { podNetworkOf } from '../providers/index.js';
 import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
+import { learnFromPods } from './learning.js';
 import { pinnedNodeOf, withoutRequiredNodeAffinity, withResizedRequests } from './live-spec.js';
 import { Ownership } from './ownership.js';
 import { readStatus } from './pod-status.js';
@@ -47,7 +48,7 @@ export class ClusterBuilder {
     const ownership = new Ownership(cluster);
     for (const object of this.workloads.sort(oldestFirst)) ownership.addListed(object);
     const pods = this.pods.map((object) => this.addPod(cluster, object, ownership.controllerOf(object)));
-    ownership.finish();
+    for (const workload of cluster.workloads.all) learnFromPods(workload);
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
     findIdleVolumes(cluster);
@@ -64,7 +65,7 @@ export class ClusterBuilder {
     pod.claims = claimNamesOf(pod.name, spec);
     if (controller.kind === 'DaemonSet') pod.pinnedTo = pinnedNodeOf(spec) ?? spec.nodeName ?? null;
     if (controller.object?.kind === 'StatefulSet') {
-      const revision = labelOf(metadata.labels, 'controller-revision-hash');
+      const revision = labelOf(metadata.labels, REVISION_HASH);
       const newest = controller.object.status?.updateRevision;
       pod.outdated = revision !== undefined && newest !== undefined && revision !== newest;
     }

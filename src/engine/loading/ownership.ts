@@ -1,14 +1,12 @@
 import type { WorkloadRef } from '../contract/common.js';
 import { groupOf, KINDS, type ObjectMeta, type OwnerReference, type PodObject } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { countOf, firstBy } from '../model/collections.js';
-import { labelOf, TEMPLATE_HASH } from '../model/labels.js';
-import { byPodId, type Pod } from '../model/pod.js';
-import { changedFields } from '../model/template-diff.js';
+import { labelOf, POD_INDEX, POD_NAME, TEMPLATE_HASH } from '../model/labels.js';
 import {
   type Controller,
   type ControllerKind,
   type ControllerObject,
+  refOf,
   selectorOf,
   wantedReplicas,
   type Workload,
@@ -23,13 +21,6 @@ const CONTROLLER_KINDS: readonly ControllerObject['kind'][] = [
   'DaemonSet',
   'Job',
 ];
-
-/** Labels that differ between the pods of one StatefulSet. */
-export const IDENTITY_LABELS = { name: 'statefulset.kubernetes.io/pod-name', index: 'apps.kubernetes.io/pod-index' };
-
-export function refOf({ apiVersion, kind, metadata }: WorkloadObject): WorkloadRef {
-  return { group: groupOf(apiVersion), kind, namespace: metadata.namespace ?? 'default', name: metadata.name };
-}
 
 function refTo({ apiVersion, kind, name }: OwnerReference, namespace: string): WorkloadRef {
   return { group: groupOf(apiVersion), kind, namespace, name };
@@ -81,15 +72,6 @@ export class Ownership {
     return this.controllers.get(workloadKey(ref)) ?? this.addUnlisted(ref, pod);
   }
 
-  /** Fills in what only the pods can tell, once all are added. */
-  finish(): void {
-    for (const controller of this.controllers.values()) {
-      controller.sample = firstBy(controller.pods, byLikeness) ?? null;
-      if (controller.object === null) controller.replicas = countOf(controller.pods, (pod) => pod.active);
-    }
-    for (const workload of this.cluster.workloads.all) if (workload.isDeployment) finishDeployment(workload);
-  }
-
   private addUnlisted(ref: WorkloadRef, { metadata }: PodObject): Controller {
     const kind = CONTROLLER_KINDS.find((known) => known === ref.kind && KINDS[known].group === ref.group);
     const suffix = `-${labelOf(metadata.labels, TEMPLATE_HASH) ?? ' '}`;
@@ -101,8 +83,7 @@ export class Ownership {
     controller.exists = !this.cluster.lists(kind);
     if (controller.exists) {
       this.cluster.leftOut.add(kind);
-      const identity = Object.values(IDENTITY_LABELS);
-      const shared = Object.entries(metadata.labels ?? {}).filter(([key]) => !identity.includes(key));
+      const shared = Object.entries(metadata.labels ?? {}).filter(([key]) => key !== POD_NAME && key !== POD_INDEX);
       controller.selector = { matchLabels: Object.fromEntries(shared) };
     }
     return controller;
@@ -112,26 +93,5 @@ export class Ownership {
     const controller = this.cluster.workloads.addController(workload, kind, ref.name);
     this.controllers.set(workloadKey(ref), controller);
     return controller;
-  }
-}
-
-/** The pod that is most like the next one comes first. */
-function byLikeness(a: Pod, b: Pod): number {
-  return Number(b.active) - Number(a.active) || b.createdAt - a.createdAt || byPodId(a, b);
-}
-
-function finishDeployment(workload: Workload): void {
-  const { object } = workload;
-  const age = (set: Controller): number => (set.object ? 0 : (set.sample?.createdAt ?? 0));
-  const sets = (workload.controllers = workload.controllers.toSorted((a, b) => age(a) - age(b)));
-  const inUse = sets.filter((set) => set.replicas > 0);
-  workload.current = inUse.at(-1) ?? sets.at(-1) ?? null;
-  if (object?.kind !== 'Deployment') {
-    workload.replicas = inUse.reduce((total, set) => total + set.replicas, 0);
-  } else if (inUse.length !== 1 || object.spec.paused === true) {
-    // After a rollback the newest template is in an old ReplicaSet.
-    const isNewest = ({ template }: Controller): boolean =>
-      template !== null && changedFields(template, object.spec.template).length === 0;
-    workload.current = sets.findLast(isNewest) ?? workload.current;
   }
 }

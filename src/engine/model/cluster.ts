@@ -1,7 +1,7 @@
 import type { Warning } from '../contract/common.js';
 import type { ClusterSettings } from '../contract/settings.js';
 import type { SnapshotFacts } from '../inputs.js';
-import type { Kind, PodTemplate } from '../kubernetes/index.js';
+import type { Kind, PodTemplate, ResourceQuota } from '../kubernetes/index.js';
 import type { PodNetwork } from '../providers/network.js';
 import { ChangeFeed } from './change-feed.js';
 import { getOrCreate } from './collections.js';
@@ -33,8 +33,8 @@ export class Cluster {
   /** Pods that wait for a node. */
   readonly pending = new Set<Pod>();
   readonly terminating = new Set<Pod>();
-  /** What each quota that a question has touched has in use, by `namespace/name`. */
-  readonly quotaUsage = new Map<string, Amounts>();
+  /** What each quota that a question has touched has in use. */
+  readonly quotaUsage = new Map<ResourceQuota, Amounts>();
   /** Kinds that the snapshot does not list, although its objects show that the cluster has some. */
   readonly leftOut = new Set<Kind>();
   /** What is wrong with the snapshot as a whole. */

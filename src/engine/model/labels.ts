@@ -3,6 +3,10 @@ import type { Labels } from '../kubernetes/index.js';
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const ZONE = 'topology.kubernetes.io/zone';
 export const TEMPLATE_HASH = 'pod-template-hash';
+export const REVISION_HASH = 'controller-revision-hash';
+/** The labels that differ between the pods of one StatefulSet. */
+export const POD_NAME = 'statefulset.kubernetes.io/pod-name';
+export const POD_INDEX = 'apps.kubernetes.io/pod-index';
 export const NO_LABELS: Labels = Object.freeze({});
 
 /** Reads one label. `constructor` is a valid key, so what a plain object inherits must not count. */

@@ -1,4 +1,6 @@
 import type { Severity, Warning } from '../contract/common.js';
+import { type Kind, KINDS } from '../kubernetes/index.js';
+import type { Cluster } from './cluster.js';
 import { compareText } from './collections.js';
 
 /** Collects a question's warnings, one for each code and subject. */
@@ -21,4 +23,15 @@ export class Warnings {
   list(): Warning[] {
     return [...this.found].sort(([a], [b]) => compareText(a, b)).map(([, warning]) => warning);
   }
+}
+
+/** Warns, if the snapshot does not list a kind, of what was assumed instead. */
+export function warnIfUnknown(
+  { cluster, warnings }: { readonly cluster: Cluster; readonly warnings: Warnings },
+  kind: Kind,
+  assumption: string,
+  severity: Severity = 'WARNING',
+): void {
+  if (cluster.lists(kind)) return;
+  warnings.add('KIND_UNKNOWN', kind, `The snapshot does not list ${KINDS[kind].plural}; ${assumption}.`, severity);
 }

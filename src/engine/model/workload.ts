@@ -1,5 +1,5 @@
 import type { WorkloadRef } from '../contract/common.js';
-import type { LabelSelector, ObjectOf, PodTemplate } from '../kubernetes/index.js';
+import { type Container, KINDS, type Labels, type LabelSelector, type ObjectOf, type PodTemplate } from '../kubernetes/index.js';
 import { compareText } from './collections.js';
 import type { Pod } from './pod.js';
 
@@ -8,6 +8,11 @@ export type WorkloadObject = ControllerObject | ObjectOf<'Deployment' | 'CronJob
 
 /** `Operator` is any owner that Kubernetes does not ship. A pod with no owner has a controller of kind `None`. */
 export type ControllerKind = ControllerObject['kind'] | 'Operator' | 'None';
+
+export interface Injection {
+  readonly containers: readonly Container[];
+  readonly initContainers: readonly Container[];
+}
 
 /** What people name and scale: a Deployment with its ReplicaSets, a CronJob with its Jobs, or a single controller. */
 export class Workload {
@@ -20,6 +25,10 @@ export class Workload {
   /** The replicas that a Deployment wants. Other kinds keep the number on their controller. */
   replicas = 0;
   deleted = false;
+  /** The median time from binding to Ready among its pods in the snapshot. */
+  startupSeconds: number | null = null;
+  /** How many pods a question has made it create. */
+  created = 0;
 
   constructor(readonly ref: WorkloadRef) {}
 
@@ -46,8 +55,10 @@ export class Controller {
   replicas = 0;
   /** False where its kind is listed and it is not, or once it is deleted. Nothing replaces its pods. */
   exists = true;
-  /** How many pods a question has made it create. */
-  created = 0;
+  /** What webhooks added to `sample`; null where there is no pod, or no template, to compare. */
+  injected: Injection | null = null;
+  /** Why the API server refused its last pod; null if it did not. */
+  refusal: string | null = null;
   /** A Job's failed pods. */
   failures = 0;
   readonly pods = new Set<Pod>();
@@ -72,6 +83,10 @@ export class Controller {
   }
 }
 
+export function refOf({ kind, metadata }: WorkloadObject): WorkloadRef {
+  return { group: KINDS[kind].group, kind, namespace: metadata.namespace ?? 'default', name: metadata.name };
+}
+
 export function workloadKey({ group, kind, namespace, name }: WorkloadRef): string {
   return `${namespace}/${name}/${kind}/${group}`;
 }
@@ -94,6 +109,10 @@ export function templateOf(object: WorkloadObject): PodTemplate {
     return { metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations }, spec: object.spec };
   }
   return object.kind === 'CronJob' ? object.spec.jobTemplate.spec.template : object.spec.template;
+}
+
+export function withLabels(template: PodTemplate, labels: Labels): PodTemplate {
+  return { ...template, metadata: { ...template.metadata, labels: { ...template.metadata?.labels, ...labels } } };
 }
 
 export function selectorOf(object: ControllerObject): LabelSelector | undefined {

@@ -165,6 +165,9 @@ export class Cycle {
   /** Versions only rise, so their sum changes whenever one does. */
   private currentStamp(): number {
     const { nodes, objects, shapes } = this.cluster;
-    return nodes.layoutVersion + nodes.presenceVersion + nodes.taintVersion + objects.version + shapes.termVersion;
+    const own = this.pod.shape.spec.topologySpreadConstraints;
+    const constraints = own?.length ? own : this.profile.defaultConstraints;
+    const taintVersion = constraints.some(({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor') ? nodes.taintVersion : 0;
+    return nodes.layoutVersion + nodes.presenceVersion + taintVersion + objects.version + shapes.termVersion;
   }
 }

@@ -1,0 +1,44 @@
+import type { SidecarOverride } from '../contract/question.js';
+import type { Container, PodSpec, PodTemplate } from '../kubernetes/index.js';
+import type { Cluster } from '../model/cluster.js';
+import type { Warnings } from '../model/warnings.js';
+import type { Workload } from '../model/workload.js';
+
+export interface AdmissionContext {
+  readonly cluster: Cluster;
+  readonly warnings: Warnings;
+  readonly workload: Workload;
+  readonly namespace: string;
+  readonly sidecars: readonly SidecarOverride[];
+}
+
+/** The API server's no. Validation calls an object invalid, and an admission plugin calls it forbidden. */
+export interface Refusal {
+  readonly verdict: 'forbidden' | 'invalid';
+  readonly reason: string;
+}
+
+/** One thing that the API server does to a new pod. */
+export type AdmissionStep = (pod: PodTemplate, context: AdmissionContext) => PodTemplate | Refusal;
+
+export function forbidden(reason: string): Refusal {
+  return { verdict: 'forbidden', reason };
+}
+
+/** Several errors as Go's aggregate prints them. */
+export function aggregate(errors: readonly string[]): string {
+  const distinct = [...new Set(errors)];
+  return distinct.length === 1 ? distinct.join() : `[${distinct.join(', ')}]`;
+}
+
+export function refusalMessage({ verdict, reason }: Refusal, podName: string): string {
+  return `${verdict === 'invalid' ? 'Pod' : 'pods'} "${podName}" is ${verdict}: ${reason}`;
+}
+
+export function withSpec(pod: PodTemplate, change: Partial<PodSpec>): PodTemplate {
+  return { ...pod, spec: { ...pod.spec, ...change } };
+}
+
+export function mapContainers(pod: PodTemplate, change: (container: Container) => Container): PodTemplate {
+  return withSpec(pod, { containers: pod.spec.containers.map(change), initContainers: pod.spec.initContainers?.map(change) });
+}

@@ -1,0 +1,56 @@
+import type { Container } from '../kubernetes/index.js';
+import { countOf, firstBy } from '../model/collections.js';
+import { labelOf, REVISION_HASH } from '../model/labels.js';
+import { byPodId, type Pod } from '../model/pod.js';
+import { allContainers } from '../model/requests.js';
+import { changedFields } from '../model/template-diff.js';
+import { type Controller, withLabels, type Workload } from '../model/workload.js';
+
+/** Fills in what only a workload's pods can tell, while they are all as the snapshot has them. */
+export function learnFromPods(workload: Workload): void {
+  const startups: number[] = [];
+  for (const controller of workload.controllers) {
+    learnController(controller);
+    for (const { startupSeconds } of controller.pods) if (startupSeconds !== null) startups.push(startupSeconds);
+  }
+  workload.startupSeconds = startups.sort((a, b) => a - b)[startups.length >> 1] ?? null;
+  if (workload.isDeployment) findCurrentSet(workload);
+}
+
+/** The pod that is most like the next one comes first. */
+function byLikeness(a: Pod, b: Pod): number {
+  return (
+    Number(a.outdated) - Number(b.outdated) || Number(b.active) - Number(a.active) || b.createdAt - a.createdAt || byPodId(a, b)
+  );
+}
+
+function learnController(controller: Controller): void {
+  const { template, pods } = controller;
+  const sample = (controller.sample = firstBy(pods, byLikeness) ?? null);
+  if (template === null) controller.replicas = countOf(pods, (pod) => pod.active);
+  if (template === null || sample === null || sample.outdated) return;
+
+  const declared = new Set(allContainers(template.spec).map(({ name }) => name));
+  const isInjected = ({ name }: Container): boolean => !declared.has(name);
+  const { containers, initContainers = [] } = sample.shape.spec;
+  controller.injected = { containers: containers.filter(isInjected), initContainers: initContainers.filter(isInjected) };
+
+  const revision = labelOf(sample.shape.labels, REVISION_HASH);
+  if (revision !== undefined) controller.template = withLabels(template, { [REVISION_HASH]: revision });
+}
+
+function findCurrentSet(workload: Workload): void {
+  const { object } = workload;
+  const age = (set: Controller): number => (set.object ? 0 : (set.sample?.createdAt ?? 0));
+  const sets = (workload.controllers = workload.controllers.toSorted((a, b) => age(a) - age(b)));
+  const inUse = sets.filter((set) => set.replicas > 0);
+  workload.current = inUse.at(-1) ?? sets.at(-1) ?? null;
+  if (object?.kind !== 'Deployment') {
+    workload.replicas = inUse.reduce((total, set) => total + set.replicas, 0);
+  } else if (inUse.length !== 1) {
+    // After a rollback the newest template is in an old ReplicaSet.
+    const isNewest = ({ template }: Controller): boolean =>
+      template !== null && changedFields(template, object.spec.template).length === 0;
+    workload.current = sets.findLast(isNewest) ?? workload.current;
+  }
+}

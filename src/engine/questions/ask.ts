@@ -1,0 +1,54 @@
+import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
+import type { QuestionOptions } from '../contract/question.js';
+import { InputError } from '../input-error.js';
+import type { Host } from '../inputs.js';
+import type { Cluster } from '../model/cluster.js';
+import { parseQuantity } from '../model/quantity.js';
+import { Session, type SessionOptions } from '../simulation/session.js';
+import { applyChanges } from './changes.js';
+import { drain } from './drain/drain.js';
+import { drainability } from './drain/drainability.js';
+import { explain } from './fit/explain.js';
+import { fit } from './fit/fit.js';
+import type { Question } from './question.js';
+
+const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, AnswerOf<Name>> } = {
+  fit,
+  explain,
+  drain,
+  drainability,
+};
+
+/** Answers one question, and leaves the cluster as it was, also when it throws. */
+export function ask<Name extends QuestionName>(
+  cluster: Cluster,
+  name: Name,
+  request: RequestOf<Name>,
+  host: Host,
+  { plain }: Pick<SessionOptions, 'plain'> = {},
+): AnswerOf<Name> {
+  const options: QuestionOptions = request;
+  checkSidecars(options);
+  return cluster.fork(() => {
+    const session = new Session(cluster, host, { timing: options.timing, sidecars: options.sidecars, plain });
+    session.warnings.addAll(cluster.warnings);
+    applyChanges(session, options.changes);
+    const body = RUNNERS[name](session, request);
+    const { id, cluster: clusterName, takenAt } = cluster.facts;
+    const snapshot = { id, cluster: clusterName, takenAt };
+    return { ...body, snapshot, planId: null, warnings: session.warnings.list() } as AnswerOf<Name>;
+  });
+}
+
+function checkSidecars({ sidecars = [] }: QuestionOptions): void {
+  const problems = sidecars.flatMap(({ containers }, i) =>
+    containers.flatMap((container, j) =>
+      (['requests', 'limits'] as const).flatMap((side) =>
+        Object.entries(container[side] ?? {})
+          .filter(([, text]) => (parseQuantity(text) ?? -1n) < 0n)
+          .map(([name, text]) => ({ path: `sidecars[${i}].containers[${j}].${side}.${name}`, message: `"${text}" is not a quantity` })),
+      ),
+    ),
+  );
+  if (problems.length > 0) throw new InputError('INVALID_REQUEST', problems);
+}

@@ -1,0 +1,28 @@
+import type { DrainabilityAnswer, DrainabilityRequest, NodeDrainability } from '../../contract/drain.js';
+import { settlePendingPods } from '../../simulation/simulation.js';
+import type { Question } from '../question.js';
+import { obstaclesOf, toBlocker } from './obstacles.js';
+import { recoveryOf } from './recovery.js';
+import { drainOptionsOf, outcomeOf, simulateDrain } from './simulate-drain.js';
+
+/** For every node, what would draining it alone do? */
+export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (session, request) => {
+  const { cluster } = session;
+  const nodes = request.selector === undefined ? cluster.nodes.all : cluster.nodes.select(request.selector, 'selector');
+  const options = drainOptionsOf(request);
+  settlePendingPods(session);
+  return {
+    nodes: nodes.map((node) =>
+      cluster.fork((): NodeDrainability => {
+        const { simulation, drains } = simulateDrain(session, [node], options, false);
+        return {
+          name: node.name,
+          outcome: outcomeOf(drains),
+          durationSeconds: drains[0]?.endedAtSeconds ?? null,
+          recovered: recoveryOf(simulation, new Set([node])).recovered,
+          blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
+        };
+      }),
+    ),
+  };
+};

@@ -1,0 +1,116 @@
+import type { Patch } from '../contract/fit.js';
+import { InputError } from '../input-error.js';
+import { KINDS, type KubeObject, type PersistentVolumeClaim } from '../kubernetes/index.js';
+import { isTarget } from '../model/workload-table.js';
+import { describeWorkload, isWorkloadObject, refOf, wantedReplicas, type WorkloadObject } from '../model/workload.js';
+import { replicasOf } from '../simulation/apply-workload.js';
+import { ensureClaim } from '../simulation/claims.js';
+import type { Session } from '../simulation/session.js';
+import { applyPatch } from './json-patch.js';
+
+export interface ManifestRequest {
+  readonly manifest: string;
+  readonly namespace?: string;
+  readonly patches?: readonly Patch[];
+  readonly replicas?: number;
+}
+
+export interface PreparedManifest {
+  /** Each has its namespace and, if it can be scaled, its replicas. */
+  readonly workloads: readonly WorkloadObject[];
+  readonly hasUnmodelledPods: boolean;
+}
+
+/** Reads a manifest, applies what is not a workload, and returns the workloads. `path` names the request field. */
+export function prepareManifest(session: Session, request: ManifestRequest, path = 'manifest'): PreparedManifest {
+  const { objects, warnings, hasUnmodelledPods } = session.host.readManifest(request.manifest, path);
+  session.warnings.addAll(warnings);
+  const placed = objects.map((object) => inNamespace(session, object, request.namespace));
+  applySupportingObjects(session, placed);
+
+  const listed = placed.filter(isWorkloadObject);
+  if (request.replicas !== undefined && listed.length !== 1) {
+    throw InputError.at('INVALID_REQUEST', 'replicas', `Needs a manifest with one workload, and this one has ${listed.length}`);
+  }
+  const workloads = patched(session, listed, request.patches ?? []).map((object) => withReplicas(session, object, request.replicas));
+  session.checkReplicas(workloads.reduce((sum, object) => sum + wantedReplicas(object), 0), request.replicas === undefined ? path : 'replicas');
+  for (const { metadata } of workloads) warnIfNamespaceIsMissing(session, metadata.namespace ?? '');
+  return { workloads, hasUnmodelledPods };
+}
+
+function inNamespace({ warnings }: Session, object: KubeObject, given: string | undefined): KubeObject {
+  const { namespaced } = KINDS[object.kind];
+  if (namespaced && object.metadata.namespace) return object;
+  if (namespaced && given === undefined) {
+    const message = 'Objects that name no namespace are taken to be in "default". Set "namespace" to choose another.';
+    warnings.add('NAMESPACE_ASSUMED', 'default', message, 'INFO');
+  }
+  return { ...object, metadata: { ...object.metadata, namespace: namespaced ? (given ?? 'default') : undefined } };
+}
+
+function warnIfNamespaceIsMissing({ cluster, warnings }: Session, namespace: string): void {
+  if (!cluster.lists('Namespace') || cluster.objects.get('Namespace', namespace)) return;
+  warnings.add('NAMESPACE_MISSING', namespace, `The namespace "${namespace}" does not exist; it is taken to be created first.`);
+}
+
+function applySupportingObjects(session: Session, objects: readonly KubeObject[]): void {
+  const { cluster, warnings } = session;
+  const claims: PersistentVolumeClaim[] = [];
+  for (const object of objects) {
+    if (isWorkloadObject(object)) continue;
+    if (object.kind === 'PersistentVolumeClaim') claims.push(object);
+    else if (object.kind === 'Node') warnings.add('NODE_IN_MANIFEST', object.metadata.name, 'A manifest adds no nodes; use "addNodes".');
+    // Applying a volume again does not unbind it.
+    else if (object.kind !== 'PersistentVolume' || !cluster.objects.get(object.kind, object.metadata.name)) cluster.objects.put(object);
+  }
+  for (const claim of claims) {
+    const { namespace = '', name } = claim.metadata;
+    const refusal = ensureClaim(session, namespace, claim);
+    if (refusal !== null) warnings.add('CLAIM_REFUSED', `${namespace}/${name}`, refusal, 'ERROR');
+  }
+}
+
+function patched({ host }: Session, objects: readonly WorkloadObject[], patches: readonly Patch[]): readonly WorkloadObject[] {
+  const edited: unknown[] = [...objects];
+  for (const [i, patch] of patches.entries()) {
+    const index = objects.findIndex((object) => isTarget(patch.workload, refOf(object)));
+    if (index < 0) throw InputError.at('INVALID_PATCH', `patches[${i}].workload`, 'The manifest has no such workload');
+    edited[index] = applyPatch(edited[index], patch, `patches[${i}].path`);
+  }
+  return objects.map((object, i) => {
+    const checked = edited[i] === object ? object : host.validateObject(edited[i], 'patches');
+    if (isWorkloadObject(checked) && checked.kind === object.kind) return checked;
+    throw InputError.at('INVALID_PATCH', 'patches', 'A patch cannot change the kind');
+  });
+}
+
+function withReplicas(session: Session, object: WorkloadObject, override: number | undefined): WorkloadObject {
+  if (object.kind === 'Pod' || object.kind === 'DaemonSet' || object.kind === 'CronJob') {
+    if (override === undefined) return object;
+    throw InputError.at('INVALID_REQUEST', 'replicas', `A ${object.kind} has no replicas`);
+  }
+  if (object.kind === 'Job') {
+    return override === undefined ? object : { ...object, spec: { ...object.spec, parallelism: override, completions: undefined } };
+  }
+  const replicas = override ?? object.spec.replicas ?? impliedReplicas(session, object);
+  return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;
+}
+
+/** For a manifest with no `replicas`: the live number, and at least its autoscaler's minimum. */
+function impliedReplicas({ cluster, warnings }: Session, object: WorkloadObject): number {
+  const ref = refOf(object);
+  const live = cluster.workloads.find(ref);
+  const autoscaler = cluster.objects
+    .list('HorizontalPodAutoscaler', ref.namespace)
+    .find(({ spec: { scaleTargetRef } }) => scaleTargetRef.kind === ref.kind && scaleTargetRef.name === ref.name);
+  const minimum = autoscaler ? (autoscaler.spec.minReplicas ?? 1) : 0;
+  const replicas = Math.max(live ? replicasOf(live) : 1, minimum);
+  if (live) {
+    const message = `The manifest has no replicas, so ${replicas} are kept. If that field was applied before, kubectl apply resets it to 1.`;
+    warnings.add('REPLICAS_KEPT', describeWorkload(ref), message);
+  } else if (autoscaler) {
+    const message = `The manifest has no replicas, so it starts from its autoscaler's minReplicas of ${replicas}.`;
+    warnings.add('REPLICAS_FROM_AUTOSCALER', describeWorkload(ref), message, 'INFO');
+  }
+  return replicas;
+}

@@ -1,0 +1,51 @@
+import type { AddNodes } from '../contract/changes.js';
+import { InputError } from '../input-error.js';
+import type { NodeObject } from '../kubernetes/index.js';
+import type { Cluster } from '../model/cluster.js';
+import type { ClusterNode } from '../model/node.js';
+import { warnIfUnknown } from '../model/warnings.js';
+import { instanceTypeOf, nodeModels } from '../providers/index.js';
+import type { Simulation } from '../simulation/simulation.js';
+
+/** Kubernetes itself is made for a quarter of this. */
+const MOST_NODES = 20_000;
+
+/** The node as earlier changes have left it. */
+export function currentObject({ nodes }: Cluster, node: ClusterNode): NodeObject {
+  const { object, labels, taints } = node;
+  const pods = String(nodes.resources.slots.allocatable.at(node));
+  return {
+    ...object,
+    metadata: { ...object.metadata, labels },
+    spec: { ...object.spec, taints },
+    status: { ...object.status, allocatable: { ...(object.status?.allocatable ?? object.status?.capacity), pods } },
+  };
+}
+
+/** Makes the nodes that `spec` asks for, out of sight until they join. `path` names the request field. */
+export function prepareNodes(simulation: Simulation, spec: AddNodes, path: string): ClusterNode[] {
+  const { cluster, session } = simulation;
+  if (cluster.nodes.indexed.length + spec.count > MOST_NODES) {
+    throw InputError.at('TOO_MANY_NODES', `${path}.count`, `A cluster can grow to ${MOST_NODES} nodes at most`);
+  }
+  warnIfUnknown(session, 'DaemonSet', 'owner references are trusted, and new pods are copies of running ones');
+  const existing = cluster.nodes.sorted.map((node) => currentObject(cluster, node));
+  let objects: NodeObject[];
+  try {
+    objects = nodeModels(spec, existing, cluster.settings);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.code, error.errors.map((it) => ({ ...it, path: it.path ? `${path}.${it.path}` : path })));
+  }
+  copyAttachLimits(cluster, objects, spec.like);
+  return simulation.nodes.prepare(objects);
+}
+
+/** A new node gets the CSI drivers of its model, or else of a node of the same type. */
+function copyAttachLimits({ nodes, objects }: Cluster, added: readonly NodeObject[], like: string | undefined): void {
+  const [first] = added;
+  if (first === undefined || !objects.has('CSINode')) return;
+  const twin = like ?? nodes.all.find(({ object }) => instanceTypeOf(object) === instanceTypeOf(first))?.name ?? nodes.all[0]?.name;
+  const model = objects.get('CSINode', twin ?? '');
+  if (model) for (const { metadata } of added) objects.put({ ...model, metadata: { name: metadata.name } });
+}

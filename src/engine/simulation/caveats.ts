@@ -1,0 +1,59 @@
+import type { PodShape } from '../model/pod-shape.js';
+import type { Pod } from '../model/pod.js';
+import { warnIfUnknown } from '../model/warnings.js';
+import { describeWorkload } from '../model/workload.js';
+import type { Session } from './session.js';
+
+/** Whether a yes for such a pod would rest on something that is not modelled. */
+export function isUnmodelled({ scheduler }: Session, shape: PodShape): boolean {
+  return Boolean(shape.spec.resourceClaims?.length) || !scheduler.serves(shape);
+}
+
+/** Warns of all that is not known, or not modelled, about placing this pod. */
+export function warnAboutPlacing(session: Session, pod: Pod): void {
+  const { scheduler, warnings } = session;
+  const { shape, id } = pod;
+  const { resourceClaims, schedulerName, schedulingGates } = shape.spec;
+  const subject = describeWorkload(pod.workload.ref);
+  if (resourceClaims?.length) {
+    warnings.add('RESOURCE_CLAIMS_NOT_MODELLED', subject, `${id} has resource claims; whether a node has the devices is not checked.`);
+  }
+  if (!scheduler.serves(shape)) {
+    const message = `${id} names the scheduler "${schedulerName ?? ''}"; the default scheduler's rules stand in for it.`;
+    warnings.add('SCHEDULER_NOT_MODELLED', subject, message);
+  }
+  if (schedulingGates?.length) {
+    const gates = schedulingGates.map(({ name }) => name).join(', ');
+    warnings.add('SCHEDULING_GATED', subject, `${id} waits until something removes its scheduling gates: ${gates}.`);
+  }
+  for (const plugin of scheduler.profileOf(shape).unmodelled) {
+    warnings.add('PLUGIN_NOT_MODELLED', plugin, `The scheduler is configured with ${plugin}, whose verdicts are left out.`);
+  }
+  if (shape.terms.some(({ namespaceSelector }) => namespaceSelector)) {
+    warnIfUnknown(session, 'Namespace', 'namespace selectors saw no label but the name');
+  }
+  if (pod.claims.length > 0) warnAboutVolumes(session);
+  if (!shape.spec.topologySpreadConstraints?.length) {
+    warnIfUnknown(session, 'Service', 'the default spread may choose other nodes', 'INFO');
+  }
+}
+
+function warnAboutVolumes(session: Session): void {
+  for (const kind of ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'] as const) {
+    const assumption = session.cluster.leftOut.has(kind) ? 'the rules that need them were not checked' : 'none was taken to exist';
+    warnIfUnknown(session, kind, assumption);
+  }
+  warnIfUnknown(session, 'CSINode', 'attach limits were not checked');
+  warnIfUnknown(session, 'CSIDriver', "the drivers' storage capacity was not checked", 'INFO');
+}
+
+/** Warns where a new pod is a copy of an old one, for want of a template. */
+export function warnAboutCopying(session: Session, { controller, workload }: Pod): void {
+  const { kind } = controller;
+  if (kind === 'Operator') {
+    const message = "Its operator is not modelled. Its pods are replaced at once, like a ReplicaSet's, by copies.";
+    session.warnings.add('OPERATOR_NOT_MODELLED', describeWorkload(workload.ref), message);
+  } else if (kind !== 'None') {
+    warnIfUnknown(session, kind, 'owner references are trusted, and new pods are copies of running ones');
+  }
+}

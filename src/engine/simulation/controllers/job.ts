@@ -1,0 +1,69 @@
+import type { JobSpec } from '../../kubernetes/index.js';
+import { countOf } from '../../model/collections.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import { type Controller, describeWorkload } from '../../model/workload.js';
+import type { Deleter } from '../api-server.js';
+import { Phase } from '../event-queue.js';
+import type { Simulation } from '../simulation.js';
+import { createReplicas } from './replica-set.js';
+
+const DEFAULT_BACKOFF_LIMIT = 6;
+const FIRST_DELAY = 10_000;
+const LONGEST_DELAY = 600_000;
+
+const specOf = ({ object }: Controller): Partial<JobSpec> => (object?.kind === 'Job' ? object.spec : {});
+
+function waitsForOldPods({ podReplacementPolicy, podFailurePolicy }: Partial<JobSpec>): boolean {
+  return podReplacementPolicy === undefined ? podFailurePolicy !== undefined : podReplacementPolicy === 'Failed';
+}
+
+/** What the failure policy does with a disrupted pod. A plain deletion sets no condition for a rule to match. */
+function actionFor({ podFailurePolicy }: Partial<JobSpec>, deleter: Deleter): string {
+  const rule = podFailurePolicy?.rules.find(({ onPodConditions }) =>
+    onPodConditions?.some(({ type, status = 'True' }) => type === 'DisruptionTarget' && status === 'True'),
+  );
+  return rule && deleter !== 'USER' ? rule.action : 'Count';
+}
+
+/** A Job's pods are taken to run for longer than the plan. One that is disrupted counts as a failure. */
+export class JobController {
+  private readonly backoffs = new Map<Controller, { consecutive: number; until: number }>();
+  /** Disrupted pods that count only once they have ended, and what their failure policy does then. */
+  private readonly ending = new Map<Pod, string>();
+
+  constructor(private readonly simulation: Simulation) {}
+
+  podDisrupted(pod: Pod, deleter: Deleter): void {
+    const spec = specOf(pod.controller);
+    if (waitsForOldPods(spec)) this.ending.set(pod, actionFor(spec, deleter));
+    else this.countFailure(pod.controller, actionFor(spec, deleter));
+  }
+
+  sync(controller: Controller): void {
+    const { api, clock } = this.simulation;
+    for (const [pod, action] of this.ending) {
+      if (pod.gone && pod.controller === controller && this.ending.delete(pod)) this.countFailure(controller, action);
+    }
+    const active = [...controller.pods].filter((pod) => pod.active).sort(byPodId);
+    for (const pod of active.slice(controller.replicas)) api.deletePod(pod, 'CONTROLLER');
+    if (clock.now < (this.backoffs.get(controller)?.until ?? 0)) return;
+    const holding = waitsForOldPods(specOf(controller)) ? countOf(controller.pods, (pod) => !pod.finished) : active.length;
+    createReplicas(this.simulation, controller, controller.replicas - holding);
+  }
+
+  private countFailure(controller: Controller, action: string): void {
+    const { cluster, clock, session, controllers } = this.simulation;
+    const consecutive = (this.backoffs.get(controller)?.consecutive ?? controller.failures) + 1;
+    if (action !== 'Ignore') cluster.journal.set(controller, 'failures', controller.failures + 1);
+    const { backoffLimit = DEFAULT_BACKOFF_LIMIT } = specOf(controller);
+    if (action === 'FailJob' || controller.failures > backoffLimit) {
+      cluster.journal.set(controller, 'replicas', 0);
+      const cause = action === 'FailJob' ? 'its podFailurePolicy says so' : `it passes its backoffLimit of ${backoffLimit}`;
+      session.warnings.add('JOB_FAILS', describeWorkload(controller.workload.ref), `The Job fails for good: ${cause}.`, 'ERROR');
+      return;
+    }
+    const delay = Math.min(LONGEST_DELAY, FIRST_DELAY * 2 ** (consecutive - 1));
+    this.backoffs.set(controller, { consecutive, until: clock.now + delay });
+    clock.after(delay, Phase.CLUSTER, () => controllers.syncSoon(controller.workload));
+  }
+}

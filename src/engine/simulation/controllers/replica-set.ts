@@ -1,0 +1,51 @@
+import { compareText, countOf } from '../../model/collections.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
+import type { Controller } from '../../model/workload.js';
+import { generatedName } from '../pod-factory.js';
+import type { Simulation } from '../simulation.js';
+
+const PHASE_ORDER = ['Pending', 'Unknown', 'Running'];
+
+/** Creates pods until one is refused. With no template, each is a copy of the pod that it replaces. */
+export function createReplicas(simulation: Simulation, controller: Controller, count: number): void {
+  const { vacancies } = simulation.recorder.availabilityOf(controller.workload);
+  for (let i = 0; i < count; i++) {
+    const source = controller.template ?? vacancies.find((pod) => pod.controller === controller) ?? controller.sample;
+    if (source === null || !simulation.api.createPod({ controller, name: generatedName(controller), source })) return;
+  }
+}
+
+/** Keeps the number of active pods at `replicas`. A terminating pod is not one, so its replacement runs beside it. */
+export function syncReplicaSet(simulation: Simulation, controller: Controller): void {
+  const missing = controller.replicas - countOf(controller.pods, (pod) => pod.active);
+  if (missing > 0) return createReplicas(simulation, controller, missing);
+  if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
+  if (missing === 0) return;
+  for (const pod of inDeletionOrder(controller, simulation.time).slice(0, -missing)) simulation.api.deletePod(pod, 'CONTROLLER');
+}
+
+function inDeletionOrder({ pods, workload }: Controller, now: number): Pod[] {
+  const crowding = new Map<ClusterNode | null, number>();
+  for (const { node, active } of workload.pods) if (active) crowding.set(node, (crowding.get(node) ?? 0) + 1);
+
+  // Ages compare by their power of two in nanoseconds, and differing ages of the same power by UID.
+  const magnitude = (time: number): number => Math.floor(Math.log2(Math.max(1, (now - time) * 1e6)));
+  const newerFirst = (a: Pod, b: Pod, timeA: number, timeB: number): number =>
+    timeA === timeB ? 0 : magnitude(timeA) - magnitude(timeB) || compareText(a.uid, b.uid);
+
+  return [...pods]
+    .filter((pod) => pod.active)
+    .sort((a, b) => a.serial - b.serial)
+    .sort(
+      (a, b) =>
+        Number(a.bound) - Number(b.bound) ||
+        PHASE_ORDER.indexOf(a.phase) - PHASE_ORDER.indexOf(b.phase) ||
+        Number(a.ready) - Number(b.ready) ||
+        (a.notes?.deletionCost ?? 0) - (b.notes?.deletionCost ?? 0) ||
+        (crowding.get(b.node) ?? 0) - (crowding.get(a.node) ?? 0) ||
+        newerFirst(a, b, a.readyAt ?? now, b.readyAt ?? now) ||
+        b.restarts - a.restarts ||
+        newerFirst(a, b, a.createdAt, b.createdAt),
+    );
+}

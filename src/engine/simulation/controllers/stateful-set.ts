@@ -1,0 +1,109 @@
+import type { PodTemplate, StatefulSet } from '../../kubernetes/index.js';
+import type { Cluster } from '../../model/cluster.js';
+import { getOrCreate } from '../../model/collections.js';
+import { POD_INDEX, POD_NAME } from '../../model/labels.js';
+import type { Pod } from '../../model/pod.js';
+import { type Controller, withLabels } from '../../model/workload.js';
+import type { PodOrder } from '../pod-factory.js';
+import type { Simulation } from '../simulation.js';
+
+const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined => (object?.kind === 'StatefulSet' ? object.spec : undefined);
+const ordinalOf = ({ name }: Pod): number => Number(name.slice(name.lastIndexOf('-') + 1));
+const isUp = (pod: Pod | undefined): boolean => pod !== undefined && pod.healthy && pod.available;
+
+export function firstOrdinal(controller: Controller): number {
+  return specOf(controller)?.ordinals?.start ?? 0;
+}
+
+/** Whether the controller itself brings this pod up to date. */
+export function rollsOut(pod: Pod): boolean {
+  const strategy = specOf(pod.controller)?.updateStrategy;
+  return strategy?.type !== 'OnDelete' && ordinalOf(pod) >= firstOrdinal(pod.controller) + (strategy?.rollingUpdate?.partition ?? 0);
+}
+
+interface PreparedTemplate {
+  readonly template: PodTemplate;
+  readonly identityMatters: boolean;
+}
+
+const prepared = new WeakMap<PodTemplate, Map<string, PreparedTemplate>>();
+
+/** Pods can share a shape unless some selector tells them apart by name or index. */
+function prepare(cluster: Cluster, controller: Controller, template: PodTemplate): PreparedTemplate {
+  const { objects, shapes } = cluster;
+  const key = `${objects.version} ${shapes.termVersion}`;
+  const versions = getOrCreate(prepared, template, () => new Map<string, PreparedTemplate>());
+  return getOrCreate(versions, key, () => {
+    const claimed = new Set(specOf(controller)?.volumeClaimTemplates?.map(({ metadata }) => metadata.name));
+    const volumes = template.spec.volumes?.filter(({ name }) => !claimed.has(name));
+    const selectors = JSON.stringify([
+      template.spec.affinity,
+      template.spec.topologySpreadConstraints,
+      objects.list('Service', controller.namespace).map(({ spec }) => spec?.selector),
+      objects.list('PodDisruptionBudget', controller.namespace).map(({ spec }) => spec?.selector),
+      shapes.inNamespace(controller.namespace).map(({ spec }) => spec.affinity),
+    ]);
+    const [earlier] = versions.values();
+    versions.clear();
+    return {
+      template: earlier?.template ?? { ...template, spec: { ...template.spec, volumes } },
+      identityMatters: selectors.includes(POD_NAME) || selectors.includes(POD_INDEX),
+    };
+  });
+}
+
+/** The order for one ordinal's pod. `previous` is the pod that last had its name. */
+export function ordinalOrder(cluster: Cluster, controller: Controller, ordinal: number, previous?: Pod): PodOrder | null {
+  const name = `${controller.name}-${ordinal}`;
+  const spec = specOf(controller);
+  const isHeldBack = ordinal < firstOrdinal(controller) + (spec?.updateStrategy?.rollingUpdate?.partition ?? 0);
+  const oldTemplate = isHeldBack ? controller.previousTemplate : null;
+  const chosen = oldTemplate ?? controller.template;
+  if (chosen === null || (isHeldBack && previous?.outdated && oldTemplate === null)) {
+    const source = previous ?? controller.sample;
+    return source && { controller, name, source, outdated: source.outdated };
+  }
+
+  const { template, identityMatters } = prepare(cluster, controller, chosen);
+  const claims = spec?.volumeClaimTemplates?.map((claim) => ({
+    ...claim,
+    metadata: { ...claim.metadata, name: `${claim.metadata.name}-${name}` },
+  }));
+  const source = identityMatters ? withLabels(template, { [POD_NAME]: name, [POD_INDEX]: String(ordinal) }) : template;
+  return { controller, name, source, claims, outdated: oldTemplate !== null };
+}
+
+/** A pod is made again only when its object is gone. Under OrderedReady, each step waits for all lower ordinals. */
+export function syncStatefulSet(simulation: Simulation, controller: Controller): void {
+  const { api, cluster, recorder } = simulation;
+  const inTurn = specOf(controller)?.podManagementPolicy !== 'Parallel';
+  const start = firstOrdinal(controller);
+  const end = start + controller.replicas;
+  const pods = new Map<number, Pod>();
+  for (const pod of controller.pods) pods.set(ordinalOf(pod), pod);
+
+  for (let ordinal = start; ordinal < end; ordinal++) {
+    const pod = pods.get(ordinal);
+    if (pod?.finished) api.deletePod(pod, 'CONTROLLER');
+    if (pod === undefined) {
+      const previous = recorder.availabilityOf(controller.workload).vacancies.find((old) => ordinalOf(old) === ordinal);
+      const order = ordinalOrder(cluster, controller, ordinal, previous);
+      if (order === null || api.createPod(order) === null) return;
+    }
+    if (inTurn && !isUp(pod)) return;
+  }
+
+  const highestFirst = [...pods].sort(([a], [b]) => b - a);
+  for (const [ordinal, pod] of highestFirst) {
+    if (ordinal >= start && ordinal < end) continue;
+    if (!pod.terminating) api.deletePod(pod, 'CONTROLLER');
+    if (inTurn) return;
+  }
+
+  for (let ordinal = end - 1; ordinal >= start; ordinal--) {
+    const pod = pods.get(ordinal);
+    if (pod === undefined || !rollsOut(pod)) return;
+    if (pod.outdated && !pod.terminating) return api.deletePod(pod, 'CONTROLLER');
+    if (!isUp(pod)) return;
+  }
+}

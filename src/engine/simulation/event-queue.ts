@@ -1,0 +1,122 @@
+/** What goes first at one instant: a poll still sees a pod that goes then, and the cluster moves before kubectl retries. */
+export const Phase = { POLL: 0, CLUSTER: 1, CONTROLLERS: 2, SCHEDULER: 3, CLIENT: 4 } as const;
+export type Phase = (typeof Phase)[keyof typeof Phase];
+
+/** A client that asks again and again. By itself it changes nothing. */
+export interface Waiter {
+  /** The queue's `progress` when it last got an answer. */
+  readonly seen: number;
+  /** Whether it gives up at some time. */
+  readonly bounded: boolean;
+}
+
+interface QueuedEvent {
+  readonly at: number;
+  /** The phase, then the order of queueing. */
+  readonly order: number;
+  readonly action: () => void;
+  readonly seen: number | null;
+  readonly bounded: boolean;
+}
+
+const PHASE_SPAN = 2 ** 48;
+const CHECKPOINT_EVERY = 1024;
+
+export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000);
+
+function precedes(a: QueuedEvent, b: QueuedEvent): boolean {
+  return a.at < b.at || (a.at === b.at && a.order < b.order);
+}
+
+/** Virtual time, in whole milliseconds. It stops by itself when only hopeless retries are left. */
+export class EventQueue {
+  now = 0;
+  /** Rises whenever the cluster may have changed. */
+  progress = 0;
+  private readonly heap: QueuedEvent[] = [];
+  private queued = 0;
+  private changes = 0;
+  private waiters = 0;
+  private boundedWaiters = 0;
+  /** Waiters whose last answer is older than the last change. */
+  private hopefulWaiters = 0;
+
+  constructor(private readonly checkpoint: () => void) {}
+
+  get seconds(): number {
+    return this.now / 1000;
+  }
+
+  /** True once nothing is due to change, and every waiter has been turned down in the cluster as it is. */
+  get stalled(): boolean {
+    return this.changes === 0 && this.hopefulWaiters === 0;
+  }
+
+  /** Queues a change to the cluster. */
+  after(delay: number, phase: Phase, action: () => void): void {
+    this.changes++;
+    this.push(delay, phase, action, null, false);
+  }
+
+  /** Queues a client's next request. */
+  retryAfter(delay: number, phase: Phase, { seen, bounded }: Waiter, action: () => void): void {
+    this.waiters++;
+    if (bounded) this.boundedWaiters++;
+    if (seen !== this.progress) this.hopefulWaiters++;
+    this.push(delay, phase, action, seen, bounded);
+  }
+
+  /** For a waiter whose request did change the cluster. */
+  noteProgress(): void {
+    this.progress++;
+    this.hopefulWaiters = this.waiters;
+  }
+
+  run(): void {
+    for (let count = 0; !this.stalled || this.boundedWaiters > 0; count++) {
+      if (count % CHECKPOINT_EVERY === 0) this.checkpoint();
+      const event = this.pop();
+      if (event === undefined) return;
+      this.now = event.at;
+      if (event.seen === null) {
+        this.changes--;
+        this.noteProgress();
+      } else {
+        this.waiters--;
+        if (event.bounded) this.boundedWaiters--;
+        if (event.seen !== this.progress) this.hopefulWaiters--;
+      }
+      event.action();
+    }
+  }
+
+  private push(delay: number, phase: Phase, action: () => void, seen: number | null, bounded: boolean): void {
+    const { heap } = this;
+    const event = { at: this.now + Math.max(0, delay), order: phase * PHASE_SPAN + this.queued++, action, seen, bounded };
+    let place = heap.length;
+    while (place > 0) {
+      const parent = heap[(place - 1) >> 1];
+      if (parent === undefined || !precedes(event, parent)) break;
+      heap[place] = parent;
+      place = (place - 1) >> 1;
+    }
+    heap[place] = event;
+  }
+
+  private pop(): QueuedEvent | undefined {
+    const { heap } = this;
+    const first = heap[0];
+    const last = heap.pop();
+    if (last === undefined || last === first) return first;
+    let place = 0;
+    for (let left = 1; left < heap.length; left = 2 * place + 1) {
+      const [a, b] = [heap[left], left + 1 < heap.length ? heap[left + 1] : undefined];
+      const child = a && b && precedes(b, a) ? b : a;
+      if (child === undefined || !precedes(child, last)) break;
+      heap[place] = child;
+      place = child === a ? left : left + 1;
+    }
+    heap[place] = last;
+    return first;
+  }
+}

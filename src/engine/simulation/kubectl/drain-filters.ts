@@ -1,0 +1,74 @@
+import type { DrainFlags } from '../../contract/drain.js';
+import type { LabelSelector } from '../../kubernetes/index.js';
+import type { Pod } from '../../model/pod.js';
+import { matchesSelector } from '../../model/selectors.js';
+import type { Simulation } from '../simulation.js';
+
+export interface DrainOptions extends DrainFlags {
+  readonly pods: LabelSelector;
+}
+
+export type Sorting =
+  | { readonly action: 'EVICT' | 'DELETE'; readonly reason: null }
+  | { readonly action: 'SKIP'; readonly reason: string }
+  | {
+      readonly action: 'REFUSE';
+      readonly reason: string;
+      readonly code: 'DAEMONSET_POD' | 'DAEMONSET_MISSING' | 'LOCAL_STORAGE' | 'NO_CONTROLLER';
+      /** The flag that lifts the refusal. */
+      readonly flag: 'ignoreDaemonSets' | 'deleteEmptyDirData' | 'force';
+    };
+
+type DrainFilter = (pod: Pod, options: DrainOptions, simulation: Simulation) => Sorting | null;
+
+const skip = (reason: string): Sorting => ({ action: 'SKIP', reason });
+
+/** Whether kubectl has stopped caring about a pod that is long past its grace period. */
+export function isOverdue({ deadline }: Pod, { skipWaitForDeleteTimeoutSeconds: limit }: DrainFlags, time: number): boolean {
+  return limit > 0 && deadline !== null && Math.trunc((time - deadline) / 1000) > limit;
+}
+
+const unselected: DrainFilter = (pod, { pods }) => (matchesSelector(pods, pod.shape.labels) ? null : skip('outside the pod selector'));
+
+const overdue: DrainFilter = (pod, options, { time }) =>
+  isOverdue(pod, options, time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;
+
+const daemonSet: DrainFilter = ({ controller, finished }, { ignoreDaemonSets, force }, { cluster }) => {
+  const isLookalike = !cluster.rules.checksDaemonSetGroup && controller.workload.ref.kind === 'DaemonSet';
+  if (finished || (controller.kind !== 'DaemonSet' && !isLookalike)) return null;
+  if (controller.kind !== 'DaemonSet' || !controller.exists) {
+    const reason = `cannot delete daemonsets.apps "${controller.name}" not found`;
+    return force ? null : { action: 'REFUSE', code: 'DAEMONSET_MISSING', flag: 'force', reason };
+  }
+  if (ignoreDaemonSets) return skip('ignoring DaemonSet-managed Pods');
+  const reason = 'cannot delete DaemonSet-managed Pods (use --ignore-daemonsets to ignore)';
+  return { action: 'REFUSE', code: 'DAEMONSET_POD', flag: 'ignoreDaemonSets', reason };
+};
+
+const mirror: DrainFilter = ({ notes }) => (notes?.mirror ? skip('a mirror of a static pod') : null);
+
+const localStorage: DrainFilter = ({ shape, finished }, { deleteEmptyDirData }) => {
+  if (deleteEmptyDirData || finished || !shape.hasEmptyDir) return null;
+  const reason = 'cannot delete Pods with local storage (use --delete-emptydir-data to override)';
+  return { action: 'REFUSE', code: 'LOCAL_STORAGE', flag: 'deleteEmptyDirData', reason };
+};
+
+const unreplicated: DrainFilter = ({ controller, finished }, { force }) => {
+  if (force || finished || controller.kind !== 'None') return null;
+  // kubectl does say it twice.
+  const reason = 'cannot delete cannot delete Pods that declare no controller (use --force to override)';
+  return { action: 'REFUSE', code: 'NO_CONTROLLER', flag: 'force', reason };
+};
+
+const FILTERS: readonly DrainFilter[] = [unselected, overdue, daemonSet, mirror, localStorage, unreplicated];
+const EVICT: Sorting = { action: 'EVICT', reason: null };
+const DELETE: Sorting = { action: 'DELETE', reason: null };
+
+/** What kubectl does with a pod. The first filter to skip or refuse it decides. */
+export function sortPod(pod: Pod, options: DrainOptions, simulation: Simulation): Sorting {
+  for (const filter of FILTERS) {
+    const sorting = filter(pod, options, simulation);
+    if (sorting) return sorting;
+  }
+  return options.disableEviction ? DELETE : EVICT;
+}

@@ -1,0 +1,32 @@
+import type { ClusterNode } from '../../model/node.js';
+import { warnIfUnknown } from '../../model/warnings.js';
+import { Phase } from '../event-queue.js';
+import type { Simulation } from '../simulation.js';
+import { Client } from './client.js';
+import type { DrainOptions } from './drain-filters.js';
+import { NodeDrain } from './node-drain.js';
+
+/**
+ * Starts one `kubectl drain`: it cordons all the nodes, then drains them one by one, and goes on after a failure.
+ * `onExit` is never called if a node is blocked.
+ */
+export function startDrain(
+  simulation: Simulation,
+  nodes: readonly ClusterNode[],
+  options: DrainOptions,
+  onExit?: () => void,
+): NodeDrain[] {
+  const { clock, session } = simulation;
+  if (!options.disableEviction) warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
+  const client = new Client(clock);
+  const drains = nodes.map((node) => new NodeDrain(simulation, client, options, node));
+  const drainFrom = (index: number): void => {
+    const next = (): void => clock.after(0, Phase.CLIENT, () => drainFrom(index + 1));
+    if (index < drains.length) drains[index]?.start(next);
+    else onExit?.();
+  };
+  clock.after(0, Phase.CLIENT, () => {
+    client.sendInTurn('core', nodes, (node) => simulation.nodes.cordon(node), () => drainFrom(0));
+  });
+  return drains;
+}

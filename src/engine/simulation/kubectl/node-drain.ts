@@ -1,0 +1,87 @@
+import type { DrainOutcome } from '../../contract/drain.js';
+import type { ClusterNode } from '../../model/node.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import { toMilliseconds } from '../event-queue.js';
+import type { Simulation } from '../simulation.js';
+import type { Client } from './client.js';
+import { type DrainOptions, type Sorting, sortPod } from './drain-filters.js';
+import { PodRemoval } from './pod-removal.js';
+
+export function podsOn(node: ClusterNode): Pod[] {
+  return [...node.pods, ...node.finishedPods].sort(byPodId);
+}
+
+/** kubectl's work on one cordoned node. It lists the pods once, and never waits for their replacements. */
+export class NodeDrain {
+  /** BLOCKED until it ends, which it may never do. */
+  outcome: DrainOutcome = 'BLOCKED';
+  startedAtSeconds: number | null = null;
+  endedAtSeconds: number | null = null;
+  readonly sortings = new Map<Pod, Sorting>();
+  readonly removals = new Map<Pod, PodRemoval>();
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly client: Client,
+    private readonly options: DrainOptions,
+    readonly node: ClusterNode,
+  ) {}
+
+  start(onEnd: () => void): void {
+    const { simulation, client, options, sortings } = this;
+    this.startedAtSeconds = simulation.clock.seconds;
+    client.send('core', null, () => {
+      const pods = podsOn(this.node);
+      for (const pod of pods) sortings.set(pod, sortPod(pod, options, simulation));
+      const lookUps = pods.filter((pod) => pod.controller.kind === 'DaemonSet' && !pod.finished);
+      client.sendInTurn('apps', lookUps, noop, () => this.removePods(onEnd));
+    });
+  }
+
+  private removePods(onEnd: () => void): void {
+    const { simulation, client, options } = this;
+    const pods: Pod[] = [];
+    for (const { action } of this.sortings.values()) if (action === 'REFUSE') return this.end('REFUSED', onEnd);
+    for (const [pod, { action, reason }] of this.sortings) {
+      if (action === 'SKIP') simulation.recorder.event('POD_SKIPPED', pod, { message: reason });
+      else pods.push(pod);
+    }
+    if (pods.length === 0) return this.end('COMPLETED', onEnd);
+
+    if (!options.disableEviction) {
+      for (const removal of this.track(pods, onEnd)) removal.evict();
+      return;
+    }
+    const remove = (pod: Pod): void => simulation.api.deletePod(pod, 'USER', options.gracePeriodSeconds);
+    client.sendInTurn('core', pods, remove, () => {
+      for (const removal of this.track(pods, onEnd)) removal.awaitDeletion();
+    });
+  }
+
+  /** The timeout starts here, and anew for each node. */
+  private track(pods: readonly Pod[], onEnd: () => void): PodRemoval[] {
+    const { simulation, client, options } = this;
+    const deadline = options.timeoutSeconds > 0 ? simulation.clock.now + toMilliseconds(options.timeoutSeconds) : Infinity;
+    let open = pods.length;
+    const onPodEnd = (): void => {
+      if (--open > 0) return;
+      const results = new Set(removals.map(({ result }) => result));
+      this.end(results.has('FAILED') ? 'FAILED' : results.has('TIMED_OUT') ? 'TIMED_OUT' : 'COMPLETED', onEnd);
+    };
+    const removals = pods.map((pod) => new PodRemoval(simulation, client, options, pod, deadline, onPodEnd));
+    for (const removal of removals) this.removals.set(removal.pod, removal);
+    return removals;
+  }
+
+  private end(outcome: DrainOutcome, onEnd: () => void): void {
+    const { clock, recorder } = this.simulation;
+    this.outcome = outcome;
+    this.endedAtSeconds = clock.seconds;
+    if (outcome === 'COMPLETED') recorder.event('NODE_DRAINED', null, { node: this.node });
+    onEnd();
+  }
+}
+
+function noop(): void {
+  // The request only takes its time.
+}

@@ -1,0 +1,100 @@
+import type { Pod } from '../../model/pod.js';
+import { Phase, toMilliseconds, type Waiter } from '../event-queue.js';
+import { judgeEviction, VIOLATES_BUDGET } from '../eviction-api.js';
+import type { Simulation } from '../simulation.js';
+import type { Client } from './client.js';
+import { type DrainOptions, isOverdue } from './drain-filters.js';
+
+const RETRY_DELAY = 5000;
+const POLL_INTERVAL = 1000;
+/** client-go repeats a 429 that carries `Retry-After: 10` ten times before kubectl sees it. */
+const STALE_BUDGET_DELAY = 100_000;
+/** A hopeless wait for a distant timeout skips ahead to this long before it. */
+const LAST_STRETCH = 300_000;
+
+export type RemovalResult = 'GONE' | 'TIMED_OUT' | 'FAILED';
+
+/** kubectl's work on one pod: evict it until that is allowed, then poll until it is gone. */
+export class PodRemoval implements Waiter {
+  /** Null while kubectl is still at it. */
+  result: RemovalResult | null = null;
+  rejections = 0;
+  seen = -1;
+  bounded: boolean;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly client: Client,
+    private readonly options: DrainOptions,
+    readonly pod: Pod,
+    /** When kubectl gives up, on the simulation's clock. */
+    private readonly deadline: number,
+    private readonly onEnd: () => void,
+  ) {
+    this.bounded = deadline !== Infinity;
+  }
+
+  /** The timeout is checked only before an attempt, so it overshoots. */
+  readonly evict = (): void => {
+    if (this.simulation.clock.now >= this.deadline) this.end('TIMED_OUT');
+    else this.client.send('policy', this, this.hearEviction);
+  };
+
+  /** Polls at once, then on every full second from now. */
+  awaitDeletion(): void {
+    const { clock } = this.simulation;
+    const start = clock.now;
+    this.bounded ||= this.options.skipWaitForDeleteTimeoutSeconds > 0;
+    this.seen = -1;
+    let askedAt = start;
+    const ask = (): void => {
+      askedAt = clock.now;
+      if (askedAt >= this.deadline) this.end('TIMED_OUT');
+      else this.client.send('core', this, hear, Phase.POLL);
+    };
+    const hear = (): void => {
+      if (this.pod.gone || isOverdue(this.pod, this.options, this.simulation.time)) return this.end('GONE');
+      this.seen = clock.progress;
+      const nextTick = askedAt + POLL_INTERVAL - ((askedAt - start) % POLL_INTERVAL) + this.skippable(POLL_INTERVAL);
+      clock.retryAfter(Math.min(nextTick, this.deadline) - clock.now, Phase.POLL, this, ask);
+    };
+    ask();
+  }
+
+  private readonly hearEviction = (): void => {
+    const { cluster, clock, api, recorder } = this.simulation;
+    const { pod } = this;
+    if (pod.gone) return this.end('GONE');
+    const rejection = judgeEviction(cluster, pod);
+    if (rejection === null) {
+      api.deletePod(pod, 'EVICTION', this.options.gracePeriodSeconds);
+      clock.noteProgress();
+      return this.awaitDeletion();
+    }
+
+    this.rejections++;
+    const { status, cause } = rejection;
+    recorder.event('EVICTION_REJECTED', pod, { status, message: status === 429 ? `${VIOLATES_BUDGET} ${cause}` : cause });
+    if (rejection.status === 500) return this.end('FAILED');
+    this.seen = clock.progress;
+    const period = RETRY_DELAY + (rejection.stale ? STALE_BUDGET_DELAY : 0);
+    const skipped = this.skippable(period);
+    this.rejections += skipped / period;
+    clock.retryAfter(period + skipped, Phase.CLIENT, this, this.evict);
+  };
+
+  /** The whole periods that can be passed over, since every answer in them would be the same. */
+  private skippable(period: number): number {
+    const { clock, time } = this.simulation;
+    if (!this.bounded || !clock.stalled) return 0;
+    const patience = this.options.skipWaitForDeleteTimeoutSeconds;
+    const untilOverdue = patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - time : Infinity;
+    const left = Math.min(this.deadline - clock.now, untilOverdue);
+    return Math.max(0, Math.floor((left - LAST_STRETCH) / period)) * period;
+  }
+
+  private end(result: RemovalResult): void {
+    this.result = result;
+    this.onEnd();
+  }
+}

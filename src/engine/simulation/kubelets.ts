@@ -1,0 +1,77 @@
+import { countOf } from '../model/collections.js';
+import type { ClusterNode } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import { describeWorkload } from '../model/workload.js';
+import { Phase, toMilliseconds } from './event-queue.js';
+import type { Simulation } from './simulation.js';
+
+/** How many more pods the node can give an address. */
+export function freeAddresses(node: ClusterNode): number {
+  if (node.podIps === null) return Infinity;
+  return node.podIps - countOf(node.pods, (pod) => pod.shape.takesPodIp && !pod.withoutIp);
+}
+
+/** Starts the pods that are bound, and ends those that are deleted. */
+export class Kubelets {
+  constructor(private readonly simulation: Simulation) {}
+
+  /** The scheduler counts slots and not addresses, so a bound pod may find none. */
+  admit(pod: Pod, node: ClusterNode): void {
+    if (pod.shape.takesPodIp && freeAddresses(node) < 0) this.simulation.cluster.journal.set(pod, 'withoutIp', true);
+    else this.start(pod, node);
+  }
+
+  stop(pod: Pod, graceSeconds: number, wasTerminating: boolean): void {
+    const { session, clock, api, time, cluster } = this.simulation;
+    const finalizers = pod.notes?.finalizers;
+    if (finalizers && wasTerminating && (pod.deadline ?? Infinity) <= cluster.takenAt) return;
+    if (finalizers) {
+      const message = `Its pods have finalizers, which are taken to be removed in time: ${finalizers.join(', ')}.`;
+      session.warnings.add('FINALIZERS_NOT_MODELLED', describeWorkload(pod.workload.ref), message);
+    }
+    const delay = Math.min(toMilliseconds(session.timing.shutdownSeconds(pod, graceSeconds)), (pod.deadline ?? time) - time);
+    clock.after(delay, Phase.CLUSTER, () => {
+      if (pod.node?.alive ?? true) api.removePod(pod);
+    });
+  }
+
+  /** Lets pods that were terminating before the simulation began run out their time. */
+  resumeTerminations(pods: Iterable<Pod> = this.simulation.cluster.terminating): void {
+    for (const pod of [...pods].sort((a, b) => a.serial - b.serial)) {
+      if (pod.terminating) this.stop(pod, pod.shape.graceSeconds, true);
+    }
+  }
+
+  /** A pod has gone, and its address goes to the one that has waited longest. */
+  released({ node, shape, withoutIp }: Pod): void {
+    if (node === null || node.podIps === null || !shape.takesPodIp || withoutIp) return;
+    const next = node.pods.find((pod) => pod.withoutIp && pod.active);
+    if (next === undefined || freeAddresses(node) <= 0) return;
+    this.simulation.cluster.journal.set(next, 'withoutIp', false);
+    this.start(next, node);
+  }
+
+  private start(pod: Pod, node: ClusterNode): void {
+    const { session, clock, cluster, recorder, controllers } = this.simulation;
+    const { journal } = cluster;
+    journal.set(pod, 'startedAt', this.simulation.time);
+    clock.after(toMilliseconds(session.timing.startupSeconds(pod)), Phase.CLUSTER, () => {
+      if (pod.gone || pod.terminating || !node.alive) return;
+      recorder.ready(pod);
+      journal.set(pod, 'phase', 'Running');
+      journal.set(pod, 'ready', true);
+      journal.set(pod, 'readyAt', this.simulation.time);
+      recorder.event('POD_READY', pod);
+
+      const makeAvailable = (): void => {
+        if (pod.gone || !pod.healthy) return;
+        journal.set(pod, 'available', true);
+        recorder.availabilityOf(pod.workload).settledAt = clock.seconds;
+        controllers.podChanged(pod);
+      };
+      const { minReadySeconds } = pod.controller;
+      if (minReadySeconds > 0) clock.after(toMilliseconds(minReadySeconds), Phase.CLUSTER, makeAvailable);
+      else makeAvailable();
+    });
+  }
+}

@@ -1,0 +1,155 @@
+import type { ClusterNode } from '../model/node.js';
+import type { PodShape } from '../model/pod-shape.js';
+import { byPodId, type Pod } from '../model/pod.js';
+import { warnIfUnknown } from '../model/warnings.js';
+import type { Victims } from '../scheduler/victims.js';
+import { Phase } from './event-queue.js';
+import type { Simulation } from './simulation.js';
+
+/** kube-scheduler looks every 30 s for pods that have been parked for five minutes. */
+const SWEEP_INTERVAL = 30_000;
+const LONGEST_PARKING = 300_000;
+const CHECKPOINT_EVERY = 64;
+
+/** By priority, then by time of queueing: the snapshot's pods come before new ones. */
+export function inQueueOrder(a: Pod, b: Pod): number {
+  const order = b.shape.priority - a.shape.priority || Number(a.simulated) - Number(b.simulated);
+  return order || (a.simulated ? a.serial - b.serial : a.createdAt - b.createdAt || byPodId(a, b));
+}
+
+/** Whether the pod must fare as the last one of its shape did, if nothing has changed since. */
+function isInterchangeable(pod: Pod): boolean {
+  return pod.claims.length === 0 && pod.pinnedTo === null && pod.nominatedNode === null;
+}
+
+/** Whether the arrival of another pod can make room for such a pod. */
+function dependsOnOtherPods({ affinity, spec }: PodShape): boolean {
+  return affinity.length > 0 || Boolean(spec.topologySpreadConstraints?.length);
+}
+
+let instants = 0;
+
+/** Decides when each Pending pod is tried. One that fails is parked until something happens that could help it. */
+export class SchedulingQueue {
+  private active: Pod[] = [];
+  private parked: Pod[] = [];
+  private readonly reported = new Set<Pod>();
+  private readonly resumed = new Set<Pod>();
+  private isDue = false;
+  private sweepIsDue = false;
+  private parkedAt = 0;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly allowsPreemption: boolean,
+  ) {}
+
+  add(pod: Pod): void {
+    this.resumed.add(pod);
+    this.active.push(pod);
+    this.runSoon();
+  }
+
+  /** Takes on, as parked, the pods that were Pending before this simulation. Those of the snapshot need `minPriority`. */
+  resumePending(minPriority = -Infinity): void {
+    const { cluster, session } = this.simulation;
+    for (const pod of cluster.pending) {
+      const isOurs = pod.simulated || (pod.shape.priority >= minPriority && session.scheduler.serves(pod.shape));
+      if (!isOurs || this.resumed.has(pod)) continue;
+      this.resumed.add(pod);
+      this.reported.add(pod);
+      this.parked.push(pod);
+    }
+  }
+
+  /** Room may have opened: a pod has gone, or a node has changed. */
+  wake(): void {
+    if (this.parked.length === 0) return;
+    this.active = this.active.concat(this.parked);
+    this.parked = [];
+    this.runSoon();
+  }
+
+  /** This wakes no one, although it can ease a spread constraint. Only the sweep finds that out. */
+  podTerminating(): void {
+    if (this.sweepIsDue || !this.parked.some(({ shape }) => shape.spec.topologySpreadConstraints?.length)) return;
+    this.sweepIsDue = true;
+    const { clock } = this.simulation;
+    const sweepAt = (Math.floor(Math.max(clock.now, this.parkedAt + LONGEST_PARKING) / SWEEP_INTERVAL) + 1) * SWEEP_INTERVAL;
+    clock.after(sweepAt - clock.now, Phase.CLUSTER, () => {
+      this.sweepIsDue = false;
+      this.wake();
+    });
+  }
+
+  private runSoon(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    this.simulation.clock.after(0, Phase.SCHEDULER, () => {
+      this.isDue = false;
+      this.scheduleActivePods();
+    });
+  }
+
+  private scheduleActivePods(): void {
+    const { cluster, session } = this.simulation;
+    const pods = this.active.sort(inQueueOrder);
+    this.active = [];
+    const instant = ++instants;
+    const failedAt = new Map<PodShape, number>();
+    let parkedBeforeLastBinding = 0;
+
+    for (const [i, pod] of pods.entries()) {
+      if (i % CHECKPOINT_EVERY === CHECKPOINT_EVERY - 1) session.host.checkpoint();
+      if (!cluster.pending.has(pod)) continue;
+      const [position, interchangeable] = [cluster.feed.position, isInterchangeable(pod)];
+      const isKnownToFail = interchangeable && failedAt.get(pod.shape) === position;
+      const node = isKnownToFail ? null : session.scheduler.choose(pod);
+      if (node) {
+        this.bind(pod, node);
+        parkedBeforeLastBinding = this.parked.length;
+        continue;
+      }
+      if (interchangeable) failedAt.set(pod.shape, position);
+      this.park(pod);
+      if (!isKnownToFail) this.tryPreemption(pod, instant);
+    }
+    if (this.parked.slice(0, parkedBeforeLastBinding).some(({ shape }) => dependsOnOtherPods(shape))) this.wake();
+  }
+
+  private bind(pod: Pod, node: ClusterNode): void {
+    const { session, recorder, kubelets } = this.simulation;
+    const freesNomination = pod.nominatedNode !== null && pod.nominatedNode !== node;
+    session.scheduler.bind(pod, node);
+    recorder.event('POD_SCHEDULED', pod);
+    kubelets.admit(pod, node);
+    if (freesNomination) this.wake();
+  }
+
+  private park(pod: Pod): void {
+    const { session, recorder, clock } = this.simulation;
+    this.parked.push(pod);
+    this.parkedAt = clock.now;
+    if (!recorder.keepsTimeline || this.reported.has(pod)) return;
+    this.reported.add(pod);
+    recorder.event('POD_UNSCHEDULABLE', pod, { message: session.scheduler.explain(pod) });
+  }
+
+  private tryPreemption(pod: Pod, instant: number): void {
+    const { cluster, session } = this.simulation;
+    if (!this.allowsPreemption || !session.scheduler.mayPreempt(pod)) return;
+    const victims = session.scheduler.findVictims(pod, instant);
+    if (victims) this.preempt(pod, victims);
+    else cluster.nominate(pod, null);
+  }
+
+  private preempt(preemptor: Pod, { node, pods, violatedBudgets }: Victims): void {
+    const { cluster, session, api, recorder } = this.simulation;
+    warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
+    const victims = pods.filter((pod) => !pod.preempted);
+    if (victims.length > 0) recorder.preemptions.push({ preemptor, node, victims, violatedBudgets });
+    cluster.nominate(preemptor, node);
+    for (const victim of victims) api.deletePod(victim, 'PREEMPTION');
+    for (const other of node.nominated) if (other.shape.priority < preemptor.shape.priority) cluster.nominate(other, null);
+  }
+}

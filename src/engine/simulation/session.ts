@@ -1,0 +1,43 @@
+import { Admission } from '../admission/admission.js';
+import type { QuestionOptions } from '../contract/question.js';
+import { InputError } from '../input-error.js';
+import type { Host } from '../inputs.js';
+import type { Cluster } from '../model/cluster.js';
+import { Warnings } from '../model/warnings.js';
+import { Scheduler } from '../scheduler/scheduler.js';
+import { PodTiming } from './timing.js';
+
+export interface SessionOptions extends Pick<QuestionOptions, 'timing' | 'sidecars'> {
+  /** Schedules with no shortcuts. The answers are the same; tests hold that. */
+  readonly plain?: boolean;
+}
+
+/** What the simulations of one question share. It must live inside one fork of the cluster. */
+export class Session {
+  readonly warnings = new Warnings();
+  readonly scheduler: Scheduler;
+  readonly admission: Admission;
+  readonly timing: PodTiming;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly host: Host,
+    readonly options: SessionOptions,
+  ) {
+    this.scheduler = new Scheduler(cluster, options.plain);
+    this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
+    this.timing = new PodTiming(options.timing);
+  }
+
+  /** Tries something from the present state, and leaves no trace: no change, no warning, no assumed timing. */
+  trial<T>(work: (session: Session) => T): T {
+    return this.cluster.fork(() => work(new Session(this.cluster, this.host, this.options)));
+  }
+
+  /** Refuses, before any work is done, a question that asks for too many pods. `path` names the request field. */
+  checkReplicas(replicas: number, path: string): void {
+    const { maxReplicas } = this.host;
+    if (replicas <= maxReplicas) return;
+    throw InputError.at('TOO_MANY_REPLICAS', path, `Asks for ${replicas} replicas; the limit is ${maxReplicas}`);
+  }
+}
