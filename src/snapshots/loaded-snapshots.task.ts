@@ -4,7 +4,7 @@ import type { Warning } from '../engine/contract/common.js';
 import type { ClusterSettings } from '../engine/contract/settings.js';
 import { type Cluster, ClusterBuilder } from '../engine/index.js';
 import type { Host, SnapshotFacts } from '../engine/inputs.js';
-import { decodeChunk, type IngestLimits, readManifest } from '../ingest/index.js';
+import { decodeChunk, type IngestLimits, readManifest, validateObject } from '../ingest/index.js';
 import type { Task, TaskContext } from '../platform/workers/task.js';
 
 /** Even the smallest cluster counts as this much, which bounds their number. */
@@ -74,6 +74,7 @@ export function snapshotTask<Input, Output>(
       const host: Host = {
         readManifest: (text, path) => readManifest(text, { ...manifestOptions, path }),
         checkpoint: context.checkpoint,
+        validateObject,
         maxReplicas,
       };
       return { output: work(input, { ...context, cluster, host, manifestOptions }) };

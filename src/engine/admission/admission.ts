@@ -35,7 +35,10 @@ export interface Admitted {
 
 /** Turns templates into the pods that the API server would store, once for each template. */
 export class Admission {
-  private readonly results = new WeakMap<PodTemplate, { version: number; workload: Workload; result: Admitted | Refusal }>();
+  private readonly results = new WeakMap<
+    PodTemplate,
+    { version: number; workload: Workload; result: Admitted | Refusal }
+  >();
 
   constructor(
     private readonly cluster: Cluster,
@@ -64,7 +67,12 @@ export class Admission {
       const names = [...sidecars.initContainers, ...sidecars.containers].map(({ name }) => name).join(', ');
       const witness = sidecars.source === 'WORKLOAD' ? 'Its live pods have' : 'Most workloads in its namespace get';
       const message = `${witness} containers that no template shows, so its new pods get them too: ${names}.`;
-      warnings.add('SIDECARS_ASSUMED', describeWorkload(workload.ref), `${message} Set "sidecars" to override this.`, 'INFO');
+      warnings.add(
+        'SIDECARS_ASSUMED',
+        describeWorkload(workload.ref),
+        `${message} Set "sidecars" to override this.`,
+        'INFO',
+      );
     }
 
     let pod = template;

@@ -8,7 +8,10 @@ const DEFAULT_SECONDS = 300;
 export const addDefaultTolerations: AdmissionStep = (pod) => {
   const { tolerations = [] } = pod.spec;
   const added = [NOT_READY, UNREACHABLE]
-    .filter((wanted) => !tolerations.some(({ key, effect }) => (!key || key === wanted) && (!effect || effect === 'NoExecute')))
+    .filter(
+      (wanted) =>
+        !tolerations.some(({ key, effect }) => (!key || key === wanted) && (!effect || effect === 'NoExecute')),
+    )
     .map((key): Toleration => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_SECONDS }));
   return withSpec(pod, { tolerations: [...tolerations, ...added] });
 };

@@ -10,7 +10,8 @@ function merge(affinity: PodAffinity | undefined, labels: Labels): PodAffinity |
   };
   return (
     affinity && {
-      requiredDuringSchedulingIgnoredDuringExecution: affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(mergeTerm),
+      requiredDuringSchedulingIgnoredDuringExecution:
+        affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(mergeTerm),
       preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
         ({ weight, podAffinityTerm }) => ({ weight, podAffinityTerm: mergeTerm(podAffinityTerm) }),
       ),

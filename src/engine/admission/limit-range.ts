@@ -11,13 +11,14 @@ function rangesIn({ cluster, namespace }: AdmissionContext): LimitRange[] {
 
 /** Within one LimitRange a later item wins. `default` falls back to `max`, and `defaultRequest` to that, then `min`. */
 function defaultsOf({ spec }: LimitRange): Required<Resources> {
-  let [limits, requests]: ResourceList[] = [];
+  let limits: ResourceList = {};
+  let requests: ResourceList = {};
   for (const item of spec?.limits ?? []) {
     if (item.type !== 'Container') continue;
     limits = { ...limits, ...item.max, ...item.default };
     requests = { ...requests, ...item.min, ...item.max, ...item.default, ...item.defaultRequest };
   }
-  return { limits: limits ?? {}, requests: requests ?? {} };
+  return { limits, requests };
 }
 
 /** Fills in the requests and limits that are still absent. Among several LimitRanges, the first to give one wins. */
@@ -40,17 +41,22 @@ export const applyLimitRangeDefaults: AdmissionStep = (pod, context) => {
 
 export const checkLimitRanges: AdmissionStep = (pod, context) => {
   for (const { spec } of rangesIn(context)) {
-    const errors = (spec?.limits ?? []).flatMap((item) => subjectsOf(item, pod.spec).flatMap((it) => violations(item, it)));
+    const errors = (spec?.limits ?? []).flatMap((item) =>
+      subjectsOf(item, pod.spec).flatMap((it) => violations(item, it)),
+    );
     if (errors.length > 0) return forbidden(aggregate(errors));
   }
   return pod;
 };
 
 function subjectsOf({ type }: LimitRangeItem, spec: PodSpec): Resources[] {
-  if (type === 'Container') return [...spec.containers, ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
+  if (type === 'Container')
+    return [...spec.containers, ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
   if (type !== 'Pod') return [];
   const listOf = (amounts: Amounts): ResourceList =>
-    Object.fromEntries([...amounts].map(([name, amount]) => [name, formatQuantity(amount, name === 'cpu' ? 'decimal' : 'binary')]));
+    Object.fromEntries(
+      [...amounts].map(([name, amount]) => [name, formatQuantity(amount, name === 'cpu' ? 'decimal' : 'binary')]),
+    );
   const bare = { ...spec, overhead: undefined };
   return [{ requests: listOf(podRequests(bare)), limits: listOf(podLimits(bare)) }];
 }

@@ -5,6 +5,9 @@ export const addNetworkRequests: AdmissionStep = (pod, { cluster, namespace }) =
   const added = cluster.network.injectedRequests(pod, cluster.objects.namespaceLabels(namespace));
   const [first, ...others] = pod.spec.containers;
   if (first === undefined || Object.keys(added).length === 0) return pod;
-  const resources = { requests: { ...added, ...first.resources?.requests }, limits: { ...added, ...first.resources?.limits } };
+  const resources = {
+    requests: { ...added, ...first.resources?.requests },
+    limits: { ...added, ...first.resources?.limits },
+  };
   return withSpec(pod, { containers: [{ ...first, resources }, ...others] });
 };

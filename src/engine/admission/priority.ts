@@ -38,7 +38,8 @@ export const applyPriority: AdmissionStep = (pod, context) => {
   const mustNotGive = (field: string, given: number | string, computed: number | string): string =>
     `the ${field} (${given}) must not be provided in pod spec; ` +
     `priority admission controller computed ${computed} from the given PriorityClass name`;
-  if (priority !== undefined && priority !== value) return forbidden(mustNotGive('integer value of priority', priority, value));
+  if (priority !== undefined && priority !== value)
+    return forbidden(mustNotGive('integer value of priority', priority, value));
   if (preemptionPolicy !== undefined && preemptionPolicy !== policy) {
     return forbidden(mustNotGive('string value of PreemptionPolicy', preemptionPolicy, policy));
   }

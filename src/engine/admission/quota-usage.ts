@@ -35,7 +35,8 @@ export function podUsage(cluster: Cluster, pod: Pod): Amounts {
 export function claimUsage(claim: PersistentVolumeClaim): Amounts {
   const prefixes = ['', `${classNameOf(claim) ?? ''}.storageclass.storage.k8s.io/`];
   const usage: Amounts = new Map([['count/persistentvolumeclaims', ONE]]);
-  for (const prefix of prefixes) usage.set(`${prefix}persistentvolumeclaims`, ONE).set(`${prefix}requests.storage`, requestedSize(claim));
+  for (const prefix of prefixes)
+    usage.set(`${prefix}persistentvolumeclaims`, ONE).set(`${prefix}requests.storage`, requestedSize(claim));
   return usage;
 }
 
@@ -50,7 +51,9 @@ export function usedBy(cluster: Cluster, quota: ResourceQuota): Amounts {
 
 function countUsage(cluster: Cluster, quota: ResourceQuota): Amounts {
   const { namespace = '' } = quota.metadata;
-  const pods = cluster.shapes.inNamespace(namespace).flatMap((shape) => (coversPod(quota, shape) ? [...shape.pods] : []));
+  const pods = cluster.shapes
+    .inNamespace(namespace)
+    .flatMap((shape) => (coversPod(quota, shape) ? [...shape.pods] : []));
   const claims = scopesOf(quota).length === 0 ? cluster.objects.list('PersistentVolumeClaim', namespace) : [];
   const used: Amounts = new Map();
   for (const usage of [...pods.map((pod) => podUsage(cluster, pod)), ...claims.map(claimUsage)]) {

@@ -30,13 +30,25 @@ function unstated(quota: ResourceQuota, { spec }: PodShape): string | null {
     .flatMap((key) => {
       const [, side, resource] = MUST_BE_STATED.exec(key) ?? [];
       if (resource === undefined) return [];
-      const silent = allContainers(spec).filter(({ resources }) => !resources?.[side === 'limits' ? side : 'requests']?.[resource]);
-      return silent.length > 0 ? `${key} for: ${silent.map(({ name }) => name).sort().join()}` : [];
+      const silent = allContainers(spec).filter(
+        ({ resources }) => !resources?.[side === 'limits' ? side : 'requests']?.[resource],
+      );
+      return silent.length > 0
+        ? `${key} for: ${silent
+            .map(({ name }) => name)
+            .sort()
+            .join()}`
+        : [];
     });
   return missing.length > 0 ? `failed quota: ${quota.metadata.name}: must specify ${missing.join('; ')}` : null;
 }
 
-function excess(cluster: Cluster, quota: ResourceQuota, usage: Amounts, spell: (key: string) => string | undefined): string | null {
+function excess(
+  cluster: Cluster,
+  quota: ResourceQuota,
+  usage: Amounts,
+  spell: (key: string) => string | undefined,
+): string | null {
   const [hard, used] = [hardLimitsOf(quota), usedBy(cluster, quota)];
   const keys = Object.keys(hard).filter((key) => {
     const added = usage.get(key) ?? 0n;
@@ -44,10 +56,17 @@ function excess(cluster: Cluster, quota: ResourceQuota, usage: Amounts, spell: (
   });
   if (keys.length === 0) return null;
 
-  const list = (format: (key: string) => string): string => keys.sort().map((key) => `${key}=${format(key)}`).join();
-  const spelled = (amounts: Amounts, key: string, example = ''): string => formatQuantity(amounts.get(key) ?? 0n, formatOf(example));
+  const list = (format: (key: string) => string): string =>
+    keys
+      .sort()
+      .map((key) => `${key}=${format(key)}`)
+      .join();
+  const spelled = (amounts: Amounts, key: string, example = ''): string =>
+    formatQuantity(amounts.get(key) ?? 0n, formatOf(example));
   const requested = list((key) => spelled(usage, key, spell(key)));
-  const inUse = list((key) => spelled(used, key, milli(quota.status?.used?.[key]) > 0n ? quota.status?.used?.[key] : spell(key)));
+  const inUse = list((key) =>
+    spelled(used, key, milli(quota.status?.used?.[key]) > 0n ? quota.status?.used?.[key] : spell(key)),
+  );
   const limited = list((key) => canonicalQuantity(hard[key] ?? '0'));
   return `exceeded quota: ${quota.metadata.name}, requested: ${requested}, used: ${inUse}, limited: ${limited}`;
 }
@@ -87,7 +106,9 @@ export function chargePod(cluster: Cluster, shape: PodShape): Refusal | null {
   // A sum is spelled as its first term is.
   const spell = (key: string): string | undefined => {
     const side = key.startsWith('limits.') ? 'limits' : 'requests';
-    const lists = [shape.spec, ...shape.spec.containers, ...(shape.spec.initContainers ?? [])].map((it) => it.resources?.[side]);
+    const lists = [shape.spec, ...shape.spec.containers, ...(shape.spec.initContainers ?? [])].map(
+      (it) => it.resources?.[side],
+    );
     return lists.map((list) => list?.[key.replace(`${side}.`, '')]).find(Boolean);
   };
   return tryCharge(cluster, quotas, shapeUsage(shape), spell);
@@ -101,7 +122,10 @@ export function refundPod(cluster: Cluster, pod: Pod): boolean {
 }
 
 export function chargeClaim(cluster: Cluster, claim: PersistentVolumeClaim): Refusal | null {
-  const quotas = cluster.objects.list('ResourceQuota', claim.metadata.namespace).filter((quota) => scopesOf(quota).length === 0);
-  const spell = (key: string): string | undefined => (key.endsWith('storage') ? claim.spec.resources?.requests?.storage : undefined);
+  const quotas = cluster.objects
+    .list('ResourceQuota', claim.metadata.namespace)
+    .filter((quota) => scopesOf(quota).length === 0);
+  const spell = (key: string): string | undefined =>
+    key.endsWith('storage') ? claim.spec.resources?.requests?.storage : undefined;
   return tryCharge(cluster, quotas, claimUsage(claim), spell);
 }

@@ -32,7 +32,9 @@ export const applyRuntimeClass: AdmissionStep = (pod, context) => {
   for (const [key, value] of Object.entries(added ?? {})) {
     const own = labelOf(nodeSelector, key);
     if (own !== undefined && own !== value) {
-      return forbidden(`conflict: runtimeClass.scheduling.nodeSelector[${key}] = ${value}; pod.spec.nodeSelector[${key}] = ${own}`);
+      return forbidden(
+        `conflict: runtimeClass.scheduling.nodeSelector[${key}] = ${value}; pod.spec.nodeSelector[${key}] = ${own}`,
+      );
     }
   }
   if (overhead && !fixed) {

@@ -23,7 +23,10 @@ function switchesOf({ metadata, spec }: PodTemplate): string[] {
 
 /** The newest controller whose pods show what webhooks do to a template with these switches. */
 function witnessIn({ controllers }: Workload, switches: string): Controller | undefined {
-  return controllers.findLast(({ injected, sample, object }) => injected && sample && object && switchesOf(object.spec.template).join() === switches);
+  return controllers.findLast(
+    ({ injected, sample, object }) =>
+      injected && sample && object && switchesOf(object.spec.template).join() === switches,
+  );
 }
 
 function namesOf({ injected }: Controller): string {
@@ -39,7 +42,9 @@ function commonInjection({ cluster, namespace }: AdmissionContext, switches: str
 }
 
 function overrideFor({ sidecars, workload, namespace }: AdmissionContext): SidecarOverride | undefined {
-  const applicable = sidecars.filter((it) => (it.namespace ?? namespace) === namespace && (!it.workload || isTarget(it.workload, workload.ref)));
+  const applicable = sidecars.filter(
+    (it) => (it.namespace ?? namespace) === namespace && (!it.workload || isTarget(it.workload, workload.ref)),
+  );
   return applicable.find((it) => it.workload) ?? applicable.find((it) => it.namespace) ?? applicable[0];
 }
 

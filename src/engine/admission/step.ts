@@ -40,5 +40,8 @@ export function withSpec(pod: PodTemplate, change: Partial<PodSpec>): PodTemplat
 }
 
 export function mapContainers(pod: PodTemplate, change: (container: Container) => Container): PodTemplate {
-  return withSpec(pod, { containers: pod.spec.containers.map(change), initContainers: pod.spec.initContainers?.map(change) });
+  return withSpec(pod, {
+    containers: pod.spec.containers.map(change),
+    initContainers: pod.spec.initContainers?.map(change),
+  });
 }

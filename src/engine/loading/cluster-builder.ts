@@ -95,7 +95,9 @@ function oldestFirst({ metadata: a }: WorkloadObject, { metadata: b }: WorkloadO
 function shareOutAddresses(node: ClusterNode): void {
   if (node.podIps === null) return;
   const takers = node.pods.filter((pod) => pod.shape.takesPodIp);
-  const waiting = takers.filter((pod) => pod.phase === 'Pending').sort((a, b) => a.createdAt - b.createdAt || byName(a, b));
+  const waiting = takers
+    .filter((pod) => pod.phase === 'Pending')
+    .sort((a, b) => a.createdAt - b.createdAt || byName(a, b));
   const running = takers.length - waiting.length;
   node.podIps = Math.max(node.podIps, running);
   for (const pod of waiting.slice(node.podIps - running)) pod.withoutIp = true;

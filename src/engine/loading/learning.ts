@@ -20,7 +20,10 @@ export function learnFromPods(workload: Workload): void {
 /** The pod that is most like the next one comes first. */
 function byLikeness(a: Pod, b: Pod): number {
   return (
-    Number(a.outdated) - Number(b.outdated) || Number(b.active) - Number(a.active) || b.createdAt - a.createdAt || byPodId(a, b)
+    Number(a.outdated) - Number(b.outdated) ||
+    Number(b.active) - Number(a.active) ||
+    b.createdAt - a.createdAt ||
+    byPodId(a, b)
   );
 }
 
@@ -33,7 +36,10 @@ function learnController(controller: Controller): void {
   const declared = new Set(allContainers(template.spec).map(({ name }) => name));
   const isInjected = ({ name }: Container): boolean => !declared.has(name);
   const { containers, initContainers = [] } = sample.shape.spec;
-  controller.injected = { containers: containers.filter(isInjected), initContainers: initContainers.filter(isInjected) };
+  controller.injected = {
+    containers: containers.filter(isInjected),
+    initContainers: initContainers.filter(isInjected),
+  };
 
   const revision = labelOf(sample.shape.labels, REVISION_HASH);
   if (revision !== undefined) controller.template = withLabels(template, { [REVISION_HASH]: revision });

@@ -14,7 +14,10 @@ export function withResizedRequests({ spec, status }: PodObject): PodSpec {
     const asked = container.resources?.requests;
     const held = [actual.resources.requests, actual.allocatedResources];
     if (!infeasible && held.every((list) => isWithin(list, asked))) return container;
-    return { ...container, resources: { ...container.resources, requests: largest(infeasible ? held : [asked, ...held]) } };
+    return {
+      ...container,
+      resources: { ...container.resources, requests: largest(infeasible ? held : [asked, ...held]) },
+    };
   };
   const containers = spec.containers.map((container) => resize(container, status.containerStatuses));
   const initContainers = spec.initContainers?.map((container) =>

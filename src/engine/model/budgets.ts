@@ -54,7 +54,13 @@ export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget): Bud
   const expectedPods = needsScale ? totalScale(pods, budget) : minAvailable === undefined ? 0 : pods.length;
   if (typeof expectedPods === 'string') {
     const { expectedPods: lastExpected = 0, currentHealthy = 0, desiredHealthy = 0 } = budget.status ?? {};
-    return { expectedPods: lastExpected, currentHealthy, desiredHealthy, disruptionsAllowed: 0, syncFailure: expectedPods };
+    return {
+      expectedPods: lastExpected,
+      currentHealthy,
+      desiredHealthy,
+      disruptionsAllowed: 0,
+      syncFailure: expectedPods,
+    };
   }
 
   const desiredHealthy =

@@ -113,7 +113,11 @@ export class Cluster {
     const before = pod.nominatedNode;
     if (before === node) return;
     this.journal.set(pod, 'nominatedNode', node);
-    if (before) this.setNominated(before, before.nominated.filter((other) => other !== pod));
+    if (before)
+      this.setNominated(
+        before,
+        before.nominated.filter((other) => other !== pod),
+      );
     if (node) this.setNominated(node, [...node.nominated, pod]);
   }
 
@@ -139,7 +143,12 @@ export class Cluster {
     journal.delete(this.terminating, pod);
     const { node } = pod;
     if (node === null) return;
-    if (pod.finished) return journal.set(node, 'finishedPods', node.finishedPods.filter((other) => other !== pod));
+    if (pod.finished)
+      return journal.set(
+        node,
+        'finishedPods',
+        node.finishedPods.filter((other) => other !== pod),
+      );
     const place = node.pods.indexOf(pod);
     this.vacate(node, pod, place);
     journal.onRevert(() => this.occupy(node, pod, place));

@@ -57,7 +57,8 @@ export class ResourceTable {
   account(node: ClusterNode, shape: PodShape, sign: 1 | -1): void {
     let exact = shift(this.scoringCpu, node, sign * shape.scoringCpu);
     exact = shift(this.scoringMemory, node, sign * shape.scoringMemory) && exact;
-    for (const { name, amount } of shape.demands) exact = shift(this.ensure(name).requested, node, sign * amount) && exact;
+    for (const { name, amount } of shape.demands)
+      exact = shift(this.ensure(name).requested, node, sign * amount) && exact;
     if (!exact) this.recount(node);
   }
 
@@ -65,9 +66,19 @@ export class ResourceTable {
   private recount(node: ClusterNode): void {
     const sum = (amountOf: (shape: PodShape) => number): number =>
       node.pods.reduce((total, { shape }) => total + amountOf(shape), 0);
-    this.scoringCpu.set(node, sum((shape) => shape.scoringCpu));
-    this.scoringMemory.set(node, sum((shape) => shape.scoringMemory));
-    for (const [name, { requested }] of this.resources) requested.set(node, sum((shape) => shape.request(name)));
+    this.scoringCpu.set(
+      node,
+      sum((shape) => shape.scoringCpu),
+    );
+    this.scoringMemory.set(
+      node,
+      sum((shape) => shape.scoringMemory),
+    );
+    for (const [name, { requested }] of this.resources)
+      requested.set(
+        node,
+        sum((shape) => shape.request(name)),
+      );
   }
 
   private ensure(name: string): Resource {

@@ -58,7 +58,8 @@ export class ShapeIndex {
     let candidates = postings.get(ANY) ?? [];
     for (const anchors of anchorsOf(selector)) {
       const [only] = anchors;
-      const found = anchors.length === 1 && only ? postings.get(only) : anchors.flatMap((label) => postings.get(label) ?? []);
+      const found =
+        anchors.length === 1 && only ? postings.get(only) : anchors.flatMap((label) => postings.get(label) ?? []);
       if (found === undefined) return [];
       if (found.length < candidates.length) candidates = found;
     }
@@ -68,7 +69,8 @@ export class ShapeIndex {
   /** At least every shape with a term whose selector matches these labels. */
   mayTarget(labels: Labels): Set<PodShape> {
     const shapes = new Set(this.byTarget.get(ANY));
-    for (const key in labels) for (const shape of this.byTarget.get(`${key}=${labels[key] ?? ''}`) ?? []) shapes.add(shape);
+    for (const key in labels)
+      for (const shape of this.byTarget.get(`${key}=${labels[key] ?? ''}`) ?? []) shapes.add(shape);
     return shapes;
   }
 }

@@ -22,7 +22,10 @@ export function claimNamesOf(podName: string, { volumes }: PodSpec): readonly st
 }
 
 export function isEphemeralClaim(pod: Pod, claim: string): boolean {
-  return pod.shape.spec.volumes?.some((volume) => volume.ephemeral && ephemeralClaimName(pod.name, volume) === claim) ?? false;
+  return (
+    pod.shape.spec.volumes?.some((volume) => volume.ephemeral && ephemeralClaimName(pod.name, volume) === claim) ??
+    false
+  );
 }
 
 export function findClaim(cluster: Cluster, pod: Pod, name: string): PersistentVolumeClaim | undefined {

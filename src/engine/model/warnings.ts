@@ -13,7 +13,8 @@ export class Warnings {
   }
 
   addAll(warnings: readonly Warning[]): void {
-    for (const warning of warnings) this.found.set(`${warning.code} ${warning.subject ?? ''} ${warning.message}`, warning);
+    for (const warning of warnings)
+      this.found.set(`${warning.code} ${warning.subject ?? ''} ${warning.message}`, warning);
   }
 
   has(code: string): boolean {

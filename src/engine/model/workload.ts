@@ -1,5 +1,12 @@
 import type { WorkloadRef } from '../contract/common.js';
-import { type Container, KINDS, type Labels, type LabelSelector, type ObjectOf, type PodTemplate } from '../kubernetes/index.js';
+import {
+  type Container,
+  KINDS,
+  type Labels,
+  type LabelSelector,
+  type ObjectOf,
+  type PodTemplate,
+} from '../kubernetes/index.js';
 import { compareText } from './collections.js';
 import type { Pod } from './pod.js';
 
@@ -106,7 +113,10 @@ export function describeWorkload({ kind, namespace, name }: WorkloadRef): string
 
 export function templateOf(object: WorkloadObject): PodTemplate {
   if (object.kind === 'Pod') {
-    return { metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations }, spec: object.spec };
+    return {
+      metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations },
+      spec: object.spec,
+    };
   }
   return object.kind === 'CronJob' ? object.spec.jobTemplate.spec.template : object.spec.template;
 }
@@ -132,7 +142,9 @@ export function wantedReplicas(object: WorkloadObject): number {
     case 'Job': {
       const { parallelism = 1, completions, suspend } = object.spec;
       const { succeeded = 0, active = 0, conditions = [] } = object.status ?? {};
-      const ended = conditions.some(({ type, status }) => (type === 'Complete' || type === 'Failed') && status === 'True');
+      const ended = conditions.some(
+        ({ type, status }) => (type === 'Complete' || type === 'Failed') && status === 'True',
+      );
       if (suspend === true || ended) return 0;
       // Without `completions`, the first success tells the Job to start no more pods.
       if (completions === undefined) return succeeded > 0 ? active : parallelism;

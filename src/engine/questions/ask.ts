@@ -46,7 +46,10 @@ function checkSidecars({ sidecars = [] }: QuestionOptions): void {
       (['requests', 'limits'] as const).flatMap((side) =>
         Object.entries(container[side] ?? {})
           .filter(([, text]) => (parseQuantity(text) ?? -1n) < 0n)
-          .map(([name, text]) => ({ path: `sidecars[${i}].containers[${j}].${side}.${name}`, message: `"${text}" is not a quantity` })),
+          .map(([name, text]) => ({
+            path: `sidecars[${i}].containers[${j}].${side}.${name}`,
+            message: `"${text}" is not a quantity`,
+          })),
       ),
     ),
   );

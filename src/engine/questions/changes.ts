@@ -41,18 +41,26 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
   if (taint) {
     const { add = [], remove = [] } = taint;
     forEachNode('taint', taint, (node) => {
-      const kept = node.taints.filter(({ key, effect }) => !remove.includes(key) && !add.some((it) => it.key === key && it.effect === effect));
+      const kept = node.taints.filter(
+        ({ key, effect }) => !remove.includes(key) && !add.some((it) => it.key === key && it.effect === effect),
+      );
       nodes.setTaints(node, [...kept, ...add]);
     });
   }
   if (scale) {
     const workload = cluster.workloads.require(scale.workload, `${path}.scale.workload`);
-    if (!canScale(workload)) throw InputError.at('INVALID_REQUEST', `${path}.scale.workload`, `${describeWorkload(workload.ref)} cannot be scaled`);
+    if (!canScale(workload))
+      throw InputError.at(
+        'INVALID_REQUEST',
+        `${path}.scale.workload`,
+        `${describeWorkload(workload.ref)} cannot be scaled`,
+      );
     session.checkReplicas(scale.replicas, `${path}.scale.replicas`);
     scaleWorkload(session, workload, scale.replicas);
     controllers.workloadChanged(workload);
   }
-  if (deleteWorkload) remove(simulation, cluster.workloads.require(deleteWorkload.workload, `${path}.deleteWorkload.workload`));
+  if (deleteWorkload)
+    remove(simulation, cluster.workloads.require(deleteWorkload.workload, `${path}.deleteWorkload.workload`));
   if (apply) {
     for (const object of prepareManifest(session, apply, `${path}.apply.manifest`).workloads) {
       startApplied(simulation, applyWorkload(session, object, false));

@@ -28,5 +28,8 @@ export function applyPatch(document: unknown, { op, path: pointer, value }: Patc
     return Object.fromEntries(fields);
   };
   const keys = pointer.split('/').slice(1);
-  return edit(document, keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')));
+  return edit(
+    document,
+    keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')),
+  );
 }

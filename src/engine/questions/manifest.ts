@@ -30,10 +30,19 @@ export function prepareManifest(session: Session, request: ManifestRequest, path
 
   const listed = placed.filter(isWorkloadObject);
   if (request.replicas !== undefined && listed.length !== 1) {
-    throw InputError.at('INVALID_REQUEST', 'replicas', `Needs a manifest with one workload, and this one has ${listed.length}`);
+    throw InputError.at(
+      'INVALID_REQUEST',
+      'replicas',
+      `Needs a manifest with one workload, and this one has ${listed.length}`,
+    );
   }
-  const workloads = patched(session, listed, request.patches ?? []).map((object) => withReplicas(session, object, request.replicas));
-  session.checkReplicas(workloads.reduce((sum, object) => sum + wantedReplicas(object), 0), request.replicas === undefined ? path : 'replicas');
+  const workloads = patched(session, listed, request.patches ?? []).map((object) =>
+    withReplicas(session, object, request.replicas),
+  );
+  session.checkReplicas(
+    workloads.reduce((sum, object) => sum + wantedReplicas(object), 0),
+    request.replicas === undefined ? path : 'replicas',
+  );
   for (const { metadata } of workloads) warnIfNamespaceIsMissing(session, metadata.namespace ?? '');
   return { workloads, hasUnmodelledPods };
 }
@@ -50,7 +59,11 @@ function inNamespace({ warnings }: Session, object: KubeObject, given: string | 
 
 function warnIfNamespaceIsMissing({ cluster, warnings }: Session, namespace: string): void {
   if (!cluster.lists('Namespace') || cluster.objects.get('Namespace', namespace)) return;
-  warnings.add('NAMESPACE_MISSING', namespace, `The namespace "${namespace}" does not exist; it is taken to be created first.`);
+  warnings.add(
+    'NAMESPACE_MISSING',
+    namespace,
+    `The namespace "${namespace}" does not exist; it is taken to be created first.`,
+  );
 }
 
 function applySupportingObjects(session: Session, objects: readonly KubeObject[]): void {
@@ -59,9 +72,11 @@ function applySupportingObjects(session: Session, objects: readonly KubeObject[]
   for (const object of objects) {
     if (isWorkloadObject(object)) continue;
     if (object.kind === 'PersistentVolumeClaim') claims.push(object);
-    else if (object.kind === 'Node') warnings.add('NODE_IN_MANIFEST', object.metadata.name, 'A manifest adds no nodes; use "addNodes".');
+    else if (object.kind === 'Node')
+      warnings.add('NODE_IN_MANIFEST', object.metadata.name, 'A manifest adds no nodes; use "addNodes".');
     // Applying a volume again does not unbind it.
-    else if (object.kind !== 'PersistentVolume' || !cluster.objects.get(object.kind, object.metadata.name)) cluster.objects.put(object);
+    else if (object.kind !== 'PersistentVolume' || !cluster.objects.get(object.kind, object.metadata.name))
+      cluster.objects.put(object);
   }
   for (const claim of claims) {
     const { namespace = '', name } = claim.metadata;
@@ -70,7 +85,11 @@ function applySupportingObjects(session: Session, objects: readonly KubeObject[]
   }
 }
 
-function patched({ host }: Session, objects: readonly WorkloadObject[], patches: readonly Patch[]): readonly WorkloadObject[] {
+function patched(
+  { host }: Session,
+  objects: readonly WorkloadObject[],
+  patches: readonly Patch[],
+): readonly WorkloadObject[] {
   const edited: unknown[] = [...objects];
   for (const [i, patch] of patches.entries()) {
     const index = objects.findIndex((object) => isTarget(patch.workload, refOf(object)));
@@ -90,7 +109,9 @@ function withReplicas(session: Session, object: WorkloadObject, override: number
     throw InputError.at('INVALID_REQUEST', 'replicas', `A ${object.kind} has no replicas`);
   }
   if (object.kind === 'Job') {
-    return override === undefined ? object : { ...object, spec: { ...object.spec, parallelism: override, completions: undefined } };
+    return override === undefined
+      ? object
+      : { ...object, spec: { ...object.spec, parallelism: override, completions: undefined } };
   }
   const replicas = override ?? object.spec.replicas ?? impliedReplicas(session, object);
   return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;

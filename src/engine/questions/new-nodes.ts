@@ -35,7 +35,10 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
     objects = nodeModels(spec, existing, cluster.settings);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(error.code, error.errors.map((it) => ({ ...it, path: it.path ? `${path}.${it.path}` : path })));
+    throw new InputError(
+      error.code,
+      error.errors.map((it) => ({ ...it, path: it.path ? `${path}.${it.path}` : path })),
+    );
   }
   copyAttachLimits(cluster, objects, spec.like);
   return simulation.nodes.prepare(objects);
@@ -45,7 +48,10 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
 function copyAttachLimits({ nodes, objects }: Cluster, added: readonly NodeObject[], like: string | undefined): void {
   const [first] = added;
   if (first === undefined || !objects.has('CSINode')) return;
-  const twin = like ?? nodes.all.find(({ object }) => instanceTypeOf(object) === instanceTypeOf(first))?.name ?? nodes.all[0]?.name;
+  const twin =
+    like ??
+    nodes.all.find(({ object }) => instanceTypeOf(object) === instanceTypeOf(first))?.name ??
+    nodes.all[0]?.name;
   const model = objects.get('CSINode', twin ?? '');
   if (model) for (const { metadata } of added) objects.put({ ...model, metadata: { name: metadata.name } });
 }

@@ -27,7 +27,11 @@ export function whyNotCreated(session: Session, controller: Controller): string 
 /** Whether the controller is short of a pod that it wants, or was, until it failed for good. */
 export function owesPod(controller: Controller): boolean {
   if (!controller.replacesPods) return false;
-  return controller.kind === 'Job' || countOf(controller.pods, (pod) => pod.active) < controller.replicas || controller.refusal !== null;
+  return (
+    controller.kind === 'Job' ||
+    countOf(controller.pods, (pod) => pod.active) < controller.replicas ||
+    controller.refusal !== null
+  );
 }
 
 /** What takes the place of a pod that was disrupted; null where nothing is to. */

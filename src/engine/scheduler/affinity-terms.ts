@@ -10,7 +10,9 @@ function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShap
   const { namespaces = [], namespaceSelector } = term;
   if (namespaceSelector === undefined && namespaces.length === 0) return namespace === owner.namespace;
   if (namespaces.includes(namespace)) return true;
-  return namespaceSelector !== undefined && matchesSelector(namespaceSelector, cluster.objects.namespaceLabels(namespace));
+  return (
+    namespaceSelector !== undefined && matchesSelector(namespaceSelector, cluster.objects.namespaceLabels(namespace))
+  );
 }
 
 /** Whether a term of `owner` is about pods of the shape `target`. */

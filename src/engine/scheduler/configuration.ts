@@ -74,7 +74,9 @@ export const PLUGIN_ARGUMENTS = {
     ...typeFields,
     addedAffinity: z
       .strictObject({
-        requiredDuringSchedulingIgnoredDuringExecution: z.strictObject({ nodeSelectorTerms: z.array(nodeTerm) }).optional(),
+        requiredDuringSchedulingIgnoredDuringExecution: z
+          .strictObject({ nodeSelectorTerms: z.array(nodeTerm) })
+          .optional(),
         preferredDuringSchedulingIgnoredDuringExecution: z
           .array(z.strictObject({ weight: z.int().min(1).max(100), preference: nodeTerm }))
           .optional(),

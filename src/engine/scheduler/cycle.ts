@@ -66,7 +66,8 @@ export class Cycle {
     this.scores = scores;
 
     const tallies: DomainTally[] = [];
-    for (const { prepared } of [...this.checks, ...scores]) if ('tallies' in prepared) tallies.push(...(prepared.tallies ?? []));
+    for (const { prepared } of [...this.checks, ...scores])
+      if ('tallies' in prepared) tallies.push(...(prepared.tallies ?? []));
     this.tallies = tallies;
   }
 
@@ -145,7 +146,8 @@ export class Cycle {
     for (const [i, node] of nodes.entries()) {
       let total = 0;
       for (const { scores } of columns) total += scores[i] ?? 0;
-      if (total > bestTotal || (total === bestTotal && best !== null && node.name < best.name)) [best, bestTotal] = [node, total];
+      if (total > bestTotal || (total === bestTotal && best !== null && node.name < best.name))
+        [best, bestTotal] = [node, total];
     }
     return best;
   }
@@ -167,7 +169,9 @@ export class Cycle {
     const { nodes, objects, shapes } = this.cluster;
     const own = this.pod.shape.spec.topologySpreadConstraints;
     const constraints = own?.length ? own : this.profile.defaultConstraints;
-    const taintVersion = constraints.some(({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor') ? nodes.taintVersion : 0;
+    const taintVersion = constraints.some(({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor')
+      ? nodes.taintVersion
+      : 0;
     return nodes.layoutVersion + nodes.presenceVersion + taintVersion + objects.version + shapes.termVersion;
   }
 }

@@ -9,7 +9,10 @@ import {
 } from '../model/selectors.js';
 
 /** The requirements that a node misses, beside what it has; empty if it meets them all. */
-export function describeMisses(requirements: readonly Requirement[], valueOf: (key: string) => string | undefined): string {
+export function describeMisses(
+  requirements: readonly Requirement[],
+  valueOf: (key: string) => string | undefined,
+): string {
   return requirements
     .filter((requirement) => !satisfies(requirement, valueOf(requirement.key)))
     .map((requirement) => {

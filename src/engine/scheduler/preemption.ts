@@ -12,7 +12,9 @@ export function whyNotEligible(cycle: Cycle): string | null {
   const { shape, nominatedNode } = cycle.pod;
   if (shape.spec.preemptionPolicy === 'Never') return 'not eligible due to preemptionPolicy=Never.';
   if (nominatedNode === null || cycle.inspect(nominatedNode, ({ status }) => status) === UNRESOLVABLE) return null;
-  const isWaiting = nominatedNode.pods.some((pod) => pod.preempted && pod.terminating && pod.shape.priority < shape.priority);
+  const isWaiting = nominatedNode.pods.some(
+    (pod) => pod.preempted && pod.terminating && pod.shape.priority < shape.priority,
+  );
   return isWaiting ? 'not eligible due to a terminating pod on the nominated node.' : null;
 }
 
@@ -71,7 +73,8 @@ export class PreemptionSearch {
       this.outlooks[node.index] = undefined;
       for (const budget of shape ? budgetsCovering(cluster, shape) : []) {
         if (!this.allowed.delete(budget)) continue;
-        for (const covered of podsUnder(cluster, budget)) if (covered.node) this.outlooks[covered.node.index] = undefined;
+        for (const covered of podsUnder(cluster, budget))
+          if (covered.node) this.outlooks[covered.node.index] = undefined;
       }
     }
   }

@@ -84,23 +84,34 @@ function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, path: s
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const step = (key: PropertyKey): string => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`);
-  const problems = result.error.issues.map((issue) => ({ path: path + issue.path.map(step).join(''), message: issue.message }));
+  const problems = result.error.issues.map((issue) => ({
+    path: path + issue.path.map(step).join(''),
+    message: issue.message,
+  }));
   throw new InputError('INVALID_SETTINGS', problems);
 }
 
-function buildProfile({ schedulerName, plugins, pluginConfig }: ProfileConfiguration, path: string, hasExtenders: boolean): Profile {
-  const argumentsOf = <Name extends keyof typeof PLUGIN_ARGUMENTS>(name: Name): z.output<(typeof PLUGIN_ARGUMENTS)[Name]> => {
+function buildProfile(
+  { schedulerName, plugins, pluginConfig }: ProfileConfiguration,
+  path: string,
+  hasExtenders: boolean,
+): Profile {
+  const argumentsOf = <Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> => {
     const index = pluginConfig.findIndex((entry) => entry.name === name);
-    return parse(PLUGIN_ARGUMENTS[name], pluginConfig[index]?.args ?? {}, `${path}.pluginConfig[${index}].args`);
+    return parse(schema, pluginConfig[index]?.args ?? {}, `${path}.pluginConfig[${index}].args`);
   };
   const weightAt = (point: string, name: string, defaultWeight = 1): number =>
     weightIn(plugins[point], name, weightIn(plugins.multiPoint, name, defaultWeight));
   const orDefaults = (resources: readonly WeightedResource[] = []): readonly WeightedResource[] =>
     resources.length > 0 ? resources.map(({ name, weight }) => ({ name, weight: weight || 1 })) : DEFAULT_RESOURCES;
 
-  const { scoringStrategy, ignoredResources = [], ignoredResourceGroups = [] } = argumentsOf('NodeResourcesFit');
-  const spread = argumentsOf('PodTopologySpread');
-  const affinity = argumentsOf('InterPodAffinity');
+  const {
+    scoringStrategy,
+    ignoredResources = [],
+    ignoredResourceGroups = [],
+  } = argumentsOf('NodeResourcesFit', PLUGIN_ARGUMENTS.NodeResourcesFit);
+  const spread = argumentsOf('PodTopologySpread', PLUGIN_ARGUMENTS.PodTopologySpread);
+  const affinity = argumentsOf('InterPodAffinity', PLUGIN_ARGUMENTS.InterPodAffinity);
   const known = new Set([...FILTERS, ...SCORERS].map(({ name }) => name).concat(OTHER_BUILT_INS));
   const enabled = Object.values(plugins).flatMap((set) => set.enabled?.map(({ name }) => name) ?? []);
   return {
@@ -118,12 +129,14 @@ function buildProfile({ schedulerName, plugins, pluginConfig }: ProfileConfigura
     },
     ignoredResources,
     ignoredResourceGroups,
-    balancedResources: orDefaults(argumentsOf('NodeResourcesBalancedAllocation').resources).map(({ name }) => name),
+    balancedResources: orDefaults(
+      argumentsOf('NodeResourcesBalancedAllocation', PLUGIN_ARGUMENTS.NodeResourcesBalancedAllocation).resources,
+    ).map(({ name }) => name),
     defaultConstraints: spread.defaultingType === 'System' ? SYSTEM_CONSTRAINTS : spread.defaultConstraints,
     hasSystemConstraints: spread.defaultingType === 'System',
     hardPodAffinityWeight: affinity.hardPodAffinityWeight,
     ignoresPreferredTermsOfExistingPods: affinity.ignorePreferredTermsOfExistingPods,
-    addedAffinity: argumentsOf('NodeAffinity').addedAffinity,
+    addedAffinity: argumentsOf('NodeAffinity', PLUGIN_ARGUMENTS.NodeAffinity).addedAffinity,
     unmodelled: [...new Set(enabled.filter((name) => !known.has(name))), ...(hasExtenders ? ['extenders'] : [])],
   };
 }

@@ -4,7 +4,13 @@ import { hasLabels } from '../model/labels.js';
 import { LayoutCache } from '../model/node-table.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
-import { isEmptySelector, matchesSelector, requiredNodeAffinity, selectsNode, withLabelKeys } from '../model/selectors.js';
+import {
+  isEmptySelector,
+  matchesSelector,
+  requiredNodeAffinity,
+  selectsNode,
+  withLabelKeys,
+} from '../model/selectors.js';
 import { untoleratedTaint } from '../model/taints.js';
 import type { Topology } from '../model/topology.js';
 import { DomainTally } from './domain-tally.js';
@@ -21,7 +27,10 @@ export function spreadConstraints(
   const own = spec.topologySpreadConstraints ?? [];
   const constraints = (own.length > 0 ? own : profile.defaultConstraints).filter((c) => c.whenUnsatisfiable === kind);
   if (own.length > 0) {
-    return constraints.map((c) => ({ ...c, labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', labels) }));
+    return constraints.map((c) => ({
+      ...c,
+      labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', labels),
+    }));
   }
   const labelSelector = constraints.length > 0 ? defaultSelector(pod, cluster) : {};
   return isEmptySelector(labelSelector) ? [] : constraints.map((constraint) => ({ ...constraint, labelSelector }));
@@ -66,7 +75,8 @@ function eligibleFor(
   requiredKeys: readonly string[],
 ): EligibleNodes {
   const { nodes } = cluster;
-  const honoursAffinity = nodeAffinityPolicy !== 'Ignore' && (spec.nodeSelector ?? requiredNodeAffinity(spec)) !== undefined;
+  const honoursAffinity =
+    nodeAffinityPolicy !== 'Ignore' && (spec.nodeSelector ?? requiredNodeAffinity(spec)) !== undefined;
   const honoursTaints = nodeTaintsPolicy === 'Honor';
   const affinityKey = honoursAffinity ? JSON.stringify([spec.nodeSelector, requiredNodeAffinity(spec)]) : '';
   const taintKey = honoursTaints ? JSON.stringify([nodes.taintVersion, spec.tolerations]) : '';

@@ -10,8 +10,11 @@ function reasonsOf({ plugin, prepared }: Named<NodeCheck>, node: ClusterNode): R
 
 function wholePodReason({ pod, rejection }: Cycle): Reason | null {
   const gates = pod.shape.spec.schedulingGates ?? [];
-  if (gates.length > 0) return { plugin: 'SchedulingGates', message: GATED, detail: gates.map(({ name }) => name).join(', ') };
-  return rejection && { plugin: rejection.plugin, message: rejection.prepared.rejection, detail: rejection.prepared.detail };
+  if (gates.length > 0)
+    return { plugin: 'SchedulingGates', message: GATED, detail: gates.map(({ name }) => name).join(', ') };
+  return (
+    rejection && { plugin: rejection.plugin, message: rejection.prepared.rejection, detail: rejection.prepared.detail }
+  );
 }
 
 /** The reasons of the first check that the node fails; empty if it takes the pod. */

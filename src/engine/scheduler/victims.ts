@@ -68,7 +68,11 @@ export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsA
 }
 
 /** The pods that would take a budget below zero if they went in this order, with those budgets. */
-function violationsAmong(cluster: Cluster, pods: readonly Pod[], allowed: DisruptionsAllowed): Map<Pod, PodDisruptionBudget[]> {
+function violationsAmong(
+  cluster: Cluster,
+  pods: readonly Pod[],
+  allowed: DisruptionsAllowed,
+): Map<Pod, PodDisruptionBudget[]> {
   const left = new Map<PodDisruptionBudget, number>();
   const violations = new Map<Pod, PodDisruptionBudget[]>();
   for (const pod of pods) {

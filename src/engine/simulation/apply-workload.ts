@@ -1,5 +1,5 @@
 import type { WorkloadFit } from '../contract/fit.js';
-import type { Job, ObjectOf, PodTemplate } from '../kubernetes/index.js';
+import type { Job, Labels, ObjectOf, PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
 import { countOf } from '../model/collections.js';
 import { REVISION_HASH, TEMPLATE_HASH } from '../model/labels.js';
@@ -57,9 +57,12 @@ export function applyWorkload(session: Session, object: WorkloadObject, restart:
   cluster.journal.set(workload, 'object', object);
   const controller = writeController(session, workload, object, isNewVersion);
   const requested =
-    object.kind === 'DaemonSet' ? countOf(cluster.nodes.all, (node) => shouldRunOn(controller, node)) : replicasOf(workload);
+    object.kind === 'DaemonSet'
+      ? countOf(cluster.nodes.all, (node) => shouldRunOn(controller, node))
+      : replicasOf(workload);
 
-  const isScaled = before !== requested && ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'].includes(object.kind);
+  const isScaled =
+    before !== requested && ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'].includes(object.kind);
   const operation = live === undefined ? 'CREATE' : isNewVersion || isScaled ? 'UPDATE' : 'UNCHANGED';
   return { workload, controller, operation, requested, changedFields: changed, doomed };
 }
@@ -89,12 +92,18 @@ function differences(session: Session, live: Workload, object: WorkloadObject): 
   if (sample === undefined) return ['spec'];
   const admitted = object.kind === 'Pod' ? session.admission.admit(template, live) : null;
   const interner = new ShapeInterner();
-  if (admitted && 'shape' in admitted && interner.specKey(admitted.shape.spec) === interner.specKey(sample.spec)) return [];
+  if (admitted && 'shape' in admitted && interner.specKey(admitted.shape.spec) === interner.specKey(sample.spec))
+    return [];
   const fields = changedFields(sample.template, template);
   return fields.length > 0 ? fields : ['spec'];
 }
 
-function writeController(session: Session, workload: Workload, object: WorkloadObject, isNewVersion: boolean): Controller {
+function writeController(
+  session: Session,
+  workload: Workload,
+  object: WorkloadObject,
+  isNewVersion: boolean,
+): Controller {
   const { workloads, journal } = session.cluster;
   const { name } = object.metadata;
   if (object.kind === 'Deployment') return writeDeployment(session, workload, object, isNewVersion);
@@ -102,7 +111,8 @@ function writeController(session: Session, workload: Workload, object: WorkloadO
     const run: Job = { ...object, kind: 'Job', spec: object.spec.jobTemplate.spec };
     return write(session, workloads.addController(workload, 'Job', `${name}-next`), run, true);
   }
-  const controller = workload.current ?? workloads.addController(workload, object.kind === 'Pod' ? 'None' : object.kind, name);
+  const controller =
+    workload.current ?? workloads.addController(workload, object.kind === 'Pod' ? 'None' : object.kind, name);
   if (object.kind !== 'Pod') return write(session, controller, object, isNewVersion);
   journal.set(controller, 'replicas', 1);
   if (isNewVersion) {
@@ -112,7 +122,12 @@ function writeController(session: Session, workload: Workload, object: WorkloadO
   return controller;
 }
 
-function write({ cluster }: Session, controller: Controller, object: ControllerObject, isNewVersion: boolean): Controller {
+function write(
+  { cluster }: Session,
+  controller: Controller,
+  object: ControllerObject,
+  isNewVersion: boolean,
+): Controller {
   const { journal } = cluster;
   const status = isNewVersion ? undefined : controller.object?.status;
   journal.set(controller, 'replicas', wantedReplicas({ ...object, status } as ControllerObject));
@@ -124,13 +139,22 @@ function write({ cluster }: Session, controller: Controller, object: ControllerO
   const rolls = object.kind === 'StatefulSet' || object.kind === 'DaemonSet';
   if (rolls) for (const pod of controller.pods) journal.set(pod, 'outdated', true);
   const jobLabels = { 'job-name': controller.name, 'batch.kubernetes.io/job-name': controller.name };
-  const labels = rolls ? { [REVISION_HASH]: `next-${cluster.nextSerial()}` } : object.kind === 'Job' ? jobLabels : {};
+  const labels: Labels = rolls
+    ? { [REVISION_HASH]: `next-${cluster.nextSerial()}` }
+    : object.kind === 'Job'
+      ? jobLabels
+      : {};
   journal.set(controller, 'previousTemplate', controller.previousTemplate ?? controller.template);
   journal.set(controller, 'template', withLabels(object.spec.template, labels));
   return controller;
 }
 
-function writeDeployment(session: Session, workload: Workload, object: ObjectOf<'Deployment'>, isNewVersion: boolean): Controller {
+function writeDeployment(
+  session: Session,
+  workload: Workload,
+  object: ObjectOf<'Deployment'>,
+  isNewVersion: boolean,
+): Controller {
   const { cluster } = session;
   const { template, selector } = object.spec;
   if (workload.controllers.some((set) => set.replicas > 0)) scaleWorkload(session, workload, wantedReplicas(object));
@@ -138,7 +162,9 @@ function writeDeployment(session: Session, workload: Workload, object: ObjectOf<
   if (!isNewVersion && workload.current?.exists) return workload.current;
 
   const isSame = (other: PodTemplate | null): boolean => other !== null && changedFields(other, template).length === 0;
-  const earlier = workload.controllers.find((set) => set !== workload.current && set.replicas === 0 && set.exists && isSame(set.template));
+  const earlier = workload.controllers.find(
+    (set) => set !== workload.current && set.replicas === 0 && set.exists && isSame(set.template),
+  );
   if (earlier && !isSame(workload.current?.template ?? null)) {
     cluster.journal.set(workload, 'current', earlier);
     return earlier;

@@ -16,7 +16,11 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
   const { resourceClaims, schedulerName, schedulingGates } = shape.spec;
   const subject = describeWorkload(pod.workload.ref);
   if (resourceClaims?.length) {
-    warnings.add('RESOURCE_CLAIMS_NOT_MODELLED', subject, `${id} has resource claims; whether a node has the devices is not checked.`);
+    warnings.add(
+      'RESOURCE_CLAIMS_NOT_MODELLED',
+      subject,
+      `${id} has resource claims; whether a node has the devices is not checked.`,
+    );
   }
   if (!scheduler.serves(shape)) {
     const message = `${id} names the scheduler "${schedulerName ?? ''}"; the default scheduler's rules stand in for it.`;
@@ -27,7 +31,11 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
     warnings.add('SCHEDULING_GATED', subject, `${id} waits until something removes its scheduling gates: ${gates}.`);
   }
   for (const plugin of scheduler.profileOf(shape).unmodelled) {
-    warnings.add('PLUGIN_NOT_MODELLED', plugin, `The scheduler is configured with ${plugin}, whose verdicts are left out.`);
+    warnings.add(
+      'PLUGIN_NOT_MODELLED',
+      plugin,
+      `The scheduler is configured with ${plugin}, whose verdicts are left out.`,
+    );
   }
   if (shape.terms.some(({ namespaceSelector }) => namespaceSelector)) {
     warnIfUnknown(session, 'Namespace', 'namespace selectors saw no label but the name');
@@ -40,7 +48,9 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
 
 function warnAboutVolumes(session: Session): void {
   for (const kind of ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'] as const) {
-    const assumption = session.cluster.leftOut.has(kind) ? 'the rules that need them were not checked' : 'none was taken to exist';
+    const assumption = session.cluster.leftOut.has(kind)
+      ? 'the rules that need them were not checked'
+      : 'none was taken to exist';
     warnIfUnknown(session, kind, assumption);
   }
   warnIfUnknown(session, 'CSINode', 'attach limits were not checked');

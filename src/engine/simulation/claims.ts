@@ -10,7 +10,12 @@ import type { Session } from './session.js';
 export function ensureClaim(session: Session, namespace: string, { metadata, spec }: ClaimTemplate): string | null {
   const { cluster } = session;
   if (cluster.objects.get('PersistentVolumeClaim', metadata.name, namespace)) return null;
-  const asked = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { ...metadata, namespace }, spec } as const;
+  const asked = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { ...metadata, namespace },
+    spec,
+  } as const;
   const claim = withDefaultClass(cluster, asked);
   const refusal = chargeClaim(cluster, claim);
   if (refusal) return `persistentvolumeclaims "${metadata.name}" is forbidden: ${refusal.reason}`;

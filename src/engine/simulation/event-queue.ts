@@ -92,7 +92,13 @@ export class EventQueue {
 
   private push(delay: number, phase: Phase, action: () => void, seen: number | null, bounded: boolean): void {
     const { heap } = this;
-    const event = { at: this.now + Math.max(0, delay), order: phase * PHASE_SPAN + this.queued++, action, seen, bounded };
+    const event = {
+      at: this.now + Math.max(0, delay),
+      order: phase * PHASE_SPAN + this.queued++,
+      action,
+      seen,
+      bounded,
+    };
     let place = heap.length;
     while (place > 0) {
       const parent = heap[(place - 1) >> 1];

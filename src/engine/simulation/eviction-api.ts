@@ -4,7 +4,8 @@ import type { Cluster } from '../model/cluster.js';
 import type { Pod } from '../model/pod.js';
 
 export const VIOLATES_BUDGET = "Cannot evict pod as it would violate the pod's disruption budget.";
-const SEVERAL_BUDGETS = 'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.';
+const SEVERAL_BUDGETS =
+  'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.';
 
 export type EvictionRejection =
   | { readonly status: 500; readonly cause: string; readonly budgets: readonly PodDisruptionBudget[] }
@@ -35,6 +36,7 @@ export function judgeEviction(cluster: Cluster, pod: Pod): EvictionRejection | n
   const stale = syncFailure !== null && (budget.status?.observedGeneration ?? 0) < (budget.metadata.generation ?? 1);
   let cause = `${subject} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
   if (stale) cause = `${subject} is still being processed by the server.`;
-  else if (syncFailure !== null && cluster.rules.reportsFailedBudgetSync) cause = `${subject} failed to sync: ${syncFailure}`;
+  else if (syncFailure !== null && cluster.rules.reportsFailedBudgetSync)
+    cause = `${subject} failed to sync: ${syncFailure}`;
   return { status: 429, cause, budget, counts, stale };
 }

@@ -29,7 +29,10 @@ export class Kubelets {
       const message = `Its pods have finalizers, which are taken to be removed in time: ${finalizers.join(', ')}.`;
       session.warnings.add('FINALIZERS_NOT_MODELLED', describeWorkload(pod.workload.ref), message);
     }
-    const delay = Math.min(toMilliseconds(session.timing.shutdownSeconds(pod, graceSeconds)), (pod.deadline ?? time) - time);
+    const delay = Math.min(
+      toMilliseconds(session.timing.shutdownSeconds(pod, graceSeconds)),
+      (pod.deadline ?? time) - time,
+    );
     clock.after(delay, Phase.CLUSTER, () => {
       if (pod.node?.alive ?? true) api.removePod(pod);
     });

@@ -39,7 +39,9 @@ export function buildPod(session: Session, order: PodOrder): Pod | string {
 
   const ephemeral = (shape.spec.volumes ?? []).flatMap((volume): ClaimTemplate[] => {
     const template = volume.ephemeral?.volumeClaimTemplate;
-    return template ? [{ metadata: { ...template.metadata, name: ephemeralClaimName(name, volume) }, spec: template.spec }] : [];
+    return template
+      ? [{ metadata: { ...template.metadata, name: ephemeralClaimName(name, volume) }, spec: template.spec }]
+      : [];
   });
   for (const claim of [...claims, ...ephemeral]) {
     const refusal = ensureClaim(session, shape.namespace, claim);

@@ -50,7 +50,9 @@ export class Availability {
   get downtimeSeconds(): number | null {
     if (this.initial === 0) return 0;
     if (this.current === 0) return null;
-    const gaps = this.steps.map(({ atSeconds, ready }, i) => (ready === 0 ? (this.steps[i + 1]?.atSeconds ?? 0) - atSeconds : 0));
+    const gaps = this.steps.map(({ atSeconds, ready }, i) =>
+      ready === 0 ? (this.steps[i + 1]?.atSeconds ?? 0) - atSeconds : 0,
+    );
     return Math.round(gaps.reduce((sum, gap) => sum + gap, 0) * 1000) / 1000;
   }
 }
@@ -90,7 +92,14 @@ export class Recorder {
 
   refusal(workload: Workload, message: string): void {
     if (!this.keepsTimeline) return;
-    const event = { atSeconds: this.clock.seconds, node: null, pod: null, workload: workload.ref, status: null, message };
+    const event = {
+      atSeconds: this.clock.seconds,
+      node: null,
+      pod: null,
+      workload: workload.ref,
+      status: null,
+      message,
+    };
     this.timeline.push({ ...event, type: 'POD_REFUSED' });
   }
 
@@ -137,7 +146,11 @@ export class Recorder {
   /** The pod that has this one's place in the end, after any number of moves; null if the place is empty. */
   successorOf(pod: Pod): Pod | null {
     let current: Pod | null = pod;
-    for (let left = this.departures.get(pod); current && left; left = current ? this.departures.get(current) : undefined) {
+    for (
+      let left = this.departures.get(pod);
+      current && left;
+      left = current ? this.departures.get(current) : undefined
+    ) {
       current = left.replacement;
     }
     return current;

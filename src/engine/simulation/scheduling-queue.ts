@@ -75,7 +75,8 @@ export class SchedulingQueue {
     if (this.sweepIsDue || !this.parked.some(({ shape }) => shape.spec.topologySpreadConstraints?.length)) return;
     this.sweepIsDue = true;
     const { clock } = this.simulation;
-    const sweepAt = (Math.floor(Math.max(clock.now, this.parkedAt + LONGEST_PARKING) / SWEEP_INTERVAL) + 1) * SWEEP_INTERVAL;
+    const sweepAt =
+      (Math.floor(Math.max(clock.now, this.parkedAt + LONGEST_PARKING) / SWEEP_INTERVAL) + 1) * SWEEP_INTERVAL;
     clock.after(sweepAt - clock.now, Phase.CLUSTER, () => {
       this.sweepIsDue = false;
       this.wake();
@@ -150,6 +151,7 @@ export class SchedulingQueue {
     if (victims.length > 0) recorder.preemptions.push({ preemptor, node, victims, violatedBudgets });
     cluster.nominate(preemptor, node);
     for (const victim of victims) api.deletePod(victim, 'PREEMPTION');
-    for (const other of node.nominated) if (other.shape.priority < preemptor.shape.priority) cluster.nominate(other, null);
+    for (const other of node.nominated)
+      if (other.shape.priority < preemptor.shape.priority) cluster.nominate(other, null);
   }
 }

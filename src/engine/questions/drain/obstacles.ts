@@ -47,9 +47,11 @@ export function toBlocker({ code, node, pod, budget, chain, cause }: Obstacle): 
 export function obstaclesOf(simulation: Simulation, { node, sortings, removals, outcome }: NodeDrain): Obstacle[] {
   if (outcome === 'COMPLETED') return [];
   const obstacles: Obstacle[] = [];
-  const add = (pod: Pod, finding: Finding): number => obstacles.push({ node, pod, budget: null, culprit: null, ...finding });
+  const add = (pod: Pod, finding: Finding): number =>
+    obstacles.push({ node, pod, budget: null, culprit: null, ...finding });
   for (const [pod, sorting] of sortings) {
-    if (sorting.action === 'REFUSE') add(pod, { code: sorting.code, chain: 'makes kubectl refuse the node', cause: sorting.reason });
+    if (sorting.action === 'REFUSE')
+      add(pod, { code: sorting.code, chain: 'makes kubectl refuse the node', cause: sorting.reason });
   }
   for (const [pod, { result }] of removals) if (result !== 'GONE') add(pod, whyItStays(simulation, pod));
   return obstacles;
@@ -58,7 +60,10 @@ export function obstaclesOf(simulation: Simulation, { node, sortings, removals, 
 function whyItStays(simulation: Simulation, pod: Pod): Finding {
   if (pod.terminating && !pod.gone) {
     const finalizers = pod.notes?.finalizers?.join(', ') ?? '';
-    const cause = pod.node?.alive === false ? "the node's kubelet does not answer" : `nothing removes its finalizers: ${finalizers}`;
+    const cause =
+      pod.node?.alive === false
+        ? "the node's kubelet does not answer"
+        : `nothing removes its finalizers: ${finalizers}`;
     return { code: 'STUCK_TERMINATING', chain: 'never finishes terminating', cause };
   }
   const rejection = pod.gone ? null : judgeEviction(simulation.cluster, pod);
@@ -74,7 +79,10 @@ function timeoutMessage({ cluster }: Simulation, pod: Pod): string {
   return pod.gone && !cluster.rules.pollTimeoutIsGlobal ? 'context deadline exceeded' : 'global timeout reached';
 }
 
-function whyBudgetHolds({ cluster, session }: Simulation, rejection: Extract<EvictionRejection, { status: 429 }>): Finding {
+function whyBudgetHolds(
+  { cluster, session }: Simulation,
+  rejection: Extract<EvictionRejection, { status: 429 }>,
+): Finding {
   const { budget, counts } = rejection;
   const held = `is held by the budget ${budgetId(budget)}`;
   if (counts.syncFailure !== null) {
@@ -82,22 +90,43 @@ function whyBudgetHolds({ cluster, session }: Simulation, rejection: Extract<Evi
   }
 
   const pods = podsUnder(cluster, budget).sort(byPodId);
-  const owing = pods.map(({ controller }) => controller).find((controller) => controller.kind !== 'Job' && owesPod(controller));
+  const owing = pods
+    .map(({ controller }) => controller)
+    .find((controller) => controller.kind !== 'Job' && owesPod(controller));
   const unready = pods.filter((pod) => pod.active && !pod.ready);
   const atBest = Math.max(counts.currentHealthy + unready.length, owing ? counts.expectedPods + 1 : 0);
-  const wantsAll = owing ? counts.desiredHealthy >= owing.replicas && counts.desiredHealthy >= counts.expectedPods : false;
-  if (counts.expectedPods === 0 || atBest <= counts.desiredHealthy || (wantsAll && unready.length === 0 && !owing?.refusal)) {
-    return { code: 'BUDGET_ALLOWS_NONE', chain: `${held}, which allows no disruption even with every pod Ready`, cause: rejection.cause };
+  const wantsAll = owing
+    ? counts.desiredHealthy >= owing.replicas && counts.desiredHealthy >= counts.expectedPods
+    : false;
+  if (
+    counts.expectedPods === 0 ||
+    atBest <= counts.desiredHealthy ||
+    (wantsAll && unready.length === 0 && !owing?.refusal)
+  ) {
+    return {
+      code: 'BUDGET_ALLOWS_NONE',
+      chain: `${held}, which allows no disruption even with every pod Ready`,
+      cause: rejection.cause,
+    };
   }
 
-  const culprit = unready.find((pod) => !pod.bound) ?? unready.find((pod) => pod.withoutIp) ?? (owing?.refusal ? undefined : unready[0]);
+  const culprit =
+    unready.find((pod) => !pod.bound) ??
+    unready.find((pod) => pod.withoutIp) ??
+    (owing?.refusal ? undefined : unready[0]);
   if (culprit === undefined) {
     const cause = owing ? whyNotCreated(session, owing) : rejection.cause;
-    return { code: 'REPLACEMENT_NOT_CREATED', chain: `${held}, which waits for a replacement that is never created`, cause };
+    return {
+      code: 'REPLACEMENT_NOT_CREATED',
+      chain: `${held}, which waits for a replacement that is never created`,
+      cause,
+    };
   }
   const waits = `${held}, which waits for ${culprit.simulated ? 'the replacement ' : ''}${culprit.id}`;
   const cause = whyNotReady(session, culprit);
-  if (!culprit.bound) return { code: 'REPLACEMENT_UNSCHEDULABLE', chain: `${waits}, which fits nowhere`, cause, culprit };
-  if (culprit.withoutIp) return { code: 'REPLACEMENT_WITHOUT_IP', chain: `${waits}, which never starts`, cause, culprit };
+  if (!culprit.bound)
+    return { code: 'REPLACEMENT_UNSCHEDULABLE', chain: `${waits}, which fits nowhere`, cause, culprit };
+  if (culprit.withoutIp)
+    return { code: 'REPLACEMENT_WITHOUT_IP', chain: `${waits}, which never starts`, cause, culprit };
   return { code: 'UNREADY_PODS', chain: `${waits} to be Ready`, cause: `${rejection.cause}; ${cause}`, culprit };
 }

@@ -48,7 +48,12 @@ export function reportDrain(run: DrainRun): Omit<Body<DrainAnswer>, 'command'> {
     outcome: outcomeOf(drains),
     durationSeconds: drains.at(-1)?.endedAtSeconds ?? null,
     ...recoveryOf(simulation, new Set([...byNode.keys()].filter((node) => node.cordoned))),
-    nodes: drains.map(({ node, outcome, startedAtSeconds, endedAtSeconds }) => ({ name: node.name, outcome, startedAtSeconds, endedAtSeconds })),
+    nodes: drains.map(({ node, outcome, startedAtSeconds, endedAtSeconds }) => ({
+      name: node.name,
+      outcome,
+      startedAtSeconds,
+      endedAtSeconds,
+    })),
     pods: run.pods.map((pod) => fateOf(run, pod, pod.node ? byNode.get(pod.node) : undefined)),
     workloads: impactsOf(simulation),
     strandedPods: ids([...successors].filter((pod) => !pod.ready)),

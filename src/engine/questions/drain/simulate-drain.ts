@@ -22,9 +22,13 @@ export function drainOptionsOf(flags: DrainFlags): DrainOptions {
   return { ...flags, pods: parseSelector(flags.podSelector ?? '', 'podSelector') };
 }
 
-export function nodesToDrain({ nodes: table }: Cluster, { nodes, selector }: Pick<DrainRequest, 'nodes' | 'selector'>): ClusterNode[] {
+export function nodesToDrain(
+  { nodes: table }: Cluster,
+  { nodes, selector }: Pick<DrainRequest, 'nodes' | 'selector'>,
+): ClusterNode[] {
   if (selector !== undefined && !nodes?.length) return table.select(selector, 'selector');
-  if (selector === undefined && nodes?.length) return [...new Set(nodes.map((name, i) => table.require(name, `nodes[${i}]`)))];
+  if (selector === undefined && nodes?.length)
+    return [...new Set(nodes.map((name, i) => table.require(name, `nodes[${i}]`)))];
   throw InputError.at('INVALID_REQUEST', 'nodes', 'Give either "nodes" or "selector"');
 }
 
@@ -37,7 +41,12 @@ export function resumedSimulation(session: Session, options: SimulationOptions):
 }
 
 /** Runs one `kubectl drain`, and the cluster after it, until nothing more changes. */
-export function simulateDrain(session: Session, nodes: readonly ClusterNode[], options: DrainOptions, timeline: boolean): DrainRun {
+export function simulateDrain(
+  session: Session,
+  nodes: readonly ClusterNode[],
+  options: DrainOptions,
+  timeline: boolean,
+): DrainRun {
   const simulation = resumedSimulation(session, { timeline });
   const pods = nodes.flatMap(podsOn);
   const drains = startDrain(simulation, nodes, options);

@@ -17,14 +17,17 @@ import { outcomeOf, preemptionsBy } from './outcome.js';
 /** Why is this pod Pending, or where could it go if it were evicted? */
 export const explain: Question<ExplainRequest, FitAnswer> = (session, request) => {
   const { cluster, scheduler } = session;
-  const asked = request.pod === undefined ? [...cluster.pending].sort(inQueueOrder) : [requirePod(cluster, request.pod)];
+  const asked =
+    request.pod === undefined ? [...cluster.pending].sort(inQueueOrder) : [requirePod(cluster, request.pod)];
   const groups = [...groupBy(asked, (pod) => pod.workload)]
     .sort(([a], [b]) => byWorkload(a.ref, b.ref))
     .map(([workload, originals]) => {
       const patches = (request.patches ?? []).filter((patch) => isTarget(patch.workload, workload.ref));
       return { workload, originals, pods: originals.map((pod) => awaitingNode(session, pod, patches)) };
     });
-  const verdicts = groups.map(({ pods: [first] }) => (first && request.verdicts ? nodeVerdicts(scheduler.cycleFor(first)) : []));
+  const verdicts = groups.map(({ pods: [first] }) =>
+    first && request.verdicts ? nodeVerdicts(scheduler.cycleFor(first)) : [],
+  );
 
   const simulation = new Simulation(session);
   for (const pod of groups.flatMap(({ pods }) => pods)) simulation.queue.add(pod);
@@ -34,12 +37,17 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
 
   const workloads = groups.map(({ workload, originals: [original], pods }, i): WorkloadFit => {
     const nodes = verdicts[i] ?? [];
-    const outcome = outcomeOf(session, pods.filter((pod) => !pod.gone), nodes);
+    const outcome = outcomeOf(
+      session,
+      pods.filter((pod) => !pod.gone),
+      nodes,
+    );
     const observedMessage = original?.notes?.schedulerMessage ?? null;
     if (original) warnAboutPlacing(session, original);
     const isAsTaken = !request.changes?.length && !request.patches?.length;
     if (original && isAsTaken && observedMessage !== null && observedMessage !== outcome.message) {
-      const message = 'The cluster gave another reason. Its message may be older than the snapshot, or rest on something not modelled.';
+      const message =
+        'The cluster gave another reason. Its message may be older than the snapshot, or rest on something not modelled.';
       session.warnings.add('OBSERVED_MESSAGE_DIFFERS', original.id, message);
     }
     return {
@@ -57,7 +65,9 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
     };
   });
 
-  let verdict: FitAnswer['verdict'] = workloads.some((it) => it.preemptions.length > 0) ? 'FITS_WITH_PREEMPTION' : 'FITS';
+  let verdict: FitAnswer['verdict'] = workloads.some((it) => it.preemptions.length > 0)
+    ? 'FITS_WITH_PREEMPTION'
+    : 'FITS';
   if (asked.some(({ shape }) => isUnmodelled(session, shape))) verdict = 'UNKNOWN';
   if (workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested)) verdict = 'DOES_NOT_FIT';
   return { verdict, fits: verdict.startsWith('FITS'), workloads, timing: [] };
@@ -66,7 +76,8 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
 function requirePod(cluster: Cluster, id: string): Pod {
   const [namespace = '', name] = id.includes('/') ? id.split('/') : ['default', id];
   const pod = cluster.findPod(namespace, name ?? '');
-  if (pod === undefined) throw InputError.at('POD_NOT_FOUND', 'pod', `The snapshot has no pod "${namespace}/${name ?? ''}"`);
+  if (pod === undefined)
+    throw InputError.at('POD_NOT_FOUND', 'pod', `The snapshot has no pod "${namespace}/${name ?? ''}"`);
   return pod;
 }
 
@@ -76,7 +87,12 @@ function awaitingNode({ cluster, host }: Session, pod: Pod, patches: readonly Pa
   let { shape } = pod;
   if (patches.length > 0) {
     const { namespace, template } = shape;
-    const original = { apiVersion: 'v1', kind: 'Pod', metadata: { ...template.metadata, name: pod.name, namespace }, spec: template.spec };
+    const original = {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { ...template.metadata, name: pod.name, namespace },
+      spec: template.spec,
+    };
     const edited = patches.reduce((object: unknown, patch) => applyPatch(object, patch, 'patches'), original);
     const checked = host.validateObject(edited, 'patches');
     if (checked.kind === 'Pod') shape = cluster.addShape(namespace, checked);

@@ -18,7 +18,10 @@ export function placementsOf(pods: readonly Pod[]): Placement[] {
 
 /** The pod that the scheduler would try next. */
 export function firstPending(pods: readonly Pod[]): Pod | undefined {
-  return firstBy(pods.filter((pod) => !pod.bound), inQueueOrder);
+  return firstBy(
+    pods.filter((pod) => !pod.bound),
+    inQueueOrder,
+  );
 }
 
 /** Sums up where some pods have ended up, and writes that into the nodes' verdicts. */

@@ -20,7 +20,8 @@ export function nextOrder(cluster: Cluster, controller: Controller): PodOrder | 
     return ordinalOrder(cluster, controller, ordinal);
   }
   const { template, sample } = controller;
-  const source = template && controller.kind === 'DaemonSet' ? daemonTemplates(template).eligibility : (template ?? sample);
+  const source =
+    template && controller.kind === 'DaemonSet' ? daemonTemplates(template).eligibility : (template ?? sample);
   return source && { controller, name: generatedName(controller), source };
 }
 
@@ -57,7 +58,8 @@ export function injectedContainers({ admission }: Session, { source, controller 
   return allContainers(shape.spec)
     .filter(({ name }) => names.has(name))
     .map(({ name, resources }) => {
-      const request = (resource: string): number => toApiUnits(resource, toUnits(resource, milli(resources?.requests?.[resource])));
+      const request = (resource: string): number =>
+        toApiUnits(resource, toUnits(resource, milli(resources?.requests?.[resource])));
       return { name, cpu: request('cpu'), memory: request('memory'), source: sidecars.source };
     });
 }

@@ -18,7 +18,9 @@ function isHeldBack(pod: Pod): boolean {
   const { object } = pod.controller;
   if (!pod.outdated) return false;
   if (object?.kind !== 'DaemonSet') return !rollsOut(pod);
-  return object.spec.updateStrategy?.type === 'OnDelete' || (pod.node !== null && !shouldRunOn(pod.controller, pod.node));
+  return (
+    object.spec.updateStrategy?.type === 'OnDelete' || (pod.node !== null && !shouldRunOn(pod.controller, pod.node))
+  );
 }
 
 /** Why the workload does not end up with all its replicas running in the manifest's version; null if it does. */
@@ -44,7 +46,11 @@ export function whyIncomplete({ session }: Simulation, applied: AppliedWorkload)
   return lingering ? `${lingering.id} never finishes terminating` : whyNotCreated(session, controller);
 }
 
-export function rolloutOf({ recorder }: Simulation, { workload, changedFields }: AppliedWorkload, cause: string | null): Rollout {
+export function rolloutOf(
+  { recorder }: Simulation,
+  { workload, changedFields }: AppliedWorkload,
+  cause: string | null,
+): Rollout {
   const { settledAt, lowest } = recorder.availabilityOf(workload);
   return {
     outcome: cause === null ? 'COMPLETED' : 'STUCK',

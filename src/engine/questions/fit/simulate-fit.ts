@@ -67,7 +67,14 @@ function runWorkload(session: Session, object: WorkloadObject, request: FitReque
   simulation.queue.resumePending(admitted?.priority ?? 0);
   startApplied(simulation, applied);
   simulation.run();
-  return { object, applied, simulation, order, verdicts, isUnmodelled: admitted !== null && isUnmodelled(session, admitted) };
+  return {
+    object,
+    applied,
+    simulation,
+    order,
+    verdicts,
+    isUnmodelled: admitted !== null && isUnmodelled(session, admitted),
+  };
 }
 
 function report({ applied, simulation, order, verdicts }: WorkloadRun, cause: string | null): WorkloadFit {

@@ -10,7 +10,8 @@ const AFFINITY = "node(s) didn't match pod affinity rules";
 const ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules";
 const EXISTING = "node(s) didn't satisfy existing pods anti-affinity rules";
 
-const requiredAntiAffinity = (shape: PodShape): WeightedTerm[] => shape.antiAffinity.map((term) => ({ term, weight: 1 }));
+const requiredAntiAffinity = (shape: PodShape): WeightedTerm[] =>
+  shape.antiAffinity.map((term) => ({ term, weight: 1 }));
 
 /** The pod's required affinity and anti-affinity, and the anti-affinity of the pods that are there. */
 export const interPodAffinity: Filter = {
@@ -49,7 +50,9 @@ export const interPodAffinity: Filter = {
           return `no pod of ${selectors.join(' and ')} runs in ${key}=${value}`;
         }
         const other = tally?.example(node, value)?.id ?? 'another pod';
-        return message === EXISTING ? `${other} keeps such pods out of ${key}=${value}` : `${other} is in ${key}=${value}`;
+        return message === EXISTING
+          ? `${other} keeps such pods out of ${key}=${value}`
+          : `${other} is in ${key}=${value}`;
       },
     };
   },

@@ -14,7 +14,10 @@ export const namedNodes: Filter = {
     const names = namesOf(pod);
     if (names === null) return SKIP;
     if (names.size === 0) {
-      return { rejection: 'pod affinity terms conflict', detail: 'no node can have all the names that a term asks for' };
+      return {
+        rejection: 'pod affinity terms conflict',
+        detail: 'no node can have all the names that a term asks for',
+      };
     }
     return {
       only: [...names].flatMap((name) => cluster.nodes.find(name) ?? []).sort(byName),

@@ -7,7 +7,8 @@ export const TOO_MANY_PODS = 'Too many pods';
 
 function isIgnored(name: string, { ignoredResources, ignoredResourceGroups }: Profile): boolean {
   return (
-    isExtendedResource(name) && (ignoredResources.includes(name) || ignoredResourceGroups.includes(name.split('/')[0] ?? ''))
+    isExtendedResource(name) &&
+    (ignoredResources.includes(name) || ignoredResourceGroups.includes(name.split('/')[0] ?? ''))
   );
 }
 
@@ -33,7 +34,9 @@ export const nodeResourcesFit: Filter = {
         return status;
       },
       messages(node) {
-        const short = demands.filter(({ amount, resource }) => amount > resource.free(node)).map(({ message }) => message);
+        const short = demands
+          .filter(({ amount, resource }) => amount > resource.free(node))
+          .map(({ message }) => message);
         return isFull(node) ? [TOO_MANY_PODS, ...short] : short;
       },
       detail(node, message) {
@@ -41,7 +44,8 @@ export const nodeResourcesFit: Filter = {
         if (demand === undefined) return `${node.pods.length} of ${slots.at(node)} pod slots are taken`;
         const { name, amount, resource } = demand;
         const [free, total] = [Math.max(0, resource.free(node)), resource.allocatable.at(node)];
-        const supply = total === 0 ? 'the node has none' : `${formatUnits(name, free)} of ${formatUnits(name, total)} free`;
+        const supply =
+          total === 0 ? 'the node has none' : `${formatUnits(name, free)} of ${formatUnits(name, total)} free`;
         return `needs ${formatUnits(name, amount)}, ${supply}`;
       },
     };

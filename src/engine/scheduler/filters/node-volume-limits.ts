@@ -20,7 +20,8 @@ interface Load {
 }
 
 function overload(cluster: Cluster, node: ClusterNode, { driver, unused, handles }: Need): Load | null {
-  const limit = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver)?.allocatable?.count;
+  const limit = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver)
+    ?.allocatable?.count;
   if (limit === undefined) return null;
   const inUse = new Set<string>();
   for (const pod of node.pods) {

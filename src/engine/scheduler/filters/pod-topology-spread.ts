@@ -26,12 +26,10 @@ export const podTopologySpread: Filter = {
     const constraints = spreadConstraints(pod, cluster, profile, 'DoNotSchedule');
     if (constraints.length === 0) return SKIP;
     const keys = constraints.map(({ topologyKey }) => topologyKey);
-    const spreads = constraints.map(
-      (constraint): HardSpread => ({
-        ...countSpread(pod, cluster, constraint, keys),
-        self: Number(matchesSelector(constraint.labelSelector, pod.shape.labels)),
-      }),
-    );
+    const spreads = constraints.map((constraint): HardSpread => ({
+      ...countSpread(pod, cluster, constraint, keys),
+      self: Number(matchesSelector(constraint.labelSelector, pod.shape.labels)),
+    }));
     const broken = (node: ClusterNode): HardSpread | undefined =>
       spreads.find((spread) => !spread.tally.topology.covers(node) || skewOn(node, spread) > spread.constraint.maxSkew);
 

@@ -22,11 +22,17 @@ export const volumeBinding: Filter = {
     const rejection = rejectionOf(cluster, claims);
     if (rejection) return rejection;
 
-    const bound = claims.filter(isBound).map((claim) => ({ claim: claim.metadata.name, volume: volumeOf(cluster, claim) }));
+    const bound = claims
+      .filter(isBound)
+      .map((claim) => ({ claim: claim.metadata.name, volume: volumeOf(cluster, claim) }));
     const missing = bound.find(({ claim, volume }) => !volume && isMissedHere(cluster, pod, claim));
     const affinities = bound.map(({ volume }) => volume?.spec.nodeAffinity?.required);
-    const delayed = new DelayedClaims(cluster, claims.filter((claim) => isDelayed(cluster, claim)));
-    const unreachable = (node: ClusterNode): number => affinities.findIndex((affinity) => !matchesNodeSelector(affinity, node));
+    const delayed = new DelayedClaims(
+      cluster,
+      claims.filter((claim) => isDelayed(cluster, claim)),
+    );
+    const unreachable = (node: ClusterNode): number =>
+      affinities.findIndex((affinity) => !matchesNodeSelector(affinity, node));
     const { volumeAffinityMessage } = cluster.rules;
 
     return {
@@ -62,13 +68,15 @@ function rejectionOf(cluster: Cluster, claims: readonly PersistentVolumeClaim[])
       const rejection = `${subject} bound to non-existent persistentvolume "${spec.volumeName ?? ''}"`;
       return { rejection, detail: 'the claim is Lost' };
     }
-    if (metadata.deletionTimestamp) return { rejection: `${subject} is being deleted`, detail: 'the claim is terminating' };
+    if (metadata.deletionTimestamp)
+      return { rejection: `${subject} is being deleted`, detail: 'the claim is terminating' };
   }
   const unbound = claims.find((claim) => !isBound(claim) && !isDelayed(cluster, claim));
   if (unbound === undefined || cluster.leftOut.has('StorageClass')) return null;
   const className = classNameOf(unbound) ?? '';
   const exists = cluster.objects.get('StorageClass', className) !== undefined;
-  const cause = className === '' ? 'it has no class' : `its class ${className} ${exists ? 'binds at once' : 'does not exist'}`;
+  const cause =
+    className === '' ? 'it has no class' : `its class ${className} ${exists ? 'binds at once' : 'does not exist'}`;
   return {
     rejection: 'pod has unbound immediate PersistentVolumeClaims',
     detail: `claim ${unbound.metadata.name} has no volume, and ${cause}`,

@@ -16,7 +16,9 @@ function conflict(a: Volume, b: Volume): boolean {
     return a.awsElasticBlockStore.volumeID === b.awsElasticBlockStore.volumeID;
   }
   if (a.gcePersistentDisk && b.gcePersistentDisk) {
-    return a.gcePersistentDisk.pdName === b.gcePersistentDisk.pdName && writes(a.gcePersistentDisk, b.gcePersistentDisk);
+    return (
+      a.gcePersistentDisk.pdName === b.gcePersistentDisk.pdName && writes(a.gcePersistentDisk, b.gcePersistentDisk)
+    );
   }
   if (a.iscsi && b.iscsi) return a.iscsi.iqn === b.iscsi.iqn && writes(a.iscsi, b.iscsi);
   if (!a.rbd || !b.rbd) return false;

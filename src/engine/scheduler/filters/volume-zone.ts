@@ -31,7 +31,10 @@ export const volumeZone: Filter = {
       if (!volumeName || isEphemeralClaim(pod, claim.metadata.name)) continue;
       const volume = volumeOf(cluster, claim);
       if (volume === undefined && !cluster.leftOut.has('PersistentVolume')) {
-        return { rejection: `persistentvolume "${volumeName}" not found`, detail: `claim ${claim.metadata.name} names it` };
+        return {
+          rejection: `persistentvolume "${volumeName}" not found`,
+          detail: `claim ${claim.metadata.name} names it`,
+        };
       }
       for (const [key, fallback] of ZONE_LABELS) {
         const values = labelOf(volume?.metadata.labels, key)?.split('__');
@@ -52,7 +55,9 @@ export const volumeZone: Filter = {
       messages: () => ['node(s) had no available volume zone'],
       detail: (node) =>
         broken(node)
-          .map((it) => `volume ${it.volume} is in ${it.values.join(' or ')}, the node in ${valueOn(node, it) ?? 'none'}`)
+          .map(
+            (it) => `volume ${it.volume} is in ${it.values.join(' or ')}, the node in ${valueOn(node, it) ?? 'none'}`,
+          )
           .join('; '),
     };
   },

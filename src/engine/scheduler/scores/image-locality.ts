@@ -21,7 +21,8 @@ function imagesOn(nodes: NodeTable): Map<string, Image> {
     const images = new Map<string, Image>();
     for (const node of nodes.indexed) {
       for (const { names = [], sizeBytes = 0 } of node.object.status?.images ?? []) {
-        for (const name of names) getOrCreate(images, name, () => ({ bytes: sizeBytes, nodes: new Set() })).nodes.add(node);
+        for (const name of names)
+          getOrCreate(images, name, () => ({ bytes: sizeBytes, nodes: new Set() })).nodes.add(node);
       }
     }
     return images;
@@ -45,7 +46,8 @@ export const imageLocality: Scorer = {
       const name = withTag(container.image);
       const image = index.get(name);
       if (image === undefined) return [];
-      const holders = total === nodes.indexed.length ? image.nodes.size : [...image.nodes].filter((node) => node.present).length;
+      const holders =
+        total === nodes.indexed.length ? image.nodes.size : [...image.nodes].filter((node) => node.present).length;
       return { name, nodes: image.nodes, worth: Math.trunc(image.bytes * (holders / total)) };
     });
     if (images.reduce((sum, { worth }) => sum + worth, 0) <= SMALLEST_SUM) return SKIP;

@@ -28,7 +28,8 @@ function alongShape(points: ScoringStrategy['shape']): ResourceScore {
 
 /** The incoming pod's pod-level requests play no part here. */
 function incomingRequest(shape: PodShape, resource: string): number {
-  const asExisting = resource === 'cpu' ? shape.scoringCpu : resource === 'memory' ? shape.scoringMemory : shape.request(resource);
+  const asExisting =
+    resource === 'cpu' ? shape.scoringCpu : resource === 'memory' ? shape.scoringMemory : shape.request(resource);
   const { resources, initContainers } = shape.spec;
   if (resources === undefined && initContainers === undefined) return asExisting;
   return toUnits(resource, podRequests({ ...shape.spec, resources: undefined }, SCORING_DEFAULTS).get(resource));
@@ -40,9 +41,17 @@ export const nodeResourcesFit: Scorer = {
   defaultWeight: 1,
   prepare({ shape }, { nodes: { resources } }, { strategy }) {
     const byRatio = strategy.type === 'RequestedToCapacityRatio';
-    const scoreOf = byRatio ? alongShape(strategy.shape) : strategy.type === 'MostAllocated' ? mostAllocated : leastAllocated;
+    const scoreOf = byRatio
+      ? alongShape(strategy.shape)
+      : strategy.type === 'MostAllocated'
+        ? mostAllocated
+        : leastAllocated;
     const requestedOf = (name: string): NodeColumn =>
-      name === 'cpu' ? resources.scoringCpu : name === 'memory' ? resources.scoringMemory : resources.get(name).requested;
+      name === 'cpu'
+        ? resources.scoringCpu
+        : name === 'memory'
+          ? resources.scoringMemory
+          : resources.get(name).requested;
     const parts = strategy.resources
       .map(({ name, weight }) => ({
         name,

@@ -7,7 +7,11 @@ import { percent } from './arithmetic.js';
 const IGNORED = -1;
 
 /** How many domains the feasible nodes have. A missing label is one more value. */
-function domainsAmong({ nodes, sizes }: Candidates, { constraint, tally }: SpreadCount, ignored: readonly boolean[]): number {
+function domainsAmong(
+  { nodes, sizes }: Candidates,
+  { constraint, tally }: SpreadCount,
+  ignored: readonly boolean[],
+): number {
   const { topology } = tally;
   const shared = new Set<number>();
   let own = 0;
@@ -30,7 +34,8 @@ export const podTopologySpread: Scorer = {
     const needsAllKeys = Boolean(pod.shape.spec.topologySpreadConstraints?.length) || !profile.hasSystemConstraints;
     const keys = needsAllKeys ? constraints.map(({ topologyKey }) => topologyKey) : [];
     const spreads = constraints.map((it) => countSpread(pod, cluster, it, keys, it.topologyKey === HOSTNAME));
-    const isIgnored = (node: ClusterNode): boolean => needsAllKeys && spreads.some(({ tally }) => !tally.topology.covers(node));
+    const isIgnored = (node: ClusterNode): boolean =>
+      needsAllKeys && spreads.some(({ tally }) => !tally.topology.covers(node));
 
     return {
       tallies: spreads.map(({ tally }) => tally),
@@ -45,7 +50,8 @@ export const podTopologySpread: Scorer = {
         const raws = candidates.nodes.map((node, i) => {
           if (ignored[i]) return IGNORED;
           let sum = 0;
-          for (const { tally, weight, slack } of weighted) if (tally.topology.covers(node)) sum += tally.at(node) * weight + slack;
+          for (const { tally, weight, slack } of weighted)
+            if (tally.topology.covers(node)) sum += tally.at(node) * weight + slack;
           const raw = Math.round(sum);
           min = Math.min(min, raw);
           max = Math.max(max, raw);

@@ -11,7 +11,8 @@ export const taintToleration: Scorer = {
     const tolerations = shape.spec.tolerations?.filter(({ effect }) => !effect || effect === 'PreferNoSchedule') ?? [];
     const raw = (node: ClusterNode): number => {
       let count = 0;
-      for (const taint of node.taints) if (taint.effect === 'PreferNoSchedule' && !tolerates(tolerations, taint)) count++;
+      for (const taint of node.taints)
+        if (taint.effect === 'PreferNoSchedule' && !tolerates(tolerations, taint)) count++;
       return count;
     };
     return {

@@ -48,7 +48,10 @@ export function rankingFor({ cluster, profile, checks, scores, tallies }: Cycle)
   });
 }
 
-function rater(checks: readonly NodeCheck[], scores: readonly Weighted<AbsoluteScore>[]): (node: ClusterNode) => number {
+function rater(
+  checks: readonly NodeCheck[],
+  scores: readonly Weighted<AbsoluteScore>[],
+): (node: ClusterNode) => number {
   return (node) => {
     for (const check of checks) if (check.status(node) !== PASS) return INFEASIBLE;
     let total = 0;

@@ -10,11 +10,23 @@ const MIGRATED: readonly {
   readonly driver: string;
   readonly handleOf: (sources: VolumeSources) => string | undefined;
 }[] = [
-  { provisioner: 'kubernetes.io/aws-ebs', driver: 'ebs.csi.aws.com', handleOf: (it) => it.awsElasticBlockStore?.volumeID },
-  { provisioner: 'kubernetes.io/gce-pd', driver: 'pd.csi.storage.gke.io', handleOf: (it) => it.gcePersistentDisk?.pdName },
+  {
+    provisioner: 'kubernetes.io/aws-ebs',
+    driver: 'ebs.csi.aws.com',
+    handleOf: (it) => it.awsElasticBlockStore?.volumeID,
+  },
+  {
+    provisioner: 'kubernetes.io/gce-pd',
+    driver: 'pd.csi.storage.gke.io',
+    handleOf: (it) => it.gcePersistentDisk?.pdName,
+  },
   { provisioner: 'kubernetes.io/azure-disk', driver: 'disk.csi.azure.com', handleOf: (it) => it.azureDisk?.diskURI },
   { provisioner: 'kubernetes.io/cinder', driver: 'cinder.csi.openstack.org', handleOf: (it) => it.cinder?.volumeID },
-  { provisioner: 'kubernetes.io/portworx-volume', driver: 'pxd.portworx.com', handleOf: (it) => it.portworxVolume?.volumeID },
+  {
+    provisioner: 'kubernetes.io/portworx-volume',
+    driver: 'pxd.portworx.com',
+    handleOf: (it) => it.portworxVolume?.volumeID,
+  },
 ];
 
 export function driverOf(provisioner: string): string {

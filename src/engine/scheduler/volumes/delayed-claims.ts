@@ -5,7 +5,15 @@ import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { formatUnits, toUnits } from '../../model/requests.js';
 import { matchesNodeSelector } from '../../model/selectors.js';
-import { canProvision, claimsOf, classNameOf, classOf, isDelayed, requestedSize, SELECTED_NODE } from '../../model/volumes.js';
+import {
+  canProvision,
+  claimsOf,
+  classNameOf,
+  classOf,
+  isDelayed,
+  requestedSize,
+  SELECTED_NODE,
+} from '../../model/volumes.js';
 import { describeTermMisses } from '../mismatches.js';
 import { allowedNodes, largestVolumeOn, provisionedVolume } from './provisioning.js';
 import { bindVolume, poolFor } from './volume-pool.js';
@@ -23,7 +31,8 @@ interface BindingPlan {
 
 const NOTHING_TO_BIND: BindingPlan = { matches: new Map(), failure: null };
 
-const selectedNodeOf = (claim: PersistentVolumeClaim): string | undefined => labelOf(claim.metadata.annotations, SELECTED_NODE);
+const selectedNodeOf = (claim: PersistentVolumeClaim): string | undefined =>
+  labelOf(claim.metadata.annotations, SELECTED_NODE);
 const formatSize = (size: bigint): string => formatUnits('storage', toUnits('storage', size));
 
 /** A pod's WaitForFirstConsumer claims, and how they would be met on each node. */
@@ -55,7 +64,8 @@ export class DelayedClaims {
     const matches = new Map<PersistentVolumeClaim, PersistentVolume>();
     const elsewhere = this.claims.find((claim) => (selectedNodeOf(claim) ?? node.name) !== node.name);
     if (elsewhere) {
-      const describe = (): string => `claim ${elsewhere.metadata.name} is being provisioned on ${selectedNodeOf(elsewhere) ?? ''}`;
+      const describe = (): string =>
+        `claim ${elsewhere.metadata.name} is being provisioned on ${selectedNodeOf(elsewhere) ?? ''}`;
       return { matches, failure: { outOfSpace: false, describe } };
     }
 
@@ -98,6 +108,7 @@ export function bindDelayedClaims(cluster: Cluster, pod: Pod, node: ClusterNode)
   const { matches } = new DelayedClaims(cluster, claims).planOn(node);
   for (const claim of claims) {
     const storageClass = classOf(cluster, claim);
-    if (storageClass) bindVolume(cluster, claim, matches.get(claim) ?? provisionedVolume(cluster, claim, storageClass, node));
+    if (storageClass)
+      bindVolume(cluster, claim, matches.get(claim) ?? provisionedVolume(cluster, claim, storageClass, node));
   }
 }

@@ -35,7 +35,8 @@ export function largestVolumeOn(cluster: Cluster, storageClass: StorageClass, no
     for (const capacity of objects.listEverywhere('CSIStorageCapacity')) {
       if (capacity.storageClassName !== storageClass.metadata.name) continue;
       const size = milli(capacity.maximumVolumeSize ?? capacity.capacity);
-      for (const served of nodesServedBy(cluster, capacity)) if (size > getOrCreate(largest, served, () => 0n)) largest.set(served, size);
+      for (const served of nodesServedBy(cluster, capacity))
+        if (size > getOrCreate(largest, served, () => 0n)) largest.set(served, size);
     }
     return largest;
   });
@@ -71,7 +72,12 @@ export function provisionedVolume(
 }
 
 /** A driver's topology keys say how far its volumes reach. Without them, a single-node disk is taken to be zonal. */
-function reachFrom(cluster: Cluster, claim: PersistentVolumeClaim, driver: string, node: ClusterNode): NodeSelector | null {
+function reachFrom(
+  cluster: Cluster,
+  claim: PersistentVolumeClaim,
+  driver: string,
+  node: ClusterNode,
+): NodeSelector | null {
   const registered = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver);
   const isShared = claim.spec.accessModes?.some((mode) => mode.endsWith('Many')) ?? false;
   const keys = registered ? (registered.topologyKeys ?? []) : isShared ? [] : [ZONE];

@@ -33,11 +33,17 @@ class VolumePool {
   }
 
   /** The smallest free volume that suits the claim; on any node where `node` is null. */
-  smallestFor(claim: PersistentVolumeClaim, node: ClusterNode | null, taken: ReadonlySet<string>): PersistentVolume | undefined {
+  smallestFor(
+    claim: PersistentVolumeClaim,
+    node: ClusterNode | null,
+    taken: ReadonlySet<string>,
+  ): PersistentVolume | undefined {
     const local = node ? (this.byNode.get(node) ?? []) : [...this.byNode.values()].flat();
     const suitable = [...local, ...this.anywhere]
       .flatMap((name) => (taken.has(name) ? [] : (this.cluster.objects.get('PersistentVolume', name) ?? [])))
-      .filter((volume) => suits(volume, claim) && (!node || matchesNodeSelector(volume.spec.nodeAffinity?.required, node)));
+      .filter(
+        (volume) => suits(volume, claim) && (!node || matchesNodeSelector(volume.spec.nodeAffinity?.required, node)),
+      );
     return firstBy(suitable, (a, b) => Number(sizeOf(a) - sizeOf(b)) || byName(a.metadata, b.metadata));
   }
 }
@@ -48,7 +54,8 @@ export function poolFor(cluster: Cluster, claim: PersistentVolumeClaim): VolumeP
   const className = classNameOf(claim) ?? '';
   return pools.get(cluster.nodes, `${cluster.objects.version} ${className}`, () => {
     const pool = new VolumePool(cluster);
-    for (const volume of cluster.objects.list('PersistentVolume')) if ((classNameOf(volume) ?? '') === className) pool.add(volume);
+    for (const volume of cluster.objects.list('PersistentVolume'))
+      if ((classNameOf(volume) ?? '') === className) pool.add(volume);
     return pool;
   });
 }
@@ -57,7 +64,9 @@ export function poolFor(cluster: Cluster, claim: PersistentVolumeClaim): VolumeP
 function nodesOf({ nodes }: Cluster, { spec }: PersistentVolume): ClusterNode[] | null {
   const [term, ...others] = spec.nodeAffinity?.required?.nodeSelectorTerms ?? [];
   const tie = term?.matchExpressions?.find(({ key, operator }) => operator === 'In' && nodes.topology(key).unique);
-  return tie && others.length === 0 ? (tie.values ?? []).flatMap((value) => nodes.topology(tie.key).nodesWith(value)) : null;
+  return tie && others.length === 0
+    ? (tie.values ?? []).flatMap((value) => nodes.topology(tie.key).nodesWith(value))
+    : null;
 }
 
 function isLargeEnough(volume: PersistentVolume, claim: PersistentVolumeClaim): boolean {
@@ -89,7 +98,11 @@ export function bindVolume(cluster: Cluster, claim: PersistentVolumeClaim, volum
     if (existed) for (const node of nodesOf(cluster, volume) ?? cluster.nodes.all) feed.publish(node);
   };
   journal.onRevert(publish);
-  objects.putQuietly({ ...volume, spec: { ...volume.spec, claimRef: { namespace, name, uid } }, status: { phase: 'Bound' } });
+  objects.putQuietly({
+    ...volume,
+    spec: { ...volume.spec, claimRef: { namespace, name, uid } },
+    status: { phase: 'Bound' },
+  });
   objects.putQuietly({
     ...claim,
     metadata: { ...claim.metadata, annotations: { ...annotations, [BIND_COMPLETED]: 'yes' } },

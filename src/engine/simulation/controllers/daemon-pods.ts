@@ -6,10 +6,14 @@ import { selectsNode } from '../../model/selectors.js';
 import { CORDON_TAINT, NOT_READY, UNREACHABLE, untoleratedTaint } from '../../model/taints.js';
 import type { Controller } from '../../model/workload.js';
 
-const tolerating = (effect: string, keys: readonly string[]): Toleration[] => keys.map((key) => ({ key, operator: 'Exists', effect }));
+const tolerating = (effect: string, keys: readonly string[]): Toleration[] =>
+  keys.map((key) => ({ key, operator: 'Exists', effect }));
 
 const PRESSURES = ['disk', 'memory', 'pid'].map((resource) => `node.kubernetes.io/${resource}-pressure`);
-const AUTOMATIC = [...tolerating('NoExecute', [NOT_READY, UNREACHABLE]), ...tolerating('NoSchedule', [...PRESSURES, CORDON_TAINT.key])];
+const AUTOMATIC = [
+  ...tolerating('NoExecute', [NOT_READY, UNREACHABLE]),
+  ...tolerating('NoSchedule', [...PRESSURES, CORDON_TAINT.key]),
+];
 const WITH_HOST_NETWORK = [...AUTOMATIC, ...tolerating('NoSchedule', ['node.kubernetes.io/network-unavailable'])];
 
 export interface DaemonTemplates {
@@ -25,7 +29,10 @@ export function daemonTemplates(template: PodTemplate): DaemonTemplates {
   return getOrCreate(derived, template, () => {
     const automatic = template.spec.hostNetwork ? WITH_HOST_NETWORK : AUTOMATIC;
     const own = (template.spec.tolerations ?? []).filter(
-      (it) => !automatic.some(({ key, effect, operator }) => it.key === key && it.effect === effect && it.operator === operator),
+      (it) =>
+        !automatic.some(
+          ({ key, effect, operator }) => it.key === key && it.effect === effect && it.operator === operator,
+        ),
     );
     const spec = { ...template.spec, tolerations: [...own, ...automatic] };
     return { eligibility: { ...template, spec }, pinned: { ...template, spec: withoutRequiredNodeAffinity(spec) } };

@@ -31,13 +31,18 @@ export class DaemonSetController {
   specChanged(): void {
     const { all } = this.simulation.cluster.nodes;
     this.dirty = new Set(all);
-    const strategy = this.controller.object?.kind === 'DaemonSet' ? this.controller.object.spec.updateStrategy : undefined;
+    const strategy =
+      this.controller.object?.kind === 'DaemonSet' ? this.controller.object.spec.updateStrategy : undefined;
     if (strategy?.type === 'OnDelete') return;
-    this.limits = limitsOf(strategy, countOf(all, (node) => shouldRunOn(this.controller, node)));
+    this.limits = limitsOf(
+      strategy,
+      countOf(all, (node) => shouldRunOn(this.controller, node)),
+    );
     const hasUpOldPod = (node: ClusterNode): boolean => this.podsOn(node).some((pod) => pod.outdated && isUp(pod));
     this.waiting = all.filter(hasUpOldPod).reverse();
     // A node with no available pod has nothing to lose, so its turn is now, and it uses up the allowance.
-    for (const node of all) if (shouldRunOn(this.controller, node) && !this.podsOn(node).some(isUp)) this.updating.add(node);
+    for (const node of all)
+      if (shouldRunOn(this.controller, node) && !this.podsOn(node).some(isUp)) this.updating.add(node);
   }
 
   nodeChanged(node: ClusterNode): void {
@@ -85,10 +90,13 @@ export class DaemonSetController {
       }
     }
 
-    const isInTheWay = (pod: Pod): boolean => !surges || (!pod.terminating && !(pod.outdated && this.updating.has(node)));
+    const isInTheWay = (pod: Pod): boolean =>
+      !surges || (!pod.terminating && !(pod.outdated && this.updating.has(node)));
     if (!shouldRunOn(controller, node) || this.podsOn(node).some(isInTheWay)) return;
     const source = controller.template ? daemonTemplates(controller.template).pinned : controller.sample;
-    const pod = source && this.simulation.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
+    const pod =
+      source &&
+      this.simulation.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
     if (pod === null) this.dirty.add(node);
   }
 }
@@ -96,5 +104,8 @@ export class DaemonSetController {
 /** Both round up. */
 function limitsOf(strategy: UpdateStrategy | undefined, nodes: number): RollingLimits {
   const { maxSurge = 0, maxUnavailable = 1 } = strategy?.rollingUpdate ?? {};
-  return { surge: scaled(maxSurge, nodes, Math.ceil), unavailable: Math.max(1, scaled(maxUnavailable, nodes, Math.ceil)) };
+  return {
+    surge: scaled(maxSurge, nodes, Math.ceil),
+    unavailable: Math.max(1, scaled(maxUnavailable, nodes, Math.ceil)),
+  };
 }

@@ -47,7 +47,9 @@ export class JobController {
     const active = [...controller.pods].filter((pod) => pod.active).sort(byPodId);
     for (const pod of active.slice(controller.replicas)) api.deletePod(pod, 'CONTROLLER');
     if (clock.now < (this.backoffs.get(controller)?.until ?? 0)) return;
-    const holding = waitsForOldPods(specOf(controller)) ? countOf(controller.pods, (pod) => !pod.finished) : active.length;
+    const holding = waitsForOldPods(specOf(controller))
+      ? countOf(controller.pods, (pod) => !pod.finished)
+      : active.length;
     createReplicas(this.simulation, controller, controller.replicas - holding);
   }
 
@@ -58,8 +60,14 @@ export class JobController {
     const { backoffLimit = DEFAULT_BACKOFF_LIMIT } = specOf(controller);
     if (action === 'FailJob' || controller.failures > backoffLimit) {
       cluster.journal.set(controller, 'replicas', 0);
-      const cause = action === 'FailJob' ? 'its podFailurePolicy says so' : `it passes its backoffLimit of ${backoffLimit}`;
-      session.warnings.add('JOB_FAILS', describeWorkload(controller.workload.ref), `The Job fails for good: ${cause}.`, 'ERROR');
+      const cause =
+        action === 'FailJob' ? 'its podFailurePolicy says so' : `it passes its backoffLimit of ${backoffLimit}`;
+      session.warnings.add(
+        'JOB_FAILS',
+        describeWorkload(controller.workload.ref),
+        `The Job fails for good: ${cause}.`,
+        'ERROR',
+      );
       return;
     }
     const delay = Math.min(LONGEST_DELAY, FIRST_DELAY * 2 ** (consecutive - 1));

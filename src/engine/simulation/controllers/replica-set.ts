@@ -22,7 +22,8 @@ export function syncReplicaSet(simulation: Simulation, controller: Controller): 
   if (missing > 0) return createReplicas(simulation, controller, missing);
   if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
   if (missing === 0) return;
-  for (const pod of inDeletionOrder(controller, simulation.time).slice(0, -missing)) simulation.api.deletePod(pod, 'CONTROLLER');
+  for (const pod of inDeletionOrder(controller, simulation.time).slice(0, -missing))
+    simulation.api.deletePod(pod, 'CONTROLLER');
 }
 
 function inDeletionOrder({ pods, workload }: Controller, now: number): Pod[] {

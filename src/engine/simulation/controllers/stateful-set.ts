@@ -7,7 +7,8 @@ import { type Controller, withLabels } from '../../model/workload.js';
 import type { PodOrder } from '../pod-factory.js';
 import type { Simulation } from '../simulation.js';
 
-const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined => (object?.kind === 'StatefulSet' ? object.spec : undefined);
+const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined =>
+  object?.kind === 'StatefulSet' ? object.spec : undefined;
 const ordinalOf = ({ name }: Pod): number => Number(name.slice(name.lastIndexOf('-') + 1));
 const isUp = (pod: Pod | undefined): boolean => pod !== undefined && pod.healthy && pod.available;
 
@@ -18,7 +19,10 @@ export function firstOrdinal(controller: Controller): number {
 /** Whether the controller itself brings this pod up to date. */
 export function rollsOut(pod: Pod): boolean {
   const strategy = specOf(pod.controller)?.updateStrategy;
-  return strategy?.type !== 'OnDelete' && ordinalOf(pod) >= firstOrdinal(pod.controller) + (strategy?.rollingUpdate?.partition ?? 0);
+  return (
+    strategy?.type !== 'OnDelete' &&
+    ordinalOf(pod) >= firstOrdinal(pod.controller) + (strategy?.rollingUpdate?.partition ?? 0)
+  );
 }
 
 interface PreparedTemplate {
@@ -53,7 +57,12 @@ function prepare(cluster: Cluster, controller: Controller, template: PodTemplate
 }
 
 /** The order for one ordinal's pod. `previous` is the pod that last had its name. */
-export function ordinalOrder(cluster: Cluster, controller: Controller, ordinal: number, previous?: Pod): PodOrder | null {
+export function ordinalOrder(
+  cluster: Cluster,
+  controller: Controller,
+  ordinal: number,
+  previous?: Pod,
+): PodOrder | null {
   const name = `${controller.name}-${ordinal}`;
   const spec = specOf(controller);
   const isHeldBack = ordinal < firstOrdinal(controller) + (spec?.updateStrategy?.rollingUpdate?.partition ?? 0);

@@ -16,7 +16,13 @@ export class Client {
   }
 
   /** One request for each item, each after the one before. */
-  sendInTurn<T>(group: keyof Client['limiters'], items: readonly T[], handle: (item: T) => void, done: () => void, from = 0): void {
+  sendInTurn<T>(
+    group: keyof Client['limiters'],
+    items: readonly T[],
+    handle: (item: T) => void,
+    done: () => void,
+    from = 0,
+  ): void {
     for (let i = from; i < items.length; i++) {
       const item = items[i] as T;
       const wait = this.limiters[group].reserve(this.clock.now);

@@ -24,11 +24,16 @@ type DrainFilter = (pod: Pod, options: DrainOptions, simulation: Simulation) => 
 const skip = (reason: string): Sorting => ({ action: 'SKIP', reason });
 
 /** Whether kubectl has stopped caring about a pod that is long past its grace period. */
-export function isOverdue({ deadline }: Pod, { skipWaitForDeleteTimeoutSeconds: limit }: DrainFlags, time: number): boolean {
+export function isOverdue(
+  { deadline }: Pod,
+  { skipWaitForDeleteTimeoutSeconds: limit }: DrainFlags,
+  time: number,
+): boolean {
   return limit > 0 && deadline !== null && Math.trunc((time - deadline) / 1000) > limit;
 }
 
-const unselected: DrainFilter = (pod, { pods }) => (matchesSelector(pods, pod.shape.labels) ? null : skip('outside the pod selector'));
+const unselected: DrainFilter = (pod, { pods }) =>
+  matchesSelector(pods, pod.shape.labels) ? null : skip('outside the pod selector');
 
 const overdue: DrainFilter = (pod, options, { time }) =>
   isOverdue(pod, options, time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;

@@ -26,7 +26,12 @@ export function startDrain(
     else onExit?.();
   };
   clock.after(0, Phase.CLIENT, () => {
-    client.sendInTurn('core', nodes, (node) => simulation.nodes.cordon(node), () => drainFrom(0));
+    client.sendInTurn(
+      'core',
+      nodes,
+      (node) => simulation.nodes.cordon(node),
+      () => drainFrom(0),
+    );
   });
   return drains;
 }

@@ -61,7 +61,8 @@ export class NodeDrain {
   /** The timeout starts here, and anew for each node. */
   private track(pods: readonly Pod[], onEnd: () => void): PodRemoval[] {
     const { simulation, client, options } = this;
-    const deadline = options.timeoutSeconds > 0 ? simulation.clock.now + toMilliseconds(options.timeoutSeconds) : Infinity;
+    const deadline =
+      options.timeoutSeconds > 0 ? simulation.clock.now + toMilliseconds(options.timeoutSeconds) : Infinity;
     let open = pods.length;
     const onPodEnd = (): void => {
       if (--open > 0) return;

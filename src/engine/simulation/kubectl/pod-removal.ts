@@ -74,7 +74,10 @@ export class PodRemoval implements Waiter {
 
     this.rejections++;
     const { status, cause } = rejection;
-    recorder.event('EVICTION_REJECTED', pod, { status, message: status === 429 ? `${VIOLATES_BUDGET} ${cause}` : cause });
+    recorder.event('EVICTION_REJECTED', pod, {
+      status,
+      message: status === 429 ? `${VIOLATES_BUDGET} ${cause}` : cause,
+    });
     if (rejection.status === 500) return this.end('FAILED');
     this.seen = clock.progress;
     const period = RETRY_DELAY + (rejection.stale ? STALE_BUDGET_DELAY : 0);
@@ -88,7 +91,8 @@ export class PodRemoval implements Waiter {
     const { clock, time } = this.simulation;
     if (!this.bounded || !clock.stalled) return 0;
     const patience = this.options.skipWaitForDeleteTimeoutSeconds;
-    const untilOverdue = patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - time : Infinity;
+    const untilOverdue =
+      patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - time : Infinity;
     const left = Math.min(this.deadline - clock.now, untilOverdue);
     return Math.max(0, Math.floor((left - LAST_STRETCH) / period)) * period;
   }

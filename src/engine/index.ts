@@ -1,0 +1,14 @@
+import type { ClusterSettings } from './contract/settings.js';
+import { checkProviderSettings } from './providers/index.js';
+import { profilesOf } from './scheduler/profile.js';
+
+export { ClusterBuilder } from './loading/cluster-builder.js';
+export type { Cluster } from './model/cluster.js';
+export * from './providers/index.js';
+export { ask } from './questions/ask.js';
+
+/** Throws an InputError for settings that are well-formed and yet cannot be used. */
+export function checkSettings(settings: ClusterSettings): void {
+  profilesOf(settings);
+  checkProviderSettings(settings);
+}
