@@ -2,6 +2,7 @@ import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { warnIfUnknown } from '../model/warnings.js';
+import { describeWorkload } from '../model/workload.js';
 import type { Victims } from '../scheduler/victims.js';
 import { Phase } from './event-queue.js';
 import type { Simulation } from './simulation.js';
@@ -10,6 +11,8 @@ import type { Simulation } from './simulation.js';
 const SWEEP_INTERVAL = 30_000;
 const LONGEST_PARKING = 300_000;
 const CHECKPOINT_EVERY = 64;
+/** A victim's replacement can land in the same domain and be in the way again, which in Kubernetes goes on for ever. */
+const MOST_PREEMPTIONS_PER_POD = 5;
 
 /** By priority, then by time of queueing: the snapshot's pods come before new ones. */
 export function inQueueOrder(a: Pod, b: Pod): number {
@@ -35,6 +38,7 @@ export class SchedulingQueue {
   private parked: Pod[] = [];
   private readonly reported = new Set<Pod>();
   private readonly resumed = new Set<Pod>();
+  private readonly preemptions = new Map<Pod, number>();
   private isDue = false;
   private sweepIsDue = false;
   private parkedAt = 0;
@@ -140,8 +144,16 @@ export class SchedulingQueue {
     const { cluster, session } = this.simulation;
     if (!this.allowsPreemption || !session.scheduler.mayPreempt(pod)) return;
     const victims = session.scheduler.findVictims(pod, instant);
-    if (victims) this.preempt(pod, victims);
-    else cluster.nominate(pod, null);
+    const attempts = this.preemptions.get(pod) ?? 0;
+    if (victims && attempts < MOST_PREEMPTIONS_PER_POD) {
+      this.preemptions.set(pod, attempts + 1);
+      return this.preempt(pod, victims);
+    }
+    cluster.nominate(pod, null);
+    if (victims) {
+      const message = `${pod.id} preempts again and again, and each time a replacement gets in its way. It is left Pending.`;
+      session.warnings.add('PREEMPTION_LOOP', describeWorkload(pod.workload.ref), message, 'ERROR');
+    }
   }
 
   private preempt(preemptor: Pod, { node, pods, violatedBudgets }: Victims): void {
