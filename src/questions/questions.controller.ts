@@ -22,6 +22,7 @@ function controllerFor(name: QuestionName, method: QuestionContract['method']): 
     method === 'GET'
       ? applyDecorators(Get(), DocumentsQuery(contract.request))
       : applyDecorators(Post(), ReadsOwnBody(), DocumentsBody(contract.request));
+  const summary = contract.request.description?.replace(/\.$/, '') ?? name;
 
   @ApiTags('Questions')
   @Controller(`v1/clusters/:cluster/${contract.route}`)
@@ -33,10 +34,11 @@ function controllerFor(name: QuestionName, method: QuestionContract['method']): 
 
     @route
     @ApiOperation({
+      summary,
       operationId: method === contract.method ? name : `${name}ByPost`,
       description: takesManifest && method === 'POST' ? MANIFEST_BODY : undefined,
     })
-    @Answers(contract.answer, contract.request.description?.replace(/\.$/, '') ?? name)
+    @Answers(contract.answer, summary)
     async ask(
       @ClusterParam() cluster: string,
       @Caller() caller: Principal,

@@ -1,7 +1,7 @@
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
-import type { z } from 'zod';
-import { fieldsOf, unwrap } from '../schema/inspect.js';
+import { z } from 'zod';
+import { fieldsOf, type Schema, unwrap } from '../schema/inspect.js';
 
 /** Sets a route's status and documents its answer. With no schema, it answers 204. */
 export function Answers(schema: z.ZodType | null, summary: string, status = schema ? 200 : 204): MethodDecorator {
@@ -19,11 +19,20 @@ export function DocumentsBody(schema: z.ZodObject): MethodDecorator {
   return ApiBody({ standardSchema: schema } as object);
 }
 
+function holdsObjects(schema: Schema): boolean {
+  const { core } = unwrap(schema, 'input');
+  if (core instanceof z.ZodArray) return holdsObjects(core.element);
+  return core instanceof z.ZodObject || core instanceof z.ZodRecord;
+}
+
 export function DocumentsQuery(schema: z.ZodObject): MethodDecorator {
   return applyDecorators(
     ...Object.entries(fieldsOf(schema)).map(([name, field]) => {
-      const { isNullable, description } = unwrap(field, 'input');
-      return ApiQuery({ name, description, required: !isNullable, standardSchema: field } as object);
+      const { isNullable, description = '' } = unwrap(field, 'input');
+      const type = holdsObjects(field)
+        ? { description: `${description} As JSON.`, type: 'string' }
+        : { description, standardSchema: field };
+      return ApiQuery({ name, required: !isNullable, ...type });
     }),
   );
 }
