@@ -8,7 +8,7 @@ test.each([
   ['times within the tolerance', { workloads: { web: { ...web, removedAt: [1.9, 22.9] } } }, []],
   ['one more retry', { workloads: { web: { ...web, removedAt: [0, 25] } } }, ['removals of web']],
   ['a missing replacement', { workloads: { web: { ...web, replacementsReadyAt: [7] } } }, ['replacements of web']],
-  ['a deeper dip', { workloads: { web: { ...web, minReady: 0 } } }, ['availability of web']],
+  ['a deeper dip', { workloads: { web: { ...web, minReady: 0 } } }, ['lowest availability of web']],
   ['no end', { outcome: 'BLOCKED', durationSeconds: null }, ['outcome', 'duration']],
 ])('a drain with %s', (_, change, differences) => {
   const failed = drainChecks(recorded, { ...recorded, ...change }).filter((check) => !check.agrees);

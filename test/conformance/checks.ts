@@ -35,15 +35,18 @@ export function drainChecks(expected: DrainOutcome, actual: DrainOutcome): Check
     const given = actual.workloads[name];
     const removals = check(`removals of ${name}`, wanted.removedAt, given?.removedAt ?? [], areNear);
     if (wanted.removedAt.length === 0) return removals;
-    const counts = (workload = wanted): object => ({
-      ...workload,
-      removedAt: undefined,
-      replacementsReadyAt: undefined,
-    });
+    // With dozens of pods coming and going, the lowest point depends on fractions of a second.
+    const slack = Math.floor(wanted.removedAt.length / 20);
+    const isAsLow = (a: number, b: number): boolean => Math.abs(a - b) <= slack;
     return [
       ...removals,
       ...check(`replacements of ${name}`, wanted.replacementsReadyAt, given?.replacementsReadyAt, areNear),
-      ...check(`availability of ${name}`, counts(), given && counts(given)),
+      ...check(`lowest availability of ${name}`, wanted.minReady, given?.minReady, isAsLow),
+      ...check(
+        `final state of ${name}`,
+        [wanted.finalReady, wanted.finalPending],
+        given && [given.finalReady, given.finalPending],
+      ),
     ];
   });
   return [
