@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { seconds, workloadRef } from './common.js';
+import { blocker, drainAnswerFields, drainFlagFields } from './drain.js';
+import { questionFields } from './question.js';
+
+const waveShare = z.int().min(0).max(1000);
+
+export const upgradeRequest = z
+  .strictObject({
+    ...questionFields,
+    nodes: z.array(z.string().min(1)).optional().describe('The nodes to upgrade.'),
+    selector: z.string().optional().describe("The nodes, in kubectl's -l syntax; stands instead of `nodes`."),
+    ...drainFlagFields,
+    strategy: z
+      .enum(['IN_PLACE', 'REPLACE'])
+      .meta({ id: 'UpgradeStrategy', description: 'Whether a drained node comes back, or a new one takes its place.' })
+      .default('IN_PLACE')
+      .describe('IN_PLACE uncordons each node again. REPLACE deletes it, and a copy of it joins.'),
+    maxUnavailable: waveShare.default(1).describe('How many nodes the cluster may be short of at one time.'),
+    maxSurge: waveShare
+      .default(0)
+      .describe('How many extra nodes join before a drain. A wave has `maxUnavailable` + `maxSurge` nodes.'),
+    nodeAwaySeconds: seconds.default(300).describe('How long a drained node takes to come back, or a new one to join.'),
+    keepOrder: z.boolean().default(false).describe('Takes the nodes as listed, or by name, and plans no better order.'),
+    taintWaitingNodes: z
+      .boolean()
+      .default(false)
+      .describe('Taints the nodes that wait for their turn PreferNoSchedule, so that fewer pods move twice.'),
+  })
+  .meta({ id: 'UpgradeRequest', description: 'Asks how to upgrade nodes in waves, and what that would do.' });
+export type UpgradeRequest = z.output<typeof upgradeRequest>;
+
+export const wave = z
+  .object({
+    nodes: z.array(z.string()).describe('The nodes that are drained side by side.'),
+    addedNodes: z.array(z.string()).describe('The nodes that join during the wave.'),
+    startedAtSeconds: z.number().nullable().describe('When it starts; null if the upgrade stops before it.'),
+    endedAtSeconds: z.number().nullable().describe('When its last node is back; null if that never happens.'),
+    commands: z.array(z.string()).describe('Shell lines. One that starts with # is a step outside kubectl.'),
+  })
+  .meta({ id: 'Wave', description: 'Nodes that are upgraded together.' });
+export type Wave = z.output<typeof wave>;
+
+export const podMoves = z
+  .object({
+    pod: z.string().describe("The snapshot's pod, as namespace/name."),
+    workload: workloadRef.describe('Its workload.'),
+    moves: z.int().describe('How often it and its replacements are taken off a node.'),
+    nodes: z.array(z.string()).describe('The nodes that it and its replacements run on, in order.'),
+  })
+  .meta({ id: 'PodMoves', description: 'How often one replica moves during an upgrade.' });
+export type PodMoves = z.output<typeof podMoves>;
+
+export const upgradeAnswer = z
+  .object({
+    ...drainAnswerFields,
+    outcome: drainAnswerFields.outcome.describe(
+      'That of the first drain that does not complete, which ends the upgrade.',
+    ),
+    durationSeconds: z.number().nullable().describe('Until the last wave ends; null if the upgrade stops before.'),
+    command: z.string().describe("Every wave's commands, as one shell script."),
+    waves: z.array(wave).describe('The waves, in order.'),
+    moves: z.array(podMoves).describe('Every replica that moves, those that move most first.'),
+    totalMoves: z.int().describe('The sum of their moves.'),
+    firstBlocker: blocker.nullable().describe('What stops the upgrade.'),
+  })
+  .meta({ id: 'UpgradeAnswer', description: 'A plan for upgrading nodes, and what it would do, second by second.' });
+export type UpgradeAnswer = z.output<typeof upgradeAnswer>;
