@@ -1,0 +1,107 @@
+import { Option, type Command } from 'commander';
+import { QUESTIONS, type AnswerOf, type QuestionName, type RequestOf } from '../engine/contract/catalog.js';
+import { withFix } from '../engine/contract/common.js';
+import { readFields, readManifests } from './files.js';
+import { addClusterFlags, addOutputFlag, duration, repeatable, type ClusterFlags, type OutputFlags } from './flags.js';
+import type { Report } from './output/report.js';
+import { closingBlocks } from './reports/common.js';
+import { EXIT, type Session } from './session.js';
+import type { Planner } from './sources/planner.js';
+import { remotePlanner } from './sources/remote-planner.js';
+import { validated } from './validated.js';
+
+/** What every question takes. */
+export interface QuestionFlags extends ClusterFlags, OutputFlags {
+  readonly settings?: string;
+  readonly snapshot?: string;
+  readonly maxAge?: number;
+  readonly save?: boolean;
+  readonly with?: readonly string[];
+  readonly podStartup?: number;
+  readonly podShutdown?: number;
+}
+
+export interface ManifestFlags {
+  readonly filename?: readonly string[];
+  readonly recursive?: boolean;
+  readonly namespace?: string;
+}
+
+export interface Question<Name extends QuestionName> {
+  readonly name: Name;
+  /** The request's own fields. `namespace` is that of the kubeconfig context, where one named the cluster. */
+  request(namespace: string | undefined): object;
+  report(answer: AnswerOf<Name>, isWide: boolean): Report;
+  isYes(answer: AnswerOf<Name>): boolean;
+}
+
+export function addManifestFlags(command: Command, isRequired = false): Command {
+  const files = new Option('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
+  return command
+    .addOption(files.argParser(repeatable).makeOptionMandatory(isRequired))
+    .option('-R, --recursive', 'also read the folders inside a folder')
+    .option('-n, --namespace <name>', 'the namespace of whatever names none');
+}
+
+export async function manifestOf(
+  { filename, recursive = false }: ManifestFlags,
+  session: Session,
+): Promise<string | undefined> {
+  return filename && readManifests(filename, recursive, session);
+}
+
+/** Adds the flags of every question, after the command's own. */
+export function addQuestionFlags(command: Command): Command {
+  const onServer = (flags: string, description: string): Option => new Option(flags, description).conflicts('from');
+  addOutputFlag(command)
+    .optionsGroup('What if:')
+    .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
+    .option('--pod-startup <duration>', "from binding to Ready (default: as each workload's pods show it)", duration)
+    .option('--pod-shutdown <duration>', 'from deletion to gone (default: the grace period)', duration)
+    .optionsGroup('From a dump, with no server:')
+    .option('--from <path>', 'a dump, a folder such as a support bundle, or - for standard input', repeatable)
+    .option('--settings <file|json>', "the cluster's settings, such as its network and node pools")
+    .optionsGroup('From a server:');
+  return addClusterFlags(command)
+    .addOption(onServer('--snapshot <id>', 'the snapshot (default: the latest)'))
+    .addOption(onServer('--max-age <duration>', 'fail if the snapshot is older').argParser(duration))
+    .addOption(onServer('--save', 'store the plan, and print its link'))
+    .hook('preAction', () => {
+      const { settings, from } = command.opts<QuestionFlags>();
+      if (settings !== undefined && from === undefined)
+        command.error("error: --settings needs --from; a server has each cluster's own");
+    });
+}
+
+/** Asks, prints the answer, and sets the exit code. */
+export async function answer<Name extends QuestionName>(
+  question: Question<Name>,
+  flags: QuestionFlags,
+  session: Session,
+): Promise<void> {
+  const planner = await plannerFor(flags, session);
+  let fields = { ...commonFields(flags), ...question.request(planner.defaultNamespace) };
+  for (const extra of flags.with ?? []) {
+    fields = withFix(fields, { description: '', request: await readFields(extra, '--with', session) });
+  }
+  const request = validated(QUESTIONS[question.name].request, fields) as RequestOf<Name>;
+  const result = await planner.ask(question.name, request);
+  const link = result.planId === null ? undefined : planner.linkTo?.(result.planId);
+  session.print(flags.output, result, (isWide) => [
+    ...question.report(result, isWide),
+    ...closingBlocks(result, link, isWide),
+  ]);
+  session.exitCode = question.isYes(result) ? EXIT.yes : EXIT.no;
+}
+
+async function plannerFor(flags: QuestionFlags, session: Session): Promise<Planner> {
+  if (flags.from === undefined) return remotePlanner(flags, session);
+  const { localPlanner } = await import('./sources/local-planner.js');
+  return localPlanner(flags.from, flags.settings, session);
+}
+
+function commonFields({ snapshot, maxAge, save, podStartup, podShutdown }: QuestionFlags): object {
+  const hasTiming = podStartup !== undefined || podShutdown !== undefined;
+  const timing = hasTiming ? { podStartupSeconds: podStartup, podShutdownSeconds: podShutdown } : undefined;
+  return { snapshot, maxSnapshotAgeSeconds: maxAge, save, timing };
+}

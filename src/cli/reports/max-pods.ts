@@ -1,0 +1,56 @@
+import type { NodePodLimits, PodLimitsAnswer } from '../../engine/contract/pod-limits.js';
+import type { Figure, MaxPodsAnswer } from '../../engine/contract/providers.js';
+import { faint, items, section, table, type Block, type Report, type Row } from '../output/report.js';
+import { bytes, counted, number } from '../output/words.js';
+import { upTo } from './common.js';
+
+export function maxPodsReport(answer: MaxPodsAnswer, isWide: boolean): Report {
+  const { provider, networkMode, instanceType, maxPods, podIps, fallback, figures } = answer;
+  const notes = [
+    `${provider}, ${networkMode}${instanceType === null ? '' : `, ${instanceType}`}.`,
+    ...(maxPods > podIps ? [`Only hostNetwork pods can start in the other ${counted(maxPods - podIps, 'slot')}.`] : []),
+    ...(fallback ? ["The table lacks this type, so the provider's defaults were used."] : []),
+  ];
+  const text = `${counted(maxPods, 'pod slot')} and ${counted(podIps, 'pod IP')} a node`;
+  return [
+    { type: 'verdict', tone: maxPods > podIps || fallback ? 'doubt' : 'good', text, detail: notes.join(' ') },
+    ...arithmetic(figures, isWide),
+  ];
+}
+
+export function podLimitsReport({ provider, networkMode, nodes, figures }: PodLimitsAnswer, isWide: boolean): Report {
+  const unsafe = nodes.filter(isUnsafe);
+  const rows = [...unsafe, ...nodes.filter((node) => !isUnsafe(node))].map((node): Row => [
+    node.name,
+    node.instanceType ?? '-',
+    `${number(node.pods)} of ${number(node.maxPods)}`,
+    node.podIps === null ? '-' : `${number(node.usedPodIps)} of ${number(node.podIps)}`,
+    node.safeMaxPods === null ? '-' : { text: number(node.safeMaxPods), tone: isUnsafe(node) ? 'doubt' : 'good' },
+  ]);
+  const verdict: Block =
+    provider === null
+      ? { type: 'verdict', tone: 'doubt', text: 'No provider is detected, so no limit on pod IPs is known' }
+      : {
+          type: 'verdict',
+          tone: unsafe.length > 0 ? 'doubt' : 'good',
+          text: `${unsafe.length === 0 ? 'No node has' : counted(unsafe.length, 'node has', 'nodes have')} more pod slots than can be used`,
+          detail: `${provider}, ${networkMode ?? 'unknown network mode'}.`,
+        };
+  return [
+    verdict,
+    ...section('Nodes', table(['Node', 'Type', 'Slots', 'Pod IPs', 'Safe max pods'], rows, upTo(20, isWide))),
+    ...arithmetic(figures, isWide),
+  ];
+}
+
+function isUnsafe({ maxPods, safeMaxPods }: NodePodLimits): boolean {
+  return safeMaxPods !== null && maxPods > safeMaxPods;
+}
+
+function arithmetic(figures: readonly Figure[], isWide: boolean): Block[] {
+  const list = figures.map(({ name, value, arithmetic: working, source }) => ({
+    text: `${name}: ${/memory/i.test(name) ? bytes(value) : number(value)}`,
+    details: [[faint(working)], ...(isWide ? [[faint(`Source: ${source}`)]] : [])],
+  }));
+  return section('How', items(list));
+}

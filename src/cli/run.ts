@@ -1,0 +1,75 @@
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../engine/input-error.js';
+import { RELEASE } from '../platform/package.js';
+import { addDrainCommands } from './commands/drain.js';
+import { addFitCommands } from './commands/fit.js';
+import { addMaxPodsCommand } from './commands/max-pods.js';
+import { addServeCommand } from './commands/serve.js';
+import { addSnapshotCommand } from './commands/snapshot.js';
+import { addTokenCommands } from './commands/token.js';
+import { CliError, EXIT, Session, type Terminal } from './session.js';
+
+const EPILOGUE = `
+Examples:
+  helm template shop ./chart | stowage fit -f - -n shop
+  stowage drain worker-1 --ignore-daemonsets --from cluster.json
+
+Stowage never changes a cluster. It exits with 0 for yes, 1 for no and 2 for an error.`;
+
+/** Runs one command line and returns its exit code. */
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+  const session = new Session(terminal);
+  const program = createProgram(session);
+  try {
+    await program.parseAsync(withKubectlSpellings(args, program), { from: 'user' });
+    return session.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.yes : EXIT.error;
+    session.note(...linesOf(error));
+    return EXIT.error;
+  }
+}
+
+export function createProgram(session: Session): Command {
+  const { stdout, stderr } = session.terminal;
+  const program = new Command('stowage')
+    .description('Placement planning for Kubernetes: will it fit, and what happens if I drain these nodes?')
+    .version(RELEASE)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) })
+    .addHelpText('after', EPILOGUE);
+
+  program.commandsGroup('Placing workloads:');
+  addFitCommands(program, session);
+  program.commandsGroup('Taking nodes away:');
+  addDrainCommands(program, session);
+  program.commandsGroup('Planning capacity:');
+  addMaxPodsCommand(program, session);
+  program.commandsGroup('Running Stowage:');
+  addServeCommand(program, session);
+  addSnapshotCommand(program, session);
+  addTokenCommands(program, session);
+  return program.helpCommand(true);
+}
+
+/** kubectl also takes `-o=json` and `--force=true`, and commander does not. */
+function withKubectlSpellings(args: readonly string[], program: Command): string[] {
+  const options = program.commands.flatMap((command) => command.options);
+  const switches = new Set(options.filter((option) => option.isBoolean()).map(({ long }) => long));
+  return args.flatMap((arg) => {
+    const [, flag = '', value = ''] = /^(--?[\w-]+)=(.*)$/s.exec(arg) ?? [];
+    if (flag.length === 2) return [flag, value];
+    if (switches.has(flag) && value === 'true') return flag;
+    return switches.has(flag) && value === 'false' ? [] : arg;
+  });
+}
+
+function linesOf(error: unknown): string[] {
+  if (error instanceof InputError) {
+    return error.errors.map(({ path, message }) => `error: ${path === '' ? '' : `${path}: `}${message}`);
+  }
+  if (error instanceof CliError || (error instanceof Error && 'syscall' in error)) {
+    return `error: ${error.message}`.split('\n');
+  }
+  return `error: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`.split('\n');
+}

@@ -1,0 +1,51 @@
+import { QUESTIONS, type AnswerOf, type QuestionName, type RequestOf } from '../../engine/contract/catalog.js';
+import type { ClusterFlags } from '../flags.js';
+import { listed } from '../output/words.js';
+import { CliError, type Session } from '../session.js';
+import { clusterNameOf, loadKubeconfig } from './kubeconfig.js';
+import type { Planner } from './planner.js';
+import { clusterPath, Server, ServerError } from './server.js';
+
+const MOST_NAMES = 10;
+
+export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
+  const server = new Server(flags, session);
+  const named = namedCluster(flags, session);
+  const config = named === undefined ? await loadKubeconfig(flags, session) : undefined;
+  const context = flags.context ?? config?.getCurrentContext();
+  const cluster = named ?? (context ? clusterNameOf(context) : await onlyCluster(server));
+  return {
+    defaultNamespace: config?.getContextObject(context ?? '')?.namespace,
+    linkTo: (planId) => `${server.url}/#/plans/${planId}`,
+    async ask<Name extends QuestionName>(name: Name, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
+      try {
+        return await server.request('POST', clusterPath(cluster, QUESTIONS[name].route), request);
+      } catch (error) {
+        if (!(error instanceof ServerError && error.code === 'CLUSTER_NOT_FOUND')) throw error;
+        throw new CliError(`${server.url} has no cluster "${cluster}"\n${advice(await clustersOf(server))}`);
+      }
+    },
+  };
+}
+
+/** A flag wins over the environment, so `--context` does over STOWAGE_CLUSTER. */
+export function namedCluster({ cluster, context }: ClusterFlags, session: Session): string | undefined {
+  return cluster ?? (context === undefined ? session.variable('STOWAGE_CLUSTER') : undefined);
+}
+
+async function onlyCluster(server: Server): Promise<string> {
+  const names = await clustersOf(server);
+  const [only] = names;
+  if (only === undefined || names.length > 1) throw new CliError(`No cluster is named\n${advice(names)}`);
+  return only;
+}
+
+async function clustersOf(server: Server): Promise<string[]> {
+  return (await server.list<{ name: string }>('clusters')).map(({ name }) => name);
+}
+
+function advice(clusters: readonly string[]): string {
+  const choice =
+    clusters.length === 0 ? 'Store' : `Pass --cluster with ${listed(clusters, MOST_NAMES, 'or')}, or store`;
+  return `${choice} one with "stowage snapshot". With --from, a dump needs no server.`;
+}
