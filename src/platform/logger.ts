@@ -41,7 +41,7 @@ export function requestLogger(logger: Logger): HttpLogger {
   const summary = (request: IncomingMessage, response: ServerResponse, milliseconds: unknown): object => ({
     method: request.method,
     path: pathOf(request),
-    status: response.writableEnded ? response.statusCode : null,
+    status: response.headersSent ? response.statusCode : null,
     milliseconds,
   });
   return pinoHttp({

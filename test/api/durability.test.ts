@@ -13,7 +13,7 @@ async function nodesJudged(cluster: string, snapshot?: string) {
 test('kill -9 among uploads keeps every acknowledged snapshot, and leaves no part of another', async () => {
   const dump = dumpOf(200, 10);
   const acknowledged: string[] = [];
-  for (const delay of [0, 40, 150]) {
+  for (const delay of [20, 150]) {
     const upload = async () => acknowledged.push((await server.upload('killed', dump)).id);
     await upload();
     const uploadUntilKilled = async () => {

@@ -1,4 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { beginPost, dumpOf, list, manifestOf, node } from './support/dumps.js';
@@ -37,6 +40,14 @@ describe('sizes', () => {
     expect(await response.json()).toMatchObject({ status: 413, code });
   });
 
+  test('a client that reads only once it has sent everything still learns why it was refused', async () => {
+    const body = dumpOf(1).padEnd(40_000_000);
+    const head = `POST ${SNAPSHOTS} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: ${body.length}`;
+    const socket = connect(Number(new URL(server.url).port), '127.0.0.1');
+    await promisify(socket.write.bind(socket))(`${head}\r\n\r\n${body}`);
+    expect(await text(socket)).toMatch(/^HTTP\/1.1 413 .*DUMP_TOO_LARGE/s);
+  });
+
   test('a dump at the limits is stored', () => server.send(SNAPSHOTS, dumpOf(10, 2)).expect(201));
 
   test('a question with too large a body, too many replicas or too deep a value is refused', async () => {
@@ -72,7 +83,12 @@ describe('sizes', () => {
 });
 
 describe('one worker and no queue', () => {
-  const server = useServer({ STOWAGE_UPLOAD_WORKERS: '1', STOWAGE_MAX_QUEUE: '0' });
+  const server = useServer({
+    STOWAGE_WORKERS: '1',
+    STOWAGE_UPLOAD_WORKERS: '1',
+    STOWAGE_MAX_QUEUE: '0',
+    STOWAGE_QUESTION_TIMEOUT_SECONDS: '3600',
+  });
 
   test('turns a second upload away until the first one hangs up, which stores nothing', async () => {
     const first = await beginPost(server.url + SNAPSHOTS, dumpOf(7));
@@ -81,6 +97,26 @@ describe('one worker and no queue', () => {
     first.hangUp();
     await eventually('the worker is free', async () => (await server.send(SNAPSHOTS, dumpOf(1))).status === 201);
     expect((await server.get(SNAPSHOTS)).items).toMatchObject([{ counts: { nodes: 1 } }]);
+  });
+
+  test('turns a second question away, but no probe, until a long one hangs up', async () => {
+    await server.upload('c', dumpOf(3000));
+    const scale = (replicas: number) => ({ scale: { workload: { name: 'api' }, replicas } });
+    const upAndDown = Array.from({ length: 999 }, (_, index) => scale(index % 2 ? 1 : 100_000));
+    const changes = [{ apply: { manifest: manifestOf(1, { resources: {} }) } }, ...upAndDown];
+    const caller = new AbortController();
+    const options = { method: 'POST', body: JSON.stringify({ changes }), signal: caller.signal };
+    // It may be turned away itself, by the question that looks whether it has begun.
+    const long = eventually(
+      'it is answered',
+      async () => (await fetch(`${server.url}/v1/clusters/c/explain`, options)).status !== 503,
+    );
+    const status = async () => (await server.api.post('/v1/clusters/c/explain')).status;
+    await eventually('the worker is busy', async () => (await status()) === 503);
+    await server.api.get('/livez').expect(200);
+    caller.abort();
+    await expect(long).rejects.toMatchObject({ name: 'AbortError' });
+    await eventually('the worker is free', async () => (await status()) === 200);
   });
 });
 

@@ -42,10 +42,17 @@ function toProblem({ status, code, message, errors = [] }: Refusal, request: Req
   return { type: 'about:blank', title, status, code, detail: message, errors: [...errors], requestId: idOf(request) };
 }
 
-function discardBody(request: Request): void {
-  if (request.complete) return;
-  const timer = setTimeout(() => request.socket.destroy(), LINGER_MS).unref();
-  request.once('end', () => clearTimeout(timer)).resume();
+/** Sends the answer at once, but ends it only when the client has stopped sending. */
+function sendEarly(request: Request, response: Response, type: string, body: object): void {
+  const bytes = Buffer.from(JSON.stringify(body));
+  response.type(type).setHeader('Content-Length', bytes.length).write(bytes);
+  if (request.complete) {
+    response.end();
+    return;
+  }
+  const linger = setTimeout(() => request.socket.destroy(), LINGER_MS).unref();
+  response.once('close', () => clearTimeout(linger));
+  request.once('end', () => response.end()).resume();
 }
 
 /** Answers a failed HTTP request. */
@@ -61,11 +68,11 @@ export class ProblemFilter implements ExceptionFilter {
       response.destroy();
       return;
     }
-    discardBody(request);
     response.status(refusal.status).removeHeader('Content-Disposition');
     if (refusal.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
     if (refusal.retryAfterSeconds !== undefined) response.setHeader('Retry-After', refusal.retryAfterSeconds);
-    if (/^\/graphql\b/.test(request.originalUrl)) response.json({ errors: [toGraphqlError(refusal, request)] });
-    else response.type('application/problem+json').json(toProblem(refusal, request));
+    const isGraphql = /^\/graphql\b/.test(request.originalUrl);
+    if (isGraphql) sendEarly(request, response, 'application/json', { errors: [toGraphqlError(refusal, request)] });
+    else sendEarly(request, response, 'application/problem+json', toProblem(refusal, request));
   }
 }
