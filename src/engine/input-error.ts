@@ -17,4 +17,13 @@ export class InputError extends Error {
   static at(code: string, path: string, message: string): InputError {
     return new InputError(code, [{ path, message }]);
   }
+
+  /** The same fault, for input that was a field of something larger. */
+  under(parent: string): InputError {
+    const errors = this.errors.map(({ path, message }) => ({
+      path: path === '' ? parent : `${parent}.${path}`,
+      message,
+    }));
+    return new InputError(this.code, errors);
+  }
 }

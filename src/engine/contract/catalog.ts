@@ -1,6 +1,10 @@
 import type { z } from 'zod';
 import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } from './drain.js';
+import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
+import { headroomAnswer, headroomRequest } from './headroom.js';
+import { podLimitsAnswer, podLimitsRequest } from './pod-limits.js';
+import { scaleUpAnswer, scaleUpRequest } from './scale-up.js';
 
 export interface QuestionContract {
   readonly method: 'GET' | 'POST';
@@ -16,6 +20,10 @@ export const QUESTIONS = {
   explain: { method: 'POST', route: 'explain', request: explainRequest, answer: fitAnswer },
   drain: { method: 'POST', route: 'drain', request: drainRequest, answer: drainAnswer },
   drainability: { method: 'GET', route: 'drainability', request: drainabilityRequest, answer: drainabilityAnswer },
+  headroom: { method: 'POST', route: 'headroom', request: headroomRequest, answer: headroomAnswer },
+  scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer },
+  findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },
+  podLimits: { method: 'GET', route: 'pod-limits', request: podLimitsRequest, answer: podLimitsAnswer },
 } as const satisfies Record<string, QuestionContract>;
 
 export type QuestionName = keyof typeof QUESTIONS;

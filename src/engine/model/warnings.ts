@@ -17,6 +17,11 @@ export class Warnings {
       this.found.set(`${warning.code} ${warning.subject ?? ''} ${warning.message}`, warning);
   }
 
+  /** Takes over the warnings of a trial that the answer rests on. */
+  merge(warnings: readonly Warning[]): void {
+    for (const { code, subject, message, severity } of warnings) this.add(code, subject, message, severity);
+  }
+
   has(code: string): boolean {
     return [...this.found.values()].some((warning) => warning.code === code);
   }

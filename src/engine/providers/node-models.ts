@@ -45,7 +45,16 @@ export function nodeModels(spec: AddNodes, nodes: readonly NodeObject[], setting
   );
 }
 
-function modelOf(spec: AddNodes, nodes: readonly NodeObject[], settings: ClusterSettings): Model {
+/** The zones over which the new nodes are spread; none where their zone is fixed or they have none. */
+export function zonesOfNewNodes(
+  spec: Omit<AddNodes, 'count'>,
+  nodes: readonly NodeObject[],
+  settings: ClusterSettings,
+): readonly string[] {
+  return spec.labels?.[ZONE_LABEL] === undefined ? modelOf(spec, nodes, settings).zones : [];
+}
+
+function modelOf(spec: Omit<AddNodes, 'count'>, nodes: readonly NodeObject[], settings: ClusterSettings): Model {
   const { like, pool, instanceType } = spec;
   if ([like, pool, instanceType].filter((source) => source !== undefined).length === 1) {
     if (like !== undefined) return modelLike(like, nodes);

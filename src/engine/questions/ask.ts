@@ -8,15 +8,24 @@ import { Session, type SessionOptions } from '../simulation/session.js';
 import { applyChanges } from './changes.js';
 import { drain } from './drain/drain.js';
 import { drainability } from './drain/drainability.js';
+import { findings } from './findings/findings.js';
 import { explain } from './fit/explain.js';
 import { fit } from './fit/fit.js';
+import { headroom } from './headroom/headroom.js';
+import { podLimits } from './pod-limits.js';
 import type { Question } from './question.js';
+import { drainWithAutoscaler, explainWithAutoscaler, fitWithAutoscaler } from './scale-up/autoscaler.js';
+import { scaleUp } from './scale-up/scale-up.js';
 
 const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, AnswerOf<Name>> } = {
-  fit,
-  explain,
-  drain,
+  fit: fitWithAutoscaler(fit),
+  explain: explainWithAutoscaler(explain),
+  drain: drainWithAutoscaler(drain),
   drainability,
+  headroom,
+  scaleUp,
+  findings,
+  podLimits,
 };
 
 /** Answers one question, and leaves the cluster as it was, also when it throws. */

@@ -1,6 +1,13 @@
+import type { WorkloadRef } from '../contract/common.js';
 import type { Patch } from '../contract/fit.js';
 import { InputError } from '../input-error.js';
-import { KINDS, type KubeObject, type PersistentVolumeClaim } from '../kubernetes/index.js';
+import {
+  type HorizontalPodAutoscaler,
+  KINDS,
+  type KubeObject,
+  type PersistentVolumeClaim,
+} from '../kubernetes/index.js';
+import type { Cluster } from '../model/cluster.js';
 import { isTarget } from '../model/workload-table.js';
 import { describeWorkload, isWorkloadObject, refOf, wantedReplicas, type WorkloadObject } from '../model/workload.js';
 import { replicasOf } from '../simulation/apply-workload.js';
@@ -121,9 +128,7 @@ function withReplicas(session: Session, object: WorkloadObject, override: number
 function impliedReplicas({ cluster, warnings }: Session, object: WorkloadObject): number {
   const ref = refOf(object);
   const live = cluster.workloads.find(ref);
-  const autoscaler = cluster.objects
-    .list('HorizontalPodAutoscaler', ref.namespace)
-    .find(({ spec: { scaleTargetRef } }) => scaleTargetRef.kind === ref.kind && scaleTargetRef.name === ref.name);
+  const autoscaler = autoscalerOf(cluster, ref);
   const minimum = autoscaler ? (autoscaler.spec.minReplicas ?? 1) : 0;
   const replicas = Math.max(live ? replicasOf(live) : 1, minimum);
   if (live) {
@@ -134,4 +139,10 @@ function impliedReplicas({ cluster, warnings }: Session, object: WorkloadObject)
     warnings.add('REPLICAS_FROM_AUTOSCALER', describeWorkload(ref), message, 'INFO');
   }
   return replicas;
+}
+
+export function autoscalerOf({ objects }: Cluster, ref: WorkloadRef): HorizontalPodAutoscaler | undefined {
+  return objects
+    .list('HorizontalPodAutoscaler', ref.namespace)
+    .find(({ spec: { scaleTargetRef } }) => scaleTargetRef.kind === ref.kind && scaleTargetRef.name === ref.name);
 }

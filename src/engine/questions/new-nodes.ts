@@ -8,7 +8,7 @@ import { instanceTypeOf, nodeModels } from '../providers/index.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 /** Kubernetes itself is made for a quarter of this. */
-const MOST_NODES = 20_000;
+export const MOST_NODES = 20_000;
 
 /** The node as earlier changes have left it. */
 export function currentObject({ nodes }: Cluster, node: ClusterNode): NodeObject {
@@ -34,11 +34,7 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
   try {
     objects = nodeModels(spec, existing, cluster.settings);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      error.code,
-      error.errors.map((it) => ({ ...it, path: it.path ? `${path}.${it.path}` : path })),
-    );
+    throw error instanceof InputError ? error.under(path) : error;
   }
   copyAttachLimits(cluster, objects, spec.like);
   return simulation.nodes.prepare(objects);

@@ -1,0 +1,62 @@
+import { chargePod, quotasCovering } from '../../admission/resource-quota.js';
+import type { Cluster } from '../../model/cluster.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
+import { Cycle } from '../../scheduler/cycle.js';
+import { freeAddresses } from '../../simulation/kubelets.js';
+import type { Session } from '../../simulation/session.js';
+import type { Growth } from './growth.js';
+
+/** Whether what one node takes has no bearing on any other, so that the order of placing does not matter. */
+function nodesAreIndependent({ pod, checks, rejection, scoreError }: Cycle): boolean {
+  const isPlain = pod.claims.length === 0 && !pod.shape.spec.schedulingGates?.length;
+  return (
+    isPlain && rejection === null && scoreError === null && checks.every(({ prepared }) => prepared.key !== undefined)
+  );
+}
+
+/** Lets one pod stand for all its copies, so that half a million of them cost no objects. Only filters see them. */
+function fillNode(cycle: Cycle, node: ClusterNode, limit: number): number {
+  const { pod, cluster } = cycle;
+  if (!cycle.passes(node)) return 0;
+  const { journal, nodes } = cluster;
+  let count = 0;
+  journal.onRevert(() => {
+    for (let i = 0; i < count; i++) nodes.resources.account(node, pod.shape, -1);
+  });
+  journal.set(node, 'pods', [...node.pods]);
+  do {
+    node.pods.push(pod);
+    nodes.resources.account(node, pod.shape, 1);
+  } while (++count < limit && cycle.passes(node));
+  return count;
+}
+
+function quotaAllows(cluster: Cluster, { shape }: Pod, replicas: number): boolean {
+  if (quotasCovering(cluster, shape).length === 0) return true;
+  for (let i = 0; i < replicas; i++) if (chargePod(cluster, shape) !== null) return false;
+  return true;
+}
+
+/**
+ * Fills each node in turn, with no scoring. Null where that may differ from placing one by one; the caller must then
+ * revert. The session's scheduler does not hear of these replicas.
+ */
+export function growNodeByNode({ cluster, scheduler, host }: Session, pod: Pod): Growth | null {
+  const cycle = new Cycle(cluster, scheduler.profileOf(pod.shape), pod);
+  if (!nodesAreIndependent(cycle)) return null;
+  const started = new Map<ClusterNode, number>();
+  const outOfAddresses = new Set<ClusterNode>();
+  let bound = 0;
+  for (const node of cluster.nodes.all) {
+    host.checkpoint();
+    const addresses = pod.shape.takesPodIp ? Math.max(0, freeAddresses(node)) : Infinity;
+    const count = fillNode(cycle, node, host.maxReplicas);
+    if (count === host.maxReplicas) return null;
+    if (count > addresses) outOfAddresses.add(node);
+    if (node.alive && Math.min(count, addresses) > 0) started.set(node, Math.min(count, addresses));
+    bound += count;
+  }
+  // Where a quota runs out first, the scores decide which nodes stay short.
+  return quotaAllows(cluster, pod, bound + 1) ? { started, outOfAddresses, next: pod } : null;
+}
