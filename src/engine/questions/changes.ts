@@ -14,8 +14,13 @@ import { prepareNodes } from './new-nodes.js';
 export function applyChanges(session: Session, changes: readonly Change[] = []): void {
   for (const [i, change] of changes.entries()) {
     const simulation = new Simulation(session);
-    simulation.queue.resumePending();
+    // A new node's DaemonSet pods are in place before it is Ready for any other.
+    if (!change.addNodes) simulation.queue.resumePending();
     applyChange(simulation, change, `changes[${i}]`);
+    if (change.addNodes) {
+      simulation.run();
+      simulation.queue.resumePending();
+    }
     simulation.queue.wake();
     simulation.run();
   }

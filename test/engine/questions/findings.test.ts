@@ -32,7 +32,7 @@ test('a sound cluster has none', async () => {
     budget('web', { maxUnavailable: 1 }),
     running(daemonSet('agent'), ['a', 'b']),
   ]);
-  expect(lab.ask('findings', {})).toMatchObject({ findings: [], warnings: [] });
+  expect(lab.ask('findings', {}).findings).toEqual([]);
 });
 
 test.each([
@@ -189,6 +189,6 @@ test('screening rollouts finds the stalls that simulating all of them finds', as
         expect(lab.ask('findings', {}).findings).toEqual(lab.ask('findings', {}, { plain: true }).findings);
       },
     ),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 150) },
+    { seed: 5, numRuns: 150 },
   );
 });

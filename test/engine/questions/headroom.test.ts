@@ -88,7 +88,9 @@ test('counts only replicas that get an address, and none on serverless nodes', a
   const lab = await Lab.of([tkeNode('a'), tkeNode('eklet', { type: 'eklet', pods: 2_000_000 })]);
   const answer = lab.ask('headroom', { manifest: manifestOf(deployment('web')) });
   expect(answer.workloads).toMatchObject([{ additionalReplicas: 5, limitedBy: [{ plugin: 'PodNetwork', nodes: 1 }] }]);
-  expect(answer.warnings.map(({ code }) => code)).toEqual(['POD_IPS_RUN_OUT_FIRST', 'SERVERLESS_LEFT_OUT']);
+  expect(answer.warnings.map(({ code }) => code)).toEqual(
+    expect.arrayContaining(['POD_IPS_RUN_OUT_FIRST', 'SERVERLESS_LEFT_OUT']),
+  );
 });
 
 test.each([

@@ -3,58 +3,49 @@ import type { ObjectOf } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import { selectsNode } from '../../model/selectors.js';
 import type { Workload } from '../../model/workload.js';
 import { Cycle } from '../../scheduler/cycle.js';
 import { NodeTrial } from '../../scheduler/node-trial.js';
-import { PASS } from '../../scheduler/plugin.js';
 import { rollingLimits } from '../../simulation/controllers/deployment.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
-import { shapeFor } from '../../simulation/pod-factory.js';
+import { buildPod, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
-import { nextOrder, withProbe } from '../fit/probe.js';
+import { nextOrder } from '../fit/probe.js';
 import { type PlacedPod, placedPods } from './audit.js';
 
 export type Rollable = ObjectOf<'Deployment' | 'StatefulSet' | 'DaemonSet'>;
 
 const SPREAD = 'PodTopologySpread';
 
-function unscoredCycle({ cluster, scheduler }: Session, pod: Pod): Cycle {
-  return new Cycle(cluster, { ...scheduler.profileOf(pod.shape), scorers: [] }, pod);
+function unscoredCycle({ cluster, scheduler }: Session, pod: Pod, without?: string): Cycle {
+  const profile = scheduler.profileOf(pod.shape);
+  const filters = profile.filters.filter(({ name }) => name !== without);
+  return new Cycle(cluster, { ...profile, filters, scorers: [] }, pod);
 }
 
-function hasAddress({ pod }: Cycle, node: ClusterNode): boolean {
-  return !pod.shape.takesPodIp || freeAddresses(node) > 0;
+function startsOn(cycle: Cycle, node: ClusterNode): boolean {
+  return cycle.rejection === null && cycle.passes(node) && (!cycle.pod.shape.takesPodIp || freeAddresses(node) > 0);
 }
 
 /** Whether the cycle's pod would start on the old pod's node once that has gone. */
 function takesThePlaceOf(cycle: Cycle, old: PlacedPod): boolean {
   return NodeTrial.run(cycle, old.node, (trial) => {
     trial.remove(old);
-    return cycle.rejection === null && cycle.passes(old.node) && hasAddress(cycle, old.node);
+    return startsOn(cycle, old.node);
   });
 }
 
-/** Whether there is room for one more pod in whichever domain its spread constraints may send it to. */
-function hasRoomForOneMore(cycle: Cycle): boolean {
-  const { nodes } = cycle.cluster;
-  if (cycle.rejection !== null || !nodes.all.some((node) => cycle.passes(node) && hasAddress(cycle, node)))
-    return false;
-  const others = cycle.checks.filter(({ plugin }) => plugin !== SPREAD);
-  const constraints = cycle.pod.shape.spec.topologySpreadConstraints ?? [];
-  return constraints.every(({ whenUnsatisfiable, topologyKey }) => {
-    if (whenUnsatisfiable !== 'DoNotSchedule') return true;
-    const hasRoom = new Map<string | undefined, boolean>();
-    for (const node of nodes.all) {
-      const domain = node.labels[topologyKey];
-      if (hasRoom.get(domain) !== true)
-        hasRoom.set(
-          domain,
-          others.every(({ prepared }) => prepared.status(node) === PASS),
-        );
-    }
-    return [...hasRoom.values()].every(Boolean);
-  });
+function hardSpreadKeys({ shape }: Pod): string[] {
+  const constraints = shape.spec.topologySpreadConstraints ?? [];
+  return constraints.filter((it) => it.whenUnsatisfiable === 'DoNotSchedule').map(({ topologyKey }) => topologyKey);
+}
+
+function hasRoomInEveryDomain(cycle: Cycle, key: string): boolean {
+  const hasRoom = new Map<string | undefined, boolean>();
+  for (const node of cycle.cluster.nodes.all) {
+    if (hasRoom.get(node.labels[key]) !== true) hasRoom.set(node.labels[key], startsOn(cycle, node));
+  }
+  return [...hasRoom.values()].every(Boolean);
 }
 
 /** Whether the rollout may stop an old pod before a new one is Ready. */
@@ -67,23 +58,26 @@ export function stopsOldPodsFirst(object: Rollable): boolean {
 }
 
 /**
- * Simulating every rollout of a large cluster would take minutes. This clears a workload, by filters alone, where a
- * new pod has room beside the old ones, or where each old one goes first and leaves room that the new one can use.
+ * Simulating every rollout of a large cluster would take minutes. This clears a workload by filters alone, where each
+ * old pod leaves room that a new one can use, and the first new one has room too. The caller must revert.
  */
 export function mayStall(session: Session, workload: Workload, object: Rollable): boolean {
   const order = workload.current && nextOrder(session.cluster, workload.current);
-  if (!order || workload.pods.some((pod) => pod.active && !pod.ready) || typeof shapeFor(session, order) === 'string')
-    return true;
+  if (!order || workload.pods.some((pod) => pod.active && !pod.ready)) return true;
+  const shape = shapeFor(session, order);
+  if (typeof shape === 'string' || chargePod(session.cluster, shape) !== null) return true;
   if (object.kind === 'DaemonSet') return !stopsOldPodsFirst(object);
 
   const pods = placedPods(workload);
   if (pods.length < (object.spec.replicas ?? 1)) return true;
   if (object.kind === 'StatefulSet') return !pods.every((pod) => takesThePlaceOf(unscoredCycle(session, pod), pod));
-  return withProbe(session, order, (probe) => {
-    if (typeof probe === 'string' || chargePod(session.cluster, probe.shape) !== null) return true;
-    const cycle = unscoredCycle(session, probe);
-    const isReusable = ({ node }: PlacedPod): boolean => !node.cordoned && selectsNode(probe.shape.spec, node);
-    if (pods.every(isReusable) && hasRoomForOneMore(cycle)) return false;
-    return !(stopsOldPodsFirst(object) && pods.every((pod) => takesThePlaceOf(cycle, pod)));
-  });
+
+  const probe = buildPod(session, order);
+  if (typeof probe === 'string') return true;
+  // A spread can send a pod to any domain, so it is judged by the room in each.
+  const cycle = unscoredCycle(session, probe, SPREAD);
+  if (!pods.every((pod) => takesThePlaceOf(cycle, pod))) return true;
+  if (probe.shape.spec.topologySpreadConstraints?.some(({ minDomains }) => minDomains !== undefined)) return true;
+  if (!hardSpreadKeys(probe).every((key) => hasRoomInEveryDomain(cycle, key))) return true;
+  return !stopsOldPodsFirst(object) && !session.cluster.nodes.all.some((node) => startsOn(cycle, node));
 }
