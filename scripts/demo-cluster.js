@@ -248,6 +248,25 @@ add(
     volumeBindingMode: 'WaitForFirstConsumer',
   },
 );
+add('storage.k8s.io/v1', 'CSIDriver', { name: DISK_DRIVER }, { spec: { attachRequired: true } });
+add(
+  'v1',
+  'Service',
+  { name: 'postgres', namespace: 'shop' },
+  { spec: { clusterIP: 'None', selector: { app: 'postgres' } } },
+);
+add(
+  'v1',
+  'LimitRange',
+  { name: 'defaults', namespace: 'monitoring' },
+  { spec: { limits: [{ type: 'Container', defaultRequest: { cpu: '50m', memory: '64Mi' } }] } },
+);
+add(
+  'v1',
+  'ResourceQuota',
+  { name: 'pods', namespace: 'monitoring' },
+  { spec: { hard: { pods: '100' } }, status: { hard: { pods: '100' }, used: { pods: `${NODES.length}` } } },
+);
 NODES.forEach(addNode);
 
 addDaemonSet({ namespace: 'kube-system', name: 'kube-proxy', cpu: '50m', memory: '64Mi' });
