@@ -5,6 +5,8 @@ import { explainRequest, fitAnswer, fitRequest } from './fit.js';
 import { headroomAnswer, headroomRequest } from './headroom.js';
 import { podLimitsAnswer, podLimitsRequest } from './pod-limits.js';
 import { scaleUpAnswer, scaleUpRequest } from './scale-up.js';
+import { resilienceAnswer, resilienceRequest } from './resilience.js';
+import { upgradeAnswer, upgradeRequest } from './upgrade.js';
 
 export interface QuestionContract {
   readonly method: 'GET' | 'POST';
@@ -24,6 +26,8 @@ export const QUESTIONS = {
   scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer },
   findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },
   podLimits: { method: 'GET', route: 'pod-limits', request: podLimitsRequest, answer: podLimitsAnswer },
+  upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },
+  resilience: { method: 'POST', route: 'resilience', request: resilienceRequest, answer: resilienceAnswer },
 } as const satisfies Record<string, QuestionContract>;
 
 export type QuestionName = keyof typeof QUESTIONS;

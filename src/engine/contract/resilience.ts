@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { answerFields, workloadRef } from './common.js';
+import { answerFields, seconds, workloadRef } from './common.js';
 import { workloadImpact } from './drain.js';
 import { assumedTiming, questionFields } from './question.js';
 
@@ -12,6 +12,9 @@ export const resilienceRequest = z
       .default('kubernetes.io/hostname')
       .describe('A label key. The nodes that share a value of it fail together.'),
     selector: z.string().optional().describe("Only these nodes fail, in kubectl's -l syntax."),
+    nodeDeletedAfterSeconds: seconds
+      .optional()
+      .describe('When the Node objects are deleted, as a cloud does once their machines are gone. By default, never.'),
   })
   .meta({ id: 'ResilienceRequest', description: 'Asks what the loss of each node, or each zone, would do.' });
 export type ResilienceRequest = z.output<typeof resilienceRequest>;

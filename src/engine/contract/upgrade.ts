@@ -58,7 +58,7 @@ export const upgradeAnswer = z
       'That of the first drain that does not complete, which ends the upgrade.',
     ),
     durationSeconds: z.number().nullable().describe('Until the last wave ends; null if the upgrade stops before.'),
-    command: z.string().describe("Every wave's commands, as one shell script."),
+    command: z.string().describe("Every wave's commands, one a line."),
     waves: z.array(wave).describe('The waves, in order.'),
     moves: z.array(podMoves).describe('Every replica that moves, those that move most first.'),
     totalMoves: z.int().describe('The sum of their moves.'),

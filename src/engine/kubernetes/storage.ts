@@ -65,7 +65,7 @@ export interface CSINode extends Typed<'CSINode'> {
 }
 
 export interface CSIDriver extends Typed<'CSIDriver'> {
-  readonly spec?: { readonly storageCapacity?: boolean };
+  readonly spec?: { readonly storageCapacity?: boolean; readonly attachRequired?: boolean };
 }
 
 export interface CSIStorageCapacity extends Typed<'CSIStorageCapacity'> {

@@ -83,6 +83,11 @@ export class Pod {
     return this.ready && this.deadline === null;
   }
 
+  /** A DaemonSet's pod or a static one, which is of no use anywhere else. */
+  get belongsToNode(): boolean {
+    return this.controller.kind === 'DaemonSet' || this.notes?.mirror === true;
+  }
+
   get bound(): boolean {
     return this.node !== null || this.notes?.missingNode !== undefined;
   }

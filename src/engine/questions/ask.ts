@@ -16,12 +16,16 @@ import { podLimits } from './pod-limits.js';
 import type { Question } from './question.js';
 import { drainWithAutoscaler, explainWithAutoscaler, fitWithAutoscaler } from './scale-up/autoscaler.js';
 import { scaleUp } from './scale-up/scale-up.js';
+import { resilience } from './resilience/resilience.js';
+import { upgrade } from './upgrade/upgrade.js';
 
 const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, AnswerOf<Name>> } = {
   fit: fitWithAutoscaler(fit),
   explain: explainWithAutoscaler(explain),
   drain: drainWithAutoscaler(drain),
   drainability,
+  upgrade,
+  resilience,
   headroom,
   scaleUp,
   findings,

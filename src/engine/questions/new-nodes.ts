@@ -2,6 +2,7 @@ import type { AddNodes } from '../contract/changes.js';
 import { InputError } from '../input-error.js';
 import type { NodeObject } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
+import { HOSTNAME } from '../model/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { instanceTypeOf, nodeModels } from '../providers/index.js';
@@ -38,6 +39,27 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
   }
   copyAttachLimits(cluster, objects, spec.like);
   return simulation.nodes.prepare(objects);
+}
+
+/** Makes one copy of each model, out of sight until it joins, and named after it. */
+export function prepareCopies(
+  simulation: Simulation,
+  models: readonly ClusterNode[],
+  suffix: string,
+): Map<ClusterNode, ClusterNode> {
+  const { cluster, session } = simulation;
+  const copies = new Map<ClusterNode, ClusterNode>();
+  for (const model of models) {
+    warnIfUnknown(session, 'DaemonSet', 'owner references are trusted, and new pods are copies of running ones');
+    let name = `${model.name}-${suffix}`;
+    while (cluster.nodes.find(name)) name += `-${suffix}`;
+    const objects = nodeModels({ count: 1, like: model.name }, [currentObject(cluster, model)], cluster.settings).map(
+      (object) => ({ ...object, metadata: { name, labels: { ...object.metadata.labels, [HOSTNAME]: name } } }),
+    );
+    copyAttachLimits(cluster, objects, model.name);
+    for (const copy of simulation.nodes.prepare(objects)) copies.set(model, copy);
+  }
+  return copies;
 }
 
 /** A new node gets the CSI drivers of its model, or else of a node of the same type. */

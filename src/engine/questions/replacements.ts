@@ -2,15 +2,18 @@ import type { Replacement } from '../contract/fit.js';
 import { countOf } from '../model/collections.js';
 import type { Pod } from '../model/pod.js';
 import type { Controller } from '../model/workload.js';
+import { heldVolume } from '../simulation/held-volumes.js';
 import type { Session } from '../simulation/session.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 /** Why a pod that exists is not Ready, and in a cluster at rest never will be. */
-export function whyNotReady({ scheduler }: Session, pod: Pod): string {
+export function whyNotReady({ scheduler, cluster }: Session, pod: Pod): string {
   const { node, notes } = pod;
   if (!pod.bound) return scheduler.explain(pod);
   if (node && pod.withoutIp) return `${node.name} has no pod IP left: all ${node.podIps ?? 0} are in use`;
   if (node?.alive === false) return `${node.name} is unreachable`;
+  const held = heldVolume(cluster, pod);
+  if (held) return `Multi-Attach error: the volume of the claim ${held.claim} is still used by ${held.holder.id}`;
   return `it is not Ready in the snapshot${notes?.waitingReason ? ` (${notes.waitingReason})` : ''}`;
 }
 

@@ -1,8 +1,9 @@
 import { countOf } from '../model/collections.js';
 import type { ClusterNode } from '../model/node.js';
-import type { Pod } from '../model/pod.js';
+import { byPodId, type Pod } from '../model/pod.js';
 import { describeWorkload } from '../model/workload.js';
 import { Phase, toMilliseconds } from './event-queue.js';
+import { heldVolume } from './held-volumes.js';
 import type { Simulation } from './simulation.js';
 
 /** How many more pods the node can give an address. */
@@ -13,6 +14,8 @@ export function freeAddresses(node: ClusterNode): number {
 
 /** Starts the pods that are bound, and ends those that are deleted. */
 export class Kubelets {
+  private readonly withoutVolume = new Set<Pod>();
+
   constructor(private readonly simulation: Simulation) {}
 
   /** The scheduler counts slots and not addresses, so a bound pod may find none. */
@@ -46,7 +49,9 @@ export class Kubelets {
   }
 
   /** A pod has gone, and its address goes to the one that has waited longest. */
-  released({ node, shape, withoutIp }: Pod): void {
+  released(gone: Pod): void {
+    const { node, shape, withoutIp } = gone;
+    if (this.withoutVolume.size > 0) this.retryVolumes(gone);
     if (node === null || node.podIps === null || !shape.takesPodIp || withoutIp) return;
     const next = node.pods.find((pod) => pod.withoutIp && pod.active);
     if (next === undefined || freeAddresses(node) <= 0) return;
@@ -54,12 +59,12 @@ export class Kubelets {
     this.start(next, node);
   }
 
-  private start(pod: Pod, node: ClusterNode): void {
+  start(pod: Pod, node: ClusterNode): void {
     const { session, clock, cluster, recorder, controllers } = this.simulation;
     const { journal } = cluster;
     journal.set(pod, 'startedAt', this.simulation.time);
     clock.after(toMilliseconds(session.timing.startupSeconds(pod)), Phase.CLUSTER, () => {
-      if (pod.gone || pod.terminating || !node.alive) return;
+      if (pod.gone || pod.terminating || pod.ready || !node.alive || this.waitsForVolume(pod)) return;
       recorder.ready(pod);
       journal.set(pod, 'phase', 'Running');
       journal.set(pod, 'ready', true);
@@ -76,5 +81,29 @@ export class Kubelets {
       if (minReadySeconds > 0) clock.after(toMilliseconds(minReadySeconds), Phase.CLUSTER, makeAvailable);
       else makeAvailable();
     });
+  }
+
+  /** Only a disk on a failed node is waited for. How long a live node takes to give one up is not modelled. */
+  private waitsForVolume(pod: Pod): boolean {
+    const { cluster, session } = this.simulation;
+    const held = pod.claims.length > 0 ? heldVolume(cluster, pod) : null;
+    if (held === null) return false;
+    if (held.holder.node?.alive === false) {
+      this.withoutVolume.add(pod);
+      return true;
+    }
+    const message =
+      `The volume of the claim ${held.claim} attaches to one node at a time, so ${pod.id} cannot start ` +
+      `until ${held.holder.id} is gone. That wait is left out; a rolling update may hang on it.`;
+    session.warnings.add('VOLUME_ATTACHED_ELSEWHERE', describeWorkload(pod.workload.ref), message);
+    return false;
+  }
+
+  private retryVolumes({ claims, shape }: Pod): void {
+    for (const claim of claims) {
+      for (const pod of [...this.simulation.cluster.usersOf(shape.namespace, claim)].sort(byPodId)) {
+        if (pod.node && this.withoutVolume.delete(pod)) this.start(pod, pod.node);
+      }
+    }
   }
 }

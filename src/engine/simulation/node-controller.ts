@@ -28,7 +28,7 @@ export class NodeController {
     const { cluster, api, recorder, controllers, queue } = this.simulation;
     for (const pod of node.nominated) cluster.nominate(pod, null);
     for (const pod of [...node.pods, ...node.finishedPods].sort(byPodId)) {
-      api.deletePod(pod, pod.controller.kind === 'DaemonSet' || pod.notes?.mirror ? 'CONTROLLER' : 'NODE', 0);
+      api.deletePod(pod, pod.belongsToNode ? 'CONTROLLER' : 'NODE', 0);
     }
     cluster.nodes.setPresent(node, false);
     recorder.event('NODE_REMOVED', null, { node });
@@ -64,6 +64,7 @@ export class NodeController {
   setTaints(node: ClusterNode, taints: readonly Taint[]): void {
     const { cluster, clock, api } = this.simulation;
     const added = taints.filter((taint) => !node.taints.includes(taint));
+    const isLifted = node.taints.some((taint) => !taints.includes(taint));
     cluster.nodes.setTaints(node, taints);
     for (const pod of node.pods.toSorted(byPodId)) {
       const seconds = toleratedSeconds(pod.shape.spec.tolerations, added);
@@ -72,7 +73,9 @@ export class NodeController {
         if (pod.active && added.some((taint) => node.taints.includes(taint))) api.deletePod(pod, 'NODE');
       });
     }
-    this.changed(node);
+    this.simulation.controllers.nodeChanged(node);
+    // A new taint can take the node out of a spread domain. A failed node left it with its NoSchedule taint.
+    if (isLifted || node.alive || added.some(({ effect }) => effect === 'NoSchedule')) this.simulation.queue.wake();
   }
 
   private changed(node: ClusterNode): void {

@@ -33,8 +33,8 @@ export function recoveryOf(simulation: Simulation, avoided: ReadonlySet<ClusterN
 }
 
 /** Every workload that lost a pod. */
-export function impactsOf(simulation: Simulation): WorkloadImpact[] {
-  const workloads = [...new Set(disruptedPods(simulation).map((pod) => pod.workload))];
+export function impactsOf(simulation: Simulation, lost: readonly Pod[] = disruptedPods(simulation)): WorkloadImpact[] {
+  const workloads = [...new Set(lost.map((pod) => pod.workload))];
   return workloads
     .sort((a, b) => byWorkload(a.ref, b.ref))
     .map((workload) => {

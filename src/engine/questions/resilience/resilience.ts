@@ -1,0 +1,81 @@
+import type { FailureDomain, ResilienceAnswer, ResilienceRequest } from '../../contract/resilience.js';
+import { InputError } from '../../input-error.js';
+import { compareText, groupBy } from '../../model/collections.js';
+import { labelOf } from '../../model/labels.js';
+import type { ClusterNode } from '../../model/node.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
+import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
+import type { Session } from '../../simulation/session.js';
+import { settlePendingPods } from '../../simulation/simulation.js';
+import { disruptedPods, impactsOf } from '../drain/recovery.js';
+import { resumedSimulation } from '../drain/simulate-drain.js';
+import type { Question } from '../question.js';
+import { strandedOf } from './stranded.js';
+
+/** The garbage collector waits 40 s for a deleted Node to come back, and looks every 20 s. */
+const ORPHAN_SECONDS = 60;
+
+/** What happens if each node, or each zone, is lost in turn? */
+export const resilience: Question<ResilienceRequest, ResilienceAnswer> = (session, request) => {
+  const domains = domainsOf(session, request);
+  settlePendingPods(session);
+  return {
+    by: request.by,
+    domains: domains.map(([value, nodes]) =>
+      session.cluster.fork(() => ({ value, ...loseNodes(session, nodes, request.nodeDeletedAfterSeconds) })),
+    ),
+    timing: session.timing.report(),
+  };
+};
+
+function domainsOf({ cluster, warnings }: Session, { by, selector }: ResilienceRequest): [string, ClusterNode[]][] {
+  const nodes = selector === undefined ? cluster.nodes.all : cluster.nodes.select(selector, 'selector');
+  const labelled = nodes.filter(({ labels }) => labelOf(labels, by) !== undefined);
+  if (labelled.length === 0) throw InputError.at('NODE_NOT_FOUND', 'by', `No node has the label "${by}"`);
+  if (labelled.length < nodes.length) {
+    const message = `${nodes.length - labelled.length} node(s) lack this label, and so are never lost.`;
+    warnings.add('NODES_WITHOUT_LABEL', by, message, 'INFO');
+  }
+  return [...groupBy(labelled, ({ labels }) => labelOf(labels, by) ?? '')].sort(([a], [b]) => compareText(a, b));
+}
+
+function loseNodes(
+  session: Session,
+  nodes: readonly ClusterNode[],
+  deletedAfter?: number,
+): Omit<FailureDomain, 'value'> {
+  const simulation = resumedSimulation(session, {});
+  const { clock, recorder } = simulation;
+  const residents = nodes.flatMap((node) => (node.alive ? node.pods.filter((pod) => pod.active) : []));
+  new NodeLifecycle(simulation).lose(nodes);
+  if (deletedAfter !== undefined) {
+    clock.after(toMilliseconds(deletedAfter + ORPHAN_SECONDS), Phase.CLUSTER, () => {
+      for (const node of nodes) simulation.nodes.remove(node);
+    });
+  }
+  simulation.run();
+
+  // Replacements may preempt, so the loss can reach beyond the nodes.
+  const hit = [...new Set([...residents, ...disruptedPods(simulation)])].filter((pod) => !pod.belongsToNode);
+  const replicas = hit.filter((pod) => pod.controller.replacesPods).sort(byPodId);
+  const stranded = strandedOf(simulation, replicas);
+  const backAt = (pod: Pod): number => recorder.readyAt.get(recorder.successorOf(pod) ?? pod) ?? 0;
+  const settledAtSeconds = replicas.reduce((latest, pod) => Math.max(latest, backAt(pod)), 0);
+  const workloads = impactsOf(simulation, hit);
+  return {
+    nodes: nodes.map(({ name }) => name),
+    recovered: stranded.length === 0,
+    recoveredAtSeconds: stranded.length === 0 ? settledAtSeconds : null,
+    settledAtSeconds,
+    outages: workloads
+      .filter(({ initialReady, minReady }) => initialReady > 0 && minReady === 0)
+      .map(({ group, kind, namespace, name }) => ({ group, kind, namespace, name })),
+    stranded,
+    lostPods: hit
+      .filter((pod) => !pod.controller.replacesPods)
+      .sort(byPodId)
+      .map(({ id }) => id),
+    workloads,
+  };
+}

@@ -1,0 +1,34 @@
+import type { ClusterNode } from '../../model/node.js';
+import { podsOn } from '../../simulation/kubectl/node-drain.js';
+import type { Session } from '../../simulation/session.js';
+import { type DrainRun, resumedSimulation } from '../drain/simulate-drain.js';
+import { RollingUpgrade, taintAsWaiting, type UpgradeOptions, type WaveRun } from './rolling-upgrade.js';
+import { type Order, WaveMaker } from './waves.js';
+
+export interface Upgrade {
+  /** As the request gives them. */
+  readonly nodes: readonly ClusterNode[];
+  readonly options: UpgradeOptions;
+  readonly waveSize: number;
+}
+
+/** Its `drains` are those that were started. */
+export interface UpgradeRun extends DrainRun {
+  readonly waves: readonly WaveRun[];
+}
+
+/** Runs the waves, and the cluster after them, until nothing more changes. */
+export function simulateUpgrade(
+  session: Session,
+  { nodes, options }: Upgrade,
+  order: Order,
+  timeline: boolean,
+): UpgradeRun {
+  const simulation = resumedSimulation(session, { timeline });
+  const pods = nodes.flatMap(podsOn);
+  const upgrade = new RollingUpgrade(simulation, options, new WaveMaker(simulation, nodes, options).waves(order));
+  if (options.taintWaitingNodes) taintAsWaiting(simulation, nodes);
+  upgrade.run();
+  const { waves } = upgrade;
+  return { simulation, options, pods, waves, drains: waves.flatMap(({ drains }) => drains) };
+}

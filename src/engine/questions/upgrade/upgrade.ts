@@ -1,0 +1,71 @@
+import type { DrainedNode } from '../../contract/drain.js';
+import type { UpgradeAnswer, UpgradeRequest, Wave } from '../../contract/upgrade.js';
+import { InputError } from '../../input-error.js';
+import type { Pod } from '../../model/pod.js';
+import { settlePendingPods } from '../../simulation/simulation.js';
+import { disruptedPods, impactsOf } from '../drain/recovery.js';
+import { reportDrain } from '../drain/report.js';
+import { drainOptionsOf, nodesToDrain } from '../drain/simulate-drain.js';
+import type { Question } from '../question.js';
+import { bestOrder } from './best-order.js';
+import { taintCommand, waveCommands } from './commands.js';
+import { movesOf } from './moves.js';
+import type { WaveRun } from './rolling-upgrade.js';
+import { simulateUpgrade, type Upgrade, type UpgradeRun } from './simulate-upgrade.js';
+
+/** In which waves should these nodes be upgraded, and what happens then? */
+export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, request) => {
+  const waveSize = request.maxUnavailable + request.maxSurge;
+  if (waveSize === 0) {
+    throw InputError.at('INVALID_REQUEST', 'maxUnavailable', '"maxUnavailable" and "maxSurge" cannot both be 0');
+  }
+  const options = { ...request, ...drainOptionsOf(request) };
+  const task: Upgrade = { nodes: nodesToDrain(session.cluster, request), options, waveSize };
+  settlePendingPods(session);
+
+  const run = simulateUpgrade(session, task, bestOrder(session, task), true);
+  const report = reportDrain(run);
+  const waves = run.waves.map((wave, i) => toWave(wave, task, i === 0));
+  const moves = movesOf(run.simulation);
+  return {
+    ...report,
+    durationSeconds: waves.at(-1)?.endedAtSeconds ?? null,
+    command: waves.flatMap(({ commands }) => commands).join('\n'),
+    nodes: [...report.nodes, ...run.waves.flatMap(unreachedNodes)],
+    workloads: impactsOf(run.simulation, [...disruptedPods(run.simulation), ...podsLeftBehind(run)]),
+    waves,
+    moves,
+    totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),
+    firstBlocker: report.blockers[0] ?? null,
+  };
+};
+
+function toWave(
+  { plan, startedAtSeconds, endedAtSeconds }: WaveRun,
+  { nodes, options }: Upgrade,
+  isFirst: boolean,
+): Wave {
+  const late = plan.steps.flatMap(({ node, successor }) => (successor === node ? [] : (successor ?? [])));
+  return {
+    nodes: plan.steps.map(({ node }) => node.name),
+    addedNodes: [...plan.surge, ...late].map(({ name }) => name),
+    startedAtSeconds,
+    endedAtSeconds,
+    commands: [...(isFirst && options.taintWaitingNodes ? [taintCommand(nodes)] : []), ...waveCommands(plan, options)],
+  };
+}
+
+/** A pod that no drain takes, such as one outside the pod selector, is down while its node is away. */
+function podsLeftBehind({ pods, simulation: { recorder } }: UpgradeRun): Pod[] {
+  return pods.filter((pod) => !pod.belongsToNode && recorder.readyAt.has(pod));
+}
+
+function unreachedNodes({ plan, startedAtSeconds }: WaveRun): DrainedNode[] {
+  if (startedAtSeconds !== null) return [];
+  return plan.steps.map(({ node }) => ({
+    name: node.name,
+    outcome: 'BLOCKED',
+    startedAtSeconds,
+    endedAtSeconds: null,
+  }));
+}

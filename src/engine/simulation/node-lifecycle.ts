@@ -1,0 +1,117 @@
+import type { Taint } from '../kubernetes/index.js';
+import { countOf, getOrCreate, groupBy } from '../model/collections.js';
+import { labelOf } from '../model/labels.js';
+import { LayoutCache } from '../model/node-table.js';
+import type { ClusterNode } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import { UNREACHABLE } from '../model/taints.js';
+import { Phase, toMilliseconds } from './event-queue.js';
+import type { Simulation } from './simulation.js';
+
+const KEEPS_PODS_OFF: Taint = { key: UNREACHABLE, effect: 'NoSchedule' };
+const EVICTS_PODS: Taint = { key: UNREACHABLE, effect: 'NoExecute' };
+
+/** kube-controller-manager's defaults: the time between two NoExecute taints in a zone, and what slows them down. */
+const NORMAL_INTERVAL = 10_000;
+const SLOW_INTERVAL = 100_000;
+const UNHEALTHY_SHARE = 0.55;
+const UNHEALTHY_NODES = 3;
+const SMALL_ZONE = 50;
+const NOT_COUNTED = 'node.kubernetes.io/exclude-disruption';
+
+const zoneTables = new LayoutCache<Map<string, ClusterNode[]>>(1);
+
+/** Nodes with neither label are a zone of their own. */
+function zoneKey({ labels }: ClusterNode): string {
+  const read = (name: string): string =>
+    labelOf(labels, `failure-domain.beta.kubernetes.io/${name}`) ??
+    labelOf(labels, `topology.kubernetes.io/${name}`) ??
+    '';
+  return `${read('region')}/${read('zone')}`;
+}
+
+const isCounted = (node: ClusterNode): boolean => node.present && labelOf(node.labels, NOT_COUNTED) === undefined;
+
+/** What the control plane does about nodes whose kubelets fall silent. It reads no budgets. */
+export class NodeLifecycle {
+  /** The nodes that are down, and the pods that were to be Ready on each. */
+  private readonly outages = new Map<ClusterNode, readonly Pod[]>();
+  /** By zone: when the next NoExecute taint may be added. */
+  private readonly nextTaintAt = new Map<string, number>();
+
+  constructor(private readonly simulation: Simulation) {}
+
+  /** The pods stop serving now, although Kubernetes notices only after the grace period. */
+  lose(nodes: readonly ClusterNode[]): void {
+    const { cluster, clock, recorder } = this.simulation;
+    const lost = nodes.filter((node) => node.alive);
+    for (const node of lost) {
+      const running = node.pods.filter((pod) => pod.ready);
+      this.outages.set(node, running);
+      cluster.journal.set(node, 'alive', false);
+      recorder.event('NODE_LOST', null, { node });
+      for (const pod of running) {
+        recorder.unready(pod);
+        cluster.journal.set(pod, 'ready', false);
+        cluster.journal.set(pod, 'available', false);
+      }
+    }
+    clock.after(toMilliseconds(cluster.rules.nodeGraceSeconds), Phase.CLUSTER, () => this.notice(lost));
+  }
+
+  /** The kubelet is back, and starts the pods that are still its own. */
+  restore(node: ClusterNode): void {
+    const { cluster, kubelets, nodes } = this.simulation;
+    const wereRunning = this.outages.get(node);
+    if (wereRunning === undefined) return;
+    this.outages.delete(node);
+    cluster.journal.set(node, 'alive', true);
+    nodes.setTaints(
+      node,
+      node.taints.filter(({ key }) => key !== UNREACHABLE),
+    );
+    kubelets.resumeTerminations(node.pods);
+    for (const pod of node.pods) {
+      if (pod.active && !pod.withoutIp && (pod.simulated || wereRunning.includes(pod))) kubelets.start(pod, node);
+    }
+  }
+
+  private notice(lost: readonly ClusterNode[]): void {
+    const { clock } = this.simulation;
+    const silent = lost.filter((node) => this.isDown(node));
+    for (const node of silent) this.taint(node, KEEPS_PODS_OFF);
+    for (const [zone, nodes] of groupBy(silent, zoneKey)) {
+      const interval = this.taintInterval(zone);
+      if (interval === null) continue;
+      for (const node of nodes) {
+        const at = Math.max(
+          clock.now,
+          getOrCreate(this.nextTaintAt, zone, () => clock.now),
+        );
+        this.nextTaintAt.set(zone, at + interval);
+        clock.after(at - clock.now, Phase.CLUSTER, () => this.taint(node, EVICTS_PODS));
+      }
+    }
+  }
+
+  /** Null where no pod is evicted at all: so wide a failure is more likely one of the network. */
+  private taintInterval(zone: string): number | null {
+    const { nodes } = this.simulation.cluster;
+    if (!nodes.indexed.some((node) => node.alive && isCounted(node))) return null;
+
+    const members = zoneTables.get(nodes, 'zones', () => groupBy(nodes.indexed, zoneKey)).get(zone) ?? [];
+    const failed = countOf(members, (node) => !node.alive && isCounted(node));
+    if (failed < UNHEALTHY_NODES) return NORMAL_INTERVAL;
+    const size = countOf(members, isCounted);
+    if (failed === size || failed / size < UNHEALTHY_SHARE) return NORMAL_INTERVAL;
+    return size > SMALL_ZONE ? SLOW_INTERVAL : null;
+  }
+
+  private isDown(node: ClusterNode): boolean {
+    return node.present && this.outages.has(node);
+  }
+
+  private taint(node: ClusterNode, taint: Taint): void {
+    if (this.isDown(node)) this.simulation.nodes.setTaints(node, [...node.taints, taint]);
+  }
+}
