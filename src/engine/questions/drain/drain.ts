@@ -1,16 +1,30 @@
 import type { DrainAnswer, DrainRequest } from '../../contract/drain.js';
 import { drainCommand } from '../../simulation/kubectl/command.js';
+import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import type { Question } from '../question.js';
+import { diagnose, withFixes } from './fixes.js';
 import { reportDrain } from './report.js';
-import { drainOptionsOf, nodesToDrain, simulateDrain } from './simulate-drain.js';
+import { drainOptionsOf, type DrainRun, nodesToDrain, simulateDrain } from './simulate-drain.js';
 
-/** What happens, second by second, if these nodes are drained? */
-export const drain: Question<DrainRequest, DrainAnswer> = (session, request) => {
+function simulate(session: Session, request: DrainRequest, timeline = false): DrainRun {
   const nodes = nodesToDrain(session.cluster, request);
   const options = drainOptionsOf(request);
   settlePendingPods(session);
-  const targets = request.selector === undefined ? nodes.map(({ name }) => name) : ['-l', request.selector];
-  const { outcome, ...report } = reportDrain(simulateDrain(session, nodes, options, true));
-  return { outcome, command: drainCommand(targets, request), ...report };
+  return simulateDrain(session, nodes, options, timeline);
+}
+
+/** What happens, second by second, if these nodes are drained? */
+export const drain: Question<DrainRequest, DrainAnswer> = (session, request) => {
+  const { answer, diagnosis } = session.cluster.fork(() => {
+    const run = simulate(session, request, true);
+    const { outcome, ...report } = reportDrain(run);
+    const targets = request.selector === undefined ? report.nodes.map(({ name }) => name) : ['-l', request.selector];
+    return {
+      answer: { outcome, command: drainCommand(targets, request), ...report },
+      diagnosis: outcome === 'COMPLETED' ? null : diagnose(run, request),
+    };
+  });
+  if (diagnosis === null) return answer;
+  return { ...answer, blockers: withFixes(session, request, answer.blockers, diagnosis, simulate) };
 };

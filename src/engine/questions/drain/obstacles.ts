@@ -1,12 +1,13 @@
 import type { Blocker } from '../../contract/drain.js';
 import type { PodDisruptionBudget } from '../../kubernetes/index.js';
-import { budgetId, podsUnder } from '../../model/budgets.js';
+import { budgetId } from '../../model/budgets.js';
 import type { ClusterNode } from '../../model/node.js';
-import { byPodId, type Pod } from '../../model/pod.js';
-import { type EvictionRejection, judgeEviction } from '../../simulation/eviction-api.js';
+import type { PodShape } from '../../model/pod-shape.js';
+import type { Pod } from '../../model/pod.js';
+import { judgeEviction } from '../../simulation/eviction-api.js';
 import type { NodeDrain } from '../../simulation/kubectl/node-drain.js';
 import type { Simulation } from '../../simulation/simulation.js';
-import { owesPod, whyNotCreated, whyNotReady } from '../replacements.js';
+import { whyBudgetHolds } from './budget-chain.js';
 
 export type ObstacleCode =
   | 'DAEMONSET_POD'
@@ -31,12 +32,15 @@ export interface Obstacle {
   readonly budget: PodDisruptionBudget | null;
   /** The pod at the end of the chain, which is not Ready. */
   readonly culprit: Pod | null;
+  /** The pod that a controller tries in vain to create. */
+  readonly refused: PodShape | null;
   /** The chain from the pod on, up to the cause. */
   readonly chain: string;
   readonly cause: string;
 }
 
-type Finding = Pick<Obstacle, 'code' | 'chain' | 'cause'> & Partial<Pick<Obstacle, 'budget' | 'culprit'>>;
+export type Finding = Pick<Obstacle, 'code' | 'chain' | 'cause'> &
+  Partial<Pick<Obstacle, 'budget' | 'culprit' | 'refused'>>;
 
 export function toBlocker({ code, node, pod, budget, chain, cause }: Obstacle): Blocker {
   const message = `${pod.id} ${chain}: ${cause}`;
@@ -48,7 +52,7 @@ export function obstaclesOf(simulation: Simulation, { node, sortings, removals, 
   if (outcome === 'COMPLETED') return [];
   const obstacles: Obstacle[] = [];
   const add = (pod: Pod, finding: Finding): number =>
-    obstacles.push({ node, pod, budget: null, culprit: null, ...finding });
+    obstacles.push({ node, pod, budget: null, culprit: null, refused: null, ...finding });
   for (const [pod, sorting] of sortings) {
     if (sorting.action === 'REFUSE')
       add(pod, { code: sorting.code, chain: 'makes kubectl refuse the node', cause: sorting.reason });
@@ -70,63 +74,11 @@ function whyItStays(simulation: Simulation, pod: Pod): Finding {
   if (rejection === null) {
     return { code: 'TIMEOUT_TOO_SHORT', chain: 'would leave with more time', cause: timeoutMessage(simulation, pod) };
   }
-  if (rejection.status === 429) return { ...whyBudgetHolds(simulation, rejection), budget: rejection.budget };
+  if (rejection.status === 429) return { ...whyBudgetHolds(simulation, pod, rejection), budget: rejection.budget };
   const chain = `is under the budgets ${rejection.budgets.map(budgetId).join(' and ')}`;
   return { code: 'OVERLAPPING_BUDGETS', chain, cause: rejection.cause, budget: rejection.budgets[0] };
 }
 
 function timeoutMessage({ cluster }: Simulation, pod: Pod): string {
   return pod.gone && !cluster.rules.pollTimeoutIsGlobal ? 'context deadline exceeded' : 'global timeout reached';
-}
-
-function whyBudgetHolds(
-  { cluster, session }: Simulation,
-  rejection: Extract<EvictionRejection, { status: 429 }>,
-): Finding {
-  const { budget, counts } = rejection;
-  const held = `is held by the budget ${budgetId(budget)}`;
-  if (counts.syncFailure !== null) {
-    return { code: 'BUDGET_SYNC_FAILED', chain: `${held}, which cannot be worked out`, cause: counts.syncFailure };
-  }
-
-  const pods = podsUnder(cluster, budget).sort(byPodId);
-  const owing = pods
-    .map(({ controller }) => controller)
-    .find((controller) => controller.kind !== 'Job' && owesPod(controller));
-  const unready = pods.filter((pod) => pod.active && !pod.ready);
-  const atBest = Math.max(counts.currentHealthy + unready.length, owing ? counts.expectedPods + 1 : 0);
-  const wantsAll = owing
-    ? counts.desiredHealthy >= owing.replicas && counts.desiredHealthy >= counts.expectedPods
-    : false;
-  if (
-    counts.expectedPods === 0 ||
-    atBest <= counts.desiredHealthy ||
-    (wantsAll && unready.length === 0 && !owing?.refusal)
-  ) {
-    return {
-      code: 'BUDGET_ALLOWS_NONE',
-      chain: `${held}, which allows no disruption even with every pod Ready`,
-      cause: rejection.cause,
-    };
-  }
-
-  const culprit =
-    unready.find((pod) => !pod.bound) ??
-    unready.find((pod) => pod.withoutIp) ??
-    (owing?.refusal ? undefined : unready[0]);
-  if (culprit === undefined) {
-    const cause = owing ? whyNotCreated(session, owing) : rejection.cause;
-    return {
-      code: 'REPLACEMENT_NOT_CREATED',
-      chain: `${held}, which waits for a replacement that is never created`,
-      cause,
-    };
-  }
-  const waits = `${held}, which waits for ${culprit.simulated ? 'the replacement ' : ''}${culprit.id}`;
-  const cause = whyNotReady(session, culprit);
-  if (!culprit.bound)
-    return { code: 'REPLACEMENT_UNSCHEDULABLE', chain: `${waits}, which fits nowhere`, cause, culprit };
-  if (culprit.withoutIp)
-    return { code: 'REPLACEMENT_WITHOUT_IP', chain: `${waits}, which never starts`, cause, culprit };
-  return { code: 'UNREADY_PODS', chain: `${waits} to be Ready`, cause: `${rejection.cause}; ${cause}`, culprit };
 }

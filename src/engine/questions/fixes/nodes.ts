@@ -1,0 +1,29 @@
+import type { Fix } from '../../contract/common.js';
+import type { Labels } from '../../kubernetes/index.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Cycle } from '../../scheduler/cycle.js';
+import { PASS } from '../../scheduler/plugin.js';
+import { CORDON_TAINT, untoleratedTaint } from '../../model/taints.js';
+import { changing, listed, plural } from './fix.js';
+
+export function addingNodes(like: string, count: number, labels?: Labels): Fix {
+  const addNodes = { count, like, ...(labels && { labels }) };
+  return changing(`Add ${plural(count, 'node')} like ${like}.`, { addNodes });
+}
+
+export function uncordoning(names: readonly string[]): Fix {
+  return changing(`Uncordon ${listed(names)}.`, ...names.map((node) => ({ uncordon: { node } })));
+}
+
+/** Whether the node would take the cycle's pod, but for its cordon. */
+export function isOnlyCordoned({ checks, pod, rejection }: Cycle, node: ClusterNode): boolean {
+  if (!node.cordoned || !node.alive || rejection) return false;
+  const otherTaints = node.taints.filter(({ key }) => key !== CORDON_TAINT.key);
+  return (
+    untoleratedTaint(pod.shape.spec.tolerations, otherTaints) === undefined &&
+    checks.every(
+      ({ plugin, prepared }) =>
+        plugin === 'NodeUnschedulable' || plugin === 'TaintToleration' || prepared.status(node) === PASS,
+    )
+  );
+}
