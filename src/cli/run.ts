@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../engine/input-error.js';
 import { RELEASE } from '../platform/package.js';
+import { addCapacityCommands } from './commands/capacity.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
@@ -44,6 +45,7 @@ export function createProgram(session: Session): Command {
   program.commandsGroup('Taking nodes away:');
   addDrainCommands(program, session);
   program.commandsGroup('Planning capacity:');
+  addCapacityCommands(program, session);
   addMaxPodsCommand(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);

@@ -1,28 +1,41 @@
 import type { Command } from 'commander';
 import type { DrainAnswer } from '../../engine/contract/drain.js';
+import { upgradeRequest, type UpgradeRequest } from '../../engine/contract/upgrade.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
+import { duration, enumValue, spelled, wholeNumber } from '../flags.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
 import { drainReport } from '../reports/drain.js';
 import { drainabilityReport } from '../reports/drainability.js';
+import { resilienceReport } from '../reports/resilience.js';
+import { upgradeReport } from '../reports/upgrade.js';
 import type { Session } from '../session.js';
 
 type Flags = QuestionFlags & KubectlDrainFlags;
+type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes';
+type UpgradeFlags = Flags & Partial<Pick<UpgradeRequest, WaveField>> & { readonly nodeAway?: number };
 
 export function addDrainCommands(program: Command, session: Session): void {
-  const drain = program
+  addDrain(program, session);
+  addDrainability(program, session);
+  addUpgrade(program, session);
+  addResilience(program, session);
+}
+
+function addDrain(program: Command, session: Session): void {
+  const command = program
     .command('drain')
     .description('Forecast kubectl drain, without touching the cluster')
     .argument('[nodes...]', 'the nodes, in order');
-  addQuestionFlags(addDrainFlags(drain)).action(async (nodes: string[], flags: Flags) => {
-    if (nodes.length === 0 && flags.selector === undefined && flags.with === undefined) {
-      drain.error('error: name the nodes, or select them with -l');
-    }
+  addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: Flags) => {
+    requireNodes(nodes, flags, command);
     const request = (): object => drainFields(flags, nodes);
-    await answer({ name: 'drain', request, report: drainReport, isYes: succeeds }, flags, session);
+    return answer({ name: 'drain', request, report: drainReport, isYes: succeeds }, flags, session);
   });
+}
 
-  const drainability = program.command('drainability').description('Tell what draining each node alone would do');
-  addQuestionFlags(addDrainFlags(drainability)).action((flags: Flags) =>
+function addDrainability(program: Command, session: Session): void {
+  const command = program.command('drainability').description('Tell what draining each node alone would do');
+  addQuestionFlags(addDrainFlags(command)).action((flags: Flags) =>
     answer(
       {
         name: 'drainability',
@@ -34,6 +47,53 @@ export function addDrainCommands(program: Command, session: Session): void {
       session,
     ),
   );
+}
+
+function addUpgrade(program: Command, session: Session): void {
+  const strategies = upgradeRequest.shape.strategy.unwrap().options;
+  const command = program
+    .command('upgrade')
+    .description('Plan a rolling upgrade of nodes, wave by wave')
+    .argument('[nodes...]', 'the nodes')
+    .option('--strategy <name>', `${spelled(strategies)} (default: in-place)`, enumValue(strategies))
+    .option('--max-unavailable <count>', 'how many nodes the cluster may be short of (default: 1)', wholeNumber)
+    .option('--max-surge <count>', 'how many extra nodes join before a wave (default: 0)', wholeNumber)
+    .option('--node-away <duration>', 'how long a node takes to come back or to join (default: 5m)', duration)
+    .option('--keep-order', 'take the nodes as they are named, and plan no better order')
+    .option('--taint-waiting-nodes', 'steer pods away from the nodes whose turn is still to come');
+  addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: UpgradeFlags) => {
+    requireNodes(nodes, flags, command);
+    const { strategy, maxUnavailable, maxSurge, nodeAway: nodeAwaySeconds, keepOrder, taintWaitingNodes } = flags;
+    const waves = { strategy, maxUnavailable, maxSurge, nodeAwaySeconds, keepOrder, taintWaitingNodes };
+    const request = (): object => ({ ...drainFields(flags, nodes), ...waves });
+    return answer({ name: 'upgrade', request, report: upgradeReport, isYes: succeeds }, flags, session);
+  });
+}
+
+function addResilience(program: Command, session: Session): void {
+  const command = program
+    .command('resilience')
+    .description('Tell what the sudden loss of each node or zone would do')
+    .option('--by <label>', 'lose the nodes that share a value of it together (default: the hostname)')
+    .option('-l, --selector <labels>', 'lose only these nodes');
+  addQuestionFlags(command).action((flags: Flags & { readonly by?: string }) =>
+    answer(
+      {
+        name: 'resilience',
+        request: () => ({ by: flags.by, selector: flags.selector }),
+        report: resilienceReport,
+        isYes: ({ domains }) => domains.every(({ recovered }) => recovered),
+      },
+      flags,
+      session,
+    ),
+  );
+}
+
+function requireNodes(nodes: readonly string[], flags: Flags, command: Command): void {
+  if (nodes.length === 0 && flags.selector === undefined && flags.with === undefined) {
+    command.error('error: name the nodes, or select them with -l');
+  }
 }
 
 function succeeds({ outcome, recovered }: Pick<DrainAnswer, 'outcome' | 'recovered'>): boolean {

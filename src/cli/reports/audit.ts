@@ -2,7 +2,7 @@ import { severity } from '../../engine/contract/common.js';
 import type { FindingsAnswer } from '../../engine/contract/findings.js';
 import { items, section, type Report } from '../output/report.js';
 import { counted, groupBy, listed } from '../output/words.js';
-import { fixRows, SEVERITY_TONES, upTo } from './common.js';
+import { brief, fixRows, SEVERITY_TONES, upTo } from './common.js';
 
 const NOUNS = { ERROR: 'error', WARNING: 'warning', INFO: 'note' } as const;
 
@@ -17,10 +17,10 @@ export function auditReport({ findings }: FindingsAnswer, isWide: boolean): Repo
   return [
     { type: 'verdict', tone, text: `Found ${listed(totals, Infinity)}` },
     ...groupBy(findings, ({ code }) => code).flatMap(([code, group]) => {
-      const list = group.map(({ severity: level, message, fix }) => ({
+      const list = group.map(({ severity: level, subject, message, fix }) => ({
         tone: SEVERITY_TONES[level],
-        text: message,
-        details: fixRows(fix, isWide),
+        text: subject,
+        details: [[brief(message, isWide)], ...fixRows(fix, isWide)],
       }));
       return section(code, items(list, upTo(5, isWide)));
     }),

@@ -10,6 +10,11 @@ export function upTo(most: number, isWide: boolean): number {
   return isWide ? Infinity : most;
 }
 
+/** A message without the scheduler's clause on preemption, which doubles its length and seldom tells anything. */
+export function brief(message: string, isWide: boolean): string {
+  return isWide ? message : message.replace(/(?<=\.) (?:no new claims to deallocate, )?preemption: [^.]*\./g, '');
+}
+
 /** What ends every answer. */
 export function closingBlocks(
   { warnings, snapshot }: { warnings: readonly Warning[]; snapshot: SnapshotRef },

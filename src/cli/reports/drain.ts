@@ -1,7 +1,7 @@
-import type { Blocker, DrainAnswer, PodFate, ReadyCount, WorkloadImpact } from '../../engine/contract/drain.js';
+import type { Blocker, DrainAnswer, PodFate, WorkloadImpact } from '../../engine/contract/drain.js';
 import { items, section, table, type Block, type Cell, type Item, type Report, type Row } from '../output/report.js';
 import { counted, groupBy, inWords, listed, number, time, workloadName } from '../output/words.js';
-import { fixRows, hintsSection, upTo } from './common.js';
+import { brief, fixRows, hintsSection, upTo } from './common.js';
 import { timelineTable } from './timeline.js';
 
 const BARS = '_▁▂▃▄▅▆▇█';
@@ -18,40 +18,44 @@ export function drainReport(answer: DrainAnswer, isWide: boolean): Report {
     },
   ]);
   return [
-    drainVerdict('drain', answer),
+    drainVerdict('drain', answer, departures(answer)),
     ...problemSections(answer, isWide),
     ...(nodes.length > 1 ? section('Nodes', table(['Node', 'Start', 'End', 'Result'], nodes, upTo(20, isWide))) : []),
     ...section('Timeline', timelineTable(answer.timeline, isWide)),
     ...impactSections(answer, isWide),
-    ...section('To do it for real', { type: 'commands', lines: [answer.command] }),
+    ...section('The command that this forecasts', { type: 'commands', lines: [answer.command] }),
   ];
 }
 
-export function drainVerdict(noun: string, answer: Omit<DrainAnswer, 'command'>): Block {
-  const { outcome, durationSeconds, recovered, recoveredAtSeconds, pods, nodes } = answer;
+export function drainVerdict(noun: string, answer: DrainAnswer, detail: string): Block {
+  const { outcome, durationSeconds, recovered, nodes } = answer;
   const subject = `The ${noun} of ${nodes.length === 1 ? (nodes[0]?.name ?? '') : counted(nodes.length, 'node')}`;
-  const after = timeOrDash(durationSeconds);
+  const after = durationSeconds === null ? '' : ` after ${time(durationSeconds)}`;
   const text = {
-    COMPLETED: `${subject} completes in ${after}${recovered ? '' : ', but its workloads do not recover'}`,
+    COMPLETED: `${subject} completes in ${timeOrDash(durationSeconds)}${recovered ? '' : ', but its workloads do not recover'}`,
     REFUSED: `${subject} is refused by kubectl`,
     BLOCKED: `${subject} never finishes`,
-    TIMED_OUT: `${subject} times out after ${after}`,
-    FAILED: `${subject} fails after ${after}`,
+    TIMED_OUT: `${subject} times out${after}`,
+    FAILED: `${subject} fails${after}`,
   }[outcome];
-  const moved = pods.filter(({ removedAtSeconds }) => removedAtSeconds !== null).length;
-  const isYes = outcome === 'COMPLETED' && recovered;
-  const ending = isYes && moved > 0 ? `, and every replacement is Ready after ${time(recoveredAtSeconds ?? 0)}` : '';
-  const detail = `${moved === 0 ? 'No pod leaves' : counted(moved, 'pod leaves', 'pods leave')}${ending}.`;
-  return { type: 'verdict', tone: isYes ? 'good' : 'bad', text, detail };
+  return { type: 'verdict', tone: outcome === 'COMPLETED' && recovered ? 'good' : 'bad', text, detail };
 }
 
-export function problemSections(answer: Omit<DrainAnswer, 'command'>, isWide: boolean): Block[] {
+function departures({ pods, outcome, recovered, recoveredAtSeconds }: DrainAnswer): string {
+  const count = pods.filter(({ removedAtSeconds }) => removedAtSeconds !== null).length;
+  if (count === 0) return 'No pod leaves.';
+  const isRecovered = outcome === 'COMPLETED' && recovered;
+  const ending = isRecovered ? `, and every replacement is Ready after ${time(recoveredAtSeconds ?? 0)}` : '';
+  return `${counted(count, 'pod leaves', 'pods leave')}${ending}.`;
+}
+
+export function problemSections(answer: DrainAnswer, isWide: boolean): Block[] {
   const { blockers, pods, lostPods, lostEmptyDirs, strandedPods, hints } = answer;
   const causes = new Map(pods.map(({ replacement }) => [replacement?.pod, replacement?.message]));
   const losses: Item[] = groupBy(strandedPods, (pod) => causes.get(pod) ?? '').map(([cause, stranded]) => ({
     tone: 'bad',
     text: `Never Ready: ${listed(stranded, upTo(3, isWide))}`,
-    details: cause === '' ? [] : [[{ text: cause, tone: 'faint' }]],
+    details: cause === '' ? [] : [[{ text: brief(cause, isWide), tone: 'faint' }]],
   }));
   if (lostPods.length > 0) {
     losses.push({ tone: 'bad', text: `Gone for good, as nothing replaces them: ${listed(lostPods, upTo(5, isWide))}` });
@@ -85,14 +89,11 @@ function blockerItems(blockers: readonly Blocker[], isWide: boolean): Item[] {
               ),
             ],
           ];
-    return [{ tone: 'bad', text: first.message, details: [...alike, ...fixRows(first.fix, isWide)] }];
+    return [{ tone: 'bad', text: brief(first.message, isWide), details: [...alike, ...fixRows(first.fix, isWide)] }];
   });
 }
 
-export function impactSections(
-  { workloads, timeline, pods, timing }: Omit<DrainAnswer, 'command'>,
-  isWide: boolean,
-): Block[] {
+export function impactSections({ workloads, timeline, pods, timing }: DrainAnswer, isWide: boolean): Block[] {
   const end = Math.max(timeline.at(-1)?.atSeconds ?? 0, 1);
   const share = ({ minReady, initialReady }: WorkloadImpact): number => minReady / Math.max(initialReady, 1);
   const rows = workloads
@@ -100,7 +101,7 @@ export function impactSections(
     .map((each): Row => [
       workloadName(each),
       [each.initialReady, each.minReady, each.finalReady].map(number).join(' → '),
-      chart(each.availability, end),
+      chart(each, end),
       outcomeOf(each),
     ]);
   const assumed = timing.map(({ workload, podStartupSeconds, podShutdownSeconds, startupSource }): Row => [
@@ -110,17 +111,13 @@ export function impactSections(
     inWords(startupSource),
   ]);
   return [
-    ...section('Workloads', table(['Workload', 'Ready', `Over ${time(end)}`, 'Downtime'], rows, upTo(15, isWide))),
+    ...section('Workloads', table(['Workload', 'Ready', 'Over time', 'Downtime'], rows, upTo(15, isWide))),
     ...(isWide ? section('Pods', table(['Pod', 'Node', 'Removed', 'Gone', 'Fate'], pods.map(fateRow))) : []),
     ...(isWide ? section('Assumed times', table(['Workload', 'Start-up', 'Shutdown', 'Start-up from'], assumed)) : []),
   ];
 }
 
-export function outcomeOf({
-  downtimeSeconds,
-  finalReady,
-  initialReady,
-}: Pick<WorkloadImpact, 'downtimeSeconds' | 'finalReady' | 'initialReady'>): Cell {
+function outcomeOf({ downtimeSeconds, finalReady, initialReady }: WorkloadImpact): Cell {
   if (downtimeSeconds === null) return { text: 'stays down', tone: 'bad' };
   const downtime = downtimeSeconds === 0 ? 'none' : time(downtimeSeconds);
   if (finalReady < initialReady)
@@ -129,12 +126,12 @@ export function outcomeOf({
 }
 
 /** Ready pods over time. Each bar shows the lowest count in its stretch, so that no dip is missed. */
-function chart(steps: readonly ReadyCount[], end: number): string {
-  const most = steps.reduce((highest, { ready }) => Math.max(highest, ready), 1);
+function chart({ availability: steps, initialReady }: WorkloadImpact, end: number): string {
+  const most = steps.reduce((highest, { ready }) => Math.max(highest, ready), Math.max(initialReady, 1));
   const stretch = end / (CHART_WIDTH - 1);
   return Array.from({ length: CHART_WIDTH }, (_, index) => {
     const [from, to] = [index === CHART_WIDTH - 1 ? end : index * stretch, (index + 1) * stretch];
-    const atStart = steps.findLast(({ atSeconds }) => atSeconds <= from)?.ready ?? 0;
+    const atStart = steps.findLast(({ atSeconds }) => atSeconds <= from)?.ready ?? initialReady;
     const inside = steps.filter(({ atSeconds }) => atSeconds > from && atSeconds < to);
     const lowest = inside.reduce((low, { ready }) => Math.min(low, ready), atStart);
     return BARS.charAt(lowest === 0 ? 0 : Math.max(1, Math.floor((lowest / most) * (BARS.length - 1))));

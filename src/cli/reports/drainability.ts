@@ -1,7 +1,7 @@
 import type { DrainabilityAnswer, NodeDrainability } from '../../engine/contract/drain.js';
 import { faint, items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
 import { counted, groupBy, inWords, number } from '../output/words.js';
-import { upTo } from './common.js';
+import { brief, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
 
 const DRAINS = 'drained, and every workload recovers';
@@ -15,7 +15,7 @@ export function drainabilityReport({ nodes }: DrainabilityAnswer, isWide: boolea
     tone: result === DRAINS ? 'good' : 'bad',
     text: `${counted(group.length, 'node')}: ${result}`,
     details: someRows(
-      group.toSorted((a, b) => (b.durationSeconds ?? 0) - (a.durationSeconds ?? 0)).map(rowOf),
+      group.toSorted((a, b) => (b.durationSeconds ?? 0) - (a.durationSeconds ?? 0)).map((node) => rowOf(node, isWide)),
       upTo(5, isWide),
     ),
   }));
@@ -36,7 +36,10 @@ function resultOf({ outcome, recovered, blockers: [first] }: NodeDrainability): 
   return inWords(outcome) + (first === undefined ? '' : `, ${inWords(first.code)}`);
 }
 
-function rowOf({ name, durationSeconds, blockers: [first, ...others] }: NodeDrainability): Row {
+function rowOf({ name, durationSeconds, blockers: [first, ...others] }: NodeDrainability, isWide: boolean): Row {
   if (first === undefined) return [name, faint(timeOrDash(durationSeconds))];
-  return [name, faint(first.message + (others.length === 0 ? '' : ` (and ${counted(others.length, 'other pod')})`))];
+  return [
+    name,
+    faint(brief(first.message, isWide) + (others.length === 0 ? '' : ` (and ${counted(others.length, 'other pod')})`)),
+  ];
 }

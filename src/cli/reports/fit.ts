@@ -11,7 +11,7 @@ import {
   type Row,
 } from '../output/report.js';
 import { bytes, counted, listed, number, time, workloadName } from '../output/words.js';
-import { fixRows, hintsSection, placementsInWords, upTo } from './common.js';
+import { brief, fixRows, hintsSection, placementsInWords, upTo } from './common.js';
 import { nodeGroups } from './node-groups.js';
 import { timelineTable } from './timeline.js';
 
@@ -152,7 +152,7 @@ function rolloutItem(
   if (outcome === 'STUCK') {
     return {
       tone: 'bad',
-      text: `The rollout gets stuck. ${cause ?? ''}`,
+      text: `The rollout gets stuck. ${brief(cause ?? '', isWide)}`,
       details: [...changed, ...fixRows(fix, isWide)],
     };
   }

@@ -1,7 +1,7 @@
 import type { HeadroomAnswer, WorkloadHeadroom } from '../../engine/contract/headroom.js';
 import { items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
 import { counted, number, workloadName } from '../output/words.js';
-import { placementsInWords } from './common.js';
+import { brief, placementsInWords } from './common.js';
 
 export function headroomReport({ workloads }: HeadroomAnswer, wanted: number, isWide: boolean): Report {
   const [only] = workloads;
@@ -59,6 +59,6 @@ function details(
   return section(heading, items(list), {
     type: 'text',
     tone: 'faint',
-    text: message === null ? '' : `Of the next one: ${message}`,
+    text: message === null ? '' : `Of the next one: ${brief(message, isWide)}`,
   });
 }

@@ -1,7 +1,7 @@
 import type { RejectedCandidate, ScaleUpAnswer } from '../../engine/contract/scale-up.js';
 import { faint, items, section, table, type Report, type Row } from '../output/report.js';
 import { number } from '../output/words.js';
-import { tryRow, upTo } from './common.js';
+import { brief, tryRow, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
 
 export function scaleUpReport({ needed, options, rejected, message }: ScaleUpAnswer, isWide: boolean): Report {
@@ -13,11 +13,14 @@ export function scaleUpReport({ needed, options, rejected, message }: ScaleUpAns
     timeOrDash(option.provisionSeconds),
     option.description,
   ]);
-  const useless = rejected.map((candidate) => ({ text: nameOf(candidate), details: [[faint(candidate.message)]] }));
+  const useless = rejected.map((candidate) => ({
+    text: nameOf(candidate),
+    details: [[faint(brief(candidate.message, isWide))]],
+  }));
   const tries = options.map(({ description, changes }) => ({ text: description, details: [tryRow({ changes })] }));
   return [
     best === undefined
-      ? { type: 'verdict', tone: 'bad', text: 'No number of nodes would help', detail: message ?? undefined }
+      ? { type: 'verdict', tone: 'bad', text: 'No number of nodes would help', detail: brief(message ?? '', isWide) }
       : { type: 'verdict', tone: 'good', text: best.description },
     ...section('Options', table(['Nodes', 'Per hour', 'Ready in', 'What'], rows, upTo(10, isWide))),
     ...(isWide ? section('To try them in another question', items(tries)) : []),

@@ -34,27 +34,28 @@ function fullRow(event: TimelineEvent): Row {
 }
 
 function condensedRows(timeline: readonly TimelineEvent[]): Row[] {
-  const rejections = new Map(
-    groupBy(
-      timeline.filter(({ type }) => type === 'EVICTION_REJECTED'),
-      ({ pod }) => pod ?? '',
-    ),
+  const rejections = new Map(groupBy(timeline.filter(isRejection), ({ pod }) => pod ?? ''));
+  const evicted = new Set(timeline.filter(({ type }) => type === 'POD_EVICTED').map(({ pod }) => pod));
+  const shown = timeline.filter((event) =>
+    isRejection(event) ? rejections.get(event.pod ?? '')?.[0] === event : !ROUTINE.includes(event.type),
   );
-  const shown = timeline.filter(
-    (event) =>
-      !ROUTINE.includes(event.type) &&
-      (event.type !== 'EVICTION_REJECTED' || rejections.get(event.pod ?? '')?.[0] === event),
-  );
+  const noteOn = ({ pod, status }: TimelineEvent): string => {
+    const times = rejections.get(pod ?? '')?.length ?? 1;
+    return ` (${status ?? ''}${!evicted.has(pod) ? ', never evicted' : times > 1 ? ` ×${number(times)}` : ''})`;
+  };
   return groupBy(shown, ({ atSeconds, type }) => `${Math.floor(atSeconds)} ${type}`).flatMap(([, events]): Row[] => {
     const [first] = events;
     if (first === undefined) return [];
-    const subjects = events.map((event) => {
-      const tries = event.type === 'EVICTION_REJECTED' ? (rejections.get(event.pod ?? '')?.length ?? 1) : 0;
-      return subjectOf(event) + (tries === 0 ? '' : ` (${event.status ?? ''}${tries > 1 ? ` ×${number(tries)}` : ''})`);
-    });
-    const what = listed(subjects, 3);
+    const what = listed(
+      events.map((event) => subjectOf(event) + (isRejection(event) ? noteOn(event) : '')),
+      2,
+    );
     return [[time(Math.floor(first.atSeconds)), labelOf(first), first.type === 'POD_GONE' ? faint(what) : what]];
   });
+}
+
+function isRejection({ type }: TimelineEvent): boolean {
+  return type === 'EVICTION_REJECTED';
 }
 
 function labelOf({ type }: TimelineEvent): Row[number] {

@@ -1,0 +1,62 @@
+import type { FailureDomain, ResilienceAnswer } from '../../engine/contract/resilience.js';
+import { items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
+import { counted, listed, number, time, workloadName } from '../output/words.js';
+import { brief, upTo } from './common.js';
+
+const HOSTNAME = 'kubernetes.io/hostname';
+
+export function resilienceReport({ by, domains }: ResilienceAnswer, isWide: boolean): Report {
+  const fatal = domains.filter(({ recovered }) => !recovered);
+  const withOutages = domains.filter(({ recovered, outages }) => recovered && outages.length > 0);
+  const harmless = domains.filter(({ recovered, outages }) => recovered && outages.length === 0);
+  const noun = by === HOSTNAME ? 'node' : (by.split('/').at(-1) ?? by);
+  const text =
+    fatal.length === 0
+      ? `Every workload recovers from the loss of any one ${noun}`
+      : `Not every workload recovers from the loss of a ${noun}`;
+  const totals = [
+    ...(fatal.length > 0 ? [`${number(fatal.length)} cannot be made good`] : []),
+    ...(withOutages.length > 0 ? [`${counted(withOutages.length, 'takes', 'take')} a workload down for a while`] : []),
+    ...(harmless.length > 0 ? [`${counted(harmless.length, 'causes', 'cause')} no outage`] : []),
+  ];
+  const tone = fatal.length > 0 ? 'bad' : withOutages.length > 0 ? 'doubt' : 'good';
+  const list = [...fatal, ...withOutages, ...harmless].map((domain) => itemOf(domain, isWide));
+  return [
+    {
+      type: 'verdict',
+      tone,
+      text,
+      detail: `Of ${counted(domains.length, 'loss', 'losses')}, ${listed(totals, Infinity)}.`,
+    },
+    ...section('Losses', items(list, upTo(10, isWide))),
+  ];
+}
+
+function itemOf(domain: FailureDomain, isWide: boolean): Item {
+  const { value, nodes, recovered, recoveredAtSeconds, stranded, lostPods, outages, workloads } = domain;
+  const name = nodes.length === 1 && nodes[0] === value ? value : `${value} (${counted(nodes.length, 'node')})`;
+  const downtimes = new Map(workloads.map((each) => [workloadName(each), each.downtimeSeconds]));
+  const down = outages.map((workload): Row => {
+    const seconds = downtimes.get(workloadName(workload)) ?? null;
+    return [
+      workloadName(workload),
+      seconds === null ? { text: 'stays down', tone: 'bad' } : { text: `is down for ${time(seconds)}`, tone: 'doubt' },
+    ];
+  });
+  const short = stranded.map(({ workload, pods, message }): Row => [
+    workloadName(workload),
+    `stays ${number(pods.length)} short: ${brief(message, isWide)}`,
+  ]);
+  const lost = lostPods.map((pod): Row => [pod, 'is gone for good, as it has no controller']);
+  const result =
+    workloads.length === 0
+      ? 'no workload loses a pod'
+      : recovered
+        ? `all is back after ${time(recoveredAtSeconds ?? 0)}`
+        : 'not all comes back';
+  return {
+    tone: recovered ? (outages.length > 0 ? 'doubt' : 'good') : 'bad',
+    text: `${name}: ${result}`,
+    details: someRows([...down, ...short, ...lost], upTo(5, isWide)),
+  };
+}
