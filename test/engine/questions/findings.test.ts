@@ -13,6 +13,7 @@ import {
   running,
   spread,
   statefulSet,
+  ZONE,
 } from '../../support/objects.js';
 import { allOn, ENI_IP, routedNode, tkeNode } from '../../support/tke.js';
 
@@ -163,7 +164,12 @@ test('screening rollouts finds the stalls that simulating all of them finds', as
     isStateful: fc.constantFrom(false, false, true),
     on: fc.array(fc.nat(), { minLength: 1, maxLength: 5 }),
     cpu: fc.constantFrom('100m', '1'),
-    rule: fc.constantFrom(() => ({}), apart, spread),
+    rule: fc.constantFrom(
+      () => ({}),
+      apart,
+      spread,
+      (app) => apart(app, ZONE),
+    ),
     strategy,
   });
   await fc.assert(

@@ -1,9 +1,11 @@
 import { chargePod } from '../../admission/resource-quota.js';
 import type { ObjectOf } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
+import { countOf } from '../../model/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';
+import { HOSTNAME_LABEL } from '../../providers/index.js';
 import { Cycle } from '../../scheduler/cycle.js';
 import { NodeTrial } from '../../scheduler/node-trial.js';
 import { rollingLimits } from '../../simulation/controllers/deployment.js';
@@ -35,17 +37,16 @@ function takesThePlaceOf(cycle: Cycle, old: PlacedPod): boolean {
   });
 }
 
-function hardSpreadKeys({ shape }: Pod): string[] {
-  const constraints = shape.spec.topologySpreadConstraints ?? [];
-  return constraints.filter((it) => it.whenUnsatisfiable === 'DoNotSchedule').map(({ topologyKey }) => topologyKey);
-}
-
-function hasRoomInEveryDomain(cycle: Cycle, key: string): boolean {
-  const hasRoom = new Map<string | undefined, boolean>();
+/** Whether that many nodes have room for the cycle's pod: in each domain of `key`, or with none in the whole cluster. */
+function hasSpareNodes(cycle: Cycle, wanted: number, key?: string): boolean {
+  const spare = new Map<string | undefined, number>();
   for (const node of cycle.cluster.nodes.all) {
-    if (hasRoom.get(node.labels[key]) !== true) hasRoom.set(node.labels[key], startsOn(cycle, node));
+    const domain = key === undefined ? undefined : node.labels[key];
+    const found = spare.get(domain) ?? 0;
+    if (found < wanted) spare.set(domain, found + Number(startsOn(cycle, node)));
+    else if (key === undefined) break;
   }
-  return [...hasRoom.values()].every(Boolean);
+  return [...spare.values()].every((found) => found >= wanted);
 }
 
 /** Whether the rollout may stop an old pod before a new one is Ready. */
@@ -59,7 +60,8 @@ export function stopsOldPodsFirst(object: Rollable): boolean {
 
 /**
  * Simulating every rollout of a large cluster would take minutes. This clears a workload by filters alone, where each
- * old pod leaves room that a new one can use, and the first new one has room too. The caller must revert.
+ * old pod leaves room that a new one can use or a spare node stands in for it, and the first new pod has room too. The
+ * caller must revert.
  */
 export function mayStall(session: Session, workload: Workload, object: Rollable): boolean {
   const order = workload.current && nextOrder(session.cluster, workload.current);
@@ -74,10 +76,13 @@ export function mayStall(session: Session, workload: Workload, object: Rollable)
 
   const probe = buildPod(session, order);
   if (typeof probe === 'string') return true;
-  // A spread can send a pod to any domain, so it is judged by the room in each.
   const cycle = unscoredCycle(session, probe, SPREAD);
-  if (!pods.every((pod) => takesThePlaceOf(cycle, pod))) return true;
-  if (probe.shape.spec.topologySpreadConstraints?.some(({ minDomains }) => minDomains !== undefined)) return true;
-  if (!hardSpreadKeys(probe).every((key) => hasRoomInEveryDomain(cycle, key))) return true;
-  return !stopsOldPodsFirst(object) && !session.cluster.nodes.all.some((node) => startsOn(cycle, node));
+  const displaced = countOf(pods, (pod) => !takesThePlaceOf(cycle, pod));
+  if (displaced > 0 && shape.antiAffinity.some(({ topologyKey }) => topologyKey !== HOSTNAME_LABEL)) return true;
+  // A spread can send any of the new pods to any domain.
+  const spreads = shape.spec.topologySpreadConstraints?.filter((it) => it.whenUnsatisfiable === 'DoNotSchedule') ?? [];
+  const isEven = spreads.every(
+    (it) => it.minDomains === undefined && hasSpareNodes(cycle, pods.length, it.topologyKey),
+  );
+  return !isEven || !hasSpareNodes(cycle, displaced + (stopsOldPodsFirst(object) ? 0 : 1));
 }
