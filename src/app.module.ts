@@ -1,7 +1,9 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { AuthModule } from './auth/auth.module.js';
+import { CapacityModule } from './capacity/capacity.module.js';
 import { ClustersModule } from './clusters/clusters.module.js';
 import { HealthModule } from './health/health.module.js';
+import { InventoryModule } from './inventory/inventory.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { PlatformModule, type Resources } from './platform/platform.module.js';
 import { ProvidersModule } from './providers/providers.module.js';
@@ -9,7 +11,17 @@ import { QuestionsModule } from './questions/questions.module.js';
 import { SnapshotsModule } from './snapshots/snapshots.module.js';
 
 @Module({
-  imports: [AuthModule, HealthModule, ClustersModule, SnapshotsModule, QuestionsModule, PlansModule, ProvidersModule],
+  imports: [
+    AuthModule,
+    HealthModule,
+    ClustersModule,
+    SnapshotsModule,
+    QuestionsModule,
+    PlansModule,
+    CapacityModule,
+    InventoryModule,
+    ProvidersModule,
+  ],
 })
 export class AppModule {
   static using(resources: Resources): DynamicModule {

@@ -78,6 +78,15 @@ export class SnapshotsService {
     throw snapshotNotFound(cluster, id);
   }
 
+  /** The id of the snapshot that was taken before this one. */
+  async idBefore(cluster: string, id: string): Promise<string> {
+    const row = await this.snapshots.find(cluster, id);
+    if (!row) throw snapshotNotFound(cluster, id);
+    const [earlier] = await this.snapshots.list(cluster, row, 1);
+    if (earlier) return earlier.id;
+    throw ApiError.of(404, 'SNAPSHOT_NOT_FOUND', `The cluster ${cluster} has no snapshot before ${id}.`);
+  }
+
   /** Each cluster's latest snapshot, in the order of the names. */
   async latestOf(clusters: readonly string[]): Promise<(Snapshot | null)[]> {
     const rows = await this.snapshots.findLatestOf(clusters);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { capacityAnswer, capacityRequest } from './capacity.js';
 import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } from './drain.js';
 import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
@@ -28,6 +29,7 @@ export const QUESTIONS = {
   podLimits: { method: 'GET', route: 'pod-limits', request: podLimitsRequest, answer: podLimitsAnswer },
   upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },
   resilience: { method: 'POST', route: 'resilience', request: resilienceRequest, answer: resilienceAnswer },
+  capacity: { method: 'GET', route: 'capacity', request: capacityRequest, answer: capacityAnswer },
 } as const satisfies Record<string, QuestionContract>;
 
 export type QuestionName = keyof typeof QUESTIONS;

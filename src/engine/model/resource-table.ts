@@ -43,6 +43,10 @@ export class ResourceTable {
   readonly scoringCpu = new NodeColumn();
   readonly scoringMemory = new NodeColumn();
 
+  get all(): ReadonlyMap<string, Resource> {
+    return this.resources;
+  }
+
   /** A resource that no node has and no pod holds reads as zero everywhere. */
   get(name: string): Resource {
     return this.resources.get(name) ?? UNKNOWN_RESOURCE;

@@ -5,6 +5,7 @@ import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
 import { parseQuantity } from '../model/quantity.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
+import { capacity } from './capacity.js';
 import { applyChanges } from './changes.js';
 import { drain } from './drain/drain.js';
 import { drainability } from './drain/drainability.js';
@@ -26,6 +27,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   drainability,
   upgrade,
   resilience,
+  capacity,
   headroom,
   scaleUp,
   findings,

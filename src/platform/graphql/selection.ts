@@ -8,11 +8,16 @@ function fieldsIn(set: SelectionSetNode | undefined, info: GraphQLResolveInfo): 
   });
 }
 
+/** The names of the fields that the query may select at this path below the one that is being resolved. */
+export function selectedBelow(info: GraphQLResolveInfo, ...path: string[]): string[] {
+  const children = (fields: readonly FieldNode[]): FieldNode[] =>
+    fields.flatMap((field) => fieldsIn(field.selectionSet, info));
+  let fields = children(info.fieldNodes);
+  for (const name of path) fields = children(fields.filter((field) => field.name.value === name));
+  return fields.map((field) => field.name.value);
+}
+
 /** Whether the query may select this path below the field that is being resolved. Directives count as true. */
 export function selects(info: GraphQLResolveInfo, ...path: string[]): boolean {
-  let fields = info.fieldNodes;
-  for (const name of path) {
-    fields = fields.flatMap((field) => fieldsIn(field.selectionSet, info)).filter((field) => field.name.value === name);
-  }
-  return fields.length > 0;
+  return selectedBelow(info, ...path.slice(0, -1)).some((name) => name === path.at(-1));
 }

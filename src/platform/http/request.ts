@@ -27,9 +27,11 @@ function watchForHangUp({ res: response, socket }: Request): AbortSignal {
 }
 
 /** An AbortSignal that aborts when the client hangs up. */
-export const HangUp = createParamDecorator((_: unknown, host: ArgumentsHost): AbortSignal => {
-  const request = requestOf(host);
+export function hangUpOf(request: Request): AbortSignal {
   const signal = hangUps.get(request) ?? watchForHangUp(request);
   hangUps.set(request, signal);
   return signal;
-});
+}
+
+/** The request's `hangUpOf`. */
+export const HangUp = createParamDecorator((_: unknown, host: ArgumentsHost): AbortSignal => hangUpOf(requestOf(host)));

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { answerFields } from './common.js';
+import { questionFields } from './question.js';
+
+export const capacityFields = {
+  groupBy: z
+    .string()
+    .regex(/^(label:)?\w[\w./-]*$/i, 'Expected cluster, pool, zone, node, namespace or the key of a node label')
+    .default('cluster')
+    .describe(
+      '`cluster`, `pool`, `zone`, `node`, `namespace`, or the key of a node label. `label:zone` is a label called zone.',
+    ),
+  selector: z.string().optional().describe("Counts only these nodes and their pods, in kubectl's -l syntax."),
+  resources: z
+    .array(z.string().regex(/^\w[\w./-]*$/, 'Expected the name of a resource, such as cpu or pod-ips'))
+    .max(100)
+    .optional()
+    .describe('Gives only these resources; all by default.'),
+};
+
+export const capacityRequest = z
+  .strictObject({ ...questionFields, ...capacityFields })
+  .meta({ id: 'CapacityRequest', description: 'Asks what is allocatable, requested and free.' });
+export type CapacityRequest = z.output<typeof capacityRequest>;
+
+export const resourceUnit = z
+  .enum(['CORE', 'BYTE', 'INTEGER'])
+  .meta({ id: 'ResourceUnit', description: 'What the amounts of a resource count.' });
+export type ResourceUnit = z.output<typeof resourceUnit>;
+
+export const resourceFields = {
+  resource: z.string().describe('Its name in Kubernetes. `pods` counts slots, and `pod-ips` addresses.'),
+  unit: resourceUnit.describe('What the amounts count.'),
+};
+
+export const capacityRow = z
+  .object({
+    takenAt: z.string().describe('When the snapshot was taken, as an ISO date.'),
+    group: z.string().nullable().describe('The name, or the value of the label; null for the nodes that have none.'),
+    ...resourceFields,
+    nodes: z.int().nullable().describe('The nodes in the group; null for a namespace.'),
+    allocatable: z.number().nullable().describe('What the nodes offer to pods; null for a namespace.'),
+    requested: z.number().describe('What the pods on them request, terminating ones included.'),
+    free: z.number().nullable().describe('The difference, which can be negative; null for a namespace.'),
+  })
+  .meta({ id: 'CapacityRow', description: 'One resource of one group at one time. Serverless nodes are left out.' });
+export type CapacityRow = z.output<typeof capacityRow>;
+
+export const capacityAnswer = z
+  .object({ ...answerFields, rows: z.array(capacityRow).describe('By group, then by resource.') })
+  .meta({ id: 'CapacityAnswer', description: 'What is allocatable, requested and free.' });
+export type CapacityAnswer = z.output<typeof capacityAnswer>;

@@ -1,0 +1,17 @@
+import type { ClusterNode } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import { wantedReplicas, type Workload } from '../model/workload.js';
+
+export function isReady({ object }: ClusterNode): boolean {
+  return object.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
+}
+
+export function nodeNameOf({ node, notes }: Pod): string | null {
+  return node?.name ?? notes?.missingNode ?? null;
+}
+
+/** Null where the workload has no such number, or the snapshot does not show it. */
+export function wantedBy({ object, current }: Workload): number | null {
+  if (object === null) return current?.kind === 'None' ? 1 : null;
+  return object.kind === 'DaemonSet' ? null : wantedReplicas(object);
+}
