@@ -1,8 +1,9 @@
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
 import { InputError } from '../input-error.js';
-import type { Host } from '../inputs.js';
+import type { Host, Manifest } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
+import { getOrCreate } from '../model/collections.js';
 import { parseQuantity } from '../model/quantity.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
 import { capacity } from './capacity.js';
@@ -45,7 +46,11 @@ export function ask<Name extends QuestionName>(
   const options: QuestionOptions = request;
   checkSidecars(options);
   return cluster.fork(() => {
-    const session = new Session(cluster, host, { timing: options.timing, sidecars: options.sidecars, plain });
+    const session = new Session(cluster, readingOnce(host), {
+      timing: options.timing,
+      sidecars: options.sidecars,
+      plain,
+    });
     session.warnings.addAll(cluster.warnings);
     applyChanges(session, options.changes);
     const body = RUNNERS[name](session, request);
@@ -53,6 +58,17 @@ export function ask<Name extends QuestionName>(
     const snapshot = { id, cluster: clusterName, takenAt };
     return { ...body, snapshot, planId: null, warnings: session.warnings.list() } as AnswerOf<Name>;
   });
+}
+
+/** Trials ask the same question many times, and parsing can cost more than answering. */
+function readingOnce(host: Host): Host {
+  const manifests = new Map<string, Manifest>();
+  return {
+    readManifest: (text, path) => getOrCreate(manifests, text, () => host.readManifest(text, path)),
+    validateObject: (object, path) => host.validateObject(object, path),
+    checkpoint: () => host.checkpoint(),
+    maxReplicas: host.maxReplicas,
+  };
 }
 
 function checkSidecars({ sidecars = [] }: QuestionOptions): void {

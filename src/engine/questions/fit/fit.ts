@@ -1,6 +1,89 @@
-import type { FitAnswer, FitRequest } from '../../contract/fit.js';
+import type { FitAnswer, FitRequest, WorkloadFit } from '../../contract/fit.js';
+import { templateOf, workloadKey } from '../../model/workload.js';
+import { shapeFor } from '../../simulation/pod-factory.js';
+import type { Session } from '../../simulation/session.js';
+import { only } from '../fixes/fix.js';
+import { suspicionsOf } from '../hints/index.js';
+import { failingIn, Mender, type Standings } from '../hints/mender.js';
+import type { Failure, Subject, Suspicion } from '../hints/subject.js';
+import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
-import { simulateFit } from './simulate-fit.js';
+import { currentPods } from './rollout.js';
+import { type FitResult, simulateFit } from './simulate-fit.js';
+import { type StuckRollout, stuckRollout } from './stuck-rollout.js';
 
-/** Does this manifest fit, and why not on each node? */
-export const fit: Question<FitRequest, FitAnswer> = (session, request) => simulateFit(session, request).answer;
+type Run = FitResult['runs'][number];
+
+interface Diagnosis {
+  readonly suspicions: readonly Suspicion[];
+  readonly stuck: StuckRollout | null;
+}
+
+function failureOf({ applied, simulation: { session }, order }: Run): Failure {
+  const { workload, controller } = applied;
+  const refused = controller.refusal !== null && order ? shapeFor(session, order) : null;
+  return {
+    pods: (workload.isDeployment ? workload.pods : [...controller.pods]).filter((pod) => pod.active),
+    survey: surveyOf(session, currentPods(applied)),
+    refused: typeof refused === 'string' ? null : refused,
+  };
+}
+
+function subjectOf(run: Run): Subject {
+  const { object, applied, simulation, cause } = run;
+  const { workload, requested } = applied;
+  // A DaemonSet that selects no node has all the pods that it wants, which is hardly what its author wants.
+  const fails = cause !== null || (object.kind === 'DaemonSet' && requested === 0);
+  const { spec } = templateOf(object);
+  const failure = fails ? failureOf(run) : null;
+  return { session: simulation.session, ref: workload.ref, object, spec, requested, failure };
+}
+
+function standingsOf({ runs }: FitResult): Standings {
+  return new Map(
+    runs.map((run) => [
+      workloadKey(run.applied.workload.ref),
+      { fits: run.cause === null, subject: () => subjectOf(run) },
+    ]),
+  );
+}
+
+function diagnose(run: Run): Diagnosis {
+  const { applied, cause } = run;
+  const subject = subjectOf(run);
+  const isStuck = cause !== null && applied.operation !== 'CREATE';
+  return {
+    suspicions: suspicionsOf(subject),
+    stuck: isStuck ? stuckRollout(subject, currentPods(applied), cause) : null,
+  };
+}
+
+function explained(workload: WorkloadFit, { suspicions, stuck }: Diagnosis, mender: Mender<FitRequest>): WorkloadFit {
+  const key = workloadKey(workload);
+  const strategy = stuck && mender.firstFix(key, stuck.strategies);
+  const hints = mender.hints(key, suspicions);
+  if (!stuck || !workload.rollout) return { ...workload, hints };
+  // A smaller request is a decision about the application, so it is left as a hint.
+  const hinted = hints.flatMap(({ code, fix }) => (fix && code !== 'LARGEST_REQUEST_THAT_FITS' ? only(fix) : []));
+  const fix = strategy ?? mender.firstFix(key, [...hinted, ...stuck.lastResorts]) ?? hints.find((it) => it.fix)?.fix;
+  return { ...workload, hints, rollout: { ...workload.rollout, cause: stuck.cause, fix: fix ?? null } };
+}
+
+function rerun(session: Session, request: FitRequest): Standings {
+  return standingsOf(simulateFit(session, { ...request, verdicts: false }));
+}
+
+/** Does this manifest fit, why not on each node, and what would mend that? */
+export const fit: Question<FitRequest, FitAnswer> = (session, request) => {
+  const { answer, diagnoses, failing } = session.cluster.fork(() => {
+    const result = simulateFit(session, request);
+    return { answer: result.answer, diagnoses: result.runs.map(diagnose), failing: failingIn(standingsOf(result)) };
+  });
+  const pods = answer.workloads.reduce((sum, { requested }) => sum + requested, 0);
+  const mender = new Mender(session, request, rerun, { workloads: diagnoses.length, pods }, failing);
+  const workloads = answer.workloads.map((workload, i) => {
+    const diagnosis = diagnoses[i];
+    return diagnosis ? explained(workload, diagnosis, mender) : workload;
+  });
+  return { ...answer, workloads };
+};

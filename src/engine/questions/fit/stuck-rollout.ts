@@ -1,0 +1,103 @@
+import type { UpdateStrategy } from '../../kubernetes/index.js';
+import { groupBy } from '../../model/collections.js';
+import type { Pod } from '../../model/pod.js';
+import { reasonsAgainst } from '../../scheduler/verdicts.js';
+import { rollingLimits } from '../../simulation/controllers/deployment.js';
+import { type Edit, patching } from '../fixes/edits.js';
+import { type Ladder, only } from '../fixes/fix.js';
+import { addingNodes } from '../fixes/nodes.js';
+import type { Subject } from '../hints/subject.js';
+
+/** Why a rollout is stuck, and what might free it. */
+export interface StuckRollout {
+  readonly cause: string;
+  /** Changes to the update strategy that keep the rollout rolling. */
+  readonly strategies: readonly Ladder[];
+  /** What costs money or means downtime. */
+  readonly lastResorts: readonly Ladder[];
+}
+
+/** How old pods keep a new one out, by the plugin that turns it down. */
+const OLD_PODS: Readonly<Record<string, string>> = {
+  InterPodAffinity: 'anti-affinity keeps the new pod away from the old ones',
+  NodePorts: 'the old pods hold the host port that the new pod needs',
+  NodeResourcesFit: 'the cluster has no room for the new pod beside the old ones',
+  PodTopologySpread: "the old pods count against the new pod's topology spread",
+  VolumeRestrictions: 'an old pod holds a volume that the new pod needs',
+  NodeVolumeLimits: "the old pods' volumes use up the attach limit",
+};
+
+const MOST_NEW_NODES = 100;
+
+/** The plugin that turns the pod down on a node that would take it without the old pods; null if there is no such node. */
+function whyOldPodsBlock({ session: { cluster, scheduler } }: Subject, pod: Pod, old: readonly Pod[]): string | null {
+  const [freed] = cluster.fork(() => {
+    for (const other of old) cluster.removePod(other);
+    return scheduler.cycleFor(pod).feasibleNodes().nodes;
+  });
+  return (freed && reasonsAgainst(scheduler.cycleFor(pod), freed)[0]?.plugin) ?? null;
+}
+
+function plainCause(subject: Subject, old: readonly Pod[]): string | null {
+  const { survey, refused } = subject.failure ?? {};
+  if (old.length === 0) return null;
+  const deadlock = 'The update strategy removes no more old pods until a new one is available, and';
+  if (!survey) return refused ? `${deadlock} the API server refuses the new pod` : null;
+  const obstacle = OLD_PODS[whyOldPodsBlock(subject, survey.pod, old) ?? ''];
+  const surges = subject.object.kind !== 'StatefulSet' && obstacle !== undefined;
+  return surges ? `${deadlock} ${obstacle}` : 'A pod of the new version finds no node';
+}
+
+function editing(subject: Subject, description: string, ...edits: Edit[]): Ladder {
+  return only(patching(description, subject, edits));
+}
+
+function unavailability(subject: Subject, strategy: UpdateStrategy | undefined): Ladder[] {
+  const { unavailable } = rollingLimits(strategy, subject.requested);
+  if (strategy?.type === 'Recreate' || unavailable >= subject.requested) return [];
+  const effect =
+    subject.requested === 1 ? 'the only pod stops before its successor starts' : 'an old pod makes way first';
+  const description = `Set maxUnavailable: ${unavailable + 1}, so that ${effect}.`;
+  return [editing(subject, description, [['spec', 'strategy', 'rollingUpdate', 'maxUnavailable'], unavailable + 1])];
+}
+
+function strategyChanges(subject: Subject): Ladder[] {
+  const { object } = subject;
+  if (object.kind === 'Deployment') {
+    if (object.spec.paused) return [editing(subject, 'Resume the Deployment.', [['spec', 'paused'], false])];
+    return unavailability(subject, object.spec.strategy);
+  }
+  if (object.kind !== 'DaemonSet' || !object.spec.updateStrategy?.rollingUpdate?.maxSurge) return [];
+  const description = 'Set maxSurge: 0 and maxUnavailable: 1, so that the old pod makes way first.';
+  return [
+    editing(subject, description, [['spec', 'updateStrategy', 'rollingUpdate'], { maxSurge: 0, maxUnavailable: 1 }]),
+  ];
+}
+
+function recreation(subject: Subject): Ladder[] {
+  const description = 'Use the Recreate strategy; no pod serves between the old ones and the new.';
+  const edit: Edit = [['spec', 'strategy'], { type: 'Recreate' }];
+  return subject.object.kind === 'Deployment' ? [editing(subject, description, edit)] : [];
+}
+
+/** Copies of a node that the pod may use, and that runs one of its kind if any does. */
+function moreNodes({ failure, requested }: Subject): Ladder[] {
+  const survey = failure?.survey;
+  if (!survey || survey.pod.pinnedTo !== null) return [];
+  const hosts = groupBy(failure.pods, ({ node }) => node);
+  const model = survey.eligible.find((node) => hosts.has(node)) ?? survey.eligible[0];
+  const steps = Math.min(requested, MOST_NEW_NODES);
+  return model ? [{ steps, at: (step) => addingNodes(model.name, step + 1) }] : [];
+}
+
+/** `current` are the pods of the new version, and `cause` is what the simulation ended on. */
+export function stuckRollout(subject: Subject, current: readonly Pod[], cause: string): StuckRollout {
+  const isCurrent = new Set(current);
+  const old = subject.failure?.pods.filter((pod) => !isCurrent.has(pod)) ?? [];
+  const plain = plainCause(subject, old);
+  return {
+    cause: plain === null ? cause : `${plain}: ${cause}`,
+    strategies: old.length > 0 ? strategyChanges(subject) : [],
+    lastResorts: [...moreNodes(subject), ...(old.length > 0 ? recreation(subject) : [])],
+  };
+}

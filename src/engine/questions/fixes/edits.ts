@@ -1,0 +1,38 @@
+import type { Fix, WorkloadRef } from '../../contract/common.js';
+import type { Patch } from '../../contract/fit.js';
+import { applyPatch, pointerStep } from '../json-patch.js';
+
+export type Path = readonly (string | number)[];
+
+/** A field's new value; undefined removes it. */
+export type Edit = readonly [path: Path, value: unknown];
+
+/** An object as the question's `patches` see it. */
+export interface Editable {
+  readonly ref: WorkloadRef;
+  readonly object: unknown;
+}
+
+function valueAt(document: unknown, path: Path): unknown {
+  return path.reduce<unknown>((at, step) => (at instanceof Object ? Reflect.get(at, step) : undefined), document);
+}
+
+/** JSON Patch creates no parents, so the step is made at the first field that is missing. */
+function stepFor(workload: WorkloadRef, document: unknown, [path, value]: Edit): Patch {
+  const pointerTo = (steps: Path): string => steps.map((step) => `/${pointerStep(String(step))}`).join('');
+  if (value === undefined) return { workload, op: 'remove', path: pointerTo(path) };
+  const depth = path.findIndex((_, i) => valueAt(document, path.slice(0, i + 1)) === undefined) + 1;
+  if (depth === 0) return { workload, op: 'replace', path: pointerTo(path), value };
+  const nested = path.slice(depth).reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
+  return { workload, op: 'add', path: pointerTo(path.slice(0, depth)), value: nested };
+}
+
+export function patching(description: string, { ref, object }: Editable, edits: readonly Edit[]): Fix {
+  let document = object;
+  const patches = edits.map((edit) => {
+    const patch = stepFor(ref, document, edit);
+    document = applyPatch(document, patch, 'patches');
+    return patch;
+  });
+  return { description, request: { patches } };
+}

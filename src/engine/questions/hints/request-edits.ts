@@ -1,0 +1,55 @@
+import type { Container } from '../../kubernetes/index.js';
+import type { PodShape } from '../../model/pod-shape.js';
+import { formatQuantity, milli } from '../../model/quantity.js';
+import { allContainers, isExtendedResource, isSidecar, toUnits } from '../../model/requests.js';
+import type { Edit } from '../fixes/edits.js';
+import { type ResourceHolder, resourceHolders, type Subject } from './subject.js';
+
+const MEBIBYTE = 2 ** 20;
+
+/** The least by which a proposed request moves, in the scheduler's units. */
+export function grainOf(resource: string): number {
+  return resource === 'cpu' || isExtendedResource(resource) ? 1 : MEBIBYTE;
+}
+
+export function spell(resource: string, units: number): string {
+  const thousandths = BigInt(units) * (resource === 'cpu' ? 1n : 1000n);
+  return formatQuantity(thousandths, grainOf(resource) === 1 ? 'decimal' : 'binary');
+}
+
+/**
+ * Edits that bring the whole pod's request down to `target`. The running containers shrink in proportion, and an init
+ * container only if it is above the target by itself. Injected sidecars and overhead stay as they are.
+ */
+export function lowering({ spec }: Subject, shape: PodShape, resource: string, target: number): Edit[] {
+  const unitsOf = (text: string | undefined): number => toUnits(resource, milli(text));
+  const admitted = new Map(allContainers(shape.spec).map((container) => [container.name, container]));
+  const requestOf = ({ name }: Container): number => unitsOf(admitted.get(name)?.resources?.requests?.[resource]);
+  const sum = (containers: readonly Container[] = []): number =>
+    containers.reduce((total, container) => total + requestOf(container), 0);
+  const runningIn = ({ containers, initContainers = [] }: typeof spec): Container[] => [
+    ...initContainers.filter(isSidecar),
+    ...containers,
+  ];
+
+  const room = target - unitsOf(shape.spec.overhead?.[resource]);
+  const running = runningIn(spec);
+  const injected = sum(runningIn(shape.spec)) - sum(running);
+  const scaledDown = (units: number): number => Math.floor((units * (room - injected)) / sum(running));
+  const initRoom = room - sum(shape.spec.initContainers?.filter(isSidecar));
+
+  const set = ({ path, resources }: ResourceHolder, before: number, after: number): Edit[] => {
+    if (before === 0 || after >= before) return [];
+    const grain = grainOf(resource);
+    const text = spell(resource, Math.max(1, Math.floor(after / grain)) * grain);
+    const limitFollows =
+      resources.limits?.[resource] !== undefined && !/^(cpu|memory|ephemeral-storage)$/.test(resource);
+    return (limitFollows ? ['requests', 'limits'] : ['requests']).map((side) => [[...path, side, resource], text]);
+  };
+  return resourceHolders(spec).flatMap((holder) => {
+    const { container } = holder;
+    if (container === null) return set(holder, unitsOf(shape.spec.resources?.requests?.[resource]), room);
+    const before = requestOf(container);
+    return set(holder, before, running.includes(container) ? scaledDown(before) : initRoom);
+  });
+}

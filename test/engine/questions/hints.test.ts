@@ -1,0 +1,306 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { withFix } from '../../../src/engine/contract/common.js';
+import { nearKey, nearMiss } from '../../../src/engine/questions/hints/spelling.js';
+import { Lab, manifestOf } from '../../support/engine.js';
+import {
+  apart,
+  daemonSet,
+  deployment,
+  job,
+  node,
+  pod,
+  quota,
+  type Raw,
+  running,
+  spread,
+  ZONE,
+} from '../../support/objects.js';
+
+const codesOf = ({ hints }: { hints: { code: string }[] }) => hints.map(({ code }) => code);
+const overTheWire = <T>(value: T) => JSON.parse(JSON.stringify(value)) as T;
+
+/** The first workload's answer, after every fix in it has been sent back and seen to work. */
+function fit(lab: Lab, objects: Raw | Raw[], request: Parameters<Lab['fit']>[1] = {}) {
+  const answer = lab.fit(objects, request);
+  for (const { fix } of answer.hints) {
+    if (fix) expect(lab.fit(objects, withFix(request, overTheWire(fix)))).toMatchObject({ message: null });
+  }
+  const hint = (code: string) => answer.hints.find((it) => it.code === code);
+  return { ...answer, hint, mended: (code: string) => lab.fit(objects, withFix(request, hint(code)?.fix as never)) };
+}
+
+const terms = (...nodeSelectorTerms: object[][]) => ({
+  affinity: {
+    nodeAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: {
+        nodeSelectorTerms: nodeSelectorTerms.map((matchExpressions) => ({ matchExpressions })),
+      },
+    },
+  },
+});
+const isIn = (key: string, ...values: string[]) => ({ key, operator: 'In', values });
+const asking = (resources: object, name = 'app') => ({ name, image: 'app:1', resources });
+
+const labelled = () =>
+  Lab.of([
+    node('a', { zone: 'east-1a', labels: { gpu: 'true', disktype: 'ssd', 'example.com/tier': 'backend' } }),
+    node('b', { zone: 'east-1b', labels: { disktype: 'hdd', team: 'payments' } }),
+  ]);
+
+describe('labels', () => {
+  it.each([
+    ['LABEL_VALUE_CASE', { nodeSelector: { gpu: 'True' } }, 'wants gpu=True, but nodes have gpu=true'],
+    ['LABEL_VALUE_CASE', terms([isIn('disktype', 'nvme', 'SSD')]), 'disktype=ssd'],
+    ['LABEL_KEY_NEAR_MISS', { nodeSelector: { disktpye: 'ssd' } }, 'some have disktype'],
+    ['LABEL_KEY_NEAR_MISS', { nodeSelector: { GPU: 'true' } }, 'some have gpu'],
+    ['LABEL_KEY_NEAR_MISS', { nodeSelector: { tier: 'backend' } }, 'some have example.com/tier'],
+    ['LABEL_KEY_NEAR_MISS', terms([{ key: 'gpus', operator: 'Exists' }]), 'some have gpu'],
+    ['LABEL_KEY_NEAR_MISS', spread('web', { topologyKey: 'zone' }), `some have ${ZONE}`],
+    ['LABEL_VALUE_NEAR_MISS', { nodeSelector: { 'example.com/tier': 'backedn' } }, 'example.com/tier=backend'],
+    ['LABEL_NOT_FOUND', { nodeSelector: { disktype: 'nvme' } }, 'The values of disktype are: hdd, ssd.'],
+    ['LABEL_NOT_FOUND', { nodeSelector: { [ZONE]: 'east-1c' } }, 'are: east-1a, east-1b.'],
+  ])('gives %s and a fix for %j', async (code, spec, words) => {
+    const { hints } = fit(await labelled(), deployment('web', { replicas: 2, spec }));
+    expect(hints).toEqual([{ code, message: expect.stringContaining(words), fix: expect.anything() }]);
+  });
+
+  it('says under which key a value exists', async () => {
+    const { hints } = fit(await labelled(), pod('web', { spec: { nodeSelector: { owner: 'payments' } } }));
+    const message = 'No node has the label owner. The value payments exists under team.';
+    expect(hints).toEqual([{ code: 'LABEL_NOT_FOUND', message, fix: null }]);
+  });
+
+  it('sees labels that no one node has together', async () => {
+    const spec = { nodeSelector: { gpu: 'true', disktype: 'hdd' } };
+    expect(codesOf(fit(await labelled(), deployment('web', { spec })))).toEqual(['LABELS_NEVER_TOGETHER']);
+  });
+
+  it('lets one fix cover mistakes that hide each other', async () => {
+    const taints = [{ key: 'gpu', value: 'yes', effect: 'NoSchedule' }];
+    const lab = await Lab.of([node('a', { labels: { gpu: 'true', disktype: 'ssd' }, spec: { taints } }), node('b')]);
+    const { hint } = fit(lab, deployment('web', { spec: { nodeSelector: { gpu: 'True', disktpye: 'ssd' } } }));
+    expect(hint('LABEL_VALUE_CASE')?.fix?.description).toBe(
+      'Ask for gpu=true. Use the label disktype. Tolerate gpu=yes:NoSchedule.',
+    );
+  });
+
+  it('patches the template wherever the kind keeps it', async () => {
+    const spec = { nodeSelector: { gpu: 'True' } };
+    const once = job('nightly', { spec });
+    const cron = { ...once, kind: 'CronJob', spec: { schedule: '@daily', jobTemplate: { spec: once.spec } } };
+    for (const object of [pod('web', { spec }), once, cron, daemonSet('agent', { spec })]) {
+      expect(fit(await labelled(), object).mended('LABEL_VALUE_CASE').placements).toEqual([{ node: 'a', replicas: 1 }]);
+    }
+  });
+
+  it('gives the hint where only some replicas fit', async () => {
+    const spec = terms([isIn('disktype', 'ssd', 'HDD')]);
+    const answer = fit(await labelled(), deployment('web', { replicas: 2, cpu: '3', spec }));
+    expect([answer.placed, answer.mended('LABEL_VALUE_CASE').placed]).toEqual([1, 2]);
+  });
+
+  it('does not blame a term that is meant for another cluster', async () => {
+    const spec = terms([isIn('disktype', 'ssd')], [isIn('disktype', 'nvme')]);
+    expect(codesOf(fit(await labelled(), deployment('web', { replicas: 2, cpu: '3', spec })))).toEqual([
+      'LARGEST_REQUEST_THAT_FITS',
+    ]);
+  });
+
+  it.each([
+    ['prodcution', ['production', 'staging'], 'production'],
+    ['east-1c', ['east-1a', 'east-1b'], undefined],
+    ['a', ['b'], undefined],
+    ['nvme', ['ssd'], undefined],
+  ])('takes %s among %j for %s', (wanted, words, meant) => expect(nearMiss(wanted, words)).toBe(meant));
+
+  it('prefers a stable key to its beta namesake', () => {
+    expect(nearKey('arch', ['beta.kubernetes.io/arch', 'kubernetes.io/arch'])).toBe('kubernetes.io/arch');
+  });
+});
+
+describe('TERMS_ARE_ORED', () => {
+  it('is given although the pod fits, and its fix keeps the pod on nodes that meet both', async () => {
+    const spec = terms([isIn('gpu', 'true')], [isIn(ZONE, 'east-1a', 'east-1b')]);
+    const answer = fit(await labelled(), deployment('web', { replicas: 2, spec }));
+    expect([answer.verdict, answer.placements.length]).toEqual(['FITS', 2]);
+    expect(answer.mended('TERMS_ARE_ORED').placements).toEqual([{ node: 'a', replicas: 2 }]);
+  });
+
+  it('is not given for terms on one key, or where it makes no difference', async () => {
+    const lab = await labelled();
+    const oneKey = terms([isIn('disktype', 'ssd')], [isIn('disktype', 'hdd')]);
+    const sameNodes = terms([isIn('gpu', 'true')], [isIn('disktype', 'ssd')]);
+    for (const spec of [oneKey, sameNodes]) expect(lab.fit(deployment('web', { spec })).hints).toEqual([]);
+  });
+});
+
+describe('resources', () => {
+  const twoNodes = (...more: (Raw | Raw[])[]) => Lab.of([node('a'), node('b'), ...more]);
+
+  it('sees memory in m although the pod fits', async () => {
+    const spec = { containers: [asking({ requests: { memory: '256m' }, limits: { memory: '512m' } })] };
+    const { verdict, hints } = fit(await twoNodes(), deployment('web', { spec }));
+    expect([verdict, hints[0]?.code]).toEqual(['FITS', 'MEMORY_IN_MILLIBYTES']);
+    expect(hints[0]?.fix?.request.patches).toMatchObject([{ value: '256Mi' }, { value: '512Mi' }]);
+  });
+
+  it("leaves alone the API server's spelling of 0.1Gi", async () => {
+    expect((await twoNodes()).fit(deployment('web', { memory: '107374182400m' })).hints).toEqual([]);
+  });
+
+  it('sees a request above every node, and the largest that fits', async () => {
+    const { hint } = fit(await twoNodes(), deployment('web', { memory: '20Gi' }));
+    expect(hint('REQUEST_EXCEEDS_EVERY_NODE')?.message).toBe(
+      'The pod requests 20Gi of memory, and the largest node has 16Gi in all.',
+    );
+    expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toBe('The pod fits if it requests no more than 16Gi of memory.');
+  });
+
+  it('reads 500 cores as a missing m', async () => {
+    const { hint } = fit(await twoNodes(), deployment('web', { cpu: '500' }));
+    expect(hint('REQUEST_EXCEEDS_EVERY_NODE')?.fix?.request.patches).toMatchObject([{ value: '500m' }]);
+  });
+
+  it('sees a misspelt extended resource', async () => {
+    const lab = await Lab.of([node('a', { resources: { 'nvidia.com/gpu': '2' } })]);
+    const spec = { containers: [asking({ limits: { 'nvidia.com/gpus': '1' } })] };
+    expect(fit(lab, deployment('web', { spec })).mended('RESOURCE_NOT_OFFERED').fits).toBe(true);
+  });
+
+  it('sees room that is enough in all but on no one node', async () => {
+    const lab = await twoNodes(pod('x', { on: 'a', cpu: '2500m' }), pod('y', { on: 'b', cpu: '3' }));
+    const { hint } = fit(lab, deployment('web', { cpu: '2' }));
+    expect(hint('ROOM_IS_FRAGMENTED')?.message).toContain('2.5 of cpu free in all, but at most 1.5 on one node');
+    expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toContain('1500m of cpu');
+    expect(codesOf(fit(lab, deployment('web', { cpu: '3' })))).toEqual(['LARGEST_REQUEST_THAT_FITS']);
+  });
+
+  it.each<[string, object, object, string]>([
+    ['two resources', { cpu: '6', memory: '20Gi' }, {}, '4 of cpu and 16Gi of memory'],
+    ['a limit alone', { spec: { containers: [asking({ limits: { cpu: '6' } })] } }, {}, '4 of cpu'],
+    [
+      'an init container',
+      { cpu: '1', spec: { initContainers: [asking({ requests: { cpu: '6' } }, 'i')] } },
+      {},
+      '4 of',
+    ],
+    ['pod-level resources', { spec: { resources: { requests: { cpu: '6' } } } }, {}, '4 of cpu'],
+    ['a sidecar', { cpu: '4' }, { sidecars: [{ containers: [{ name: 'p', requests: { cpu: '1' } }] }] }, '4 of cpu'],
+    ['anti-affinity', { replicas: 2, cpu: '5', spec: apart('web') }, {}, '4 of cpu'],
+  ])('finds the largest request with %s', async (_, options, request, words) => {
+    const { hint } = fit(await twoNodes(), deployment('web', options), request);
+    expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toContain(words);
+  });
+
+  it('goes below the sums where a spread constraint asks for that', async () => {
+    const lab = await Lab.of([node('a', { zone: 'a', cpu: '16' }), node('b', { zone: 'b', cpu: '2' })]);
+    const { hint } = fit(lab, deployment('web', { replicas: 6, cpu: '2', spec: spread('web') }));
+    expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toContain('no more than 666m of cpu');
+  });
+
+  it("fits a DaemonSet's request to its fullest node", async () => {
+    const { hint } = fit(await twoNodes(pod('x', { on: 'b', cpu: '3500m' })), daemonSet('agent', { cpu: '1' }));
+    expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toContain('500m of cpu');
+  });
+
+  it('finds a request than which none larger fits', async () => {
+    const sizes = fc.array(fc.integer({ min: 500, max: 8000 }), { minLength: 1, maxLength: 4 });
+    const property = fc.asyncProperty(sizes, fc.integer({ min: 1, max: 9 }), async (cpus, replicas) => {
+      const lab = await Lab.of(cpus.map((cpu, i) => node(`n${i}`, { cpu: `${cpu}m` })));
+      const { hint } = fit(lab, deployment('web', { replicas, cpu: '9' }));
+      const [{ value }] = hint('LARGEST_REQUEST_THAT_FITS')?.fix?.request.patches as [{ value: string }];
+      const millicores = Number.parseInt(value, 10) * (value.endsWith('m') ? 1 : 1000);
+      expect(lab.fit(deployment('web', { replicas, cpu: `${millicores + 1}m` })).fits).toBe(false);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+});
+
+describe('what the cluster withholds', () => {
+  it.each([
+    ['2026-01-01T00:00:20Z', 'end within 20 s'],
+    ['2025-12-31T00:00:00Z', 'a finalizer or a lost kubelet'],
+  ])('names terminating pods that hold the room until %s', async (deletionTimestamp, words) => {
+    const metadata = { deletionTimestamp };
+    const lab = await Lab.of([
+      node('a'),
+      node('b'),
+      pod('big', { on: 'a', cpu: '3', metadata }),
+      pod('small', { on: 'b', cpu: '100m', metadata }),
+      pod('stays', { on: 'b', cpu: '3' }),
+    ]);
+    const message = fit(lab, deployment('web', { cpu: '2' })).hint('TERMINATING_PODS_HOLD_ROOM')?.message;
+    expect(message).toContain('replica: default/big.');
+    expect(message).toContain(words);
+  });
+
+  it('uncordons no more nodes than it takes', async () => {
+    const lab = await Lab.of([
+      node('a'),
+      ...['b', 'c', 'd'].map((name) => node(name, { spec: { unschedulable: true } })),
+    ]);
+    const { hint } = fit(lab, deployment('web', { replicas: 3, spec: apart('web') }));
+    expect(hint('NODE_CORDONED')?.fix?.description).toBe('Uncordon b, c.');
+  });
+
+  it('raises a quota by no more than it takes', async () => {
+    const lab = await Lab.of([node('a'), quota('team', { 'requests.cpu': '1', pods: '10' })]);
+    const { hint } = fit(lab, deployment('web', { replicas: 5, cpu: '500m' }));
+    expect(hint('QUOTA_EXCEEDED')?.fix?.description).toBe('Raise the quota default/team to requests.cpu=2500m.');
+  });
+
+  it("never proposes to tolerate a node's condition", async () => {
+    const taints = [{ key: 'node.kubernetes.io/disk-pressure', effect: 'NoSchedule' }];
+    expect((await Lab.of([node('a', { spec: { taints } })])).fit(deployment('web')).hints).toEqual([]);
+  });
+});
+
+describe('trials', () => {
+  it('offers no fix that costs another workload of the manifest its place', async () => {
+    const lab = await Lab.of([node('a', { labels: { gpu: 'true' } })]);
+    const first = deployment('first', { cpu: '3', spec: { nodeSelector: { gpu: 'True' } } });
+    const { hints } = lab.fit([first, deployment('second', { cpu: '3' })]);
+    expect(hints).toMatchObject([{ code: 'LABEL_VALUE_CASE', fix: null }]);
+  });
+
+  it('adds to the changes and patches that the question has', async () => {
+    const patches = [{ workload: { name: 'web' }, op: 'add' as const, path: '/spec/replicas', value: 2 }];
+    const changes = [{ label: { node: 'b', set: { fast: 'yes' } } }];
+    const web = deployment('web', { spec: { nodeSelector: { fast: 'Yes' } } });
+    const { placements } = fit(await labelled(), web, { patches, changes }).mended('LABEL_VALUE_CASE');
+    expect(placements).toEqual([{ node: 'b', replicas: 2 }]);
+  });
+
+  it('makes none for a fit that succeeds, and few for 200 workloads that fail', async () => {
+    const lab = await labelled();
+    let trials = 0;
+    const { host } = lab;
+    const validate = host.validateObject.bind(host);
+    host.validateObject = (...args) => (trials++, validate(...args));
+    const many = (gpu: string) =>
+      manifestOf(...Array.from({ length: 200 }, (_, i) => deployment(`w${i}`, { spec: { nodeSelector: { gpu } } })));
+    lab.ask('fit', { manifest: many('true'), verdicts: false });
+    expect(trials).toBe(0);
+    const { workloads } = lab.ask('fit', { manifest: many('True'), verdicts: false });
+    expect(new Set(workloads.flatMap(codesOf))).toEqual(new Set(['LABEL_VALUE_CASE']));
+    expect(workloads[0]?.hints[0]?.fix).not.toBeNull();
+    expect(trials).toBeLessThan(10);
+  });
+});
+
+describe('in an explanation', () => {
+  it.each([
+    ['LABEL_VALUE_CASE', { spec: { nodeSelector: { gpu: 'True' } } }],
+    ['LARGEST_REQUEST_THAT_FITS', { cpu: '5' }],
+  ])('gives %s with a fix, for one pod and for all', async (code, options) => {
+    const lab = await Lab.of([
+      node('a', { labels: { gpu: 'true' } }),
+      running(deployment('web', options), [null, null]),
+    ]);
+    for (const request of [{}, { pod: 'default/web-1' }]) {
+      const fix = lab.ask('explain', request).workloads[0]?.hints.find((hint) => hint.code === code)?.fix;
+      expect(lab.ask('explain', withFix(request, fix as never)).fits).toBe(true);
+    }
+  });
+});
