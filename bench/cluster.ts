@@ -18,7 +18,9 @@ export const nodeName = (index: number) => `node-${String(index).padStart(5, '0'
 
 export function preferred(rule: 'podAffinity' | 'podAntiAffinity', app: string) {
   const podAffinityTerm = { topologyKey: HOST, labelSelector: { matchLabels: { app } } };
-  return { affinity: { [rule]: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } } };
+  return {
+    affinity: { [rule]: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } },
+  };
 }
 
 /** As long as a typical service's, since a dump's size is mostly in its pod specs. */
@@ -98,7 +100,12 @@ class Generator {
     const app = `app-${index}`;
     const softSpread = spread(app, { whenUnsatisfiable: 'ScheduleAnyway' });
     const rules = [apart(app), preferred('podAntiAffinity', app), spread(app), softSpread][index % 10];
-    const declared = template(app, pick(['50m', '100m', '250m', '400m'], index), pick(['128Mi', '512Mi', '1Gi'], index), rules);
+    const declared = template(
+      app,
+      pick(['50m', '100m', '250m', '400m'], index),
+      pick(['128Mi', '512Mi', '1Gi'], index),
+      rules,
+    );
     const labels = { app, 'pod-template-hash': '5d9c7b6f8' };
     const hashed = { ...declared, metadata: { labels } };
     const selector = { matchLabels: { app } };
@@ -114,10 +121,17 @@ class Generator {
         kind: 'PodDisruptionBudget',
         metadata: { ...this.metadata(app, namespace), generation: 1 },
         spec: { maxUnavailable: 1, selector },
-        status: { observedGeneration: 1, expectedPods: replicas, currentHealthy: replicas, desiredHealthy: replicas - 1, disruptionsAllowed: 1 },
+        status: {
+          observedGeneration: 1,
+          expectedPods: replicas,
+          currentHealthy: replicas,
+          desiredHealthy: replicas - 1,
+          disruptionsAllowed: 1,
+        },
       };
     }
-    for (let i = 0; i < replicas; i++) yield this.pod(`${metadata.name}-${i}`, set, hashed, (firstSlot + i) % this.options.nodes);
+    for (let i = 0; i < replicas; i++)
+      yield this.pod(`${metadata.name}-${i}`, set, hashed, (firstSlot + i) % this.options.nodes);
   }
 
   private node(index: number): Raw {
@@ -135,13 +149,22 @@ class Generator {
       kind: 'Node',
       spec: index % 50 === 49 ? { taints: [{ key: 'dedicated', value: 'infra', effect: 'NoSchedule' }] } : {},
       metadata: { ...this.metadata(nodeName(index)), labels },
-      status: { allocatable, capacity: allocatable, conditions: [{ type: 'Ready', status: 'True' }], nodeInfo: { kubeletVersion: 'v1.34.3' } },
+      status: {
+        allocatable,
+        capacity: allocatable,
+        conditions: [{ type: 'Ready', status: 'True' }],
+        nodeInfo: { kubeletVersion: 'v1.34.3' },
+      },
     };
   }
 
   private pod(name: string, owner: Raw, from: Template, node: number): Raw {
     const { metadata, spec } = this.options.ownShapes ? this.individual(from, name) : from;
-    const own = { ...this.metadata(name, owner.metadata.namespace), labels: metadata.labels, ownerReferences: ownedBy(owner) };
+    const own = {
+      ...this.metadata(name, owner.metadata.namespace),
+      labels: metadata.labels,
+      ownerReferences: ownedBy(owner),
+    };
     const startup = 8 + (this.serial % 9);
     const conditions = CONDITIONS.map((type) => {
       const delay = type === 'Ready' || type === 'ContainersReady' ? startup : 0;
@@ -162,7 +185,13 @@ class Generator {
       kind: 'Pod',
       metadata: own,
       spec: { ...spec, nodeName: nodeName(node), priority: 0 },
-      status: { phase: 'Running', startTime: this.time(), qosClass: 'Burstable', conditions, containerStatuses: [container] },
+      status: {
+        phase: 'Running',
+        startTime: this.time(),
+        qosClass: 'Burstable',
+        conditions,
+        containerStatuses: [container],
+      },
     };
   }
 

@@ -11,8 +11,10 @@ export interface Dump {
 
 /** Block style, as kubectl prints it. A general emitter would take minutes over 150,000 pods. */
 function yamlOf(value: unknown, indent: string): string {
-  if (typeof value === 'string' && /^[a-z][\w./-]*$/i.test(value) && !/^(true|false)$/i.test(value)) return ` ${value}\n`;
-  if (typeof value !== 'object' || value === null || Object.keys(value).length === 0) return ` ${JSON.stringify(value)}\n`;
+  if (typeof value === 'string' && /^[a-z][\w./-]*$/i.test(value) && !/^(true|false)$/i.test(value))
+    return ` ${value}\n`;
+  if (typeof value !== 'object' || value === null || Object.keys(value).length === 0)
+    return ` ${JSON.stringify(value)}\n`;
   if (Array.isArray(value)) return `\n${value.map((item) => yamlItem(item, indent.slice(2))).join('')}`;
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `\n${fields.map(([key, field]) => `${indent}${key}:${yamlOf(field, `${indent}  `)}`).join('')}`;

@@ -16,7 +16,7 @@ import { learnFromPods } from './learning.js';
 import { pinnedNodeOf, withoutRequiredNodeAffinity, withResizedRequests } from './live-spec.js';
 import { Ownership } from './ownership.js';
 import { readStatus } from './pod-status.js';
-import { ShapeInterner } from './shape-interner.js';
+import { isPlainlySame, ShapeInterner } from './shape-interner.js';
 
 /** Turns a snapshot's objects, in any order, into a `Cluster`. */
 export class ClusterBuilder {
@@ -26,6 +26,7 @@ export class ClusterBuilder {
   private readonly others: StoredObject[] = [];
   private readonly interner = new ShapeInterner();
   private readonly shapes = new Map<string, PodShape>();
+  private lastShape: PodShape | null = null;
 
   constructor(
     private readonly facts: SnapshotFacts,
@@ -81,9 +82,13 @@ export class ClusterBuilder {
     let spec = cluster.rules.resizesInPlace && object.spec.nodeName ? withResizedRequests(object) : object.spec;
     if (controller.kind === 'DaemonSet' && pinnedNodeOf(spec) !== undefined) spec = withoutRequiredNodeAffinity(spec);
     const metadata = { labels, annotations };
-    return getOrCreate(this.shapes, this.interner.keyOf(namespace, { metadata, spec }), () =>
+    // A dump lists a controller's pods together, so the last shape is nearly always the one.
+    if (this.lastShape?.namespace === namespace && isPlainlySame(this.lastShape.template, { metadata, spec }))
+      return this.lastShape;
+    this.lastShape = getOrCreate(this.shapes, this.interner.keyOf(namespace, { metadata, spec }), () =>
       cluster.addShape(namespace, { metadata, spec: { ...spec, nodeName: undefined } }),
     );
+    return this.lastShape;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Container } from '../kubernetes/index.js';
-import { countOf, firstBy } from '../model/collections.js';
+import { firstBy } from '../model/collections.js';
 import { labelOf, REVISION_HASH } from '../model/labels.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { allContainers } from '../model/requests.js';
@@ -30,7 +30,7 @@ function byLikeness(a: Pod, b: Pod): number {
 function learnController(controller: Controller): void {
   const { template, pods } = controller;
   const sample = (controller.sample = firstBy(pods, byLikeness) ?? null);
-  if (template === null) controller.replicas = countOf(pods, (pod) => pod.active);
+  if (template === null) controller.replicas = controller.activePods;
   if (template === null || sample === null || sample.outdated) return;
 
   const declared = new Set(allContainers(template.spec).map(({ name }) => name));

@@ -33,6 +33,8 @@ function controllerReference({ ownerReferences }: ObjectMeta): OwnerReference | 
 /** Works out, from owner references, which controller and workload each pod belongs to. */
 export class Ownership {
   private readonly controllers = new Map<string, Controller>();
+  /** A dump lists a controller's pods together, and they share their owner reference. */
+  private last: { owner: OwnerReference; controller: Controller } | null = null;
 
   constructor(private readonly cluster: Cluster) {}
 
@@ -68,8 +70,11 @@ export class Ownership {
     if (owner === undefined || (owner.kind === 'Node' && owner.apiVersion === 'v1')) {
       return workloads.addController(workloads.findOrAdd(refOf(pod)), 'None', pod.metadata.name);
     }
-    const ref = refTo(owner, pod.metadata.namespace ?? 'default');
-    return this.controllers.get(workloadKey(ref)) ?? this.addUnlisted(ref, pod);
+    const { namespace = 'default' } = pod.metadata;
+    if (this.last?.owner === owner && this.last.controller.namespace === namespace) return this.last.controller;
+    const ref = refTo(owner, namespace);
+    this.last = { owner, controller: this.controllers.get(workloadKey(ref)) ?? this.addUnlisted(ref, pod) };
+    return this.last.controller;
   }
 
   private addUnlisted(ref: WorkloadRef, { metadata }: PodObject): Controller {

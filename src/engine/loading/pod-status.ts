@@ -1,6 +1,6 @@
 import type { Condition, PodObject } from '../kubernetes/index.js';
 import { labelOf } from '../model/labels.js';
-import type { Pod, PodNotes } from '../model/pod.js';
+import type { Pod } from '../model/pod.js';
 
 /** The Job controller removes its own finalizer as soon as it has counted the pod. */
 const JOB_FINALIZER = 'batch.kubernetes.io/job-tracking';
@@ -8,21 +8,36 @@ const JOB_FINALIZER = 'batch.kubernetes.io/job-tracking';
 /** A longer gap between binding and Ready is a later recovery, not a start. */
 const LONGEST_STARTUP_SECONDS = 15 * 60;
 
+const REMEMBERED_TIMES = 256;
+const times = new Map<string, number | null>();
+
+/** A pod's times repeat, as do those of pods that were made together, and `Date.parse` is slow. */
 function timeOf(date: string | undefined): number | null {
-  const time = date === undefined ? NaN : Date.parse(date);
-  return Number.isNaN(time) ? null : time;
+  if (date === undefined) return null;
+  let time = times.get(date);
+  if (time === undefined) {
+    if (times.size === REMEMBERED_TIMES) times.clear();
+    const parsed = Date.parse(date);
+    times.set(date, (time = Number.isNaN(parsed) ? null : parsed));
+  }
+  return time;
 }
 
 /** Copies what the engine reads of a pod's metadata and status. */
-export function readStatus(pod: Pod, { metadata, spec, status = {} }: PodObject, nodeIsMissing: boolean): void {
-  const condition = (wanted: string): Condition | undefined => status.conditions?.find(({ type }) => type === wanted);
-  const [ready, scheduled] = [condition('Ready'), condition('PodScheduled')];
+export function readStatus(pod: Pod, object: PodObject, nodeIsMissing: boolean): void {
+  const { metadata, spec, status = {} } = object;
+  let ready: Condition | undefined;
+  let scheduled: Condition | undefined;
+  for (const condition of status.conditions ?? []) {
+    if (condition.type === 'Ready') ready = condition;
+    else if (condition.type === 'PodScheduled') scheduled = condition;
+    else if (condition.type === 'DisruptionTarget') pod.preempted = condition.reason === 'PreemptionByScheduler';
+  }
 
   pod.uid = metadata.uid ?? '';
   pod.phase = status.phase ?? (spec.nodeName ? 'Running' : 'Pending');
   pod.ready = pod.available = ready?.status === 'True' && !pod.finished;
   pod.deadline = timeOf(metadata.deletionTimestamp);
-  pod.preempted = condition('DisruptionTarget')?.reason === 'PreemptionByScheduler';
   pod.createdAt = timeOf(metadata.creationTimestamp) ?? 0;
   pod.startedAt = timeOf(status.startTime);
   pod.readyAt = pod.ready ? timeOf(ready?.lastTransitionTime) : null;
@@ -37,15 +52,19 @@ export function readStatus(pod: Pod, { metadata, spec, status = {} }: PodObject,
   const startup = pod.readyAt === null || boundAt === null ? -1 : (pod.readyAt - boundAt) / 1000;
   if (pod.restarts === 0 && startup >= 0 && startup <= LONGEST_STARTUP_SECONDS) pod.startupSeconds = startup;
 
-  const finalizers = metadata.finalizers?.filter((name) => name !== JOB_FINALIZER);
-  const deletionCost = labelOf(metadata.annotations, 'controller.kubernetes.io/pod-deletion-cost');
-  const notes: PodNotes = {
-    schedulerMessage: scheduled?.message,
+  const schedulerMessage = scheduled?.message;
+  const missingNode = nodeIsMissing ? spec.nodeName : undefined;
+  const held = metadata.finalizers?.filter((name) => name !== JOB_FINALIZER);
+  const finalizers = held?.length ? held : undefined;
+  const mirror = labelOf(metadata.annotations, 'kubernetes.io/config.mirror');
+  const cost = labelOf(metadata.annotations, 'controller.kubernetes.io/pod-deletion-cost');
+  if ((schedulerMessage ?? waitingReason ?? missingNode ?? finalizers ?? mirror ?? cost) === undefined) return;
+  pod.notes = {
+    schedulerMessage,
     waitingReason,
-    missingNode: nodeIsMissing ? spec.nodeName : undefined,
-    finalizers: finalizers?.length ? finalizers : undefined,
-    mirror: labelOf(metadata.annotations, 'kubernetes.io/config.mirror') === undefined ? undefined : true,
-    deletionCost: deletionCost === undefined ? undefined : Number(deletionCost) || 0,
+    missingNode,
+    finalizers,
+    mirror: mirror !== undefined,
+    deletionCost: Number(cost) || 0,
   };
-  if (Object.values(notes).some((note) => note !== undefined)) pod.notes = notes;
 }

@@ -54,3 +54,14 @@ export class ShapeInterner {
     return id;
   }
 }
+
+/** Whether the two share every part by identity, the node's name aside. If not, they may still be equal. */
+export function isPlainlySame(a: PodTemplate, b: PodTemplate): boolean {
+  if (a.metadata?.labels !== b.metadata?.labels || a.metadata?.annotations !== b.metadata?.annotations) return false;
+  const sharesWith = (from: PodSpec, other: PodSpec): boolean => {
+    for (const key in from)
+      if (key !== 'nodeName' && from[key as keyof PodSpec] !== other[key as keyof PodSpec]) return false;
+    return true;
+  };
+  return sharesWith(a.spec, b.spec) && sharesWith(b.spec, a.spec);
+}

@@ -17,7 +17,7 @@ import { type ModelledVersion, modelledVersion, type VersionRules } from './vers
 import { WorkloadTable } from './workload-table.js';
 
 /** Rough sizes on the heap, for a cache that is bounded in bytes. */
-const BYTES = { base: 200_000, pod: 600, shape: 5000, node: 9000 };
+const BYTES = { base: 200_000, pod: 620, shape: 2500, node: 6000 };
 
 /** A snapshot in memory. Questions change it inside `fork`, which puts everything back. */
 export class Cluster {
@@ -74,8 +74,8 @@ export class Cluster {
   }
 
   nextSerial(): number {
-    this.journal.set<Cluster, 'podsCreated'>(this, 'podsCreated', this.podsCreated + 1);
-    return this.podsCreated;
+    this.journal.onRevert(() => this.podsCreated--);
+    return ++this.podsCreated;
   }
 
   findPod(namespace: string, name: string): Pod | undefined {
@@ -94,6 +94,7 @@ export class Cluster {
   addPod(pod: Pod, node: ClusterNode | null = null): void {
     this.journal.add(pod.shape.pods, pod);
     this.journal.add(pod.controller.pods, pod);
+    this.countActive(pod, 1);
     if (pod.terminating) this.journal.add(this.terminating, pod);
     if (node) this.bind(pod, node);
     else if (pod.active && !pod.bound) this.journal.add(this.pending, pod);
@@ -128,6 +129,7 @@ export class Cluster {
       this.feed.publish(node, shape, 0, -1);
       this.journal.onRevert(() => this.feed.publish(node, shape, 0, 1));
     }
+    this.countActive(pod, -1);
     this.journal.set(pod, 'deadline', deadline);
     this.journal.add(this.terminating, pod);
   }
@@ -136,6 +138,7 @@ export class Cluster {
   removePod(pod: Pod): void {
     const { journal } = this;
     this.nominate(pod, null);
+    this.countActive(pod, -1);
     journal.set(pod, 'gone', true);
     journal.delete(pod.shape.pods, pod);
     journal.delete(pod.controller.pods, pod);
@@ -152,6 +155,10 @@ export class Cluster {
     const place = node.pods.indexOf(pod);
     this.vacate(node, pod, place);
     journal.onRevert(() => this.occupy(node, pod, place));
+  }
+
+  private countActive({ active, controller }: Pod, change: 1 | -1): void {
+    if (active) this.journal.set(controller, 'activePods', controller.activePods + change);
   }
 
   private setNominated(node: ClusterNode, pods: readonly Pod[]): void {

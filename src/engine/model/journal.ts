@@ -34,6 +34,7 @@ export class Journal {
 
   set<T extends object, K extends keyof T>(target: T, key: K, value: T[K]): void {
     const before = target[key];
+    if (before === value) return;
     target[key] = value;
     this.onRevert(() => {
       target[key] = before;
@@ -48,9 +49,8 @@ export class Journal {
 
   /** A set's order is not restored, so whatever depends on order must sort. */
   add<T>(set: Set<T>, item: T): void {
-    if (set.has(item)) return;
-    set.add(item);
-    this.onRevert(() => set.delete(item));
+    const { size } = set;
+    if (set.add(item).size > size) this.onRevert(() => set.delete(item));
   }
 
   delete<T>(set: Set<T>, item: T): void {

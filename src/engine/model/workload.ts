@@ -69,6 +69,8 @@ export class Controller {
   /** A Job's failed pods. */
   failures = 0;
   readonly pods = new Set<Pod>();
+  /** How many of them are neither terminating nor finished. */
+  activePods = 0;
 
   constructor(
     readonly kind: ControllerKind,

@@ -1,5 +1,4 @@
 import type { Replacement } from '../contract/fit.js';
-import { countOf } from '../model/collections.js';
 import type { Pod } from '../model/pod.js';
 import type { Controller } from '../model/workload.js';
 import { heldVolume } from '../simulation/held-volumes.js';
@@ -30,11 +29,7 @@ export function whyNotCreated(session: Session, controller: Controller): string 
 /** Whether the controller is short of a pod that it wants, or was, until it failed for good. */
 export function owesPod(controller: Controller): boolean {
   if (!controller.replacesPods) return false;
-  return (
-    controller.kind === 'Job' ||
-    countOf(controller.pods, (pod) => pod.active) < controller.replicas ||
-    controller.refusal !== null
-  );
+  return controller.kind === 'Job' || controller.activePods < controller.replicas || controller.refusal !== null;
 }
 
 /** What takes the place of a pod that was disrupted; null where nothing is to. */

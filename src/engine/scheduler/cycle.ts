@@ -14,6 +14,7 @@ import {
   type Status,
 } from './plugin.js';
 import type { Profile } from './profile.js';
+import { constraintsFor } from './spread-constraints.js';
 
 export interface Named<Prepared> {
   readonly plugin: string;
@@ -24,26 +25,32 @@ export interface Weighted<Prepared> extends Named<Prepared> {
   readonly weight: number;
 }
 
-export interface Refusal extends Named<NodeCheck> {
-  readonly status: Status;
-}
-
 export interface ScoreColumn {
   readonly plugin: string;
   /** Weighted, in the order of the candidates. */
   readonly scores: readonly number[];
 }
 
+export interface Scoring {
+  readonly scores: readonly Weighted<AbsoluteScore | RelativeScore>[];
+  /** Why the scheduler cannot score this pod at all. */
+  readonly error: string | null;
+}
+
+const readStatus = (_check: Named<NodeCheck>, _node: ClusterNode, status: Status): Status => status;
+const readMessages = ({ prepared }: Named<NodeCheck>, node: ClusterNode): readonly string[] => prepared.messages(node);
+
 /** A profile's plugins, prepared for one pod shape. It follows the cluster's changes, so all such pods can use it in turn. */
 export class Cycle {
   checks: readonly Named<NodeCheck>[] = [];
   rejection: Named<PodRejection> | null = null;
-  readonly scoreError: string | null = null;
-  readonly scores: readonly Weighted<AbsoluteScore | RelativeScore>[];
-  readonly tallies: readonly DomainTally[];
+  /** Those of the checks and, once they are prepared, of the scores. */
+  readonly tallies: DomainTally[] = [];
   /** Nodes whose own count has changed in a tally that counts node by node. The reader clears it. */
   readonly recounted = new Set<ClusterNode>();
   private readonly shared: readonly ReturnType<Filter['prepare']>[];
+  private preparedScoring: Scoring | null = null;
+  private readonly honoursTaints: boolean;
   private readonly stamp: number;
   private position: number;
 
@@ -52,38 +59,45 @@ export class Cycle {
     readonly profile: Profile,
     public pod: Pod,
   ) {
+    this.honoursTaints = constraintsFor(pod.shape, profile).some(
+      ({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor',
+    );
     this.stamp = this.currentStamp();
     this.position = cluster.feed.position;
     this.shared = profile.filters.map((filter) => (filter.perPod ? null : filter.prepare(pod, cluster, profile)));
     this.prepareChecks();
-
-    const scores: Weighted<AbsoluteScore | RelativeScore>[] = [];
-    for (const { scorer, weight } of profile.scorers) {
-      const prepared = scorer.prepare(pod, cluster, profile);
-      if (prepared && 'error' in prepared) this.scoreError = prepared.error;
-      else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
-    }
-    this.scores = scores;
-
-    const tallies: DomainTally[] = [];
-    for (const { prepared } of [...this.checks, ...scores])
-      if ('tallies' in prepared) tallies.push(...(prepared.tallies ?? []));
-    this.tallies = tallies;
+    for (const { prepared } of this.checks) this.tallies.push(...(prepared.tallies ?? []));
   }
 
   /** Turns to another pod of the same shape. False if too much has changed, and a new cycle is needed. */
   resume(pod: Pod): boolean {
-    const changes = this.cluster.feed.since(this.position);
-    if (changes === null || pod.controller !== this.pod.controller || this.stamp !== this.currentStamp()) return false;
+    const { feed } = this.cluster;
+    if (pod.controller !== this.pod.controller || this.stamp !== this.currentStamp()) return false;
+    const changes = this.tallies.length > 0 ? feed.since(this.position) : [];
+    if (changes === null) return false;
     for (const tally of this.tallies) {
       for (const { node, shape, held, live } of changes) {
         if (shape && tally.apply(node, shape, held, live) && tally.topology.unique) this.recounted.add(node);
       }
     }
-    this.position = this.cluster.feed.position;
+    this.position = feed.position;
     this.pod = pod;
     if (pod.claims.length > 0 || pod.pinnedTo !== null) this.prepareChecks();
     return true;
+  }
+
+  /** Prepared on first use, since many cycles only ever filter. */
+  get scoring(): Scoring {
+    if (this.preparedScoring) return this.preparedScoring;
+    const scores: Scoring['scores'][number][] = [];
+    let error: string | null = null;
+    for (const { scorer, weight } of this.profile.scorers) {
+      const prepared = scorer.prepare(this.pod, this.cluster, this.profile);
+      if (prepared && 'error' in prepared) ({ error } = prepared);
+      else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
+      if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
+    }
+    return (this.preparedScoring = { scores, error });
   }
 
   /** Where the pod names its nodes, those; otherwise null. */
@@ -96,28 +110,28 @@ export class Cycle {
    * Hands the first check that the node fails to `read`, while the node is as that check saw it; null if it passes.
    * It must pass both with and without the pods that are nominated to it.
    */
-  inspect<T>(node: ClusterNode, read: (refusal: Refusal) => T): T | null {
-    const judge = (): T | null => {
-      for (const { plugin, prepared } of this.checks) {
-        const status = prepared.status(node);
-        if (status !== PASS) return read({ plugin, prepared, status });
-      }
-      return null;
-    };
-    if (node.nominated.length === 0) return judge();
+  inspect<T>(node: ClusterNode, read: (check: Named<NodeCheck>, node: ClusterNode, status: Status) => T): T | null {
+    if (node.nominated.length === 0) return this.judge(node, read);
     const { priority } = this.pod.shape;
     const rivals = node.nominated.filter((other) => other !== this.pod && other.shape.priority >= priority);
     const withRivals = NodeTrial.run(this, node, (trial) => {
       for (const rival of rivals) trial.add(rival);
-      return judge();
+      return this.judge(node, read);
     });
-    return withRivals ?? judge();
+    return withRivals ?? this.judge(node, read);
+  }
+
+  statusOn(node: ClusterNode): Status {
+    return this.inspect(node, readStatus) ?? PASS;
   }
 
   passes(node: ClusterNode): boolean {
-    if (node.nominated.length > 0) return this.inspect(node, () => false) === null;
-    for (const { prepared } of this.checks) if (prepared.status(node) !== PASS) return false;
-    return true;
+    return this.statusOn(node) === PASS;
+  }
+
+  /** The scheduler's words for why the node fails; null if it passes. */
+  messagesOn(node: ClusterNode): readonly string[] | null {
+    return this.inspect(node, readMessages);
   }
 
   /** The plain way to find candidates: every feasible node, standing for itself. */
@@ -127,7 +141,7 @@ export class Cycle {
   }
 
   scoreColumns(candidates: Candidates): ScoreColumn[] {
-    return this.scores.map(({ plugin, weight, prepared }) => ({
+    return this.scoring.scores.map(({ plugin, weight, prepared }) => ({
       plugin,
       scores:
         'score' in prepared
@@ -152,6 +166,17 @@ export class Cycle {
     return best;
   }
 
+  private judge<T>(
+    node: ClusterNode,
+    read: (check: Named<NodeCheck>, node: ClusterNode, status: Status) => T,
+  ): T | null {
+    for (const check of this.checks) {
+      const status = check.prepared.status(node);
+      if (status !== PASS) return read(check, node, status);
+    }
+    return null;
+  }
+
   private prepareChecks(): void {
     const { cluster, profile, pod } = this;
     const checks: Named<NodeCheck>[] = [];
@@ -167,11 +192,7 @@ export class Cycle {
   /** Versions only rise, so their sum changes whenever one does. */
   private currentStamp(): number {
     const { nodes, objects, shapes } = this.cluster;
-    const own = this.pod.shape.spec.topologySpreadConstraints;
-    const constraints = own?.length ? own : this.profile.defaultConstraints;
-    const taintVersion = constraints.some(({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor')
-      ? nodes.taintVersion
-      : 0;
+    const taintVersion = this.honoursTaints ? nodes.taintVersion : 0;
     return nodes.layoutVersion + nodes.presenceVersion + taintVersion + objects.version + shapes.termVersion;
   }
 }

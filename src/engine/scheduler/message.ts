@@ -1,16 +1,23 @@
-import { compareText } from '../model/collections.js';
+import { compareText, getOrCreate } from '../model/collections.js';
+import type { ClusterNode } from '../model/node.js';
 import type { Cycle } from './cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';
-import { PreemptionSearch, whyNotEligible } from './preemption.js';
+import { whyNotEligible } from './preemption.js';
+import { outlookOn } from './victims.js';
 
 export const GATED = 'Scheduling is blocked due to non-empty scheduling gates';
 
-/** Entries are sorted as whole strings, so `10 …` comes before `2 …`. */
-function histogram(reasons: readonly string[]): string {
-  const counts = new Map<string, number>();
-  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+const none = (): { nodes: number } => ({ nodes: 0 });
+
+/** Counts the nodes by reason. Entries are sorted as whole strings, so `10 …` comes before `2 …`. */
+function histogram(cycle: Cycle, reasonsOn: (node: ClusterNode) => readonly string[] | null): string {
+  const counts = new Map<string, { nodes: number }>();
+  for (const node of cycle.cluster.nodes.all) {
+    for (const reason of reasonsOn(node) ?? []) getOrCreate(counts, reason, none).nodes++;
+  }
   return [...counts]
-    .map(([reason, count]) => `${count} ${reason}`)
+    .filter(([reason]) => isCounted(cycle, reason))
+    .map(([reason, { nodes }]) => `${nodes} ${reason}`)
     .sort(compareText)
     .join(', ');
 }
@@ -24,10 +31,19 @@ export function isCounted({ cluster }: Cycle, message: string): boolean {
   return message !== NOT_NAMED || cluster.rules.countsUnnamedNodes;
 }
 
-function filterReasons(cycle: Cycle): string[] {
-  return cycle.cluster.nodes.all
-    .flatMap((node) => cycle.inspect(node, ({ prepared }) => prepared.messages(node)) ?? [])
-    .filter((message) => isCounted(cycle, message));
+/** Why preemption helps on no node; null if it does on one. Budgets only rank victims, so they play no part. */
+function whyNoVictims(cycle: Cycle): string | null {
+  const { all } = cycle.cluster.nodes;
+  const reasons: (readonly string[])[] = [];
+  for (const node of all) {
+    const outlook = outlookOn(cycle, node, () => Infinity);
+    if ('pods' in outlook) return null;
+    reasons[node.index] = outlook.reasons;
+  }
+  return summary(
+    all.length,
+    histogram(cycle, (node) => reasons[node.index] ?? null),
+  );
 }
 
 /** What the PostFilter plugins add; nothing where preemption finds room. */
@@ -39,29 +55,20 @@ function suffix(cycle: Cycle): string {
   const parts = deallocates ? ['no new claims to deallocate'] : [];
   if (!profile.preempts) return parts.join();
 
-  let outcome = whyNotEligible(cycle);
-  if (outcome === null) {
-    const search = new PreemptionSearch(cycle);
-    const reasons: string[] = [];
-    for (const node of cluster.nodes.all) {
-      const outlook = search.outlookOn(node);
-      if ('pods' in outlook) return '';
-      reasons.push(...outlook.reasons);
-    }
-    outcome = summary(cluster.nodes.all.length, histogram(reasons));
-  }
-  return [...parts, `preemption: ${outcome}`].join(', ');
+  const outcome = whyNotEligible(cycle) ?? whyNoVictims(cycle);
+  return outcome === null ? '' : [...parts, `preemption: ${outcome}`].join(', ');
 }
 
 /** The FailedScheduling text, byte for byte, for a pod that no node takes. */
 export function failureMessage(cycle: Cycle): string {
-  const { cluster, pod, rejection, scoreError } = cycle;
+  const { cluster, pod, rejection } = cycle;
   const { nodeName, schedulingGates } = pod.shape.spec;
   if (schedulingGates?.length) return GATED;
   if (nodeName) return kubeletMessage(cycle, nodeName);
   if (cluster.nodes.all.length === 0) return 'no nodes available to schedule pods';
-  if (!rejection && scoreError !== null && cycle.feasibleNodes().nodes.length > 1) return scoreError;
-  const body = rejection?.prepared.rejection ?? histogram(filterReasons(cycle));
+  const { error } = cycle.scoring;
+  if (!rejection && error !== null && cycle.feasibleNodes().nodes.length > 1) return error;
+  const body = rejection?.prepared.rejection ?? histogram(cycle, (node) => cycle.messagesOn(node));
   return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle)}`.trimEnd();
 }
 
@@ -69,6 +76,6 @@ export function failureMessage(cycle: Cycle): string {
 function kubeletMessage(cycle: Cycle, nodeName: string): string {
   const node = cycle.cluster.nodes.find(nodeName);
   if (node === undefined) return `spec.nodeName is "${nodeName}", and there is no such node`;
-  const reasons = cycle.inspect(node, ({ prepared }) => prepared.messages(node)) ?? [];
+  const reasons = cycle.messagesOn(node) ?? [];
   return `The kubelet of ${nodeName} would reject the pod: ${reasons.join(', ')}`;
 }

@@ -5,13 +5,13 @@ import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './cycle.js';
 import { UNRESOLVABLE } from './plugin.js';
-import { type NodeOutlook, outlookOn, type Victims } from './victims.js';
+import { outlookOn, type Victims } from './victims.js';
 
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */
 export function whyNotEligible(cycle: Cycle): string | null {
   const { shape, nominatedNode } = cycle.pod;
   if (shape.spec.preemptionPolicy === 'Never') return 'not eligible due to preemptionPolicy=Never.';
-  if (nominatedNode === null || cycle.inspect(nominatedNode, ({ status }) => status) === UNRESOLVABLE) return null;
+  if (nominatedNode === null || cycle.statusOn(nominatedNode) === UNRESOLVABLE) return null;
   const isWaiting = nominatedNode.pods.some(
     (pod) => pod.preempted && pod.terminating && pod.shape.priority < shape.priority,
   );
@@ -19,67 +19,72 @@ export function whyNotEligible(cycle: Cycle): string | null {
 }
 
 function isCheaper(a: Victims, b: Victims): boolean {
-  for (const [i, cost] of a.cost.entries()) if (cost !== b.cost[i]) return cost < (b.cost[i] ?? 0);
-  return false;
+  for (let i = 0; i < a.cost.length; i++) if (a.cost[i] !== b.cost[i]) return (a.cost[i] ?? 0) < (b.cost[i] ?? 0);
+  return a.node.name < b.node.name;
 }
 
-/**
- * Searches every node for victims, and remembers each node's outlook until a change bears on it.
- * It does not hear of pods turning Ready, which moves budgets, so it serves for one instant only.
- */
+/** Searches every node for victims, and looks at a node again only when a change bears on it. */
 export class PreemptionSearch {
-  private outlooks: (NodeOutlook | undefined)[] = [];
+  private readonly candidates = new Map<ClusterNode, Victims>();
   private readonly allowed = new Map<PodDisruptionBudget, number>();
-  private position: number;
-  private checks: Cycle['checks'];
+  private position = -Infinity;
+  private instant = NaN;
+  private checks: Cycle['checks'] | null = null;
 
-  constructor(private readonly cycle: Cycle) {
-    this.position = cycle.cluster.feed.position;
-    this.checks = cycle.checks;
-  }
+  constructor(private readonly cycle: Cycle) {}
 
-  /** The cheapest victims; of equals, those on the first node by name. */
-  best(): Victims | null {
-    this.forgetWhatChanged();
-    let best: Victims | null = null;
-    for (const node of this.cycle.namedNodes ?? this.cycle.cluster.nodes.all) {
-      const outlook = this.outlookOn(node);
-      if ('pods' in outlook && (best === null || isCheaper(outlook, best))) best = outlook;
+  /** The cheapest victims; of equals, those on the first node by name. No pod may turn Ready within one `instant`. */
+  best(instant: number): Victims | null {
+    const { cycle } = this;
+    const allowed = (budget: PodDisruptionBudget): number =>
+      getOrCreate(this.allowed, budget, () => this.allowedNow(budget));
+    for (const node of this.staleNodes(instant)) {
+      const outlook = outlookOn(cycle, node, allowed);
+      if ('pods' in outlook) this.candidates.set(node, outlook);
+      else this.candidates.delete(node);
     }
+    let best: Victims | null = null;
+    for (const victims of this.candidates.values()) if (best === null || isCheaper(victims, best)) best = victims;
     return best;
   }
 
-  outlookOn(node: ClusterNode): NodeOutlook {
-    const { cycle } = this;
-    return (this.outlooks[node.index] ??= outlookOn(cycle, node, (budget) =>
-      getOrCreate(this.allowed, budget, () => budgetStatus(cycle.cluster, budget).disruptionsAllowed),
-    ));
+  private allowedNow(budget: PodDisruptionBudget): number {
+    return budgetStatus(this.cycle.cluster, budget).disruptionsAllowed;
   }
 
-  private forgetWhatChanged(): void {
-    const { cluster, checks, pod } = this.cycle;
+  private staleNodes(instant: number): Iterable<ClusterNode> {
+    const { cluster, checks, pod, namedNodes } = this.cycle;
     const changes = cluster.feed.since(this.position);
-    this.position = cluster.feed.position;
-    // A pod's own nomination is no obstacle to it, but is one to the next pod.
+    const budgetsMayDiffer = instant !== this.instant && this.allowed.size > 0;
     const isAnotherCase = checks !== this.checks || pod.nominatedNode !== null;
+    // A pod's own nomination is no obstacle to it, but is one to the next pod.
+    this.position = pod.nominatedNode === null ? cluster.feed.position : -Infinity;
+    this.instant = instant;
     this.checks = checks;
-    if (changes === null || isAnotherCase || changes.some(({ shape }) => shape && this.reachesOtherNodes(shape))) {
-      this.outlooks = new Array<NodeOutlook | undefined>(cluster.nodes.indexed.length).fill(undefined);
+    if (
+      changes === null ||
+      budgetsMayDiffer ||
+      isAnotherCase ||
+      changes.some(({ shape }) => shape && this.reachesOtherNodes(shape))
+    ) {
+      this.candidates.clear();
       this.allowed.clear();
-      if (pod.nominatedNode !== null) this.position = -Infinity;
-      return;
+      return namedNodes ?? cluster.nodes.all;
     }
+
+    const stale = new Set<ClusterNode>();
     for (const { node, shape } of changes) {
-      this.outlooks[node.index] = undefined;
-      for (const budget of shape ? budgetsCovering(cluster, shape) : []) {
-        if (!this.allowed.delete(budget)) continue;
-        for (const covered of podsUnder(cluster, budget))
-          if (covered.node) this.outlooks[covered.node.index] = undefined;
+      stale.add(node);
+      for (const budget of shape && this.allowed.size > 0 ? budgetsCovering(cluster, shape) : []) {
+        if (!this.allowed.has(budget) || this.allowed.get(budget) === this.allowedNow(budget)) continue;
+        this.allowed.delete(budget);
+        for (const covered of podsUnder(cluster, budget)) if (covered.node) stale.add(covered.node);
       }
     }
+    return stale;
   }
 
   private reachesOtherNodes(shape: PodShape): boolean {
-    return this.checks.some(({ prepared }) => prepared.tallies?.some((tally) => tally.weighs(shape)));
+    return this.cycle.checks.some(({ prepared }) => prepared.tallies?.some((tally) => tally.weighs(shape)));
   }
 }

@@ -4,6 +4,7 @@ import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { Cycle } from './cycle.js';
+import { ChoiceMatters, type Indifference } from './indifference.js';
 import { failureMessage } from './message.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
 import { DEFAULT_SCHEDULER, type Profile, type Profiles, profilesOf } from './profile.js';
@@ -19,7 +20,7 @@ const KEPT_CYCLES = 256;
 interface Prepared {
   readonly cycle: Cycle;
   readonly shortlist: Shortlist;
-  search: { readonly instant: number; readonly preemption: PreemptionSearch } | null;
+  search: PreemptionSearch | null;
   failure: { readonly position: number; readonly checks: Cycle['checks']; readonly message: string } | null;
 }
 
@@ -27,6 +28,8 @@ interface Prepared {
 export class Scheduler {
   private readonly profiles: Profiles;
   private readonly prepared = new RecentMap<PodShape, Prepared>(KEPT_CYCLES);
+
+  private indifference: Indifference | null = null;
 
   /** With `plain`, nothing is remembered and every node is looked at for every pod. Tests compare the two. */
   constructor(
@@ -57,9 +60,14 @@ export class Scheduler {
   choose(pod: Pod): ClusterNode | null {
     const { cycle, shortlist } = this.prepare(pod);
     if (cycle.rejection || pod.shape.spec.schedulingGates?.length) return null;
+    // A pod that was Pending all along most likely still is, and a ranking finds that out soonest.
+    const isHopeless = this.indifference !== null && !pod.simulated && shortlist.candidates().nodes.length === 0;
+    if (isHopeless) this.indifference?.confirmFailure(cycle);
+    if (this.indifference) return isHopeless ? null : this.indifference.anyNode(cycle);
+
     if (pod.nominatedNode?.present && cycle.passes(pod.nominatedNode)) return pod.nominatedNode;
     const candidates = this.plain ? cycle.feasibleNodes() : shortlist.candidates();
-    if (cycle.scoreError !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
+    if (cycle.scoring.error !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
     return cycle.best(candidates);
   }
 
@@ -79,12 +87,29 @@ export class Scheduler {
   findVictims(pod: Pod, instant: number): Victims | null {
     if (pod.shape.priority <= this.cluster.shapes.lowestPriority) return null;
     const entry = this.prepare(pod);
-    if (entry.search?.instant !== instant) entry.search = { instant, preemption: new PreemptionSearch(entry.cycle) };
-    return entry.search.preemption.best();
+    const victims = (entry.search ??= new PreemptionSearch(entry.cycle)).best(instant);
+    if (victims && this.indifference) throw new ChoiceMatters();
+    return victims;
+  }
+
+  /** Runs `work` with arbitrary choices of nodes where they provably change nothing else, and otherwise with real ones. */
+  withAnyNodes<T>(indifference: Indifference, work: () => T): T {
+    if (this.plain) return work();
+    this.indifference = indifference;
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof ChoiceMatters)) throw error;
+    } finally {
+      this.indifference = null;
+    }
+    return work();
   }
 
   /** Why no node takes the pod, in the scheduler's words. */
   explain(pod: Pod): string {
+    // The message counts nodes by reason, and an arbitrary choice can change a node's reason.
+    if (this.indifference) throw new ChoiceMatters();
     const entry = this.prepare(pod);
     const { cycle, failure } = entry;
     if (pod.nominatedNode !== null) return failureMessage(cycle);

@@ -3,6 +3,7 @@ import type { Cluster } from '../model/cluster.js';
 import { hasLabels } from '../model/labels.js';
 import { LayoutCache } from '../model/node-table.js';
 import type { ClusterNode } from '../model/node.js';
+import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import {
   isEmptySelector,
@@ -16,7 +17,12 @@ import type { Topology } from '../model/topology.js';
 import { DomainTally } from './domain-tally.js';
 import type { Profile } from './profile.js';
 
-/** The pod's constraints of one kind, or the profile's defaults where it has none of either kind. */
+/** The pod's own constraints or, where it has none, hard or soft, the profile's defaults. */
+export function constraintsFor({ spec }: PodShape, profile: Profile): readonly TopologySpreadConstraint[] {
+  return spec.topologySpreadConstraints?.length ? spec.topologySpreadConstraints : profile.defaultConstraints;
+}
+
+/** The constraints of one kind, with their selectors as the scheduler uses them. */
 export function spreadConstraints(
   pod: Pod,
   cluster: Cluster,
@@ -24,9 +30,8 @@ export function spreadConstraints(
   kind: TopologySpreadConstraint['whenUnsatisfiable'],
 ): TopologySpreadConstraint[] {
   const { spec, labels } = pod.shape;
-  const own = spec.topologySpreadConstraints ?? [];
-  const constraints = (own.length > 0 ? own : profile.defaultConstraints).filter((c) => c.whenUnsatisfiable === kind);
-  if (own.length > 0) {
+  const constraints = constraintsFor(pod.shape, profile).filter((c) => c.whenUnsatisfiable === kind);
+  if (spec.topologySpreadConstraints?.length) {
     return constraints.map((c) => ({
       ...c,
       labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', labels),

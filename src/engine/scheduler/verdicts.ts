@@ -20,7 +20,7 @@ function wholePodReason({ pod, rejection }: Cycle): Reason | null {
 /** The reasons of the first check that the node fails; empty if it takes the pod. */
 export function reasonsAgainst(cycle: Cycle, node: ClusterNode): Reason[] {
   const whole = wholePodReason(cycle);
-  return whole ? [whole] : (cycle.inspect(node, (refusal) => reasonsOf(refusal, node)) ?? []);
+  return whole ? [whole] : (cycle.inspect(node, reasonsOf) ?? []);
 }
 
 function judge(cycle: Cycle, node: ClusterNode, whole: Reason | null): NodeVerdict {

@@ -8,8 +8,8 @@ import type { Cycle } from './cycle.js';
 import { NodeTrial } from './node-trial.js';
 import { UNRESOLVABLE } from './plugin.js';
 
-const NOT_HELPFUL = ['Preemption is not helpful for scheduling'];
-const NO_VICTIMS = ['No preemption victims found for incoming pod'];
+const NOT_HELPFUL = { reasons: ['Preemption is not helpful for scheduling'] };
+const NO_VICTIMS = { reasons: ['No preemption victims found for incoming pod'] };
 
 /** Makes every victim add a positive amount, so that with negative priorities more victims are not better. */
 const PRIORITY_OFFSET = 2 ** 31;
@@ -37,14 +37,15 @@ function mostImportantFirst(a: Pod, b: Pod): number {
 
 /** Removes every pod of lower priority, then puts back as many as leave room, those under a budget first. */
 export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsAllowed): NodeOutlook {
-  if (cycle.rejection || cycle.inspect(node, ({ status }) => status) === UNRESOLVABLE) return { reasons: NOT_HELPFUL };
+  if (cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE) return NOT_HELPFUL;
   const { priority } = cycle.pod.shape;
+  if (priority <= cycle.cluster.shapes.lowestPriority) return NO_VICTIMS;
   const lower = node.pods.filter((pod) => pod.shape.priority < priority);
-  if (lower.length === 0) return { reasons: NO_VICTIMS };
+  if (lower.length === 0) return NO_VICTIMS;
 
   return NodeTrial.run(cycle, node, (trial): NodeOutlook => {
     for (const pod of lower.toReversed()) trial.remove(pod);
-    const reasons = cycle.inspect(node, ({ prepared }) => prepared.messages(node));
+    const reasons = cycle.messagesOn(node);
     if (reasons) return { reasons };
 
     const violations = violationsAmong(cycle.cluster, lower.sort(mostImportantFirst), allowed);
@@ -55,7 +56,7 @@ export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsA
       return isVictim;
     });
     const [top] = pods.sort(mostImportantFirst);
-    if (top === undefined) return { reasons: NO_VICTIMS };
+    if (top === undefined) return NO_VICTIMS;
     const cost = [
       pods.filter((pod) => violations.has(pod)).length,
       top.shape.priority,

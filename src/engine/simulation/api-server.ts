@@ -81,7 +81,7 @@ export class ApiServer {
     if (departure) departure.goneAt = clock.seconds;
     recorder.event('POD_GONE', pod);
     kubelets.released(pod);
-    if (heldRoom) queue.wake();
+    if (heldRoom) queue.podGone(pod);
     controllers.podChanged(pod);
   }
 

@@ -40,8 +40,7 @@ export class NodeController {
     const message = node.cordoned ? 'already cordoned' : null;
     this.simulation.cluster.nodes.setCordoned(node, true);
     this.simulation.recorder.event('NODE_CORDONED', null, { node, message });
-    // A node that no longer counts as a spread domain can let a parked pod in elsewhere.
-    this.simulation.queue.wake();
+    this.simulation.queue.nodeCordoned();
   }
 
   uncordon(node: ClusterNode): void {

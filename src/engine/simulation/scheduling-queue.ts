@@ -1,8 +1,10 @@
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { byPodId, type Pod } from '../model/pod.js';
+import { CORDON_TAINT, tolerates } from '../model/taints.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
+import { constraintsFor } from '../scheduler/spread-constraints.js';
 import type { Victims } from '../scheduler/victims.js';
 import { Phase } from './event-queue.js';
 import type { Simulation } from './simulation.js';
@@ -23,11 +25,6 @@ export function inQueueOrder(a: Pod, b: Pod): number {
 /** Whether the pod must fare as the last one of its shape did, if nothing has changed since. */
 function isInterchangeable(pod: Pod): boolean {
   return pod.claims.length === 0 && pod.pinnedTo === null && pod.nominatedNode === null;
-}
-
-/** Whether the arrival of another pod can make room for such a pod. */
-function dependsOnOtherPods({ affinity, spec }: PodShape): boolean {
-  return affinity.length > 0 || Boolean(spec.topologySpreadConstraints?.length);
 }
 
 let instants = 0;
@@ -67,16 +64,35 @@ export class SchedulingQueue {
   }
 
   /** Room may have opened: a pod has gone, or a node has changed. */
-  wake(): void {
+  wake(mayProfit: (pod: Pod) => boolean = () => true): void {
     if (this.parked.length === 0) return;
-    this.active = this.active.concat(this.parked);
-    this.parked = [];
-    this.runSoon();
+    const asleep: Pod[] = [];
+    for (const pod of this.parked) (mayProfit(pod) ? this.active : asleep).push(pod);
+    this.parked = asleep;
+    if (this.active.length > 0) this.runSoon();
+  }
+
+  /** Room on a cordoned node helps only pods that tolerate the cordon, or whose rules look across nodes. */
+  podGone({ node, shape: gone }: Pod): void {
+    if (!node?.cordoned || gone.antiAffinity.length > 0) return this.wake();
+    this.wake(
+      ({ shape, claims }) =>
+        claims.length > 0 ||
+        shape.terms.length > 0 ||
+        this.spreads(shape) ||
+        Boolean(shape.spec.nodeName) ||
+        tolerates(shape.spec.tolerations, CORDON_TAINT),
+    );
+  }
+
+  /** A node that no longer counts as a spread domain can let a pod in elsewhere. */
+  nodeCordoned(): void {
+    this.wake(({ shape }) => this.spreads(shape));
   }
 
   /** This wakes no one, although it can ease a spread constraint. Only the sweep finds that out. */
   podTerminating(): void {
-    if (this.sweepIsDue || !this.parked.some(({ shape }) => shape.spec.topologySpreadConstraints?.length)) return;
+    if (this.sweepIsDue || !this.parked.some(({ shape }) => this.spreads(shape))) return;
     this.sweepIsDue = true;
     const { clock } = this.simulation;
     const sweepAt =
@@ -85,6 +101,11 @@ export class SchedulingQueue {
       this.sweepIsDue = false;
       this.wake();
     });
+  }
+
+  private spreads(shape: PodShape): boolean {
+    const constraints = constraintsFor(shape, this.simulation.session.scheduler.profileOf(shape));
+    return constraints.some(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule');
   }
 
   private runSoon(): void {
@@ -119,7 +140,8 @@ export class SchedulingQueue {
       this.park(pod);
       if (!isKnownToFail) this.tryPreemption(pod, instant);
     }
-    if (this.parked.slice(0, parkedBeforeLastBinding).some(({ shape }) => dependsOnOtherPods(shape))) this.wake();
+    // Another pod's arrival can satisfy an affinity, or even out a spread.
+    if (parkedBeforeLastBinding > 0) this.wake(({ shape }) => shape.affinity.length > 0 || this.spreads(shape));
   }
 
   private bind(pod: Pod, node: ClusterNode): void {

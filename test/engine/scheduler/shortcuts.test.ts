@@ -56,7 +56,7 @@ describe('rankings, tallies and remembered victims', () => {
 
   it('give the same drains', async () => {
     await fc.assert(
-      fc.asyncProperty(arbitraryCluster(), async ({ objects, nodes }) => {
+      fc.asyncProperty(arbitraryCluster(20), async ({ objects, nodes }) => {
         const lab = await Lab.of(objects);
         const flags = { ignoreDaemonSets: true, force: true };
         const request = { ...flags, nodes: nodes.slice(0, 2) };

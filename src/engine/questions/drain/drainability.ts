@@ -1,6 +1,8 @@
 import type { DrainabilityAnswer, DrainabilityRequest, NodeDrainability } from '../../contract/drain.js';
+import type { ClusterNode } from '../../model/node.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import type { Question } from '../question.js';
+import { Scenarios } from '../scenarios.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
 import { recoveryOf } from './recovery.js';
 import { drainOptionsOf, outcomeOf, simulateDrain } from './simulate-drain.js';
@@ -11,18 +13,16 @@ export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (
   const nodes = request.selector === undefined ? cluster.nodes.all : cluster.nodes.select(request.selector, 'selector');
   const options = drainOptionsOf(request);
   settlePendingPods(session);
-  return {
-    nodes: nodes.map((node) =>
-      cluster.fork((): NodeDrainability => {
-        const { simulation, drains } = simulateDrain(session, [node], options, false);
-        return {
-          name: node.name,
-          outcome: outcomeOf(drains),
-          durationSeconds: drains[0]?.endedAtSeconds ?? null,
-          recovered: recoveryOf(simulation, new Set([node])).recovered,
-          blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
-        };
-      }),
-    ),
+  const judge = (node: ClusterNode): NodeDrainability => {
+    const { simulation, drains } = simulateDrain(session, [node], options, false);
+    return {
+      name: node.name,
+      outcome: outcomeOf(drains),
+      durationSeconds: drains[0]?.endedAtSeconds ?? null,
+      recovered: recoveryOf(simulation, new Set([node])).recovered,
+      blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
+    };
   };
+  const scenarios = new Scenarios(session);
+  return { nodes: nodes.map((node) => scenarios.run([node], () => judge(node))) };
 };

@@ -8,10 +8,13 @@ import type { Session } from '../../simulation/session.js';
 import type { Growth } from './growth.js';
 
 /** Whether what one node takes has no bearing on any other, so that the order of placing does not matter. */
-function nodesAreIndependent({ pod, checks, rejection, scoreError }: Cycle): boolean {
+function nodesAreIndependent({ pod, checks, rejection, scoring }: Cycle): boolean {
   const isPlain = pod.claims.length === 0 && !pod.shape.spec.schedulingGates?.length;
   return (
-    isPlain && rejection === null && scoreError === null && checks.every(({ prepared }) => prepared.key !== undefined)
+    isPlain &&
+    rejection === null &&
+    scoring.error === null &&
+    checks.every(({ prepared }) => prepared.key !== undefined)
   );
 }
 

@@ -12,7 +12,7 @@ const cellTables = new LayoutCache<Int32Array>(64);
 const rankings = new LayoutCache<Ranking>(128);
 
 /** The ranking that serves this cycle; null where one of its plugins declares no dependencies. */
-export function rankingFor({ cluster, profile, checks, scores, tallies }: Cycle): Ranking | null {
+export function rankingFor({ cluster, profile, checks, scoring: { scores }, tallies }: Cycle): Ranking | null {
   const localChecks: NodeCheck[] = [];
   const absolutes: Weighted<AbsoluteScore>[] = [];
   const traits: Traits = new Map();

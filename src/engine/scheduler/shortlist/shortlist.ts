@@ -13,13 +13,11 @@ import type { Ranking, Tag } from './ranking.js';
 export class Shortlist {
   private ranking: Ranking | null = null;
   private rankedChecks: Cycle['checks'] | null = null;
-  private readonly nodeTallies: readonly DomainTally[];
+  private nodeTallies: readonly DomainTally[] = [];
   /** Stands for this shortlist in a ranking, which lives longer and should not keep it alive. */
   private token = {};
 
-  constructor(private readonly cycle: Cycle) {
-    this.nodeTallies = cycle.tallies.filter(({ topology }) => topology.unique);
-  }
+  constructor(private readonly cycle: Cycle) {}
 
   candidates(): Candidates {
     const { cycle } = this;
@@ -43,6 +41,7 @@ export class Shortlist {
       const ranking = rankingFor(this.cycle);
       if (ranking !== this.ranking) this.token = {};
       this.ranking = ranking;
+      this.nodeTallies = this.cycle.tallies.filter(({ topology }) => topology.unique);
       this.rankedChecks = this.cycle.checks;
     }
     return this.ranking;

@@ -1,4 +1,4 @@
-import { compareText, countOf } from '../../model/collections.js';
+import { compareText } from '../../model/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
@@ -18,7 +18,7 @@ export function createReplicas(simulation: Simulation, controller: Controller, c
 
 /** Keeps the number of active pods at `replicas`. A terminating pod is not one, so its replacement runs beside it. */
 export function syncReplicaSet(simulation: Simulation, controller: Controller): void {
-  const missing = controller.replicas - countOf(controller.pods, (pod) => pod.active);
+  const missing = controller.replicas - controller.activePods;
   if (missing > 0) return createReplicas(simulation, controller, missing);
   if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
   if (missing === 0) return;

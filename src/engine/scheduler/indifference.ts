@@ -1,0 +1,71 @@
+import type { Cluster } from '../model/cluster.js';
+import type { ClusterNode } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import { isBound, claimsOf } from '../model/volumes.js';
+import type { Cycle } from './cycle.js';
+import { NodeTrial } from './node-trial.js';
+
+/** Thrown when it cannot be shown that the choice of nodes plays no part. The caller starts again, with real choices. */
+export class ChoiceMatters extends Error {}
+
+/**
+ * For questions whose answer names no node. It takes any feasible node, unscored, for as long as it can prove that each
+ * pod would be placed at the same moment whatever the earlier ones had chosen:
+ *
+ * - no earlier pod counts in this pod's rules, so each of them can have spoiled only the node that it took;
+ * - more nodes are feasible than there are earlier pods, so one of them is unspoiled;
+ * - none of the `treacherous` nodes, where a bound pod would not run, is feasible.
+ */
+export class Indifference {
+  private readonly placed: Pod[] = [];
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly treacherous: readonly ClusterNode[],
+    /** Where to start looking, so that successive runs do not all wade through the same full nodes. */
+    private next: number,
+  ) {}
+
+  anyNode(cycle: Cycle): ClusterNode {
+    const { pod } = cycle;
+    const bindsVolumes = pod.claims.length > 0 && !claimsOf(this.cluster, pod).every(isBound);
+    const cannotScore = pod.shape.spec.affinity?.nodeAffinity !== undefined && cycle.scoring.error !== null;
+    if (bindsVolumes || cannotScore || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
+    if (this.treacherous.some((node) => cycle.passes(node))) throw new ChoiceMatters();
+
+    const { all } = this.cluster.nodes;
+    let feasible = 0;
+    for (let i = 0; i < all.length; i++) {
+      const node = all[(this.next + i) % all.length];
+      if (node === undefined || !cycle.passes(node) || ++feasible <= this.placed.length) continue;
+      this.next += i + 1;
+      this.placed.push(pod);
+      return node;
+    }
+    throw new ChoiceMatters();
+  }
+
+  /** For a pod that finds no node and no victims: shows that it would not have after other choices either. */
+  confirmFailure(cycle: Cycle): void {
+    const inTheWay = this.placed.some(({ node }) => node && this.couldTake(cycle, node));
+    if (inTheWay || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
+  }
+
+  private dependsOnPlaced({ checks, pod }: Cycle): boolean {
+    if (pod.nominatedNode !== null) return true;
+    for (const { prepared } of checks) {
+      for (const tally of prepared.tallies ?? []) if (this.placed.some(({ shape }) => tally.weighs(shape))) return true;
+    }
+    return pod.claims.some((claim) => this.placed.some(({ claims }) => claims.includes(claim)));
+  }
+
+  /** Whether the node would pass without the pods that were placed arbitrarily, and those that it could preempt. */
+  private couldTake(cycle: Cycle, node: ClusterNode): boolean {
+    const { priority } = cycle.pod.shape;
+    const absent = node.pods.filter((pod) => pod.shape.priority < priority || this.placed.includes(pod));
+    return NodeTrial.run(cycle, node, (trial) => {
+      for (const pod of absent) trial.remove(pod);
+      return cycle.passes(node);
+    });
+  }
+}
