@@ -18,13 +18,8 @@ export interface UpgradeRun extends DrainRun {
 }
 
 /** Runs the waves, and the cluster after them, until nothing more changes. */
-export function simulateUpgrade(
-  session: Session,
-  { nodes, options }: Upgrade,
-  order: Order,
-  timeline: boolean,
-): UpgradeRun {
-  const simulation = resumedSimulation(session, { timeline });
+export function simulateUpgrade(session: Session, { nodes, options }: Upgrade, order: Order): UpgradeRun {
+  const simulation = resumedSimulation(session, { timeline: true });
   const pods = nodes.flatMap(podsOn);
   const upgrade = new RollingUpgrade(simulation, options, new WaveMaker(simulation, nodes, options).waves(order));
   if (options.taintWaitingNodes) taintAsWaiting(simulation, nodes);

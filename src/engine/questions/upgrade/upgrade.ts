@@ -1,17 +1,34 @@
-import type { DrainedNode } from '../../contract/drain.js';
-import type { UpgradeAnswer, UpgradeRequest, Wave } from '../../contract/upgrade.js';
+import type { Warning } from '../../contract/common.js';
+import type { UpgradeAnswer, UpgradeRequest } from '../../contract/upgrade.js';
 import { InputError } from '../../input-error.js';
-import type { Pod } from '../../model/pod.js';
+import { countOf } from '../../model/collections.js';
+import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
-import { disruptedPods, impactsOf } from '../drain/recovery.js';
-import { reportDrain } from '../drain/report.js';
 import { drainOptionsOf, nodesToDrain } from '../drain/simulate-drain.js';
-import type { Question } from '../question.js';
-import { bestOrder } from './best-order.js';
-import { taintCommand, waveCommands } from './commands.js';
-import { movesOf } from './moves.js';
-import type { WaveRun } from './rolling-upgrade.js';
-import { simulateUpgrade, type Upgrade, type UpgradeRun } from './simulate-upgrade.js';
+import type { Body, Question } from '../question.js';
+import { aroundBlockers, emptiestFirst, inWaves } from './orders.js';
+import { reportUpgrade } from './report.js';
+import { simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
+import type { Order } from './waves.js';
+
+/** With more nodes than this, a plan that works is not compared with the given order, which would double the work. */
+const MOST_NODES_COMPARED = 100;
+
+type Plan = Body<UpgradeAnswer>;
+
+interface Attempt {
+  readonly plan: Plan;
+  readonly warnings: readonly Warning[];
+}
+
+/** What a plan costs, the weightiest first. */
+const COSTS: readonly ((plan: Plan) => number)[] = [
+  ({ nodes }): number => countOf(nodes, ({ outcome }) => outcome !== 'COMPLETED'),
+  ({ recovered }): number => Number(!recovered),
+  ({ workloads }): number => countOf(workloads, ({ initialReady, minReady }) => initialReady > 0 && minReady === 0),
+  ({ totalMoves }): number => totalMoves,
+  ({ durationSeconds }): number => durationSeconds ?? 0,
+];
 
 /** In which waves should these nodes be upgraded, and what happens then? */
 export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, request) => {
@@ -19,53 +36,36 @@ export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, reques
   if (waveSize === 0) {
     throw InputError.at('INVALID_REQUEST', 'maxUnavailable', '"maxUnavailable" and "maxSurge" cannot both be 0');
   }
+  const nodes = nodesToDrain(session.cluster, request);
   const options = { ...request, ...drainOptionsOf(request) };
-  const task: Upgrade = { nodes: nodesToDrain(session.cluster, request), options, waveSize };
   settlePendingPods(session);
-
-  const run = simulateUpgrade(session, task, bestOrder(session, task), true);
-  const report = reportDrain(run);
-  const waves = run.waves.map((wave, i) => toWave(wave, task, i === 0));
-  const moves = movesOf(run.simulation);
-  return {
-    ...report,
-    durationSeconds: waves.at(-1)?.endedAtSeconds ?? null,
-    command: waves.flatMap(({ commands }) => commands).join('\n'),
-    nodes: [...report.nodes, ...run.waves.flatMap(unreachedNodes)],
-    workloads: impactsOf(run.simulation, [...disruptedPods(run.simulation), ...podsLeftBehind(run)]),
-    waves,
-    moves,
-    totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),
-    firstBlocker: report.blockers[0] ?? null,
-  };
+  const { plan, warnings } = bestAttempt(session, { nodes, options, waveSize });
+  session.warnings.merge(warnings);
+  return plan;
 };
 
-function toWave(
-  { plan, startedAtSeconds, endedAtSeconds }: WaveRun,
-  { nodes, options }: Upgrade,
-  isFirst: boolean,
-): Wave {
-  const late = plan.steps.flatMap(({ node, successor }) => (successor === node ? [] : (successor ?? [])));
-  return {
-    nodes: plan.steps.map(({ node }) => node.name),
-    addedNodes: [...plan.surge, ...late].map(({ name }) => name),
-    startedAtSeconds,
-    endedAtSeconds,
-    commands: [...(isFirst && options.taintWaitingNodes ? [taintCommand(nodes)] : []), ...waveCommands(plan, options)],
-  };
+function bestAttempt(session: Session, task: Upgrade): Attempt {
+  const { nodes, options, waveSize } = task;
+  const attempt = (order: Order): Attempt =>
+    session.trial((trial) => {
+      const plan = reportUpgrade(simulateUpgrade(trial, task, order), task);
+      return { plan, warnings: trial.warnings.list() };
+    });
+  const given = inWaves(nodes, waveSize);
+  if (options.keepOrder || nodes.length === 1) return attempt(given);
+
+  let best = attempt(emptiestFirst(task));
+  if (!works(best) || nodes.length <= MOST_NODES_COMPARED) best = cheaper(attempt(given), best);
+  if (works(best)) return best;
+  return cheaper(best, attempt(session.trial((trial) => aroundBlockers(trial, task))));
 }
 
-/** A pod that no drain takes, such as one outside the pod selector, is down while its node is away. */
-function podsLeftBehind({ pods, simulation: { recorder } }: UpgradeRun): Pod[] {
-  return pods.filter((pod) => !pod.belongsToNode && recorder.readyAt.has(pod));
+function works({ plan }: Attempt): boolean {
+  return plan.outcome === 'COMPLETED' && plan.recovered;
 }
 
-function unreachedNodes({ plan, startedAtSeconds }: WaveRun): DrainedNode[] {
-  if (startedAtSeconds !== null) return [];
-  return plan.steps.map(({ node }) => ({
-    name: node.name,
-    outcome: 'BLOCKED',
-    startedAtSeconds,
-    endedAtSeconds: null,
-  }));
+/** Of equals, the first. */
+function cheaper(a: Attempt, b: Attempt): Attempt {
+  const differing = COSTS.find((cost) => cost(a.plan) !== cost(b.plan));
+  return differing && differing(b.plan) < differing(a.plan) ? b : a;
 }

@@ -1,6 +1,6 @@
 import type { UpdateStrategy } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
-import { byName, countOf, groupBy } from '../../model/collections.js';
+import { byName, countOf, getOrCreate, groupBy } from '../../model/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
@@ -13,7 +13,8 @@ const isUp = (pod: Pod): boolean => pod.available && pod.healthy;
 
 /** Keeps one pod on every eligible node. It looks only at nodes on which something has changed. */
 export class DaemonSetController {
-  private readonly podsByNode: Map<string | null, Pod[]>;
+  /** Pods that had no node when they were last seen, by the node that they are meant for. */
+  private readonly unbound: Map<string | null, Pod[]>;
   private dirty = new Set<ClusterNode>();
   /** During a rollout: the nodes that still have an old pod, the next one last. */
   private waiting: ClusterNode[] = [];
@@ -25,7 +26,8 @@ export class DaemonSetController {
     private readonly simulation: Simulation,
     private readonly controller: Controller,
   ) {
-    this.podsByNode = groupBy(controller.pods, (pod) => pod.pinnedTo);
+    const waiting = [...simulation.cluster.pending].filter((pod) => pod.controller === controller);
+    this.unbound = groupBy(waiting, (pod) => pod.pinnedTo);
   }
 
   specChanged(): void {
@@ -50,8 +52,7 @@ export class DaemonSetController {
   }
 
   podChanged(pod: Pod): void {
-    const pods = (this.podsByNode.get(pod.pinnedTo) ?? []).filter((other) => other !== pod);
-    this.podsByNode.set(pod.pinnedTo, pod.gone ? pods : [...pods, pod]);
+    if (pod.node === null && !pod.gone) getOrCreate(this.unbound, pod.pinnedTo, (): Pod[] => []).push(pod);
     const node = pod.node ?? this.simulation.cluster.nodes.find(pod.pinnedTo ?? '');
     if (node) this.dirty.add(node);
   }
@@ -74,8 +75,9 @@ export class DaemonSetController {
     for (const node of nodes) this.reconcile(node);
   }
 
-  private podsOn({ name }: ClusterNode): readonly Pod[] {
-    return this.podsByNode.get(name) ?? [];
+  private podsOn(node: ClusterNode): readonly Pod[] {
+    const bound = node.pods.concat(node.finishedPods).filter((pod) => pod.controller === this.controller);
+    return bound.concat(this.unbound.get(node.name)?.filter((pod) => pod.node === null && !pod.gone) ?? []);
   }
 
   private reconcile(node: ClusterNode): void {
