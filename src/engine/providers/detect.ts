@@ -15,6 +15,7 @@ export interface DetectedProvider {
 
 const UNLIMITED: PodNetwork = {
   podIps: () => null,
+  isFallback: () => false,
   takesPodIp: (pod) => pod.spec.hostNetwork !== true,
   injectedRequests: () => ({}),
   allocatable: ({ status }) => status?.allocatable ?? status?.capacity ?? {},
@@ -48,6 +49,7 @@ export function podNetworkOf(nodes: readonly NodeObject[], settings: ClusterSett
   const { rules } = detected;
   return {
     podIps: (node) => detected.podIpsOf(node)?.value ?? null,
+    isFallback: (node) => detected.podIpsOf(node)?.basis === 'FALLBACK',
     takesPodIp: (pod) => rules.takesPodIp(pod),
     injectedRequests: (pod, namespaceLabels) => rules.injectedRequests(pod, namespaceLabels),
     allocatable: (node) => rules.allocatable(node),

@@ -20,7 +20,7 @@ export interface Provider {
   rulesFor(nodes: readonly NodeObject[], settings: ClusterSettings): ProviderRules;
 }
 
-export interface ProviderRules extends Omit<PodNetwork, 'podIps'> {
+export interface ProviderRules extends Omit<PodNetwork, 'podIps' | 'isFallback'> {
   readonly mode: NetworkMode;
   /** Null where the node shows too little to be sure of a limit. */
   podIpsOf(node: NodeObject): Figure | null;

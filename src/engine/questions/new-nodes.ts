@@ -5,7 +5,7 @@ import type { Cluster } from '../model/cluster.js';
 import { HOSTNAME } from '../model/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import { warnIfUnknown } from '../model/warnings.js';
-import { instanceTypeOf, nodeModels } from '../providers/index.js';
+import { caveatsOfNewNodes, instanceTypeOf, nodeModels } from '../providers/index.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 /** Kubernetes itself is made for a quarter of this. */
@@ -37,6 +37,8 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
   } catch (error) {
     throw error instanceof InputError ? error.under(path) : error;
   }
+  const present = existing.filter(({ metadata }) => cluster.nodes.find(metadata.name));
+  session.warnings.merge(caveatsOfNewNodes(spec, present, cluster.settings));
   copyAttachLimits(cluster, objects, spec.like);
   return simulation.nodes.prepare(objects);
 }

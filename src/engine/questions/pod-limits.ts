@@ -39,7 +39,7 @@ function limitsOf(cluster: Cluster, detected: DetectedProvider | null, node: Clu
 }
 
 /** How do each node's pod slots compare with its pod IPs, and how many more nodes is there address space for? */
-export const podLimits: Question<PodLimitsRequest, PodLimitsAnswer> = ({ cluster }, { selector }) => {
+export const podLimits: Question<PodLimitsRequest, PodLimitsAnswer> = ({ cluster, warnings }, { selector }) => {
   const { nodes, settings } = cluster;
   const detected = detectProvider(
     nodes.all.map(({ object }) => object),
@@ -47,11 +47,17 @@ export const podLimits: Question<PodLimitsRequest, PodLimitsAnswer> = ({ cluster
   );
   const additionalNodes = detected?.rules.additionalNodes() ?? null;
   const listed = selector === undefined ? nodes.all : nodes.select(selector, 'selector');
+  const machines = listed.filter(({ object }) => !isServerless(object));
+  const unknown = detected === null ? 0 : countOf(machines, ({ podIps }) => podIps === null);
+  if (unknown > 0) {
+    const message = `${unknown} node(s) do not show how many pod IPs they have. Set network.mode, or add their type, in the cluster's settings.`;
+    warnings.add('POD_IPS_UNKNOWN', null, message);
+  }
   return {
     provider: detected?.provider.name ?? null,
     networkMode: detected?.rules.mode ?? null,
     additionalNodes: additionalNodes?.value ?? null,
     figures: additionalNodes === null ? [] : [additionalNodes],
-    nodes: listed.filter(({ object }) => !isServerless(object)).map((node) => limitsOf(cluster, detected, node)),
+    nodes: machines.map((node) => limitsOf(cluster, detected, node)),
   };
 };

@@ -1,7 +1,9 @@
+import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
+import { instanceTypeOf } from '../providers/index.js';
 import type { Session } from './session.js';
 
 /** Whether a yes for such a pod would rest on something that is not modelled. */
@@ -66,4 +68,12 @@ export function warnAboutCopying(session: Session, { controller, workload }: Pod
   } else if (kind !== 'None') {
     warnIfUnknown(session, kind, 'owner references are trusted, and new pods are copies of running ones');
   }
+}
+
+/** For a node that has run out of addresses. */
+export function warnIfAddressesAreAssumed({ cluster, warnings }: Session, { object, podIps }: ClusterNode): void {
+  if (!cluster.network.isFallback(object)) return;
+  const type = instanceTypeOf(object);
+  const message = `No ENI quota is known for ${type ?? 'a node with no type'}, so the provider's default of ${podIps ?? 0} pod IPs was used. The cluster's settings can give the real one.`;
+  warnings.add('POD_IPS_ASSUMED', type, message);
 }

@@ -2,6 +2,7 @@ import { countOf } from '../model/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { describeWorkload } from '../model/workload.js';
+import { warnIfAddressesAreAssumed } from './caveats.js';
 import { Phase, toMilliseconds } from './event-queue.js';
 import { heldVolume } from './held-volumes.js';
 import type { Simulation } from './simulation.js';
@@ -20,8 +21,9 @@ export class Kubelets {
 
   /** The scheduler counts slots and not addresses, so a bound pod may find none. */
   admit(pod: Pod, node: ClusterNode): void {
-    if (pod.shape.takesPodIp && freeAddresses(node) < 0) this.simulation.cluster.journal.set(pod, 'withoutIp', true);
-    else this.start(pod, node);
+    if (!pod.shape.takesPodIp || freeAddresses(node) >= 0) return this.start(pod, node);
+    this.simulation.cluster.journal.set(pod, 'withoutIp', true);
+    warnIfAddressesAreAssumed(this.simulation.session, node);
   }
 
   stop(pod: Pod, graceSeconds: number, wasTerminating: boolean): void {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { Lab } from '../../support/engine.js';
+import { Lab, manifestOf } from '../../support/engine.js';
 import { budget, daemonSet, deployment, node, running } from '../../support/objects.js';
-import { allOn, ENI_IP, routedNode, tkeNode } from '../../support/tke.js';
+import { allOn, ENI_IP, routedNode, tkeNode, TYPE } from '../../support/tke.js';
 
 const agent = daemonSet('agent', { spec: { hostNetwork: true } });
 
@@ -48,6 +48,37 @@ describe('a node with more slots than addresses', () => {
     const lab = await Lab.of([tkeNode('a', { spec: { unschedulable: true } })]);
     const changes = [{ addNodes: { instanceType: 'S5.MEDIUM4' } }];
     expect(lab.fit(deployment('web', { replicas: 30 }), { changes })).toMatchObject({ placed: 30, withoutIp: 3 });
+  });
+});
+
+describe('a warning marks', () => {
+  const codes = ({ warnings }) => warnings.map(({ code }) => code);
+
+  test('a fallback, where it decides the answer', async () => {
+    const lab = await Lab.of([tkeNode('a', { type: 'SA5.SMALL2' })]);
+    expect(codes(lab.fit(deployment('web', { replicas: 5 })))).not.toContain('POD_IPS_ASSUMED');
+    expect(codes(lab.fit(deployment('web', { replicas: 6 })))).toContain('POD_IPS_ASSUMED');
+  });
+
+  test('a new node whose size is read from its name', async () => {
+    const changes = [{ addNodes: { instanceType: 'S5.LARGE9' } }];
+    expect(codes((await Lab.of([tkeNode('a')])).ask('podLimits', { changes }))).toContain('INSTANCE_TYPE_GUESSED');
+  });
+
+  test('more nodes than the container CIDR holds, which a scale-up never proposes', async () => {
+    const lab = await Lab.of([routedNode('a', 13)], {
+      settings: { network: { containerCidrs: ['172.16.0.0/26'], serviceLimit: 32 } },
+    });
+    const adding = (count) => codes(lab.ask('podLimits', { changes: [{ addNodes: { like: 'a', count } }] }));
+    expect(adding(1)).not.toContain('CONTAINER_CIDR_EXHAUSTED');
+    expect(adding(2)).toContain('CONTAINER_CIDR_EXHAUSTED');
+    const answer = lab.ask('scaleUp', { manifest: manifestOf(deployment('web', { replicas: 27 })) });
+    expect(answer).toMatchObject({ options: [], rejected: [{ message: expect.stringContaining('container CIDR') }] });
+  });
+
+  test('EKS nodes that leave their network open', async () => {
+    const wide = node('a', { labels: { [TYPE]: 'm5.large' }, spec: { providerID: 'aws:///us-east-1a/i-1' } });
+    expect(codes((await Lab.of([wide])).ask('podLimits', {}))).toContain('POD_IPS_UNKNOWN');
   });
 });
 

@@ -5,7 +5,7 @@ import { warnIfUnknown } from '../../model/warnings.js';
 import { type Controller, describeWorkload, refOf } from '../../model/workload.js';
 import { isServerless } from '../../providers/index.js';
 import { applyWorkload } from '../../simulation/apply-workload.js';
-import { warnAboutCopying, warnAboutPlacing } from '../../simulation/caveats.js';
+import { warnAboutCopying, warnAboutPlacing, warnIfAddressesAreAssumed } from '../../simulation/caveats.js';
 import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
@@ -96,6 +96,7 @@ function countReplicas(session: Session, order: PodOrder): Count {
 }
 
 function summarise(session: Session, growth: Growth): Count {
+  for (const node of growth.outOfAddresses) warnIfAddressesAreAssumed(session, node);
   if (growth.outOfAddresses.size > 0) {
     const message =
       'Some nodes have more pod slots than pod IPs. The scheduler may fill those slots before it has used every ' +

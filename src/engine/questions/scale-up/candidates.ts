@@ -12,6 +12,7 @@ import {
   MAX_NEW_NODES,
   nodeModels,
   nodePoolsOf,
+  nodesLeftInRanges,
   poolOf,
   ZONE_LABEL,
   zoneOf,
@@ -119,9 +120,16 @@ export class Candidates {
     const pool = settings.nodePools?.find(({ name }) => name === spec.pool);
     const typePrice = settings.instanceTypes?.find(({ name }) => name === instanceType)?.hourlyPrice;
 
-    const modelled = Math.min(MAX_NEW_NODES, MOST_NODES - this.session.cluster.nodes.indexed.length);
     const present = pool ? nodes.filter((node) => poolOf(node, settings) === pool.name).length : 0;
-    const allowed = Math.max(0, (pool?.maxNodes ?? Infinity) - present);
+    const maxNodes = pool?.maxNodes ?? Infinity;
+    const { most, bound } = [
+      {
+        most: Math.min(MAX_NEW_NODES, MOST_NODES - this.session.cluster.nodes.indexed.length),
+        bound: 'the most nodes that one plan can add',
+      },
+      { most: Math.max(0, maxNodes - present), bound: `the pool's maxNodes of ${maxNodes}` },
+      { most: nodesLeftInRanges(nodes, settings), bound: 'the size of the container CIDR' },
+    ].reduce((tightest, next) => (next.most < tightest.most ? next : tightest));
     return {
       names: { pool: spec.pool ?? null, instanceType, like: spec.like ?? null },
       phrase: spec.pool
@@ -131,9 +139,8 @@ export class Candidates {
           : `of the type ${instanceType ?? ''}`,
       hourlyPrice: hourlyPrice ?? pool?.hourlyPrice ?? typePrice ?? null,
       provisionSeconds: pool?.provisionSeconds ?? null,
-      most: Math.min(modelled, allowed),
-      bound:
-        allowed < modelled ? `the pool's maxNodes of ${pool?.maxNodes ?? 0}` : 'the most nodes that one plan can add',
+      most,
+      bound,
       zones: zonesOfNewNodes(spec, nodes, settings),
       additions: (count, zone) => [
         zone === undefined ? { ...spec, count } : { ...spec, count, labels: { ...spec.labels, [ZONE_LABEL]: zone } },
