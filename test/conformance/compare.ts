@@ -51,8 +51,15 @@ const lastCreationIn = (objects: readonly KubeObject[]): string =>
     '',
   );
 
-/** A refusal names the pod, whose generated name nobody can foresee. */
-const withoutPodName = (refusal?: string | null): string | undefined => refusal?.replace(/^(pods|Pod) "[^"]*"/, '$1');
+/** Leaves out the two things that Kubernetes does not repeat: the pod's generated name, and the order in a list of faults. */
+function comparable(refusal?: string | null): string | undefined {
+  return refusal?.replace(/^(pods|Pod) "[^"]*"/, '$1').replace(/(?<=: \[).*(?=]$)/, (faults) =>
+    faults
+      .split(/, (?!but )/)
+      .sort()
+      .join(', '),
+  );
+}
 
 function withoutZeros(scores: FitOutcome['scores']): FitOutcome['scores'] {
   const nonZero = (byPlugin: object): object =>
@@ -81,7 +88,7 @@ function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Ch
     (node) => [node.name, Object.fromEntries(node.scores.map(({ plugin, score }) => [plugin, score]))] as const,
   );
   const [preemption] = answer.preemptions;
-  const refusal = answer.placed === 0 ? withoutPodName(answer.message) : undefined;
+  const refusal = answer.placed === 0 ? comparable(answer.message) : undefined;
   return [
     ...check(
       'feasible nodes',
@@ -97,7 +104,7 @@ function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Ch
       expected.preemption,
       preemption && { node: preemption.node, victims: preemption.victims.toSorted() },
     ),
-    ...check('refusal', withoutPodName(expected.refused), refusal),
+    ...check('refusal', comparable(expected.refused), refusal),
     ...check('placed', expected.placed, answer.placed),
     ...check(
       'placements',

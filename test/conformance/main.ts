@@ -30,7 +30,7 @@ async function record(): Promise<string[]> {
   const seeds = (length: number): number[] => Array.from({ length }, (_, index) => seed + index);
   const files: string[] = [];
   const keep: Keep = (name, recording) => {
-    if (!recording) return console.log(`${name}: set aside, since two runs on Kubernetes differed`);
+    if (typeof recording === 'string') return console.log(`${name}: set aside, since ${recording}`);
     const file = join(out, `${name}.json.gz`);
     writeRecording(file, recording);
     files.push(file);

@@ -1,6 +1,6 @@
 import type { Container, PodSpec, Resources } from '../kubernetes/index.js';
-import { formatQuantity } from '../model/quantity.js';
-import { containerTotal, isPodLevelResource } from '../model/requests.js';
+import { isPodLevelResource } from '../model/requests.js';
+import { containerRequests } from './spelling.js';
 import { type AdmissionStep, mapContainers, withSpec } from './step.js';
 
 function requestsFromLimits(container: Container): Container {
@@ -17,9 +17,9 @@ function withHostPorts(container: Container): Container {
 function podLevelResources(spec: PodSpec): Resources | undefined {
   const { limits = {}, requests } = spec.resources ?? {};
   if (Object.keys(limits).length === 0) return spec.resources;
-  const fromContainers = [...containerTotal(spec, 'requests')]
-    .filter(([name]) => name === 'cpu' || name === 'memory')
-    .map(([name, amount]) => [name, formatQuantity(amount, name === 'cpu' ? 'decimal' : 'binary')] as const);
+  const fromContainers = Object.entries(containerRequests(spec)).filter(
+    ([name]) => name === 'cpu' || name === 'memory',
+  );
   const fromLimits = Object.entries(limits).filter(([name]) => isPodLevelResource(name));
   return { limits, requests: { ...Object.fromEntries([...fromLimits, ...fromContainers]), ...requests } };
 }

@@ -1,8 +1,9 @@
 import type { LimitRange, LimitRangeItem, PodSpec, ResourceList, Resources } from '../kubernetes/index.js';
 import { byName } from '../model/collections.js';
-import { canonicalQuantity, formatQuantity, milli } from '../model/quantity.js';
-import { type Amounts, podLimits, podRequests } from '../model/requests.js';
+import { canonicalQuantity, milli } from '../model/quantity.js';
+import { podLimits, podRequests } from '../model/requests.js';
 import { warnIfUnknown } from '../model/warnings.js';
+import { spelled } from './spelling.js';
 import { type AdmissionContext, type AdmissionStep, aggregate, forbidden, mapContainers } from './step.js';
 
 function rangesIn({ cluster, namespace }: AdmissionContext): LimitRange[] {
@@ -53,12 +54,8 @@ function subjectsOf({ type }: LimitRangeItem, spec: PodSpec): Resources[] {
   if (type === 'Container')
     return [...spec.containers, ...(spec.initContainers ?? [])].map(({ resources }) => resources ?? {});
   if (type !== 'Pod') return [];
-  const listOf = (amounts: Amounts): ResourceList =>
-    Object.fromEntries(
-      [...amounts].map(([name, amount]) => [name, formatQuantity(amount, name === 'cpu' ? 'decimal' : 'binary')]),
-    );
   const bare = { ...spec, overhead: undefined };
-  return [{ requests: listOf(podRequests(bare)), limits: listOf(podLimits(bare)) }];
+  return [{ requests: spelled(podRequests(bare), bare, 'requests'), limits: spelled(podLimits(bare), bare, 'limits') }];
 }
 
 function violations(item: LimitRangeItem, { requests, limits }: Resources): string[] {

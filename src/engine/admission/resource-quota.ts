@@ -7,6 +7,7 @@ import { canonicalQuantity, formatOf, formatQuantity, milli } from '../model/qua
 import { allContainers, type Amounts, isPodLevelResource } from '../model/requests.js';
 import { coversPod, scopesOf } from './quota-scopes.js';
 import { claimUsage, podUsage, shapeUsage, usedBy } from './quota-usage.js';
+import { leadingTerm } from './spelling.js';
 import { forbidden, type Refusal } from './step.js';
 
 const MUST_BE_STATED = /^(?:(requests|limits)\.)?(cpu|memory)$/;
@@ -33,12 +34,8 @@ function unstated(quota: ResourceQuota, { spec }: PodShape): string | null {
       const silent = allContainers(spec).filter(
         ({ resources }) => !resources?.[side === 'limits' ? side : 'requests']?.[resource],
       );
-      return silent.length > 0
-        ? `${key} for: ${silent
-            .map(({ name }) => name)
-            .sort()
-            .join()}`
-        : [];
+      const names = silent.map(({ name }) => name).sort();
+      return names.length > 0 ? `${key} for: ${names.join()}` : [];
     });
   return missing.length > 0 ? `failed quota: ${quota.metadata.name}: must specify ${missing.join('; ')}` : null;
 }
@@ -103,13 +100,9 @@ export function chargePod(cluster: Cluster, shape: PodShape): Refusal | null {
     const reason = unstated(quota, shape);
     if (reason !== null) return forbidden(reason);
   }
-  // A sum is spelled as its first term is.
   const spell = (key: string): string | undefined => {
     const side = key.startsWith('limits.') ? 'limits' : 'requests';
-    const lists = [shape.spec, ...shape.spec.containers, ...(shape.spec.initContainers ?? [])].map(
-      (it) => it.resources?.[side],
-    );
-    return lists.map((list) => list?.[key.replace(`${side}.`, '')]).find(Boolean);
+    return leadingTerm(shape.spec, side, key.replace(`${side}.`, ''));
   };
   return tryCharge(cluster, quotas, shapeUsage(shape), spell);
 }

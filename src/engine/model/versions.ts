@@ -50,10 +50,10 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
     {
       volumeAffinityMessage: "node(s) didn't match PersistentVolume's node affinity",
       balancesEmptyPods: false,
-      countsSidecarPorts: true,
       resizesInPlace: true,
     },
   ],
+  [33, 6, { countsSidecarPorts: true }],
   [
     34,
     0,

@@ -36,6 +36,8 @@ export class SchedulingQueue {
   private readonly reported = new Set<Pod>();
   private readonly resumed = new Set<Pod>();
   private readonly preemptions = new Map<Pod, number>();
+  /** A victim that is still terminating can be chosen again, and is reported only once. */
+  private readonly victims = new Set<Pod>();
   private isDue = false;
   private sweepIsDue = false;
   private parkedAt = 0;
@@ -181,7 +183,8 @@ export class SchedulingQueue {
   private preempt(preemptor: Pod, { node, pods, violatedBudgets }: Victims): void {
     const { cluster, session, api, recorder } = this.simulation;
     warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
-    const victims = pods.filter((pod) => !pod.preempted);
+    const victims = pods.filter((pod) => !this.victims.has(pod));
+    for (const victim of victims) this.victims.add(victim);
     if (victims.length > 0) recorder.preemptions.push({ preemptor, node, victims, violatedBudgets });
     cluster.nominate(preemptor, node);
     for (const victim of victims) api.deletePod(victim, 'PREEMPTION');

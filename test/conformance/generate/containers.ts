@@ -80,6 +80,7 @@ function podLevelResources(random: Random): object {
   return random.pick([
     { requests: { cpu: '1500m', memory: '2Gi' } },
     { requests: { cpu: '2' } },
+    { limits: { cpu: '1300m', memory: '1500Mi' } },
     { limits: { cpu: '3', memory: '3Gi' } },
     { requests: { memory: '1500Mi' }, limits: { cpu: '2', memory: '4Gi' } },
   ]);

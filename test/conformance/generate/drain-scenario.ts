@@ -1,4 +1,4 @@
-import { type Draft, draft, present, workload, type WorkloadKind, ZONE } from './objects.js';
+import { type Draft, draft, present, workload, type WorkloadKind, ZONE, ZONES } from './objects.js';
 import { Random } from './random.js';
 import {
   generateTimedNodes,
@@ -87,8 +87,11 @@ function application(random: Random, namespace: string, name: string, nodes: num
     ...(['StatefulSet', 'StatefulSet', 'StatefulSet', 'Job', 'DaemonSet', 'Pod'] as const),
   ]);
   const replicas = kind === 'Pod' ? 1 : kind === 'DaemonSet' ? nodes : random.int(1, kind === 'Job' ? 4 : 9);
-  const slotsPerNode = Math.ceil(replicas / nodes) + random.pick([0, 1, 1, 5, 5]);
+  const extraSlots = random.pick([0, 1, 1, 5, 5]);
   const template = timedTemplate(namespace, name, placementRule(random, name, replicas <= nodes));
+  // A zone may have only one node, which must then hold that zone's share of a spread workload.
+  const fewestSlots = 'topologySpreadConstraints' in template.spec ? Math.ceil(replicas / ZONES.length) : 0;
+  const slotsPerNode = Math.max(fewestSlots, Math.ceil(replicas / nodes) + extraSlots);
   const spareSlots = slotsPerNode * nodes - replicas;
   const filler = (): Draft => {
     const options = { slotsName: name, spec: { priorityClassName: 'filler' } };

@@ -98,7 +98,15 @@ function latecomer(random: Random, name: string): Draft {
 }
 
 function statefulSetSpec(random: Random, theme: Theme, namespace: string): object {
-  const claims = random.times(1, 2, (index) => ({ metadata: { name: `state-${index}` }, spec: claimSpec(random) }));
+  // Their sizes differ, because the controller lists the claims in no fixed order and the scheduler goes by size.
+  const sizes = [
+    ['1Gi', '10G'],
+    ['5Gi', '20Gi'],
+  ];
+  const claims = random.times(1, 2, (index) => ({
+    metadata: { name: `state-${index}` },
+    spec: claimSpec(random, sizes[index]),
+  }));
   return {
     podManagementPolicy: random.pick(['OrderedReady', 'Parallel']),
     volumeClaimTemplates: theme.volumes > 0 && namespace === STORAGE_NAMESPACE ? claims : undefined,

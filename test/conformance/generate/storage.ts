@@ -106,7 +106,7 @@ function boundPair(random: Random, name: string): Draft[] {
 }
 
 /** A claim that waits for its first pod, if it finds a class at all. */
-export function claimSpec(random: Random): object {
+export function claimSpec(random: Random, sizes = SIZES.slice(0, 4)): object {
   const storageClassName = random.chance(0.06)
     ? random.pick(['unknown', ''])
     : random.maybePick(0.8, ['zonal', 'local', 'lvm']);
@@ -114,7 +114,7 @@ export function claimSpec(random: Random): object {
   return {
     storageClassName,
     accessModes: [isLocal && random.chance(0.15) ? 'ReadOnlyMany' : 'ReadWriteOnce'],
-    resources: { requests: { storage: random.pick(SIZES.slice(0, 4)) } },
+    resources: { requests: { storage: random.pick(sizes) } },
     volumeMode: random.maybePick(0.05, ['Block']),
     selector: isLocal ? random.maybePick(0.2, [{ matchLabels: { speed: 'fast' } }]) : undefined,
   };

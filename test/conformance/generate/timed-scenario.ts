@@ -24,14 +24,14 @@ export const SHARED_OBJECTS = [
   ),
 ];
 
-/** No start-up, alone or after a shutdown, ends near one of kubectl's retries, which come every 5 s. */
+/** No pod turns Ready just as kubectl polls, which it does every second, or retries, which it does every five. */
 const TIMINGS = [
-  [2, 1],
-  [7, 1],
-  [6, 2],
-  [1, 2],
-  [2, 4],
-  [7, 4],
+  [1.5, 1],
+  [6.5, 1],
+  [6.5, 2],
+  [1.5, 2],
+  [2.5, 4],
+  [7.5, 4],
 ] as const;
 
 export function generateTiming(random: Random): PodTiming {

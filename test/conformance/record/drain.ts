@@ -71,8 +71,10 @@ export async function recordDrain(lab: Lab, scenario: DrainScenario): Promise<Dr
       output.push(`${run.now.toFixed(1).padStart(5)}s ${line}`);
     });
   }
-  kubectl.on('close', () => (durationSeconds = run.now));
-  await run.untilQuiet(() => flags.timeoutSeconds === undefined || durationSeconds !== null);
+  kubectl.on('close', () => (durationSeconds = kubectl.killed ? null : run.now));
+  await run
+    .untilQuiet(() => flags.timeoutSeconds === undefined || durationSeconds !== null)
+    .finally(() => kubectl.kill());
 
   const workloads = [...histories].map(([name, history]) => {
     const finalPending = podsOf(name).filter((pod) => !pod.spec.nodeName).length;
@@ -84,6 +86,5 @@ export async function recordDrain(lab: Lab, scenario: DrainScenario): Promise<Dr
     stayed: residents.filter((uid) => !removed.has(uid)).length,
     workloads: Object.fromEntries(workloads),
   };
-  kubectl.kill();
   return { ...state, request: { nodes: drained, ...flags, timing }, output, expected, mightEnd: true };
 }

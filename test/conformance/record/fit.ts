@@ -90,7 +90,7 @@ async function observeProbes(lab: Lab, { probes, profile }: FitScenario): Promis
   const cases: FitCase[] = [];
   try {
     for (const pod of [...lab.kubelets.pods.values()].filter(isUnschedulable).map(keyOf)) {
-      cases.push({ name: pod, expected: await observer.outcomeFor(pod, (victim) => lab.nodeOf(victim)) });
+      cases.push({ name: pod, expected: await observer.outcomeFor(pod) });
     }
     for (const manifest of probes) {
       cases.push({ name: manifest.metadata.name, manifest, expected: await observeProbe(lab, observer, manifest) });
@@ -105,7 +105,6 @@ async function observeProbes(lab: Lab, { probes, profile }: FitScenario): Promis
 }
 
 async function observeProbe(lab: Lab, observer: Observer, manifest: Draft): Promise<FitOutcome> {
-  observer.forgetVictims();
   try {
     await lab.api.create(manifest);
   } catch (error) {
@@ -113,7 +112,7 @@ async function observeProbe(lab: Lab, observer: Observer, manifest: Draft): Prom
     throw error;
   }
   const pod = await until(`a pod of ${keyOf(manifest)}`, () => lab.podsOf(manifest)[0] ?? lab.refusalOf(manifest));
-  return typeof pod === 'string' ? { refused: pod } : observer.outcomeFor(keyOf(pod), (victim) => lab.nodeOf(victim));
+  return typeof pod === 'string' ? { refused: pod } : observer.outcomeFor(keyOf(pod));
 }
 
 /** The controller would give a pod's share back too, but might spell the sum in another way than the snapshot does. */
@@ -151,6 +150,8 @@ async function placeBatch(
   const expected = raced && pods.length > 0 ? {} : { placed: nodes.length, placements };
 
   for (const workload of present([manifest, queued])) await withdraw(lab, workload);
+  // A withdrawn pod that was waiting for its volume keeps its place in the scheduler's cache until the next poll.
+  if (/volumeClaimTemplate/.test(JSON.stringify(manifest))) await sleep(1500);
   return { ...state, cases: [{ name: manifest.metadata.name, manifest, expected }] };
 }
 

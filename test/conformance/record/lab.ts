@@ -13,7 +13,7 @@ import type { Kubelets } from '../../support/kubernetes/kubelets.js';
 import { until } from '../../support/kubernetes/wait.js';
 import { draft, HOSTNAME, ZONE } from '../generate/objects.js';
 import type { Snapshot } from '../recording.js';
-import { instanceOf, keyOf } from './pod-states.js';
+import { instanceOf } from './pod-states.js';
 
 /** Resource claims are not generated, and older versions do not serve them. */
 const LISTED_KINDS = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].group !== 'resource.k8s.io');
@@ -57,10 +57,6 @@ export class Lab {
     return [...this.kubelets.pods.values()].filter(
       (pod) => pod.metadata.namespace === metadata.namespace && instanceOf(pod) === metadata.name,
     );
-  }
-
-  nodeOf(key: string): string {
-    return [...this.kubelets.pods.values()].find((pod) => keyOf(pod) === key)?.spec.nodeName ?? '';
   }
 
   /** The latest refusal of one of a workload's pods. */

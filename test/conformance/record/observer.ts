@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PodObject } from '../../../src/engine/kubernetes/index.js';
 import type { ControlPlane } from '../../support/kubernetes/control-plane.js';
 import type { Program } from '../../support/kubernetes/programs.js';
@@ -12,13 +13,18 @@ import { keyOf, isWaitingForClaim } from './pod-states.js';
 import { type LogEntry, SchedulerLog } from './scheduler-log.js';
 
 const FEASIBLE = 'passed every filter';
-const POD_PATH = /^\/api\/v1\/namespaces\/([^/]+)\/pods\/([^/?]+)/;
+const POD_DELAY_MILLISECONDS = 60;
 
 /** The counts in `0/3 nodes are available: 1 this, 2 that. …`; none where the pod was rejected as a whole. */
 function reasonsIn(message: string): Record<string, number> | undefined {
   const body = /^0\/\d+ nodes are available: (\d.*?)\.( |$)/.exec(message)?.[1];
   const entries = body?.split(', ').map((entry) => [entry.replace(/^\d+ /, ''), parseInt(entry)] as const);
   return entries && Object.fromEntries(entries.filter(([reason]) => reason !== FEASIBLE));
+}
+
+/** Lets a pod's controller and claims reach the scheduler before the pod does, although each has its own watch. */
+async function* delayed(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) yield await sleep(POD_DELAY_MILLISECONDS, chunk);
 }
 
 const endsAttempt = ({ fields }: LogEntry): boolean =>
@@ -31,7 +37,6 @@ const endsAttempt = ({ fields }: LogEntry): boolean =>
  */
 export class Observer {
   private readonly feasible = new Map<string, string[]>();
-  private readonly victims = new Set<string>();
   private readonly schedulers: Program[] = [];
   private readonly logs: SchedulerLog[] = [];
   private server?: LoopbackServer;
@@ -42,28 +47,29 @@ export class Observer {
     const observer = new Observer(plane);
     const { url } = (observer.server = await LoopbackServer.start((...exchange) => observer.serve(...exchange)));
     const extenders = [{ urlPrefix: url, filterVerb: 'filter', nodeCacheCapable: true }];
-    observer.addScheduler(`${url}/judge`, { profiles: [profile], extenders });
-    observer.addScheduler(`${url}/scorer`, { profiles: [profile], podInitialBackoffSeconds: 3 });
+    observer.addScheduler(url, { profiles: [profile], extenders });
+    observer.addScheduler(url, { profiles: [profile], podInitialBackoffSeconds: 3 });
     return observer;
   }
 
-  /** `nodeOf` gives the node of a pod in the cluster. */
-  async outcomeFor(pod: string, nodeOf: (pod: string) => string): Promise<FitOutcome> {
+  async outcomeFor(pod: string): Promise<FitOutcome> {
     const [judge, scorer] = this.logs as [SchedulerLog, SchedulerLog];
     const failure = await until(`a verdict on ${pod}`, () => judge.about(pod).find(endsAttempt));
     const message = failure.fields.err ?? '';
     const feasible = this.feasible.get(pod) ?? [];
-    const victims = [...this.victims].sort();
+    const preempted = judge
+      .about(pod)
+      .slice(0, judge.about(pod).indexOf(failure))
+      .map(({ fields }) => fields)
+      .filter(({ victim }) => victim);
     const verdict = { feasible, reasons: reasonsIn(message) };
     await until(`the scores of ${pod}`, () => scorer.about(pod).some(endsAttempt));
 
     if (feasible.length > 1) return { ...verdict, scores: scoresIn(scorer.about(pod)) };
     if (feasible.length === 1) return verdict;
-    return victims[0] ? { ...verdict, preemption: { node: nodeOf(victims[0]), victims } } : { ...verdict, message };
-  }
-
-  forgetVictims(): void {
-    this.victims.clear();
+    const node = preempted[0]?.node;
+    const victims = preempted.map(({ victim = '' }) => victim).sort();
+    return node ? { ...verdict, preemption: { node, victims } } : { ...verdict, message };
   }
 
   async stop(): Promise<void> {
@@ -75,26 +81,25 @@ export class Observer {
   private addScheduler(server: string, config: object): void {
     // Preemption in line has deleted all its victims by the time that the attempt is logged.
     const inLine = this.plane.version.startsWith('v1.31.') ? [] : ['--feature-gates=SchedulerAsyncPreemption=false'];
-    const flags = ['--vmodule=schedule_one=10', ...inLine];
+    const flags = ['--vmodule=schedule_one=10,preemption=2', ...inLine];
     const scheduler = this.plane.startScheduler({ config, flags, kubeconfig: this.plane.writeKubeconfig('', server) });
     this.schedulers.push(scheduler);
     this.logs.push(new SchedulerLog(scheduler.logFile));
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [, caller, path = ''] = /^\/(\w+)(.*)/.exec(request.url ?? '') ?? [];
-    if (caller === 'filter') return reply(response, 200, this.turnDown(await json(request)));
+    const path = request.url ?? '';
+    if (path === '/filter') return reply(response, 200, this.turnDown(await json(request)));
     if (request.method === 'GET') {
       const upstream = await this.plane.api.send('GET', path);
       response.writeHead(upstream.statusCode ?? 502, { 'content-type': 'application/json' }).flushHeaders();
-      return pipeline(upstream, response);
+      return path.startsWith('/api/v1/pods?') ? pipeline(upstream, delayed, response) : pipeline(upstream, response);
     }
     const body = (await json(request)) as object;
-    const [, namespace, name] = POD_PATH.exec(path) ?? [];
-    if (request.method === 'DELETE' && caller === 'judge') this.victims.add(`${namespace}/${name}`);
     if (path.includes('/events'))
       return reply(response, 200, { apiVersion: 'events.k8s.io/v1', kind: 'Event', ...body });
-    if (name && request.method !== 'POST') return reply(response, 200, { apiVersion: 'v1', kind: 'Pod' });
+    if (path.includes('/pods/') && request.method !== 'POST')
+      return reply(response, 200, { apiVersion: 'v1', kind: 'Pod' });
     // A refused binding of a pod or a volume makes the scheduler take back what it had assumed.
     reply(response, 403, { apiVersion: 'v1', kind: 'Status', status: 'Failure', code: 403, message: 'only observing' });
   }

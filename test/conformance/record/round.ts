@@ -8,14 +8,14 @@ import { recordDrain } from './drain.js';
 import { prepareLabForFit, recordFit } from './fit.js';
 import { Lab } from './lab.js';
 import { recordRollout } from './rollout.js';
-import { prepareLabForTimedRuns } from './timed-run.js';
+import { Disturbed, prepareLabForTimedRuns } from './timed-run.js';
 
 const PROBES_PER_CLUSTER = 60;
 const BATCHES_PER_CLUSTER = 6;
-const PAUSE_BETWEEN_RUNS_MILLISECONDS = 1200;
+const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2000;
 
-/** Gets null for a scenario on which Kubernetes did not agree with itself. */
-export type Keep = (name: string, recording: Recording | null) => void;
+/** Gets the recording, or the reason why the scenario was set aside. */
+export type Keep = (name: string, recording: Recording | string) => void;
 
 async function withLab(work: (lab: Lab) => Promise<void>): Promise<void> {
   const lab = await Lab.start();
@@ -40,10 +40,19 @@ export function recordFitRound(seeds: readonly number[], keep: Keep): Promise<vo
 async function twice<T extends { expected: E }, E>(
   record: (twin: string) => Promise<T>,
   checks: (first: E, second: E) => Check[],
-): Promise<T | null> {
+): Promise<T | string> {
   const later = sleep(PAUSE_BETWEEN_RUNS_MILLISECONDS).then(() => record('b'));
-  const [first, second] = await Promise.all([record('a'), later]);
-  return checks(first.expected, second.expected).every((check) => check.agrees) ? first : null;
+  try {
+    const runs = [record('a'), later] as const;
+    await Promise.allSettled(runs);
+    const [first, second] = await Promise.all(runs);
+    return checks(first.expected, second.expected).every((check) => check.agrees)
+      ? first
+      : 'two runs on Kubernetes differed';
+  } catch (error) {
+    if (error instanceof Disturbed) return error.message;
+    throw error;
+  }
 }
 
 /** Records a drain and a rollout for each seed. They mostly wait, so they run side by side. */

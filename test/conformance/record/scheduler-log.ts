@@ -38,7 +38,8 @@ export class SchedulerLog {
     const fields = Object.fromEntries(
       [...rest.matchAll(FIELD)].map(([, key = '', value = '']) => [key, unquote(value)]),
     );
-    if (!message || !fields.pod) return;
-    this.byPod.set(fields.pod, [...(this.byPod.get(fields.pod) ?? []), { message: unquote(message), fields }]);
+    const pod = fields.pod ?? fields.preemptor;
+    if (!message || !pod) return;
+    this.byPod.set(pod, [...(this.byPod.get(pod) ?? []), { message: unquote(message), fields }]);
   }
 }

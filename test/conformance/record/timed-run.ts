@@ -9,6 +9,11 @@ import type { Lab } from './lab.js';
 import { OrderedScheduler } from './ordered-scheduler.js';
 import { isReady, keyOf } from './pod-states.js';
 
+const LONGEST_DELAY_SECONDS = 0.5;
+
+/** The machine was too busy for the run's times to mean anything. */
+export class Disturbed extends Error {}
+
 const timings = new Map<string | undefined, PodTiming>();
 
 export async function prepareLabForTimedRuns(lab: Lab): Promise<OrderedScheduler> {
@@ -56,6 +61,7 @@ export class TimedRun {
   /** Gives pods the scenario's timing, and reports each change of one from now on. */
   start(onChange: (pod: PodObject, isGone: boolean) => void): void {
     timings.set(this.scenario.namespace, this.scenario.timing);
+    this.lab.kubelets.worstDelays.delete(this.scenario.namespace);
     this.resetClock();
     this.listener = (type, pod) => {
       if (pod.metadata.namespace !== this.scenario.namespace) return;
@@ -76,6 +82,8 @@ export class TimedRun {
     const quietMilliseconds = hasJob ? 90_000 : 25_000;
     while (performance.now() - this.lastChangeAt < quietMilliseconds || !isOver()) await sleep(500);
     this.lab.kubelets.listeners.delete(this.listener);
+    const delay = this.lab.kubelets.worstDelays.get(this.scenario.namespace) ?? 0;
+    if (delay > LONGEST_DELAY_SECONDS) throw new Disturbed(`the kubelets were ${delay.toFixed(1)} s late`);
   }
 
   private replicasOf({ kind, spec }: Draft): number {

@@ -12,6 +12,9 @@ export type PodListener = (type: WatchEventType, pod: PodObject) => void;
 
 export const AT_ONCE: PodTiming = { podStartupSeconds: 0, podShutdownSeconds: 0 };
 
+/** A kubelet gives a deleted pod its final phase a moment before it removes it. Jobs and quotas wait for that. */
+const CLEAN_UP_SECONDS = 0.3;
+
 /** The status of a pod whose containers started at `since`. */
 export function runningStatus(since: Date, ready = true): object {
   const at = since.toISOString().replace(/\.\d+Z$/, 'Z');
@@ -25,6 +28,8 @@ export class Kubelets {
   /** The live pods, by UID. */
   readonly pods = new Map<string, PodObject>();
   readonly listeners = new Set<PodListener>();
+  /** By namespace, the most seconds by which a step was late. It shows when the machine is too busy to keep time. */
+  readonly worstDelays = new Map<string, number>();
   timingOf: (pod: PodObject) => PodTiming = () => AT_ONCE;
   private readonly begun = new Set<string>();
 
@@ -41,27 +46,37 @@ export class Kubelets {
 
     const { podStartupSeconds, podShutdownSeconds } = this.timingOf(pod);
     if (deletionTimestamp && podShutdownSeconds < Infinity) {
-      this.once(`stop ${uid}`, Math.min(podShutdownSeconds, deletionGracePeriodSeconds), () =>
-        this.api.remove(pod, { gracePeriodSeconds: 0, preconditions: { uid } }),
-      );
+      const seconds = Math.min(podShutdownSeconds, deletionGracePeriodSeconds);
+      this.once('finish', pod, Math.max(0, seconds - CLEAN_UP_SECONDS), () => this.report(pod, { phase: 'Failed' }));
+      this.once('remove', pod, seconds, () => this.api.remove(pod, { gracePeriodSeconds: 0, preconditions: { uid } }));
     } else if (!deletionTimestamp && pod.status?.phase === 'Pending' && podStartupSeconds < Infinity) {
-      this.once(`start ${uid}`, podStartupSeconds, () => this.start(uid));
+      this.once('start', pod, podStartupSeconds, async () => {
+        if (!this.pods.get(uid)?.metadata.deletionTimestamp) await this.report(pod, runningStatus(new Date()));
+      });
     }
   }
 
-  private async start(uid: string): Promise<void> {
-    const pod = this.pods.get(uid);
-    if (!pod || pod.metadata.deletionTimestamp) return;
+  private async report(pod: PodObject, status: object): Promise<void> {
     // The UID keeps the patch from reaching a StatefulSet's next pod of the same name.
-    const change = { metadata: { uid }, status: runningStatus(new Date()) };
+    const change = { metadata: { uid: pod.metadata.uid }, status };
     await this.api.request('PATCH', `${pathOf(pod)}/status`, change, 'application/strategic-merge-patch+json');
   }
 
-  private once(key: string, afterSeconds: number, act: () => Promise<void>): void {
+  private once(step: string, { metadata }: PodObject, afterSeconds: number, act: () => Promise<void>): void {
+    const key = `${step} ${metadata.uid}`;
     if (this.begun.has(key)) return;
     this.begun.add(key);
-    const work = sleep(afterSeconds * 1000, undefined, { ref: false }).then(act);
-    this.api.inBackground(work.catch(ignoreVanishedPod));
+    const dueAt = performance.now() + afterSeconds * 1000;
+    const work = async (): Promise<void> => {
+      await sleep(afterSeconds * 1000, undefined, { ref: false });
+      await act().catch(ignoreVanishedPod);
+      const { namespace = '' } = metadata;
+      this.worstDelays.set(
+        namespace,
+        Math.max(this.worstDelays.get(namespace) ?? 0, (performance.now() - dueAt) / 1000),
+      );
+    };
+    this.api.inBackground(work());
   }
 }
 

@@ -44,7 +44,9 @@ export class DelayedClaims {
     private readonly cluster: Cluster,
     claims: readonly PersistentVolumeClaim[],
   ) {
-    this.claims = claims.toSorted((a, b) => Number(requestedSize(a) - requestedSize(b)));
+    // The first claim that fails gives the reason. Those that already have a node come first, then the smallest.
+    const rank = (claim: PersistentVolumeClaim): bigint => (selectedNodeOf(claim) ? -1n : requestedSize(claim));
+    this.claims = claims.toSorted((a, b) => Number(rank(a) - rank(b)));
     this.reserved = this.claims.map((claim) => poolFor(cluster, claim).reservedFor(claim));
   }
 
