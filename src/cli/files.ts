@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { lstat, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../engine/input-error.js';
@@ -52,6 +53,19 @@ export async function readFields(argument: string, flag: string, session: Sessio
   const [first, second] = new ManifestDocuments(text, flag, DEFAULT_LIMITS);
   if (!isFields(first?.value) || second !== undefined) throw new CliError(`${flag} takes one mapping, in YAML or JSON`);
   return first.value;
+}
+
+/** Leaves an earlier file whole until the new one is. A pipe or a device is written to as it is. */
+export async function replaceFile(file: string, content: Uint8Array | AsyncIterable<string>): Promise<void> {
+  const existing = await lstat(file).catch(() => undefined);
+  if (existing?.isFile() === false) return writeFile(file, content);
+  const draft = `${file}.${randomUUID()}`;
+  try {
+    await writeFile(draft, content, { mode: 0o600 });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }
 
 async function readText(file: string, session: Session): Promise<string> {

@@ -32,7 +32,7 @@ export class Inventory {
     const versions = this.markListed(object.kind);
     const earlier = versions.get(key);
     if (earlier !== undefined) {
-      if (earlier !== resourceVersion) this.conflicts.add(`${object.kind}/${key}`);
+      if (earlier === '' || earlier !== resourceVersion) this.conflicts.add(`${object.kind}/${key}`);
       return false;
     }
     versions.set(key, resourceVersion);
@@ -74,7 +74,7 @@ export class Inventory {
       warnings.push({ code: 'PODS_ON_UNKNOWN_NODES', severity: 'WARNING', subject: null, message });
     }
     if (this.conflicts.size > 0) {
-      const message = `The dump has two versions of ${someOf([...this.conflicts])}. The first of each was kept.`;
+      const message = `The dump has ${someOf([...this.conflicts])} twice, perhaps in two versions. The first was kept.`;
       warnings.push({ code: 'DUPLICATE_OBJECTS', severity: 'WARNING', subject: null, message });
     }
     return warnings;

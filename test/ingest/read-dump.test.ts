@@ -36,7 +36,7 @@ describe('a dump', () => {
     ['kubectl cluster-info dump -o yaml', asYaml(kindLast(nodeList)) + logs + asYaml(kindLast(podList)) + logs],
     ['JSON under warnings', remarks + json],
     ['YAML between warnings', remarks + yaml + remarks],
-    ['everything twice', json + json],
+    ['everything twice', json.replaceAll('"metadata": {', '$& "resourceVersion": "1",').repeat(2)],
     ['other kinds among them', asJson(list(...objects, { ...pod('other'), apiVersion: 'example.com/v1' }))],
     [
       'files with a BOM and CRLF, joined',
@@ -139,6 +139,7 @@ describe('a dump is refused', () => {
     ],
     ['UNKNOWN_KIND', 'Did you mean Pod?', json.replace('"Pod"', '"pod"')],
     ['INVALID_OBJECT', 'object 2 of the dump, Pod.metadata.name', json.replace('"web"', 'null')],
+    ['INVALID_OBJECT', 'no name or label can have', json.replace('"web"', '"w\\u0000b"')],
     ['MISSING_KIND', '"shop/web"', asJson({ items: [{ metadata: pod('web').metadata }] })],
     ['NOT_KUBERNETES', 'line 1', '<html>Bad gateway</html>'],
     ['NOT_KUBERNETES', 'line 1', '{"total": 3}'],

@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -9,7 +7,7 @@ import { clusterSettings } from '../../engine/contract/settings.js';
 import { exportSnapshot, parseKinds, type DumpOptions } from '../../ingest/index.js';
 import { presentCounts } from '../../snapshots/counts.js';
 import type { Snapshot } from '../../snapshots/snapshots.schemas.js';
-import { dumpFiles, STDIO } from '../files.js';
+import { dumpFiles, replaceFile, STDIO } from '../files.js';
 import {
   addClusterFlags,
   addOutputFlag,
@@ -126,16 +124,7 @@ async function save(dump: ReducedDump, file: string, { output }: Flags, session:
     for await (const piece of exportSnapshot(dump, dump.chunks)) session.terminal.stdout.write(piece);
     return;
   }
-  // An earlier snapshot of this name stays whole until the new one is.
-  const draft = `${file}.${randomUUID()}`;
-  try {
-    await writeFile(draft, file.endsWith('.gz') ? await gzipped(dump) : exportSnapshot(dump, dump.chunks), {
-      mode: 0o600,
-    });
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await replaceFile(file, file.endsWith('.gz') ? await gzipped(dump) : exportSnapshot(dump, dump.chunks));
   const { takenAt, kubernetesVersion, kinds, warnings } = dump;
   const result = { file, takenAt, kubernetesVersion, kinds, counts: presentCounts(dump.counts), warnings };
   session.print(output, result, (isWide) => snapshotReport(`Wrote ${file}`, dump, isWide));

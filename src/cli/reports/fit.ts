@@ -82,9 +82,9 @@ function placedCell(workload: WorkloadFit): Cell {
 
 function details(heading: string, workload: WorkloadFit, isWide: boolean): Block[] {
   const { message, observedMessage, placements, rollout, preemptions } = workload;
-  const said: Row[] = [];
-  if (message !== null) said.push(['Kubernetes would say:', message]);
-  if (observedMessage !== null && observedMessage !== message) said.push(['The cluster said:', observedMessage]);
+  const said: string[] = [];
+  if (message !== null) said.push(`Kubernetes would say: ${message}`);
+  if (observedMessage !== null && observedMessage !== message) said.push(`The cluster said: ${observedMessage}`);
   const nodes: Item[] =
     needsAttention(workload) || isWide || workload.pod !== null
       ? nodeGroups(workload.nodes, isWide)
@@ -100,7 +100,7 @@ function details(heading: string, workload: WorkloadFit, isWide: boolean): Block
     heading,
     items(nodes, upTo(8, isWide)),
     items(findings),
-    ...said.map((row): Block => ({ type: 'text', text: row.join(' '), tone: 'faint' })),
+    ...said.map((text): Block => ({ type: 'text', text, tone: 'faint' })),
     ...(isWide && rollout ? [timelineTable(rollout.timeline, isWide)] : []),
   );
 }

@@ -71,7 +71,7 @@ export class ChunkEncoder {
       this.emit(ARRAY);
       this.emit(value.length);
       this.addPart(ARRAY);
-      for (const element of value) this.addPart(this.write(element));
+      for (let index = 0; index < value.length; index++) this.addPart(this.write(value[index]));
     } else {
       this.writeFields(value as Fields);
     }

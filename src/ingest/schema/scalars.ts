@@ -3,6 +3,8 @@ import type { Reader, Reading } from './reading.js';
 
 const TIMESTAMP =
   /^\d{4}-(?:0\d|1[0-2])(?<!00)-(?:[0-2]\d|3[01])(?<!00)[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
+/** Names and labels become rows, and PostgreSQL takes neither a zero byte nor half a surrogate pair. */
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
 const LARGEST_INT32 = 2 ** 31 - 1;
 
 /** Names the type that was found, but never the value: in the wrong place it could be a secret. */
@@ -43,7 +45,11 @@ export const text: Reader = (value, reading) => (value === '' ? undefined : free
 export function formatted(faultOf: (value: string) => string | undefined, base: Reader = text): Reader {
   return (value, reading) => {
     const result = base(value, reading);
-    if (!reading.strict || typeof result !== 'string') return result;
+    if (typeof result !== 'string') return result;
+    if (!reading.strict) {
+      if (UNSTORABLE.test(result)) reading.refuse(`${quoted(result)} has a character that no name or label can have`);
+      return result;
+    }
     const fault = faultOf(result);
     if (result.includes('{{')) refuseTemplate(reading);
     else if (fault !== undefined) reading.refuse(`${quoted(result)} ${fault}`);

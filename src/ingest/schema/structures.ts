@@ -55,7 +55,7 @@ export function mapOf(reader: Reader, keyReader?: Reader): Reader {
     if (!isFields(value)) return refuseType('a mapping', value, reading);
     const kept: Fields = {};
     for (const key in value) {
-      if (reading.strict) keyReader?.(key, reading);
+      keyReader?.(key, reading);
       readField(reader, value[key], key, kept, reading);
     }
     return kept;

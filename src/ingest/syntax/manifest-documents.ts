@@ -23,6 +23,7 @@ export class ManifestDocuments {
   readonly warnings: Warning[] = [];
   private readonly text: string;
   private aliasNodes = 0;
+  private counted = { offset: 0, line: 1 };
 
   constructor(
     text: string,
@@ -89,10 +90,14 @@ export class ManifestDocuments {
   }
 
   private contextAt(start: number): ParseContext {
-    return {
-      limits: this.limits,
-      place: (offset) => `${this.path}, line ${countLines(this.text, start + offset) + 1}`,
-    };
+    return { limits: this.limits, place: (offset) => `${this.path}, line ${this.lineAt(start + offset)}` };
+  }
+
+  /** Counts on from the last place that was named, so that a warning for every document stays linear. */
+  private lineAt(offset: number): number {
+    const from = offset >= this.counted.offset ? this.counted : { offset: 0, line: 1 };
+    this.counted = { offset, line: from.line + countLines(this.text.slice(from.offset, offset), Infinity) };
+    return this.counted.line;
   }
 }
 
