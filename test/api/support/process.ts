@@ -36,6 +36,10 @@ export class ServerProcess {
     this.exited = once(this.child, 'close').then(([code]) => code);
   }
 
+  get pid() {
+    return this.child.pid;
+  }
+
   get logs() {
     const wholeLines = this.output.split('\n').slice(0, -1);
     return wholeLines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));

@@ -1,0 +1,92 @@
+import { createReadStream, readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { ServerProcess } from '../test/api/support/process.js';
+import type { Dump } from './dump.js';
+
+export interface Timed<Body> {
+  readonly ms: number;
+  readonly body: Body;
+}
+
+export interface Uploaded {
+  readonly id: string;
+  readonly storedBytes: number;
+}
+
+export class HttpError extends Error {
+  constructor(
+    readonly status: number,
+    body: string,
+  ) {
+    super(`${status} ${body.slice(0, 300)}`);
+  }
+}
+
+/** The built server in its own process, asked over HTTP on loopback. */
+export class Service {
+  private constructor(
+    private readonly server: ServerProcess,
+    private readonly url: string,
+  ) {}
+
+  /** On PostgreSQL where TEST_DATABASE_URL names one, and otherwise on the embedded database in `folder`. */
+  static async start(folder: string): Promise<Service> {
+    const server = new ServerProcess({
+      DATABASE_URL: process.env.TEST_DATABASE_URL ?? '',
+      STOWAGE_DATA_DIR: folder,
+      STOWAGE_QUESTION_TIMEOUT_SECONDS: '600',
+    });
+    return new Service(server, await server.listening());
+  }
+
+  /** The process's peak resident memory so far, all threads included. Linux only. */
+  get peakBytes(): number {
+    const status = readFileSync(`/proc/${this.server.pid}/status`, 'utf8');
+    return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
+  }
+
+  upload(cluster: string, dump: Dump): Promise<Timed<Uploaded>> {
+    return this.send(
+      'POST',
+      `/v1/clusters/${cluster}/snapshots`,
+      createReadStream(dump.path, { highWaterMark: 2 ** 20 }),
+    );
+  }
+
+  post<Body>(cluster: string, question: string, body: object): Promise<Timed<Body>> {
+    return this.send('POST', `/v1/clusters/${cluster}/${question}`, JSON.stringify(body));
+  }
+
+  /** Timed until the last byte of the answer has arrived. */
+  async send<Body>(method: string, path: string, body: string | NodeJS.ReadableStream = ''): Promise<Timed<Body>> {
+    const start = performance.now();
+    const [status, answer] = await new Promise<[number, string]>((resolve, reject) => {
+      const outgoing = request(
+        this.url + path,
+        { method, headers: { 'content-type': 'application/json' } },
+        (response) => {
+          text(response).then((received) => resolve([response.statusCode ?? 0, received]), reject);
+        },
+      ).on('error', reject);
+      if (typeof body === 'string') outgoing.end(body);
+      else body.pipe(outgoing);
+    });
+    const ms = performance.now() - start;
+    if (status >= 300) throw new HttpError(status, answer);
+    return { ms, body: (answer ? JSON.parse(answer) : null) as Body };
+  }
+
+  async stop(): Promise<void> {
+    await this.server.stop();
+  }
+}
+
+export async function withService<T>(folder: string, work: (service: Service) => Promise<T>): Promise<T> {
+  const service = await Service.start(folder);
+  try {
+    return await work(service);
+  } finally {
+    await service.stop();
+  }
+}
