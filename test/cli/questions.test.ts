@@ -42,7 +42,7 @@ describe('the verdict comes first, and sets the exit code', () => {
           '✓ The upgrade of 2 nodes completes in 1m13s',
         ],
         ['upgrade a b --keep-order', 1, '✗ The upgrade of 2 nodes never finishes'],
-        ['resilience', 0, '! Every workload recovers from the loss of any one node'],
+        ['resilience --node-deleted-after 2m', 0, '! Every workload recovers from the loss of any one node'],
         [
           'resilience --with {"changes":[{"cordon":{"node":"b"}}]}',
           1,
@@ -144,6 +144,12 @@ describe('input', () => {
   ])('that is wrong exits with 2: %s', async (words, line) => {
     expect(await stowage(line)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(words) });
   });
+});
+
+test('capacity has a row for each group and resource', async () => {
+  expect((await local('capacity --by node')).stdout).toMatch(
+    /^b +cpu +4 +3 +1 +█{15}░{5} 75%\n +memory +8Gi +0 +8Gi /m,
+  );
 });
 
 test('audit fails from the chosen severity up', async () => {

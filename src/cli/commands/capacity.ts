@@ -12,6 +12,7 @@ import {
   type QuestionFlags,
 } from '../question.js';
 import { auditReport } from '../reports/audit.js';
+import { capacityReport } from '../reports/capacity.js';
 import { headroomReport } from '../reports/headroom.js';
 import { podLimitsReport } from '../reports/max-pods.js';
 import { scaleUpReport } from '../reports/scale-up.js';
@@ -36,10 +37,23 @@ interface AuditFlags extends QuestionFlags {
 }
 
 export function addCapacityCommands(program: Command, session: Session): void {
+  addCapacity(program, session);
   addHeadroom(program, session);
   addScaleUp(program, session);
   addAudit(program, session);
   addPodLimits(program, session);
+}
+
+function addCapacity(program: Command, session: Session): void {
+  const command = program
+    .command('capacity')
+    .description('Show what is allocatable, requested and free')
+    .option('--by <group>', "cluster, pool, zone, node, namespace or a node label's key (default: cluster)")
+    .option('-l, --selector <labels>', 'count only these nodes');
+  addQuestionFlags(command).action((flags: QuestionFlags & { by?: string; selector?: string }) => {
+    const request = (): object => ({ groupBy: flags.by, selector: flags.selector });
+    return answer({ name: 'capacity', request, report: capacityReport, isYes: () => true }, flags, session);
+  });
 }
 
 function addHeadroom(program: Command, session: Session): void {

@@ -75,12 +75,17 @@ function addResilience(program: Command, session: Session): void {
     .command('resilience')
     .description('Tell what the sudden loss of each node or zone would do')
     .option('--by <label>', 'lose the nodes that share a value of it together (default: the hostname)')
-    .option('-l, --selector <labels>', 'lose only these nodes');
-  addQuestionFlags(command).action((flags: Flags & { readonly by?: string }) =>
+    .option('-l, --selector <labels>', 'lose only these nodes')
+    .option(
+      '--node-deleted-after <duration>',
+      'when a lost node is deleted, as a cloud does (default: never)',
+      duration,
+    );
+  addQuestionFlags(command).action((flags: Flags & { readonly by?: string; readonly nodeDeletedAfter?: number }) =>
     answer(
       {
         name: 'resilience',
-        request: () => ({ by: flags.by, selector: flags.selector }),
+        request: () => ({ by: flags.by, selector: flags.selector, nodeDeletedAfterSeconds: flags.nodeDeletedAfter }),
         report: resilienceReport,
         isYes: ({ domains }) => domains.every(({ recovered }) => recovered),
       },
