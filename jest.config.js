@@ -2,8 +2,8 @@ export default {
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  // These need Kubernetes, Helm or Compose: `npm run test:live` runs them.
-  testPathIgnorePatterns: ['\\.live\\.test\\.ts$'],
+  // `npm run test:live` runs those that need Kubernetes, Helm or Compose, and `test:browser` those that need Chromium.
+  testPathIgnorePatterns: ['\\.(live|browser)\\.test\\.ts$'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { '^.+\\.ts$': '@swc/jest' },

@@ -1,10 +1,11 @@
-// schemas.js          writes schema.graphql and openapi.json from the code
+// schemas.js          writes schema.graphql, openapi.json and the console's GraphQL types from the code
 // schemas.js --check  fails if they differ from it
 import { readFileSync } from 'node:fs';
 import { GraphQLSchemaHost } from '@nestjs/graphql';
 import { lexicographicSortSchema, printSchema } from 'graphql';
 import { Pool } from 'pg';
 import build from './lib/build.js';
+import { consoleTypes } from './lib/console-types.js';
 import { inRoot, write } from './lib/project.js';
 
 await build();
@@ -16,8 +17,10 @@ const { createLogger } = await import('../dist/platform/logger.js');
 const config = new Config({ STOWAGE_LOG_LEVEL: 'warn' });
 // The pool never connects, since nothing is asked.
 const app = await createApp({ config, logger: createLogger(config), pool: new Pool() });
+const schema = printSchema(lexicographicSortSchema(app.get(GraphQLSchemaHost).schema));
 const documents = {
-  'schema.graphql': printSchema(lexicographicSortSchema(app.get(GraphQLSchemaHost).schema)),
+  'schema.graphql': schema,
+  'web/src/generated/graphql.ts': await consoleTypes(schema),
   'openapi.json': JSON.stringify(openApiDocument(app), null, 2),
 };
 await app.close();

@@ -2,6 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { AuthModule } from './auth/auth.module.js';
 import { CapacityModule } from './capacity/capacity.module.js';
 import { ClustersModule } from './clusters/clusters.module.js';
+import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
 import { InventoryModule } from './inventory/inventory.module.js';
 import { PlansModule } from './plans/plans.module.js';
@@ -21,6 +22,7 @@ import { SnapshotsModule } from './snapshots/snapshots.module.js';
     CapacityModule,
     InventoryModule,
     ProvidersModule,
+    ConsoleModule,
   ],
 })
 export class AppModule {

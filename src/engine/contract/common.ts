@@ -75,12 +75,4 @@ export const hint = z
   .meta({ id: 'Hint', description: 'A likely cause of a failure.' });
 export type Hint = z.output<typeof hint>;
 
-/** The question with a fix applied, ready to be asked again. */
-export function withFix<Request extends object>(request: Request, { request: added }: Fix): Request {
-  const merged: Record<string, unknown> = { ...request, ...added };
-  for (const list of ['changes', 'patches']) {
-    const before: unknown = Reflect.get(request, list);
-    if (Array.isArray(before) && Array.isArray(added[list])) merged[list] = before.concat(added[list]);
-  }
-  return merged as Request;
-}
+export { withFix } from './with-fix.js';

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { codegen } from '@graphql-codegen/core';
+import * as typedDocuments from '@graphql-codegen/typed-document-node';
+import * as operations from '@graphql-codegen/typescript-operations';
+import { buildSchema, parse } from 'graphql';
+import { filesUnder, inRoot } from './project.js';
+
+const HEADER = '// Written by `npm run schemas` from schema.graphql and web/src/**/*.graphql.\n';
+
+/**
+ * Turns `query Fit { fit @allArguments {…} }` into an operation with one variable for each argument of `fit`.
+ * A fix may set any argument of its question, and GraphQL silently drops a variable that is not declared.
+ */
+function passAllArguments(text, schema) {
+  return text.replace(/(query|mutation) (\w+) \{\s*(\w+) @allArguments/g, (_, type, name, field) => {
+    const { args } = schema.getRootType(type).getFields()[field];
+    const variables = args.map((arg) => `$${arg.name}: ${arg.type}`);
+    return `${type} ${name}(${variables}) { ${field}(${args.map((arg) => `${arg.name}: $${arg.name}`)})`;
+  });
+}
+
+/** The TypeScript source of the console's operations. It throws if one of them does not match the schema. */
+export async function consoleTypes(schemaText) {
+  const schema = buildSchema(schemaText);
+  const files = filesUnder(inRoot('web/src')).filter((file) => file.endsWith('.graphql'));
+  const documents = files.sort().map((location) => ({
+    location,
+    document: parse(passAllArguments(readFileSync(inRoot('web/src', location), 'utf8'), schema)),
+  }));
+  const source = await codegen({
+    filename: 'graphql.ts',
+    schema: parse(schemaText),
+    schemaAst: schema,
+    documents,
+    plugins: [{ operations: {} }, { typedDocuments: {} }],
+    pluginMap: { operations, typedDocuments },
+    config: {
+      documentMode: 'string',
+      useTypeImports: true,
+      disableDescriptions: true,
+      strictScalars: true,
+      scalars: { JSON: 'unknown', LabelMap: 'Record<string, string>' },
+    },
+  });
+  return HEADER + source.trimEnd();
+}

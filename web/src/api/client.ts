@@ -1,0 +1,99 @@
+import type { TypedDocumentString } from '../generated/graphql.js';
+
+const TOKEN = 'stowage.token';
+
+/** Kept for the tab only, so that closing it signs out. */
+export const token = {
+  get: (): string | null => sessionStorage.getItem(TOKEN),
+  set: (secret: string): void => sessionStorage.setItem(TOKEN, secret),
+  clear: (): void => sessionStorage.removeItem(TOKEN),
+};
+
+/** Fires `unauthenticated` whenever the server turns the token down. */
+export const session = new EventTarget();
+
+interface Fault {
+  path: string;
+  message: string;
+}
+
+interface Refusal {
+  code?: string;
+  errors?: Fault[];
+}
+
+export class ApiError extends Error {
+  readonly code: string;
+  readonly faults: Fault[];
+
+  constructor(message: string, { code = 'UNKNOWN', errors = [] }: Refusal = {}) {
+    super(message);
+    this.code = code;
+    this.faults = errors;
+  }
+}
+
+function refused(message: string, refusal?: Refusal): ApiError {
+  if (refusal?.code === 'UNAUTHENTICATED') session.dispatchEvent(new Event('unauthenticated'));
+  return new ApiError(message, refusal);
+}
+
+const unreachable = (): ApiError =>
+  new ApiError('The server did not answer. Check that it runs, and try again.', { code: 'UNREACHABLE' });
+
+/** A proxy in front of the server answers with a page of its own. */
+const unreadable = (status: number): ApiError => new ApiError(`The server's answer (HTTP ${status}) is not JSON.`);
+
+function credentials(): Record<string, string> {
+  const secret = token.get();
+  return secret === null ? {} : { Authorization: `Bearer ${secret}` };
+}
+
+export type Operation<Result, Variables> = TypedDocumentString<Result, Variables>;
+
+export async function request<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: Variables,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const response = await fetch('graphql', {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json', ...credentials() },
+    body: JSON.stringify({ query: operation.toString(), variables }),
+    signal,
+  }).catch(() => Promise.reject(unreachable()));
+  const { data, errors } = (await response.json().catch(() => Promise.reject(unreadable(response.status)))) as {
+    data?: Result;
+    errors?: { message: string; extensions?: Refusal }[];
+  };
+  if (errors?.[0]) throw refused(errors[0].message, errors[0].extensions);
+  if (!data) throw unreadable(response.status);
+  return data;
+}
+
+export interface Upload {
+  cluster: string;
+  file: File;
+  kinds?: string;
+  onProgress: (share: number) => void;
+}
+
+/** Dumps go over REST, since they can have gigabytes, and by XMLHttpRequest, since `fetch` reports no progress. */
+export function upload({ cluster, file, kinds, onProgress }: Upload): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const call = new XMLHttpRequest();
+    call.open('POST', `v1/clusters/${encodeURIComponent(cluster)}/snapshots${kinds ? `?kinds=${kinds}` : ''}`);
+    call.responseType = 'json';
+    for (const header of Object.entries({ 'Content-Type': 'application/octet-stream', ...credentials() })) {
+      call.setRequestHeader(...header);
+    }
+    call.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    call.onerror = () => reject(unreachable());
+    call.onload = () => {
+      const problem = call.response as (Refusal & { detail: string }) | null;
+      if (call.status === 201) resolve();
+      else reject(problem ? refused(problem.detail, problem) : unreadable(call.status));
+    };
+    call.send(file);
+  });
+}

@@ -1,0 +1,1720 @@
+// Written by `npm run schemas` from schema.graphql and web/src/**/*.graphql.
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type AddNodesInput = {
+  count?: number | null | undefined;
+  instanceType?: string | null | undefined;
+  labels?: Record<string, string> | null | undefined;
+  like?: string | null | undefined;
+  pool?: string | null | undefined;
+  taints?: Array<TaintInput> | null | undefined;
+};
+
+export type ApplyChangeInput = {
+  manifest: string;
+};
+
+export type ChangeInput = {
+  addNodes?: AddNodesInput | null | undefined;
+  apply?: ApplyChangeInput | null | undefined;
+  cordon?: NodeTargetInput | null | undefined;
+  deleteWorkload?: DeleteWorkloadChangeInput | null | undefined;
+  label?: LabelChangeInput | null | undefined;
+  removeNode?: NodeTargetInput | null | undefined;
+  scale?: ScaleChangeInput | null | undefined;
+  setMaxPods?: MaxPodsChangeInput | null | undefined;
+  taint?: TaintChangeInput | null | undefined;
+  uncordon?: NodeTargetInput | null | undefined;
+};
+
+export type DeleteWorkloadChangeInput = {
+  workload: WorkloadTargetInput;
+};
+
+export type DrainOutcome =
+  | 'BLOCKED'
+  | 'COMPLETED'
+  | 'FAILED'
+  | 'REFUSED'
+  | 'TIMED_OUT';
+
+export type EventType =
+  | 'EVICTION_REJECTED'
+  | 'NODE_ADDED'
+  | 'NODE_CORDONED'
+  | 'NODE_DRAINED'
+  | 'NODE_LOST'
+  | 'NODE_REMOVED'
+  | 'NODE_UNCORDONED'
+  | 'POD_CREATED'
+  | 'POD_DELETED'
+  | 'POD_EVICTED'
+  | 'POD_GONE'
+  | 'POD_PREEMPTED'
+  | 'POD_READY'
+  | 'POD_REFUSED'
+  | 'POD_SCHEDULED'
+  | 'POD_SKIPPED'
+  | 'POD_UNSCHEDULABLE';
+
+export type FigureBasis =
+  | 'ESTIMATE'
+  | 'FALLBACK'
+  | 'NODE'
+  | 'PUBLISHED'
+  | 'SETTINGS';
+
+export type LabelChangeInput = {
+  node?: string | null | undefined;
+  remove?: Array<string> | null | undefined;
+  selector?: string | null | undefined;
+  set?: Record<string, string> | null | undefined;
+};
+
+export type MaxPodsChangeInput = {
+  maxPods: number;
+  node?: string | null | undefined;
+  selector?: string | null | undefined;
+};
+
+export type NetworkMode =
+  | 'CILIUM_OVERLAY'
+  | 'GLOBAL_ROUTER'
+  | 'MIXED'
+  | 'PREFIX_DELEGATION'
+  | 'VPC_CNI'
+  | 'VPC_CNI_EXCLUSIVE';
+
+export type NodeTargetInput = {
+  node?: string | null | undefined;
+  selector?: string | null | undefined;
+};
+
+export type PatchInput = {
+  op: PatchOperation;
+  path: string;
+  value?: unknown;
+  workload: WorkloadTargetInput;
+};
+
+export type PatchOperation =
+  | 'add'
+  | 'remove'
+  | 'replace';
+
+export type Provider =
+  | 'EKS'
+  | 'TKE';
+
+export type Role =
+  | 'ADMIN'
+  | 'READ'
+  | 'UPLOAD';
+
+export type RolloutOutcome =
+  | 'COMPLETED'
+  | 'STUCK';
+
+export type ScaleChangeInput = {
+  replicas: number;
+  workload: WorkloadTargetInput;
+};
+
+export type Severity =
+  | 'ERROR'
+  | 'INFO'
+  | 'WARNING';
+
+export type SidecarInput = {
+  limits?: Record<string, string> | null | undefined;
+  name: string;
+  requests?: Record<string, string> | null | undefined;
+};
+
+export type SidecarOverrideInput = {
+  containers: Array<SidecarInput>;
+  namespace?: string | null | undefined;
+  workload?: WorkloadTargetInput | null | undefined;
+};
+
+export type TaintChangeInput = {
+  add?: Array<TaintInput> | null | undefined;
+  node?: string | null | undefined;
+  remove?: Array<string> | null | undefined;
+  selector?: string | null | undefined;
+};
+
+export type TaintEffect =
+  | 'NoExecute'
+  | 'NoSchedule'
+  | 'PreferNoSchedule';
+
+export type TaintInput = {
+  effect: TaintEffect;
+  key: string;
+  value?: string | null | undefined;
+};
+
+export type TimingInput = {
+  podShutdownSeconds?: number | null | undefined;
+  podStartupSeconds?: number | null | undefined;
+  workloads?: Array<WorkloadTimingInput> | null | undefined;
+};
+
+export type UpgradeStrategy =
+  | 'IN_PLACE'
+  | 'REPLACE';
+
+export type Verdict =
+  | 'DOES_NOT_FIT'
+  | 'FITS'
+  | 'FITS_WITH_PREEMPTION'
+  | 'UNKNOWN';
+
+export type WorkloadTargetInput = {
+  group?: string | null | undefined;
+  kind?: string | null | undefined;
+  name: string;
+  namespace?: string | null | undefined;
+};
+
+export type WorkloadTimingInput = {
+  podShutdownSeconds?: number | null | undefined;
+  podStartupSeconds?: number | null | undefined;
+  workload: WorkloadTargetInput;
+};
+
+export type WarningFragment = { code: string, severity: Severity, subject: string | null, message: string };
+
+export type FixFragment = { description: string, request: unknown };
+
+export type HintFragment = { code: string, message: string, fix: { description: string, request: unknown } | null };
+
+export type ShellQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type ShellQuery = { viewer: { name: string, role: Role }, clusters: { nodes: Array<{ name: string, snapshot: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type CapacityFragment = { group: string | null, resource: string, nodes: number | null, allocatable: number | null, requested: number };
+
+export type NodeFragment = { name: string, pool: string | null, zone: string | null, instanceType: string | null, kubeletVersion: string | null, ready: boolean, cordoned: boolean, cpuAllocatable: number, cpuRequested: number, memoryAllocatable: number, memoryRequested: number, podsAllocatable: number, podsRequested: number, podIpsAllocatable: number | null, podIpsRequested: number };
+
+export type OverviewQueryVariables = Exact<{
+  cluster: string;
+}>;
+
+
+export type OverviewQuery = { snapshot: { takenAt: string, kubernetesVersion: string | null, counts: { nodes: number, pods: number }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }> } };
+
+export type CapacityQueryVariables = Exact<{
+  cluster: string;
+  groupBy: string;
+  resources?: Array<string> | string | null | undefined;
+}>;
+
+
+export type CapacityQuery = { capacity: { rows: Array<{ group: string | null, resource: string, nodes: number | null, allocatable: number | null, requested: number }> } };
+
+export type HistoryQueryVariables = Exact<{
+  cluster: string;
+  resources?: Array<string> | string | null | undefined;
+}>;
+
+
+export type HistoryQuery = { history: { rows: Array<{ takenAt: string, resource: string, allocatable: number | null, requested: number }> } };
+
+export type NodesQueryVariables = Exact<{
+  cluster: string;
+}>;
+
+
+export type NodesQuery = { nodeRows: Array<{ name: string, pool: string | null, zone: string | null, instanceType: string | null, kubeletVersion: string | null, ready: boolean, cordoned: boolean, cpuAllocatable: number, cpuRequested: number, memoryAllocatable: number, memoryRequested: number, podsAllocatable: number, podsRequested: number, podIpsAllocatable: number | null, podIpsRequested: number }> };
+
+export type FindingsQueryVariables = Exact<{
+  cluster: string;
+}>;
+
+
+export type FindingsQuery = { findings: { findings: Array<{ code: string, severity: Severity, subject: string, message: string, fix: { description: string } | null }> } };
+
+export type EventFragment = { atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null };
+
+export type ImpactFragment = { kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> };
+
+export type DrainResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> };
+
+export type DrainQueryVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  deleteEmptyDirData?: boolean | null | undefined;
+  disableEviction?: boolean | null | undefined;
+  force?: boolean | null | undefined;
+  gracePeriodSeconds?: number | null | undefined;
+  ignoreDaemonSets?: boolean | null | undefined;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  nodes?: Array<string> | string | null | undefined;
+  podSelector?: string | null | undefined;
+  selector?: string | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
+  snapshot?: string | null | undefined;
+  timeoutSeconds?: number | null | undefined;
+  timing?: TimingInput | null | undefined;
+}>;
+
+
+export type DrainQuery = { drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } };
+
+export type SaveDrainMutationVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  deleteEmptyDirData?: boolean | null | undefined;
+  disableEviction?: boolean | null | undefined;
+  force?: boolean | null | undefined;
+  gracePeriodSeconds?: number | null | undefined;
+  ignoreDaemonSets?: boolean | null | undefined;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  nodes?: Array<string> | string | null | undefined;
+  podSelector?: string | null | undefined;
+  selector?: string | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
+  snapshot?: string | null | undefined;
+  timeoutSeconds?: number | null | undefined;
+  timing?: TimingInput | null | undefined;
+}>;
+
+
+export type SaveDrainMutation = { saveDrain: { planId: string | null } };
+
+export type NodeNamesQueryVariables = Exact<{
+  cluster: string;
+}>;
+
+
+export type NodeNamesQuery = { nodeRows: Array<{ name: string, pool: string | null, zone: string | null, kubeletVersion: string | null, cordoned: boolean }> };
+
+export type WaveFragment = { nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null };
+
+export type UpgradeResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> };
+
+export type UpgradeQueryVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  deleteEmptyDirData?: boolean | null | undefined;
+  disableEviction?: boolean | null | undefined;
+  force?: boolean | null | undefined;
+  gracePeriodSeconds?: number | null | undefined;
+  ignoreDaemonSets?: boolean | null | undefined;
+  keepOrder?: boolean | null | undefined;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  maxSurge?: number | null | undefined;
+  maxUnavailable?: number | null | undefined;
+  nodeAwaySeconds?: number | null | undefined;
+  nodes?: Array<string> | string | null | undefined;
+  podSelector?: string | null | undefined;
+  selector?: string | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
+  snapshot?: string | null | undefined;
+  strategy?: UpgradeStrategy | null | undefined;
+  taintWaitingNodes?: boolean | null | undefined;
+  timeoutSeconds?: number | null | undefined;
+  timing?: TimingInput | null | undefined;
+}>;
+
+
+export type UpgradeQuery = { upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } };
+
+export type SaveUpgradeMutationVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  deleteEmptyDirData?: boolean | null | undefined;
+  disableEviction?: boolean | null | undefined;
+  force?: boolean | null | undefined;
+  gracePeriodSeconds?: number | null | undefined;
+  ignoreDaemonSets?: boolean | null | undefined;
+  keepOrder?: boolean | null | undefined;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  maxSurge?: number | null | undefined;
+  maxUnavailable?: number | null | undefined;
+  nodeAwaySeconds?: number | null | undefined;
+  nodes?: Array<string> | string | null | undefined;
+  podSelector?: string | null | undefined;
+  selector?: string | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
+  snapshot?: string | null | undefined;
+  strategy?: UpgradeStrategy | null | undefined;
+  taintWaitingNodes?: boolean | null | undefined;
+  timeoutSeconds?: number | null | undefined;
+  timing?: TimingInput | null | undefined;
+}>;
+
+
+export type SaveUpgradeMutation = { saveUpgrade: { planId: string | null } };
+
+export type ReasonFragment = { plugin: string, message: string, detail: string };
+
+export type NodeVerdictFragment = { name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> };
+
+export type WorkloadFitFragment = { kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> };
+
+export type FitResultFragment = { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> };
+
+export type FitQueryVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  manifest: string;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  namespace?: string | null | undefined;
+  patches?: Array<PatchInput> | PatchInput | null | undefined;
+  preemption?: boolean | null | undefined;
+  replicas?: number | null | undefined;
+  restart?: boolean | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  snapshot?: string | null | undefined;
+  timing?: TimingInput | null | undefined;
+  verdicts?: boolean | null | undefined;
+}>;
+
+
+export type FitQuery = { fit: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } };
+
+export type SaveFitMutationVariables = Exact<{
+  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
+  cluster: string;
+  manifest: string;
+  maxSnapshotAgeSeconds?: number | null | undefined;
+  namespace?: string | null | undefined;
+  patches?: Array<PatchInput> | PatchInput | null | undefined;
+  preemption?: boolean | null | undefined;
+  replicas?: number | null | undefined;
+  restart?: boolean | null | undefined;
+  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
+  snapshot?: string | null | undefined;
+  timing?: TimingInput | null | undefined;
+  verdicts?: boolean | null | undefined;
+}>;
+
+
+export type SaveFitMutation = { saveFit: { planId: string | null } };
+
+export type MaxPodsQueryVariables = Exact<{
+  cluster?: string | null | undefined;
+  containerCidr?: string | null | undefined;
+  customNetworking?: boolean | null | undefined;
+  instanceType?: string | null | undefined;
+  networkMode?: NetworkMode | null | undefined;
+  nodePodLimit?: number | null | undefined;
+  provider: Provider;
+  serviceLimit?: number | null | undefined;
+  singleEni?: boolean | null | undefined;
+  staticIp?: boolean | null | undefined;
+  vcpu?: number | null | undefined;
+}>;
+
+
+export type MaxPodsQuery = { maxPods: { maxPods: number, podIps: number, eniIps: number | null, maxNodes: number | null, fallback: boolean, figures: Array<{ name: string, value: number, arithmetic: string, basis: FigureBasis, source: string }> } };
+
+export type InstanceTypesQueryVariables = Exact<{
+  search?: string | null | undefined;
+}>;
+
+
+export type InstanceTypesQuery = { instanceTypes: { nodes: Array<{ name: string, vcpu: number, memory: number }> } };
+
+export type PlansQueryVariables = Exact<{
+  cluster: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type PlansQuery = { cluster: { plans: { nodes: Array<{ id: string, question: string, result: string | null, createdAt: string, snapshot: { takenAt: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } };
+
+export type PlanQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type PlanQuery = { plan: { cluster: string, question: string, createdAt: string, request: unknown, snapshot: { takenAt: string }, fit: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, explain: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } | null, upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } | null } };
+
+export type PlanAnswerQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type PlanAnswerQuery = { plan: { answer: unknown } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const CapacityFragmentDoc = new TypedDocumentString(`
+    fragment Capacity on CapacityRow {
+  group
+  resource
+  nodes
+  allocatable
+  requested
+}
+    `, {"fragmentName":"Capacity"}) as unknown as TypedDocumentString<CapacityFragment, unknown>;
+export const NodeFragmentDoc = new TypedDocumentString(`
+    fragment Node on NodeRow {
+  name
+  pool
+  zone
+  instanceType
+  kubeletVersion
+  ready
+  cordoned
+  cpuAllocatable
+  cpuRequested
+  memoryAllocatable
+  memoryRequested
+  podsAllocatable
+  podsRequested
+  podIpsAllocatable
+  podIpsRequested
+}
+    `, {"fragmentName":"Node"}) as unknown as TypedDocumentString<NodeFragment, unknown>;
+export const FixFragmentDoc = new TypedDocumentString(`
+    fragment Fix on Fix {
+  description
+  request
+}
+    `, {"fragmentName":"Fix"}) as unknown as TypedDocumentString<FixFragment, unknown>;
+export const HintFragmentDoc = new TypedDocumentString(`
+    fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+    fragment Fix on Fix {
+  description
+  request
+}`, {"fragmentName":"Hint"}) as unknown as TypedDocumentString<HintFragment, unknown>;
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
+export const ImpactFragmentDoc = new TypedDocumentString(`
+    fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}
+    `, {"fragmentName":"Impact"}) as unknown as TypedDocumentString<ImpactFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+    `, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const DrainResultFragmentDoc = new TypedDocumentString(`
+    fragment DrainResult on DrainAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}`, {"fragmentName":"DrainResult"}) as unknown as TypedDocumentString<DrainResultFragment, unknown>;
+export const WaveFragmentDoc = new TypedDocumentString(`
+    fragment Wave on Wave {
+  nodes
+  startedAtSeconds
+  endedAtSeconds
+}
+    `, {"fragmentName":"Wave"}) as unknown as TypedDocumentString<WaveFragment, unknown>;
+export const UpgradeResultFragmentDoc = new TypedDocumentString(`
+    fragment UpgradeResult on UpgradeAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  waves {
+    ...Wave
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}
+fragment Wave on Wave {
+  nodes
+  startedAtSeconds
+  endedAtSeconds
+}`, {"fragmentName":"UpgradeResult"}) as unknown as TypedDocumentString<UpgradeResultFragment, unknown>;
+export const ReasonFragmentDoc = new TypedDocumentString(`
+    fragment Reason on Reason {
+  plugin
+  message
+  detail
+}
+    `, {"fragmentName":"Reason"}) as unknown as TypedDocumentString<ReasonFragment, unknown>;
+export const NodeVerdictFragmentDoc = new TypedDocumentString(`
+    fragment NodeVerdict on NodeVerdict {
+  name
+  feasible
+  placed
+  score
+  scores {
+    plugin
+    score
+  }
+  reasons {
+    ...Reason
+  }
+  furtherReasons {
+    ...Reason
+  }
+  limitedBy {
+    ...Reason
+  }
+}
+    fragment Reason on Reason {
+  plugin
+  message
+  detail
+}`, {"fragmentName":"NodeVerdict"}) as unknown as TypedDocumentString<NodeVerdictFragment, unknown>;
+export const WorkloadFitFragmentDoc = new TypedDocumentString(`
+    fragment WorkloadFit on WorkloadFit {
+  kind
+  namespace
+  name
+  requested
+  placed
+  withoutIp
+  message
+  injectedContainers {
+    name
+  }
+  preemptions {
+    node
+    victims
+    violatedBudgets
+  }
+  hints {
+    ...Hint
+  }
+  rollout {
+    outcome
+    durationSeconds
+    minReady
+    cause
+    fix {
+      ...Fix
+    }
+  }
+  nodes {
+    ...NodeVerdict
+  }
+}
+    fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Reason on Reason {
+  plugin
+  message
+  detail
+}
+fragment NodeVerdict on NodeVerdict {
+  name
+  feasible
+  placed
+  score
+  scores {
+    plugin
+    score
+  }
+  reasons {
+    ...Reason
+  }
+  furtherReasons {
+    ...Reason
+  }
+  limitedBy {
+    ...Reason
+  }
+}`, {"fragmentName":"WorkloadFit"}) as unknown as TypedDocumentString<WorkloadFitFragment, unknown>;
+export const FitResultFragmentDoc = new TypedDocumentString(`
+    fragment FitResult on FitAnswer {
+  verdict
+  snapshot {
+    id
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...WorkloadFit
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Reason on Reason {
+  plugin
+  message
+  detail
+}
+fragment NodeVerdict on NodeVerdict {
+  name
+  feasible
+  placed
+  score
+  scores {
+    plugin
+    score
+  }
+  reasons {
+    ...Reason
+  }
+  furtherReasons {
+    ...Reason
+  }
+  limitedBy {
+    ...Reason
+  }
+}
+fragment WorkloadFit on WorkloadFit {
+  kind
+  namespace
+  name
+  requested
+  placed
+  withoutIp
+  message
+  injectedContainers {
+    name
+  }
+  preemptions {
+    node
+    victims
+    violatedBudgets
+  }
+  hints {
+    ...Hint
+  }
+  rollout {
+    outcome
+    durationSeconds
+    minReady
+    cause
+    fix {
+      ...Fix
+    }
+  }
+  nodes {
+    ...NodeVerdict
+  }
+}`, {"fragmentName":"FitResult"}) as unknown as TypedDocumentString<FitResultFragment, unknown>;
+export const ShellDocument = new TypedDocumentString(`
+    query Shell($after: String) {
+  viewer {
+    name
+    role
+  }
+  clusters(first: 100, after: $after) {
+    nodes {
+      name
+      snapshot {
+        id
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ShellQuery, ShellQueryVariables>;
+export const OverviewDocument = new TypedDocumentString(`
+    query Overview($cluster: String!) {
+  snapshot(cluster: $cluster) {
+    takenAt
+    kubernetesVersion
+    counts {
+      nodes
+      pods
+    }
+    warnings {
+      ...Warning
+    }
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
+export const CapacityDocument = new TypedDocumentString(`
+    query Capacity($cluster: String!, $groupBy: String!, $resources: [String!]) {
+  capacity(cluster: $cluster, groupBy: $groupBy, resources: $resources) {
+    rows {
+      ...Capacity
+    }
+  }
+}
+    fragment Capacity on CapacityRow {
+  group
+  resource
+  nodes
+  allocatable
+  requested
+}`) as unknown as TypedDocumentString<CapacityQuery, CapacityQueryVariables>;
+export const HistoryDocument = new TypedDocumentString(`
+    query History($cluster: String!, $resources: [String!]) {
+  history(cluster: $cluster, resources: $resources, maxPoints: 200) {
+    rows {
+      takenAt
+      resource
+      allocatable
+      requested
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<HistoryQuery, HistoryQueryVariables>;
+export const NodesDocument = new TypedDocumentString(`
+    query Nodes($cluster: String!) {
+  nodeRows(cluster: $cluster) {
+    ...Node
+  }
+}
+    fragment Node on NodeRow {
+  name
+  pool
+  zone
+  instanceType
+  kubeletVersion
+  ready
+  cordoned
+  cpuAllocatable
+  cpuRequested
+  memoryAllocatable
+  memoryRequested
+  podsAllocatable
+  podsRequested
+  podIpsAllocatable
+  podIpsRequested
+}`) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
+export const FindingsDocument = new TypedDocumentString(`
+    query Findings($cluster: String!) {
+  findings(cluster: $cluster) {
+    findings {
+      code
+      severity
+      subject
+      message
+      fix {
+        description
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
+export const DrainDocument = new TypedDocumentString(`
+    query Drain($changes: [ChangeInput!], $cluster: String!, $deleteEmptyDirData: Boolean, $disableEviction: Boolean, $force: Boolean, $gracePeriodSeconds: Int, $ignoreDaemonSets: Boolean, $maxSnapshotAgeSeconds: Float, $nodes: [String!], $podSelector: String, $selector: String, $sidecars: [SidecarOverrideInput!], $skipWaitForDeleteTimeoutSeconds: Int, $snapshot: String, $timeoutSeconds: Float, $timing: TimingInput) {
+  drain(
+    changes: $changes
+    cluster: $cluster
+    deleteEmptyDirData: $deleteEmptyDirData
+    disableEviction: $disableEviction
+    force: $force
+    gracePeriodSeconds: $gracePeriodSeconds
+    ignoreDaemonSets: $ignoreDaemonSets
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    nodes: $nodes
+    podSelector: $podSelector
+    selector: $selector
+    sidecars: $sidecars
+    skipWaitForDeleteTimeoutSeconds: $skipWaitForDeleteTimeoutSeconds
+    snapshot: $snapshot
+    timeoutSeconds: $timeoutSeconds
+    timing: $timing
+  ) {
+    ...DrainResult
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}
+fragment DrainResult on DrainAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}`) as unknown as TypedDocumentString<DrainQuery, DrainQueryVariables>;
+export const SaveDrainDocument = new TypedDocumentString(`
+    mutation SaveDrain($changes: [ChangeInput!], $cluster: String!, $deleteEmptyDirData: Boolean, $disableEviction: Boolean, $force: Boolean, $gracePeriodSeconds: Int, $ignoreDaemonSets: Boolean, $maxSnapshotAgeSeconds: Float, $nodes: [String!], $podSelector: String, $selector: String, $sidecars: [SidecarOverrideInput!], $skipWaitForDeleteTimeoutSeconds: Int, $snapshot: String, $timeoutSeconds: Float, $timing: TimingInput) {
+  saveDrain(
+    changes: $changes
+    cluster: $cluster
+    deleteEmptyDirData: $deleteEmptyDirData
+    disableEviction: $disableEviction
+    force: $force
+    gracePeriodSeconds: $gracePeriodSeconds
+    ignoreDaemonSets: $ignoreDaemonSets
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    nodes: $nodes
+    podSelector: $podSelector
+    selector: $selector
+    sidecars: $sidecars
+    skipWaitForDeleteTimeoutSeconds: $skipWaitForDeleteTimeoutSeconds
+    snapshot: $snapshot
+    timeoutSeconds: $timeoutSeconds
+    timing: $timing
+  ) {
+    planId
+  }
+}
+    `) as unknown as TypedDocumentString<SaveDrainMutation, SaveDrainMutationVariables>;
+export const NodeNamesDocument = new TypedDocumentString(`
+    query NodeNames($cluster: String!) {
+  nodeRows(cluster: $cluster) {
+    name
+    pool
+    zone
+    kubeletVersion
+    cordoned
+  }
+}
+    `) as unknown as TypedDocumentString<NodeNamesQuery, NodeNamesQueryVariables>;
+export const UpgradeDocument = new TypedDocumentString(`
+    query Upgrade($changes: [ChangeInput!], $cluster: String!, $deleteEmptyDirData: Boolean, $disableEviction: Boolean, $force: Boolean, $gracePeriodSeconds: Int, $ignoreDaemonSets: Boolean, $keepOrder: Boolean, $maxSnapshotAgeSeconds: Float, $maxSurge: Int, $maxUnavailable: Int, $nodeAwaySeconds: Float, $nodes: [String!], $podSelector: String, $selector: String, $sidecars: [SidecarOverrideInput!], $skipWaitForDeleteTimeoutSeconds: Int, $snapshot: String, $strategy: UpgradeStrategy, $taintWaitingNodes: Boolean, $timeoutSeconds: Float, $timing: TimingInput) {
+  upgrade(
+    changes: $changes
+    cluster: $cluster
+    deleteEmptyDirData: $deleteEmptyDirData
+    disableEviction: $disableEviction
+    force: $force
+    gracePeriodSeconds: $gracePeriodSeconds
+    ignoreDaemonSets: $ignoreDaemonSets
+    keepOrder: $keepOrder
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    maxSurge: $maxSurge
+    maxUnavailable: $maxUnavailable
+    nodeAwaySeconds: $nodeAwaySeconds
+    nodes: $nodes
+    podSelector: $podSelector
+    selector: $selector
+    sidecars: $sidecars
+    skipWaitForDeleteTimeoutSeconds: $skipWaitForDeleteTimeoutSeconds
+    snapshot: $snapshot
+    strategy: $strategy
+    taintWaitingNodes: $taintWaitingNodes
+    timeoutSeconds: $timeoutSeconds
+    timing: $timing
+  ) {
+    ...UpgradeResult
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}
+fragment Wave on Wave {
+  nodes
+  startedAtSeconds
+  endedAtSeconds
+}
+fragment UpgradeResult on UpgradeAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  waves {
+    ...Wave
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}`) as unknown as TypedDocumentString<UpgradeQuery, UpgradeQueryVariables>;
+export const SaveUpgradeDocument = new TypedDocumentString(`
+    mutation SaveUpgrade($changes: [ChangeInput!], $cluster: String!, $deleteEmptyDirData: Boolean, $disableEviction: Boolean, $force: Boolean, $gracePeriodSeconds: Int, $ignoreDaemonSets: Boolean, $keepOrder: Boolean, $maxSnapshotAgeSeconds: Float, $maxSurge: Int, $maxUnavailable: Int, $nodeAwaySeconds: Float, $nodes: [String!], $podSelector: String, $selector: String, $sidecars: [SidecarOverrideInput!], $skipWaitForDeleteTimeoutSeconds: Int, $snapshot: String, $strategy: UpgradeStrategy, $taintWaitingNodes: Boolean, $timeoutSeconds: Float, $timing: TimingInput) {
+  saveUpgrade(
+    changes: $changes
+    cluster: $cluster
+    deleteEmptyDirData: $deleteEmptyDirData
+    disableEviction: $disableEviction
+    force: $force
+    gracePeriodSeconds: $gracePeriodSeconds
+    ignoreDaemonSets: $ignoreDaemonSets
+    keepOrder: $keepOrder
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    maxSurge: $maxSurge
+    maxUnavailable: $maxUnavailable
+    nodeAwaySeconds: $nodeAwaySeconds
+    nodes: $nodes
+    podSelector: $podSelector
+    selector: $selector
+    sidecars: $sidecars
+    skipWaitForDeleteTimeoutSeconds: $skipWaitForDeleteTimeoutSeconds
+    snapshot: $snapshot
+    strategy: $strategy
+    taintWaitingNodes: $taintWaitingNodes
+    timeoutSeconds: $timeoutSeconds
+    timing: $timing
+  ) {
+    planId
+  }
+}
+    `) as unknown as TypedDocumentString<SaveUpgradeMutation, SaveUpgradeMutationVariables>;
+export const FitDocument = new TypedDocumentString(`
+    query Fit($changes: [ChangeInput!], $cluster: String!, $manifest: String!, $maxSnapshotAgeSeconds: Float, $namespace: String, $patches: [PatchInput!], $preemption: Boolean, $replicas: Int, $restart: Boolean, $sidecars: [SidecarOverrideInput!], $snapshot: String, $timing: TimingInput, $verdicts: Boolean) {
+  fit(
+    changes: $changes
+    cluster: $cluster
+    manifest: $manifest
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    namespace: $namespace
+    patches: $patches
+    preemption: $preemption
+    replicas: $replicas
+    restart: $restart
+    sidecars: $sidecars
+    snapshot: $snapshot
+    timing: $timing
+    verdicts: $verdicts
+  ) {
+    ...FitResult
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Reason on Reason {
+  plugin
+  message
+  detail
+}
+fragment NodeVerdict on NodeVerdict {
+  name
+  feasible
+  placed
+  score
+  scores {
+    plugin
+    score
+  }
+  reasons {
+    ...Reason
+  }
+  furtherReasons {
+    ...Reason
+  }
+  limitedBy {
+    ...Reason
+  }
+}
+fragment WorkloadFit on WorkloadFit {
+  kind
+  namespace
+  name
+  requested
+  placed
+  withoutIp
+  message
+  injectedContainers {
+    name
+  }
+  preemptions {
+    node
+    victims
+    violatedBudgets
+  }
+  hints {
+    ...Hint
+  }
+  rollout {
+    outcome
+    durationSeconds
+    minReady
+    cause
+    fix {
+      ...Fix
+    }
+  }
+  nodes {
+    ...NodeVerdict
+  }
+}
+fragment FitResult on FitAnswer {
+  verdict
+  snapshot {
+    id
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...WorkloadFit
+  }
+}`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
+export const SaveFitDocument = new TypedDocumentString(`
+    mutation SaveFit($changes: [ChangeInput!], $cluster: String!, $manifest: String!, $maxSnapshotAgeSeconds: Float, $namespace: String, $patches: [PatchInput!], $preemption: Boolean, $replicas: Int, $restart: Boolean, $sidecars: [SidecarOverrideInput!], $snapshot: String, $timing: TimingInput, $verdicts: Boolean) {
+  saveFit(
+    changes: $changes
+    cluster: $cluster
+    manifest: $manifest
+    maxSnapshotAgeSeconds: $maxSnapshotAgeSeconds
+    namespace: $namespace
+    patches: $patches
+    preemption: $preemption
+    replicas: $replicas
+    restart: $restart
+    sidecars: $sidecars
+    snapshot: $snapshot
+    timing: $timing
+    verdicts: $verdicts
+  ) {
+    planId
+  }
+}
+    `) as unknown as TypedDocumentString<SaveFitMutation, SaveFitMutationVariables>;
+export const MaxPodsDocument = new TypedDocumentString(`
+    query MaxPods($cluster: String, $containerCidr: String, $customNetworking: Boolean, $instanceType: String, $networkMode: NetworkMode, $nodePodLimit: Int, $provider: Provider!, $serviceLimit: Int, $singleEni: Boolean, $staticIp: Boolean, $vcpu: Int) {
+  maxPods(
+    cluster: $cluster
+    containerCidr: $containerCidr
+    customNetworking: $customNetworking
+    instanceType: $instanceType
+    networkMode: $networkMode
+    nodePodLimit: $nodePodLimit
+    provider: $provider
+    serviceLimit: $serviceLimit
+    singleEni: $singleEni
+    staticIp: $staticIp
+    vcpu: $vcpu
+  ) {
+    maxPods
+    podIps
+    eniIps
+    maxNodes
+    fallback
+    figures {
+      name
+      value
+      arithmetic
+      basis
+      source
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<MaxPodsQuery, MaxPodsQueryVariables>;
+export const InstanceTypesDocument = new TypedDocumentString(`
+    query InstanceTypes($search: String) {
+  instanceTypes(provider: TKE, search: $search, first: 50) {
+    nodes {
+      name
+      vcpu
+      memory
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<InstanceTypesQuery, InstanceTypesQueryVariables>;
+export const PlansDocument = new TypedDocumentString(`
+    query Plans($cluster: String!, $after: String) {
+  cluster(name: $cluster) {
+    plans(first: 25, after: $after) {
+      nodes {
+        id
+        question
+        result
+        createdAt
+        snapshot {
+          takenAt
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
+export const PlanDocument = new TypedDocumentString(`
+    query Plan($id: String!) {
+  plan(id: $id) {
+    cluster
+    question
+    createdAt
+    request
+    snapshot {
+      takenAt
+    }
+    fit {
+      ...FitResult
+    }
+    explain {
+      ...FitResult
+    }
+    drain {
+      ...DrainResult
+    }
+    upgrade {
+      ...UpgradeResult
+    }
+  }
+}
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}
+fragment Fix on Fix {
+  description
+  request
+}
+fragment Hint on Hint {
+  code
+  message
+  fix {
+    ...Fix
+  }
+}
+fragment Event on TimelineEvent {
+  atSeconds
+  type
+  node
+  pod
+  status
+  message
+  workload {
+    kind
+    namespace
+    name
+  }
+}
+fragment Impact on WorkloadImpact {
+  kind
+  namespace
+  name
+  initialReady
+  minReady
+  finalReady
+  downtimeSeconds
+  availability {
+    atSeconds
+    ready
+  }
+}
+fragment DrainResult on DrainAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}
+fragment Wave on Wave {
+  nodes
+  startedAtSeconds
+  endedAtSeconds
+}
+fragment UpgradeResult on UpgradeAnswer {
+  outcome
+  durationSeconds
+  recovered
+  recoveredAtSeconds
+  command
+  strandedPods
+  lostPods
+  lostEmptyDirs
+  snapshot {
+    id
+  }
+  nodes {
+    name
+    outcome
+    startedAtSeconds
+    endedAtSeconds
+  }
+  waves {
+    ...Wave
+  }
+  blockers {
+    message
+    fix {
+      ...Fix
+    }
+  }
+  hints {
+    ...Hint
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...Impact
+  }
+  timeline {
+    ...Event
+  }
+}
+fragment Reason on Reason {
+  plugin
+  message
+  detail
+}
+fragment NodeVerdict on NodeVerdict {
+  name
+  feasible
+  placed
+  score
+  scores {
+    plugin
+    score
+  }
+  reasons {
+    ...Reason
+  }
+  furtherReasons {
+    ...Reason
+  }
+  limitedBy {
+    ...Reason
+  }
+}
+fragment WorkloadFit on WorkloadFit {
+  kind
+  namespace
+  name
+  requested
+  placed
+  withoutIp
+  message
+  injectedContainers {
+    name
+  }
+  preemptions {
+    node
+    victims
+    violatedBudgets
+  }
+  hints {
+    ...Hint
+  }
+  rollout {
+    outcome
+    durationSeconds
+    minReady
+    cause
+    fix {
+      ...Fix
+    }
+  }
+  nodes {
+    ...NodeVerdict
+  }
+}
+fragment FitResult on FitAnswer {
+  verdict
+  snapshot {
+    id
+  }
+  warnings {
+    ...Warning
+  }
+  workloads {
+    ...WorkloadFit
+  }
+}`) as unknown as TypedDocumentString<PlanQuery, PlanQueryVariables>;
+export const PlanAnswerDocument = new TypedDocumentString(`
+    query PlanAnswer($id: String!) {
+  plan(id: $id) {
+    answer
+  }
+}
+    `) as unknown as TypedDocumentString<PlanAnswerQuery, PlanAnswerQueryVariables>;

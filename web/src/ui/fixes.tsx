@@ -1,0 +1,58 @@
+import type { JSX } from 'preact';
+import { withFix } from '../../../src/engine/contract/with-fix.js';
+import type { FixFragment } from '../generated/graphql.js';
+import { ShortList } from './parts.js';
+
+/** Absent on a saved plan, which cannot be changed. */
+export type TryFix = ((fix: FixFragment) => void) | undefined;
+
+export function withFixes<Request extends object>(request: Request, fixes: readonly FixFragment[]): Request {
+  return fixes.reduce((merged, fix) => withFix(merged, { request: fix.request as Record<string, unknown> }), request);
+}
+
+interface Advice {
+  message: string;
+  fix: FixFragment | null;
+}
+
+/** Hints or blockers, each with its fix. */
+export function AdviceList({ items, onTry }: { items: readonly Advice[]; onTry: TryFix }): JSX.Element {
+  return (
+    <ShortList items={items}>
+      {({ message, fix }) => (
+        <>
+          <div>
+            <p>{message}</p>
+            {fix && <p class="fix">{fix.description}</p>}
+          </div>
+          {fix && onTry && (
+            <button aria-label={`Try it: ${fix.description}`} onClick={() => onTry(fix)}>
+              Try it
+            </button>
+          )}
+        </>
+      )}
+    </ShortList>
+  );
+}
+
+interface TriedProps {
+  fixes: FixFragment[];
+  onChange: (fixes: FixFragment[]) => void;
+}
+
+/** Says that the answer is no longer about the question as it was typed. */
+export function TriedFixes({ fixes, onChange }: TriedProps): JSX.Element | null {
+  if (fixes.length === 0) return null;
+  return (
+    <section class="notice info" aria-label="What if">
+      <div>
+        <strong>What if</strong>
+        {fixes.map(({ description }, index) => (
+          <p key={index}>{description}</p>
+        ))}
+      </div>
+      <button onClick={() => onChange(fixes.slice(0, -1))}>Undo</button>
+    </section>
+  );
+}

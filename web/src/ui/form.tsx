@@ -1,0 +1,128 @@
+import type { ComponentChildren, JSX } from 'preact';
+
+interface FormProps {
+  class?: string;
+  onSubmit?: () => void;
+  children: ComponentChildren;
+}
+
+/** Ctrl+Enter submits it from a text area too. */
+export function Form({ onSubmit, ...rest }: FormProps): JSX.Element {
+  return (
+    <form
+      {...rest}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit?.();
+      }}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+      }}
+    />
+  );
+}
+
+interface FieldProps<Value> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+type OptionalFieldProps<Value> = FieldProps<Value | undefined> & { placeholder?: string };
+
+/** An empty field is undefined, which leaves the choice to the server. */
+export function TextField({
+  label,
+  value,
+  onChange,
+  ...rest
+}: OptionalFieldProps<string> & { list?: string }): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <input
+        {...rest}
+        spellcheck={false}
+        autocomplete="off"
+        value={value ?? ''}
+        onInput={(event) => onChange(event.currentTarget.value || undefined)}
+      />
+    </label>
+  );
+}
+
+export function NumberField({ label, value, onChange, placeholder }: OptionalFieldProps<number>): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="number"
+        min={0}
+        placeholder={placeholder}
+        value={value ?? ''}
+        onInput={({ currentTarget }) => onChange(currentTarget.value === '' ? undefined : currentTarget.valueAsNumber)}
+      />
+    </label>
+  );
+}
+
+export function Checkbox({
+  label,
+  value,
+  onChange,
+}: Omit<FieldProps<boolean>, 'value'> & { value?: boolean }): JSX.Element {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={value ?? false} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label.startsWith('--') ? <code>{label}</code> : label}
+    </label>
+  );
+}
+
+type ChoiceProps<Value extends string> = FieldProps<Value> & { options: Partial<Record<Value, string>> };
+
+export function Select<Value extends string>({ label, value, onChange, options }: ChoiceProps<Value>): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <select value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
+        {(Object.keys(options) as Value[]).map((option) => (
+          <option key={option} value={option}>
+            {options[option]}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Segmented<Value extends string>({ label, value, onChange, options }: ChoiceProps<Value>): JSX.Element {
+  return (
+    <div class="segmented" role="radiogroup" aria-label={label}>
+      {(Object.keys(options) as Value[]).map((option) => (
+        <label key={option}>
+          <input type="radio" name={label} checked={option === value} onChange={() => onChange(option)} />
+          {options[option]}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function Search({ label, value, onChange }: FieldProps<string>): JSX.Element {
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+/** Whether the text holds every word of a search, in any case. */
+export function matcher(search: string): (text: string) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}

@@ -1,0 +1,136 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { Severity, WarningFragment } from '../generated/graphql.js';
+import { number, sentence } from '../lib/format.js';
+
+export type Tone = 'good' | 'warn' | 'bad' | 'plain';
+
+const SEVERITY_TONES: Record<Severity, Tone> = { ERROR: 'bad', WARNING: 'warn', INFO: 'plain' };
+const FIRST_ITEMS = 6;
+const MORE_ITEMS = 100;
+const COPIED_MS = 1500;
+
+interface CardProps {
+  title: string;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, tools, children }: CardProps): JSX.Element {
+  return (
+    <section class="card stack" aria-label={title}>
+      <header class="row spread">
+        <h2>{title}</h2>
+        {tools && <div class="row">{tools}</div>}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): JSX.Element {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element {
+  return <Badge tone={SEVERITY_TONES[severity]}>{sentence(severity)}</Badge>;
+}
+
+interface VerdictProps extends CardProps {
+  tone: Tone;
+}
+
+export function Verdict({ tone, title, tools, children }: VerdictProps): JSX.Element {
+  return (
+    <section class={`card verdict ${tone}`} aria-label="Verdict">
+      <span class="verdict-mark" />
+      <div role="status">
+        <h1>{title}</h1>
+        <p class="muted">{children}</p>
+      </div>
+      {tools}
+    </section>
+  );
+}
+
+export function Stat({
+  label,
+  value,
+  children,
+}: {
+  label: string;
+  value: string;
+  children?: ComponentChildren;
+}): JSX.Element {
+  return (
+    <div class="card stat">
+      <span class="muted">{label}</span>
+      <strong>{value}</strong>
+      {children}
+    </div>
+  );
+}
+
+interface ListProps<Item> {
+  items: readonly Item[];
+  children: (item: Item) => ComponentChildren;
+}
+
+/** A list that may have thousands of items, and starts with a few. */
+export function ShortList<Item>({ items, children }: ListProps<Item>): JSX.Element {
+  const [limit, setLimit] = useState(FIRST_ITEMS);
+  return (
+    <ul class="list">
+      {items.slice(0, limit).map((item, index) => (
+        <li key={index}>{children(item)}</li>
+      ))}
+      {items.length > limit && (
+        <li>
+          <button onClick={() => setLimit(limit + MORE_ITEMS)}>Show more ({number(items.length - limit)} left)</button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: WarningFragment[] }): JSX.Element | null {
+  if (warnings.length === 0) return null;
+  return (
+    <Card title="Warnings">
+      <ShortList items={warnings}>
+        {({ severity, subject, code, message }) => (
+          <>
+            <SeverityBadge severity={severity} />
+            <div>
+              <strong>{subject ?? sentence(code)}</strong>
+              <p class="muted">{message}</p>
+            </div>
+          </>
+        )}
+      </ShortList>
+    </Card>
+  );
+}
+
+export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+  const code = useRef<HTMLElement>(null);
+  const [copied, setCopied] = useState(false);
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(true);
+      setTimeout(() => setCopied(false), COPIED_MS);
+    } catch {
+      // Over plain HTTP a page has no clipboard, so the user is left to press Ctrl+C.
+      if (code.current) getSelection()?.selectAllChildren(code.current);
+    }
+  };
+  return (
+    <div class="copyable" role="group" aria-label={label}>
+      <code ref={code}>{text}</code>
+      <button type="button" onClick={() => void copy()}>
+        {copied ? 'Copied' : 'Copy'}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { Checkbox, NumberField, TextField } from '../../ui/form.js';
+
+export interface Flags {
+  ignoreDaemonSets?: boolean;
+  deleteEmptyDirData?: boolean;
+  force?: boolean;
+  disableEviction?: boolean;
+  gracePeriodSeconds?: number;
+  timeoutSeconds?: number;
+  podSelector?: string;
+}
+
+/** Without it kubectl refuses nearly every node. */
+export const USUAL_FLAGS: Flags = { ignoreDaemonSets: true };
+
+const SWITCHES = [
+  ['ignoreDaemonSets', '--ignore-daemonsets'],
+  ['deleteEmptyDirData', '--delete-emptydir-data'],
+  ['force', '--force'],
+  ['disableEviction', '--disable-eviction'],
+] as const;
+
+export function DrainFlags({ flags, edit }: { flags: Flags; edit: (flags: Flags) => void }): JSX.Element {
+  return (
+    <div class="card stack">
+      <h2>Flags</h2>
+      <div>
+        {SWITCHES.map(([name, label]) => (
+          <Checkbox key={name} label={label} value={flags[name]} onChange={(on) => edit({ [name]: on })} />
+        ))}
+      </div>
+      <div class="pair">
+        <NumberField
+          label="Grace period (s)"
+          placeholder="Each pod's"
+          value={flags.gracePeriodSeconds}
+          onChange={(gracePeriodSeconds) => edit({ gracePeriodSeconds })}
+        />
+        <NumberField
+          label="Timeout (s)"
+          placeholder="Never"
+          value={flags.timeoutSeconds}
+          onChange={(timeoutSeconds) => edit({ timeoutSeconds })}
+        />
+      </div>
+      <TextField
+        label="Pod selector"
+        placeholder="Every pod"
+        value={flags.podSelector}
+        onChange={(podSelector) => edit({ podSelector })}
+      />
+    </div>
+  );
+}
