@@ -122,6 +122,13 @@ test.each([
   if (fix) expect(withCode(lab.ask('findings', withFix({}, found[0].fix)), code)).toEqual([]);
 });
 
+test('a node that the pod has drifted from is not one that could take it', async () => {
+  const only = async (other) =>
+    withCode((await Lab.of([node('a'), other, web(['a'], ssd)])).ask('findings', {}), 'SINGLE_ELIGIBLE_NODE');
+  expect(await only(node('b'))).toEqual([]);
+  expect(await only(ssdNode('b'))).toMatchObject([{ node: 'b' }]);
+});
+
 test('slots above addresses are no risk where the scheduler counts addresses', async () => {
   const lab = await Lab.of([tkeNode('a', { resources: { [ENI_IP]: '5' } })]);
   expect(lab.ask('findings', {}).findings).toEqual([]);

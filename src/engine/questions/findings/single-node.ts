@@ -1,5 +1,6 @@
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
+import { selectsNode } from '../../model/selectors.js';
 import { PASS } from '../../scheduler/plugin.js';
 import type { Session } from '../../simulation/session.js';
 import { aboutWorkload, addNodeLike, type Audit, type Observation, type PlacedPod, placedPods } from './audit.js';
@@ -13,8 +14,8 @@ const LASTING_FILTERS = new Set([
   'VolumeZone',
 ]);
 
-/** Whether a node other than its own could take the pod, if only it were empty. */
-function hasAlternative({ cluster, scheduler }: Session, pod: PlacedPod): boolean {
+/** The one node that could take the pod if it were empty; null where several could, or none. */
+function onlyNodeFor({ cluster, scheduler }: Session, pod: PlacedPod): ClusterNode | null {
   const { nodes } = cluster;
   const profile = scheduler.profileOf(pod.shape);
   const checks = profile.filters.flatMap((filter) => {
@@ -23,9 +24,14 @@ function hasAlternative({ cluster, scheduler }: Session, pod: PlacedPod): boolea
   });
   const isLargeEnough = (node: ClusterNode): boolean =>
     pod.shape.demands.every(({ name, amount }) => amount <= nodes.resources.get(name).allocatable.at(node));
-  return nodes.all.some(
-    (node) => node !== pod.node && checks.every((check) => check.status(node) === PASS) && isLargeEnough(node),
-  );
+  // Its own node counts even while it is cordoned, but not once its labels have drifted.
+  let only = selectsNode(pod.shape.spec, pod.node) ? pod.node : null;
+  for (const node of nodes.all) {
+    if (node === pod.node || !checks.every((check) => check.status(node) === PASS) || !isLargeEnough(node)) continue;
+    if (only !== null) return null;
+    only = node;
+  }
+  return only;
 }
 
 /** Pods of one shape have the same choice, unless their volumes tie them down. */
@@ -38,18 +44,19 @@ export const singleEligibleNode: Audit = (session, { workloads }) =>
   workloads.flatMap((workload): Observation[] => {
     session.host.checkpoint();
     const pods = session.cluster.nodes.all.length > 1 ? representatives(placedPods(workload)) : [];
-    const tied = pods.find((pod) => !hasAlternative(session, pod));
-    if (tied === undefined) return [];
+    const tied = pods.find((pod) => onlyNodeFor(session, pod) !== null);
+    const node = tied && onlyNodeFor(session, tied);
+    if (!node) return [];
     const rules = tied.claims.length > 0 ? 'volumes, node affinity' : 'node affinity';
     return [
       {
         code: 'SINGLE_ELIGIBLE_NODE',
         severity: 'WARNING',
-        ...aboutWorkload(workload, tied.node),
-        message: `No node but ${tied.node.name} could take ${tied.id}, given its ${rules}, tolerations and size. It is down for as long as that node is.`,
+        ...aboutWorkload(workload, node),
+        message: `No node but ${node.name} could take ${tied.id}, given its ${rules}, tolerations and size. While that node is down, the pod cannot be replaced.`,
         mending: {
-          remedies: [addNodeLike(tied.node)],
-          isMended: (trial) => pods.every((pod) => hasAlternative(trial, pod)),
+          remedies: [addNodeLike(node)],
+          isMended: (trial) => pods.every((pod) => onlyNodeFor(trial, pod) === null),
         },
       },
     ];
