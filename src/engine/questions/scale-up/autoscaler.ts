@@ -12,8 +12,10 @@ import { attempt } from './search.js';
 
 /** A managed autoscaler has no pod in the cluster, and shows only in what it leaves on nodes. */
 function autoscalerIn({ nodes, workloads }: Cluster): string | null {
+  // This runs for every failed fit, so a workload's pods are listed only once its name has matched.
+  const named = workloads.all.filter(({ ref }) => /karpenter|cluster-autoscaler/.test(ref.name));
   const runs = (pattern: RegExp): boolean =>
-    workloads.all.some(({ ref, pods }) => pattern.test(ref.name) && pods.some((pod) => pod.active));
+    named.some(({ ref, pods }) => pattern.test(ref.name) && pods.some((pod) => pod.active));
   if (nodes.all.some(({ labels }) => KARPENTER_POOL_LABEL in labels) || runs(/(^|-)karpenter$/)) return 'Karpenter';
   const isMarked = nodes.all.some(({ taints }) => taints.some(({ key }) => key.endsWith('ClusterAutoscaler')));
   return isMarked || runs(/(^|-)cluster-autoscaler(-|$)/) ? 'cluster-autoscaler' : null;
