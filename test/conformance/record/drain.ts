@@ -5,7 +5,7 @@ import type { DrainFlags, DrainScenario } from '../generate/drain-scenario.js';
 import type { DrainRecording } from '../recording.js';
 import type { Lab } from './lab.js';
 import { instanceOf, isReady, isTerminating } from './pod-states.js';
-import { TimedRun } from './timed-run.js';
+import { checkDelay, TimedRun } from './timed-run.js';
 
 const FLAGS: Record<keyof DrainFlags, (value: unknown) => string> = {
   ignoreDaemonSets: () => '--ignore-daemonsets',
@@ -75,6 +75,10 @@ export async function recordDrain(lab: Lab, scenario: DrainScenario): Promise<Dr
   await run
     .untilQuiet(() => flags.timeoutSeconds === undefined || durationSeconds !== null)
     .finally(() => kubectl.kill());
+
+  const secondsToBegin = parseFloat(output.find((line) => !line.endsWith(' cordoned')) ?? '0');
+  // Without evictions, kubectl may say nothing until a pod is gone.
+  if (!flags.disableEviction || removed.size === 0) checkDelay('kubectl was', secondsToBegin);
 
   const workloads = [...histories].map(([name, history]) => {
     const finalPending = podsOf(name).filter((pod) => !pod.spec.nodeName).length;

@@ -30,12 +30,22 @@ export async function recordRollout(lab: Lab, scenario: RolloutScenario): Promis
   });
   await lab.api.patch(manifest, { spec: manifest.spec });
   checkProgress();
-  await run.untilQuiet();
+  // A ReplicaSet that a quota has refused may back off for minutes. Waking it gives the outcome, but spoils the duration.
+  let wasWoken = false;
+  const wake = async (): Promise<void> => {
+    if (manifest.kind !== 'Deployment' || !lab.refusalOf(manifest)) return;
+    wasWoken = true;
+    for (const set of await lab.api.list('ReplicaSet', { namespace: scenario.namespace })) {
+      await lab.api.patch(set, { metadata: { annotations: { 'example.com/woken': `${run.now}` } } });
+    }
+  };
+  const alarm = setInterval(() => lab.api.inBackground(wake()), 5000);
+  await run.untilQuiet().finally(() => clearInterval(alarm));
 
   const placed = updated().filter((pod) => pod.spec.nodeName).length;
   const expected = {
     outcome: durationSeconds === undefined ? 'STUCK' : 'COMPLETED',
-    durationSeconds,
+    durationSeconds: wasWoken ? undefined : durationSeconds,
     placed,
     minReady,
   };

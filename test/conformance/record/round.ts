@@ -12,10 +12,16 @@ import { Disturbed, prepareLabForTimedRuns } from './timed-run.js';
 
 const PROBES_PER_CLUSTER = 60;
 const BATCHES_PER_CLUSTER = 6;
-const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2000;
+const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2500;
 
 /** Gets the recording, or the reason why the scenario was set aside. */
 export type Keep = (name: string, recording: Recording | string) => void;
+
+/** Even if one fails, waits for the others, which would otherwise record a control plane that is being stopped. */
+async function all<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
 
 async function withLab(work: (lab: Lab) => Promise<void>): Promise<void> {
   const lab = await Lab.start();
@@ -43,9 +49,7 @@ async function twice<T extends { expected: E }, E>(
 ): Promise<T | string> {
   const later = sleep(PAUSE_BETWEEN_RUNS_MILLISECONDS).then(() => record('b'));
   try {
-    const runs = [record('a'), later] as const;
-    await Promise.allSettled(runs);
-    const [first, second] = await Promise.all(runs);
+    const [first, second] = (await all([record('a'), later])) as [T, T];
     return checks(first.expected, second.expected).every((check) => check.agrees)
       ? first
       : 'two runs on Kubernetes differed';
@@ -70,7 +74,7 @@ export function recordTimedRound(seeds: readonly number[], keep: Keep): Promise<
       },
     ]);
     try {
-      await Promise.all(runs.map((run, index) => sleep(index * 2 * PAUSE_BETWEEN_RUNS_MILLISECONDS).then(run)));
+      await all(runs.map((run, index) => sleep(index * 2 * PAUSE_BETWEEN_RUNS_MILLISECONDS).then(run)));
     } finally {
       await scheduler.stop();
     }

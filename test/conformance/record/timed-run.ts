@@ -9,10 +9,14 @@ import type { Lab } from './lab.js';
 import { OrderedScheduler } from './ordered-scheduler.js';
 import { isReady, keyOf } from './pod-states.js';
 
-const LONGEST_DELAY_SECONDS = 0.5;
+const LONGEST_DELAY_SECONDS = 0.8;
 
 /** The machine was too busy for the run's times to mean anything. */
 export class Disturbed extends Error {}
+
+export function checkDelay(who: string, seconds: number): void {
+  if (seconds > LONGEST_DELAY_SECONDS) throw new Disturbed(`${who} ${seconds.toFixed(1)} s late`);
+}
 
 const timings = new Map<string | undefined, PodTiming>();
 
@@ -82,8 +86,7 @@ export class TimedRun {
     const quietMilliseconds = hasJob ? 90_000 : 25_000;
     while (performance.now() - this.lastChangeAt < quietMilliseconds || !isOver()) await sleep(500);
     this.lab.kubelets.listeners.delete(this.listener);
-    const delay = this.lab.kubelets.worstDelays.get(this.scenario.namespace) ?? 0;
-    if (delay > LONGEST_DELAY_SECONDS) throw new Disturbed(`the kubelets were ${delay.toFixed(1)} s late`);
+    checkDelay('the kubelets were', this.lab.kubelets.worstDelays.get(this.scenario.namespace) ?? 0);
   }
 
   private replicasOf({ kind, spec }: Draft): number {

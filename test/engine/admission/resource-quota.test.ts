@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Lab } from '../../support/engine.js';
-import { deployment, node, pod, priorityClass, quota } from '../../support/objects.js';
+import { deployment, node, pod, priorityClass, quota, running } from '../../support/objects.js';
 import { container } from './support.js';
 
 const GPU = 'example.com/gpu';
@@ -70,4 +70,16 @@ test("the quota's own status counts, not the pods in the snapshot", async () => 
   ]);
 
   expect(lab.fit(deployment('web', { replicas: 3 })).placed).toBe(1);
+});
+
+test.each([
+  ['4', true],
+  ['9', false],
+])('a rollout of four pods under a quota of %s says whether its duration is uncertain', async (pods, isUncertain) => {
+  const lab = await Lab.of([big, quota('q', { pods }), running(deployment('web'), ['a', 'a', 'a', 'a'])]);
+
+  const { rollout, warnings } = lab.fit(deployment('web', { replicas: 4, image: 'app:2' }));
+
+  expect(rollout?.outcome).toBe('COMPLETED');
+  expect(warnings.some(({ code }) => code === 'QUOTA_BACKOFF_NOT_MODELLED')).toBe(isUncertain);
 });

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../model/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import { byWorkload, type Controller, type Workload } from '../../model/workload.js';
+import { byWorkload, type Controller, describeWorkload, type Workload } from '../../model/workload.js';
 import type { Deleter } from '../api-server.js';
 import { Phase } from '../event-queue.js';
 import type { Simulation } from '../simulation.js';
@@ -65,6 +65,7 @@ export class ControllerManager {
     for (const [controller, since] of this.refusedAt) {
       if (controller.refusal === null) this.refusedAt.delete(controller);
       if (controller.refusal === null || controller.namespace !== namespace) continue;
+      this.warnOfBackoff(controller);
       let retryAt = since;
       for (let wait = FIRST_RETRY; retryAt <= clock.now; wait = Math.min(2 * wait, LONGEST_RETRY)) retryAt += wait;
       clock.after(retryAt - clock.now, Phase.CLUSTER, () => this.syncSoon(controller.workload));
@@ -74,6 +75,16 @@ export class ControllerManager {
   syncSoon(workload: Workload): void {
     if (this.dirty.size === 0) this.simulation.clock.after(0, Phase.CONTROLLERS, () => this.syncAll());
     this.dirty.add(workload);
+  }
+
+  /** The old ReplicaSet's pods do not wake the new one, and how long that has come to wait is a matter of races. */
+  private warnOfBackoff(controller: Controller): void {
+    const { workload } = controller;
+    if (!workload.controllers.some((other) => other !== controller && other.pods.size > 0)) return;
+    const message =
+      'A quota refuses new pods until old ones are gone. The ReplicaSet backs off after each refusal, ' +
+      'for up to 1000 s, so the rollout can take much longer than is shown.';
+    this.simulation.session.warnings.add('QUOTA_BACKOFF_NOT_MODELLED', describeWorkload(workload.ref), message);
   }
 
   private syncAll(): void {
