@@ -5,11 +5,14 @@ import { ClustersModule } from './clusters/clusters.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
 import { InventoryModule } from './inventory/inventory.module.js';
+import { MetricsModule } from './metrics/metrics.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { PlatformModule, type Resources } from './platform/platform.module.js';
 import { ProvidersModule } from './providers/providers.module.js';
 import { QuestionsModule } from './questions/questions.module.js';
+import { RetentionModule } from './retention/retention.module.js';
 import { SnapshotsModule } from './snapshots/snapshots.module.js';
+import { WatchesModule } from './watches/watches.module.js';
 
 @Module({
   imports: [
@@ -21,6 +24,9 @@ import { SnapshotsModule } from './snapshots/snapshots.module.js';
     PlansModule,
     CapacityModule,
     InventoryModule,
+    WatchesModule,
+    MetricsModule,
+    RetentionModule,
     ProvidersModule,
     ConsoleModule,
   ],

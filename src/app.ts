@@ -5,6 +5,7 @@ import type { NextFunction, Request, Response } from 'express';
 import { AppModule } from './app.module.js';
 import { Authenticator } from './auth/authenticator.js';
 import { localOnly } from './auth/local-only.js';
+import { ServiceMetrics } from './metrics/service-metrics.js';
 import { explorer } from './platform/graphql/explorer.js';
 import { BodyReader } from './platform/http/body.js';
 import { serveOpenApi } from './platform/http/openapi.js';
@@ -25,7 +26,7 @@ export async function createApp(resources: Resources): Promise<NestExpressApplic
   });
   // An ETag would hash every answer, and none is ever cached.
   app.disable('x-powered-by').disable('etag');
-  app.use(requestLogger(resources.logger), securityHeaders);
+  app.use(requestLogger(resources.logger), app.get(ServiceMetrics).timeRequest, securityHeaders);
   if (resources.config.isOpen) app.use(localOnly);
   serveOpenApi(app);
 

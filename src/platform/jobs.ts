@@ -22,6 +22,8 @@ export interface Job<Data extends object> {
 
 @Injectable()
 export class Jobs {
+  /** How this process's runs have ended, by the job's name. */
+  readonly runs = new Map<string, { succeeded: number; failed: number }>();
   private readonly boss: PgBoss;
   private readonly jobs: Job<object>[] = [];
 
@@ -41,6 +43,7 @@ export class Jobs {
   /** Call this from a constructor or `onModuleInit`. */
   register<Data extends object>(job: Job<Data>): void {
     this.jobs.push(job);
+    this.runs.set(job.name, { succeeded: 0, failed: 0 });
   }
 
   /** Queues a run. Given a transaction, it is queued if and only if that commits. */
@@ -63,9 +66,15 @@ export class Jobs {
       if (job.cron !== undefined) {
         await this.boss.schedule(job.name, job.cron, {}, { expireInSeconds: job.timeoutSeconds });
       }
-      await this.boss.work<object>(job.name, { pollingIntervalSeconds: this.config.jobPollSeconds }, async (runs) => {
-        for (const { data } of runs) await this.run(job, data);
-      });
+      const worker: string = await this.boss.work<object>(
+        job.name,
+        { pollingIntervalSeconds: this.config.jobPollSeconds },
+        async (runs) => {
+          for (const { data } of runs) await this.run(job, data);
+          // Otherwise a backlog would shrink by one run a poll.
+          this.boss.notifyWorker(worker);
+        },
+      );
     }
   }
 
@@ -74,9 +83,12 @@ export class Jobs {
   }
 
   private async run(job: Job<object>, data: object): Promise<void> {
+    const runs = this.runs.get(job.name) ?? { succeeded: 0, failed: 0 };
     try {
       await job.run(data);
+      runs.succeeded += 1;
     } catch (err) {
+      runs.failed += 1;
       this.logger.error({ err, job: job.name }, 'a job failed');
       throw err;
     }

@@ -32,6 +32,8 @@ export interface UploadStep<Output> {
   write(transaction: Transaction, snapshot: Snapshot, output: Output): Promise<void>;
 }
 
+type Write = (transaction: Transaction, snapshot: Snapshot) => Promise<void>;
+
 function tooSlow(message: string): ApiError {
   return ApiError.of(408, 'UPLOAD_TIMEOUT', message);
 }
@@ -39,6 +41,7 @@ function tooSlow(message: string): ApiError {
 @Injectable()
 export class UploadsService {
   private readonly steps: UploadStep<unknown>[] = [];
+  private readonly writes: Write[] = [];
 
   constructor(
     private readonly snapshots: SnapshotsRepository,
@@ -51,6 +54,11 @@ export class UploadsService {
   /** Call this from a constructor or `onModuleInit`. */
   addStep<Output>(step: UploadStep<Output>): void {
     this.steps.push(step);
+  }
+
+  /** Like a step that has nothing to work out, such as queueing a job. */
+  addWrite(write: Write): void {
+    this.writes.push(write);
   }
 
   upload(upload: Upload): Promise<Snapshot> {
@@ -128,6 +136,7 @@ export class UploadsService {
     const row = await this.snapshots.create(data, chunks, async (transaction, created) => {
       const snapshot = presentSnapshot(created);
       for (const [index, step] of this.steps.entries()) await step.write(transaction, snapshot, outputs[index]);
+      for (const write of this.writes) await write(transaction, snapshot);
     });
     if (row.uploadDigest === uploadDigest) return presentSnapshot(row);
     throw ApiError.of(422, 'IDEMPOTENCY_KEY_REUSED', 'This Idempotency-Key was used for a different upload.');

@@ -75,6 +75,12 @@ const retention = z
   .strictObject({
     maxSnapshots: z.int().min(1).optional().describe('Keeps this many of the newest snapshots.'),
     maxAgeSeconds: z.number().min(1).max(1e10).optional().describe('Keeps snapshots for this long.'),
+    maxHistoryAgeSeconds: z
+      .number()
+      .min(1)
+      .max(1e10)
+      .optional()
+      .describe("Deletes a deleted snapshot's totals and watch results at this age; never by default."),
   })
   .meta({
     id: 'Retention',

@@ -13,6 +13,8 @@ export interface WorkerOptions {
   readonly heapBytes: number;
   /** The thread ends after this long without work, which returns its memory. */
   readonly idleMs: number;
+  /** Lowers the thread's priority, where the system has one for each thread. */
+  readonly niceness?: number;
 }
 
 export interface RunOptions {
@@ -26,12 +28,13 @@ export class Worker {
   holds: readonly string[] = [];
   private readonly thread: Piscina<TaskCall, TaskResult>;
 
-  constructor({ heapBytes, idleMs }: WorkerOptions) {
+  constructor({ heapBytes, idleMs, niceness = 0 }: WorkerOptions) {
     this.thread = new Piscina({
       filename: new URL('./thread.js', import.meta.url).href,
       minThreads: 0,
       maxThreads: 1,
       idleTimeout: idleMs,
+      niceIncrement: process.platform === 'linux' ? niceness : 0,
       atomics: 'disabled',
       resourceLimits: { maxOldGenerationSizeMb: heapBytes / MIB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
     });

@@ -187,7 +187,7 @@ describe('diff', () => {
         fields: [
           { field: 'replicas', from: '3', to: '2' },
           { field: 'revision', from: 'web-h1', to: 'web-h2' },
-          { field: 'template.spec.containers[api].image', from: 'web:1', to: 'web:2' },
+          { field: 'template.spec.containers[app].image', from: 'web:1', to: 'web:2' },
         ],
       },
     ]);

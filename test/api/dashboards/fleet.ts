@@ -41,7 +41,7 @@ const ownedBy = (kind: string, name: string) => [{ apiVersion: 'apps/v1', kind, 
 /** The Deployment shop/web, with a pod of 100m and 1 GiB on each of the nodes. */
 export function web(nodes: string[], { image = 'web:1', hash = 'h1', env = 'one' } = {}) {
   const requests = { cpu: '100m', memory: '1Gi' };
-  const container = { image, env: [{ name: 'MODE', value: env }], resources: { requests } };
+  const container = { name: 'app', image, env: [{ name: 'MODE', value: env }], resources: { requests } };
   const { spec, ...base } = deployment(nodes.length, container);
   const labels = { app: 'api' };
   const metadata = { labels, ownerReferences: ownedBy('ReplicaSet', `web-${hash}`) };

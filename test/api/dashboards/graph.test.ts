@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { dumpOf } from '../support/dumps.js';
 import { codeOf } from '../support/graphql.js';
+import { inRoot } from '../support/process.js';
 import { useServer } from '../support/server.js';
 import { FLEET, GIB } from './fleet.js';
 
@@ -100,4 +102,11 @@ test.each([
   ['nodes(first: 5000) { nodes { pods(first: 5000) { nodes { name } } } }', 'QUERY_TOO_COSTLY'],
 ])('refuses %s', async (selection, code) => {
   expect(codeOf(await server.graphql(`{ snapshot(cluster: "fleet") { ${selection} } }`))).toBe(code);
+});
+
+test('the examples in the docs run', async () => {
+  const examples = readFileSync(inRoot('docs/dashboards.md'), 'utf8').match(/(?<=```graphql)[^`]+/g) ?? [];
+  expect(examples).toHaveLength(2);
+  for (const query of examples)
+    expect((await server.graphql(query.replaceAll('"demo"', '"fleet"'))).errors).toBeUndefined();
 });

@@ -1,0 +1,43 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { type Job, Jobs } from '../platform/jobs.js';
+import { type Logger, LOGGER } from '../platform/logger.js';
+import { hasCode, unlessDeleted } from '../snapshots/snapshot-job.js';
+import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner.js';
+import { SnapshotsService } from '../snapshots/snapshots.service.js';
+import { UploadsService } from '../snapshots/uploads.service.js';
+import { checkDrains } from './drain-check.task.js';
+import { MetricsRepository } from './metrics.repository.js';
+
+/**
+ * Counts the nodes that cannot be drained, which takes too long for a scrape.
+ * It checks whichever snapshot is the latest by then, so it never falls behind the uploads.
+ */
+@Injectable()
+export class DrainCheckJob implements Job<{ cluster: string }> {
+  readonly name = 'check-drains';
+  readonly timeoutSeconds = 2 * BACKGROUND_SECONDS;
+
+  constructor(
+    private readonly metrics: MetricsRepository,
+    private readonly snapshots: SnapshotsService,
+    private readonly runner: SnapshotRunner,
+    @Inject(LOGGER) private readonly logger: Logger,
+    uploads: UploadsService,
+    jobs: Jobs,
+  ) {
+    jobs.register(this);
+    uploads.addWrite((transaction, { cluster }) => jobs.send(this, { cluster }, transaction));
+  }
+
+  async run({ cluster }: { cluster: string }): Promise<void> {
+    try {
+      const snapshot = await this.snapshots.open(cluster);
+      if (await this.metrics.hasDrainCheck(snapshot.facts.id)) return;
+      await this.metrics.saveDrainCheck(snapshot.facts, await this.runner.runInBackground(snapshot, checkDrains, null));
+    } catch (err) {
+      // Another try would take as long. The figure's timestamp shows that it is out of date.
+      if (hasCode(err, 'DEADLINE_EXCEEDED')) this.logger.warn({ err, cluster }, 'the drain check was given up');
+      else unlessDeleted(err);
+    }
+  }
+}
