@@ -1,6 +1,8 @@
+import { groupBy } from '../model/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { byPodId, type Pod } from '../model/pod.js';
+import { matchesSelector } from '../model/selectors.js';
 import { CORDON_TAINT, tolerates } from '../model/taints.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
@@ -125,7 +127,8 @@ export class SchedulingQueue {
     this.active = [];
     const instant = ++instants;
     const failedAt = new Map<PodShape, number>();
-    let parkedBeforeLastBinding = 0;
+    /** The shapes that were bound while some pod was parked. */
+    const arrivals = new Set<PodShape>();
 
     for (const [i, pod] of pods.entries()) {
       if (i % CHECKPOINT_EVERY === CHECKPOINT_EVERY - 1) session.host.checkpoint();
@@ -135,15 +138,25 @@ export class SchedulingQueue {
       const node = isKnownToFail ? null : session.scheduler.choose(pod);
       if (node) {
         this.bind(pod, node);
-        parkedBeforeLastBinding = this.parked.length;
+        if (this.parked.length > 0) arrivals.add(pod.shape);
         continue;
       }
       if (interchangeable) failedAt.set(pod.shape, position);
       this.park(pod);
       if (!isKnownToFail) this.tryPreemption(pod, instant);
     }
-    // Another pod's arrival can satisfy an affinity, or even out a spread.
-    if (parkedBeforeLastBinding > 0) this.wake(({ shape }) => shape.affinity.length > 0 || this.spreads(shape));
+    if (arrivals.size > 0) this.podsArrived(arrivals);
+  }
+
+  /** Another pod's arrival can satisfy an affinity, or even out a spread that counts it. */
+  private podsArrived(arrivals: Iterable<PodShape>): void {
+    const byNamespace = groupBy(arrivals, ({ namespace }) => namespace);
+    const isCountedBy = (shape: PodShape, { labels }: PodShape): boolean =>
+      shape.spec.topologySpreadConstraints?.some(({ labelSelector }) => matchesSelector(labelSelector, labels)) ?? true;
+    this.wake(({ shape }) => {
+      const neighbours = byNamespace.get(shape.namespace) ?? [];
+      return shape.affinity.length > 0 || (neighbours.some((it) => isCountedBy(shape, it)) && this.spreads(shape));
+    });
   }
 
   private bind(pod: Pod, node: ClusterNode): void {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { withFix } from '../../../src/engine/contract/common.js';
 import { Lab } from '../../support/engine.js';
 import { apart, budget, daemonSet, deployment, node, pod, running } from '../../support/objects.js';
 
@@ -157,6 +158,13 @@ describe('the order', () => {
     expect(answer).toMatchObject({ outcome: 'REFUSED', firstBlocker: { code: 'NO_CONTROLLER' } });
     expect(answer.nodes.map((it) => it.outcome)).toEqual(['COMPLETED', 'COMPLETED', 'REFUSED']);
   });
+});
+
+it.each(['IN_PLACE', 'REPLACE'])('gives a blocked upgrade (%s) a fix that lets it complete', async (strategy) => {
+  const web = running(deployment('web'), ['a']);
+  const lab = await Lab.of([nodes('abc'), web, budget('web', { minAvailable: 1 }), pod('bare', { on: 'b' })]);
+  const { fix } = upgrade(lab, { strategy }).firstBlocker;
+  expect(upgrade(lab, withFix({ strategy }, fix)).outcome).toBe('COMPLETED');
 });
 
 it('refuses waves of no nodes', async () => {

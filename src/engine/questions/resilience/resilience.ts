@@ -11,6 +11,7 @@ import { settlePendingPods } from '../../simulation/simulation.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
 import { resumedSimulation } from '../drain/simulate-drain.js';
 import type { Question } from '../question.js';
+import { Scenarios } from '../scenarios.js';
 import { strandedOf } from './stranded.js';
 
 /** The garbage collector waits 40 s for a deleted Node to come back, and looks every 20 s. */
@@ -20,10 +21,11 @@ const ORPHAN_SECONDS = 60;
 export const resilience: Question<ResilienceRequest, ResilienceAnswer> = (session, request) => {
   const domains = domainsOf(session, request);
   settlePendingPods(session);
+  const scenarios = new Scenarios(session);
   return {
     by: request.by,
     domains: domains.map(([value, nodes]) =>
-      session.cluster.fork(() => ({ value, ...loseNodes(session, nodes, request.nodeDeletedAfterSeconds) })),
+      scenarios.run(nodes, () => ({ value, ...loseNodes(session, nodes, request.nodeDeletedAfterSeconds) })),
     ),
     timing: session.timing.report(),
   };

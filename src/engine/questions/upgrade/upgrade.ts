@@ -4,6 +4,7 @@ import { InputError } from '../../input-error.js';
 import { countOf } from '../../model/collections.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
+import { diagnose, type Diagnosis, withFixes } from '../drain/fixes.js';
 import { drainOptionsOf, nodesToDrain } from '../drain/simulate-drain.js';
 import type { Body, Question } from '../question.js';
 import { aroundBlockers, emptiestFirst, inWaves } from './orders.js';
@@ -11,14 +12,15 @@ import { reportUpgrade } from './report.js';
 import { simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
 import type { Order } from './waves.js';
 
-/** With more nodes than this, a plan that works is not compared with the given order, which would double the work. */
-const MOST_NODES_COMPARED = 100;
+/** Beyond this, a plan that works is not compared with the given order, and no fix is tried: each costs a whole run. */
+const MOST_NODES_FOR_TRIALS = 100;
 
 type Plan = Body<UpgradeAnswer>;
 
 interface Attempt {
   readonly plan: Plan;
   readonly warnings: readonly Warning[];
+  readonly diagnosis: Diagnosis | null;
 }
 
 /** What a plan costs, the weightiest first. */
@@ -32,6 +34,19 @@ const COSTS: readonly ((plan: Plan) => number)[] = [
 
 /** In which waves should these nodes be upgraded, and what happens then? */
 export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, request) => {
+  const { plan, warnings, diagnosis } = session.cluster.fork(() => bestAttempt(session, taskOf(session, request)));
+  session.warnings.merge(warnings);
+  if (diagnosis === null || plan.nodes.length > MOST_NODES_FOR_TRIALS) return plan;
+
+  // Asking again starts with this same order, so a fix that works here works there.
+  const blockers = withFixes(session, request, plan.blockers, diagnosis, (trial, fixed) => {
+    const task = taskOf(trial, fixed);
+    return simulateUpgrade(trial, task, fixed.keepOrder ? inWaves(task.nodes, task.waveSize) : emptiestFirst(task));
+  });
+  return { ...plan, blockers, firstBlocker: blockers[0] ?? null };
+};
+
+function taskOf(session: Session, request: UpgradeRequest): Upgrade {
   const waveSize = request.maxUnavailable + request.maxSurge;
   if (waveSize === 0) {
     throw InputError.at('INVALID_REQUEST', 'maxUnavailable', '"maxUnavailable" and "maxSurge" cannot both be 0');
@@ -39,23 +54,23 @@ export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, reques
   const nodes = nodesToDrain(session.cluster, request);
   const options = { ...request, ...drainOptionsOf(request) };
   settlePendingPods(session);
-  const { plan, warnings } = bestAttempt(session, { nodes, options, waveSize });
-  session.warnings.merge(warnings);
-  return plan;
-};
+  return { nodes, options, waveSize };
+}
 
 function bestAttempt(session: Session, task: Upgrade): Attempt {
   const { nodes, options, waveSize } = task;
   const attempt = (order: Order): Attempt =>
     session.trial((trial) => {
-      const plan = reportUpgrade(simulateUpgrade(trial, task, order), task);
-      return { plan, warnings: trial.warnings.list() };
+      const run = simulateUpgrade(trial, task, order);
+      const plan = reportUpgrade(run, task);
+      const warnings = trial.warnings.list();
+      return { plan, warnings, diagnosis: plan.outcome === 'COMPLETED' ? null : diagnose(run, options) };
     });
   const given = inWaves(nodes, waveSize);
   if (options.keepOrder || nodes.length === 1) return attempt(given);
 
   let best = attempt(emptiestFirst(task));
-  if (!works(best) || nodes.length <= MOST_NODES_COMPARED) best = cheaper(attempt(given), best);
+  if (!works(best) || nodes.length <= MOST_NODES_FOR_TRIALS) best = cheaper(attempt(given), best);
   if (works(best)) return best;
   return cheaper(best, attempt(session.trial((trial) => aroundBlockers(trial, task))));
 }
