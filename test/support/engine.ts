@@ -20,6 +20,10 @@ type Input<Name extends QuestionName> = z.input<(typeof QUESTIONS)[Name]['reques
 
 export const manifestOf = (...objects: Raw[]) => objects.map((object) => JSON.stringify(object)).join('\n---\n');
 
+/** The codes of an answer's warnings, but for the one that every cluster with a single namespace gets. */
+export const warningCodes = ({ warnings }: { warnings: { code: string }[] }) =>
+  warnings.map(({ code }) => code).filter((code) => code !== 'PARTIAL_SNAPSHOT');
+
 /** A cluster in memory, read the way that an upload is. */
 export class Lab {
   private constructor(

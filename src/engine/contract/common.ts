@@ -1,7 +1,8 @@
 import { z } from 'zod';
 
 export const labelMap = z.record(z.string(), z.string());
-export const seconds = z.number().min(0).max(31_536_000);
+export const LONGEST_SECONDS = 31_536_000;
+export const seconds = z.number().min(0).max(LONGEST_SECONDS);
 export const count = z.int().min(0);
 
 export const workloadFields = {

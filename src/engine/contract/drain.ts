@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { answerFields, fix, hint, seconds, workloadFields, workloadRef } from './common.js';
+import { answerFields, fix, hint, LONGEST_SECONDS, seconds, workloadFields, workloadRef } from './common.js';
 import { replacement } from './fit.js';
 import { assumedTiming, questionFields } from './question.js';
 import { timelineEvent } from './timeline.js';
@@ -9,13 +9,18 @@ export const drainFlagFields = {
   ignoreDaemonSets: z.boolean().default(false).describe('Leaves DaemonSet pods, where kubectl would refuse.'),
   deleteEmptyDirData: z.boolean().default(false).describe('Evicts pods that have an emptyDir.'),
   force: z.boolean().default(false).describe('Evicts pods that have no controller.'),
-  gracePeriodSeconds: z.int().default(-1).describe("Overrides each pod's grace period, unless negative."),
+  gracePeriodSeconds: z
+    .int()
+    .max(LONGEST_SECONDS)
+    .default(-1)
+    .describe("Overrides each pod's grace period, unless negative."),
   timeoutSeconds: seconds.default(0).describe('When to give up on a node; 0 means never.'),
   podSelector: z.string().optional().describe("Drains only these pods, in kubectl's -l syntax."),
   disableEviction: z.boolean().default(false).describe('Deletes pods, which ignores budgets.'),
   skipWaitForDeleteTimeoutSeconds: z
     .int()
     .min(0)
+    .max(LONGEST_SECONDS)
     .default(0)
     .describe('Ignores pods that are overdue by more than this.'),
 };

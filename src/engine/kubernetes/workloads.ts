@@ -60,11 +60,13 @@ export interface JobSpec extends TemplatedSpec {
   readonly parallelism?: number;
   readonly completions?: number;
   readonly backoffLimit?: number;
+  readonly backoffLimitPerIndex?: number;
   readonly suspend?: boolean;
   readonly podReplacementPolicy?: string;
   readonly podFailurePolicy?: {
     readonly rules: readonly {
       readonly action: string;
+      readonly onExitCodes?: { readonly operator?: string; readonly values?: readonly number[] };
       readonly onPodConditions?: readonly { readonly type: string; readonly status?: string }[];
     }[];
   };

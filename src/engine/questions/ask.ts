@@ -6,6 +6,7 @@ import type { Cluster } from '../model/cluster.js';
 import { getOrCreate } from '../model/collections.js';
 import { parseQuantity } from '../model/quantity.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
+import { warnAboutUnusedTiming } from '../simulation/timing.js';
 import { capacity } from './capacity.js';
 import { applyChanges } from './changes.js';
 import { drain } from './drain/drain.js';
@@ -53,6 +54,8 @@ export function ask<Name extends QuestionName>(
     });
     session.warnings.addAll(cluster.warnings);
     applyChanges(session, options.changes);
+    // A manifest can bring workloads that the snapshot lacks.
+    if (!('manifest' in request)) warnAboutUnusedTiming(session);
     const body = RUNNERS[name](session, request);
     const { id, cluster: clusterName, takenAt } = cluster.facts;
     const snapshot = { id, cluster: clusterName, takenAt };

@@ -2,8 +2,9 @@ import { chargePod, refundPod } from '../admission/resource-quota.js';
 import { refusalMessage } from '../admission/step.js';
 import { Pod } from '../model/pod.js';
 import type { PodShape } from '../model/pod-shape.js';
-import { warnAboutCopying, warnAboutPlacing } from './caveats.js';
+import { warnAboutCopying, warnAboutPlacing, warnAboutRemoving } from './caveats.js';
 import { toMilliseconds } from './event-queue.js';
+import { isHeldByFinalizers } from './kubelets.js';
 import { buildPod, type PodOrder } from './pod-factory.js';
 import type { Simulation } from './simulation.js';
 
@@ -60,10 +61,11 @@ export class ApiServer {
     if (deleter === 'PREEMPTION') cluster.journal.set(pod, 'preempted', true);
 
     const grace = pod.finished || pod.node === null ? 0 : graceSeconds < 0 ? pod.shape.graceSeconds : graceSeconds;
+    // Not even a forced deletion lifts a finalizer.
+    if ((deleter === 'EVICTION' || deleter === 'USER') && isHeldByFinalizers(cluster, pod)) return;
     if (grace === 0) return this.removePod(pod);
-    const wasTerminating = pod.terminating;
     cluster.markTerminating(pod, Math.min(pod.deadline ?? Infinity, time + toMilliseconds(grace)));
-    kubelets.stop(pod, grace, wasTerminating);
+    kubelets.stop(pod, grace);
     queue.podTerminating();
     controllers.podChanged(pod);
   }
@@ -73,6 +75,7 @@ export class ApiServer {
     if (pod.gone) return;
     const { cluster, clock, recorder, kubelets, queue, controllers } = this.simulation;
     const heldRoom = (pod.node !== null && !pod.finished) || pod.nominatedNode !== null;
+    warnAboutRemoving(this.simulation.session, pod);
     recorder.departing(pod, false);
     if (refundPod(cluster, pod)) controllers.quotaFreed(pod.shape.namespace);
     cluster.removePod(pod);

@@ -6,6 +6,8 @@ import { describeWorkload } from '../model/workload.js';
 import { instanceTypeOf } from '../providers/index.js';
 import type { Session } from './session.js';
 
+const LONG_OVERDUE = 300_000;
+
 /** Whether a yes for such a pod would rest on something that is not modelled. */
 export function isUnmodelled({ scheduler }: Session, shape: PodShape): boolean {
   return Boolean(shape.spec.resourceClaims?.length) || !scheduler.serves(shape);
@@ -76,4 +78,16 @@ export function warnIfAddressesAreAssumed({ cluster, warnings }: Session, { obje
   const type = instanceTypeOf(object);
   const message = `No ENI quota is known for ${type ?? 'a node with no type'}, so the provider's default of ${podIps ?? 0} pod IPs was used. The cluster's settings can give the real one.`;
   warnings.add('POD_IPS_ASSUMED', type, message);
+}
+
+/** Warns where a pod that is taken to go may well stay. */
+export function warnAboutRemoving({ cluster, warnings }: Session, pod: Pod): void {
+  const finalizers = pod.notes?.finalizers;
+  if (finalizers) {
+    const message = `Its pods have finalizers, which are taken to be removed in time: ${finalizers.join(', ')}.`;
+    warnings.add('FINALIZERS_NOT_MODELLED', describeWorkload(pod.workload.ref), message);
+  } else if (pod.node?.alive && pod.deadline !== null && cluster.takenAt - pod.deadline > LONG_OVERDUE) {
+    const message = `${pod.id} is long past its grace period. It is taken to go at once, but its kubelet may be stuck.`;
+    warnings.add('POD_OVERDUE', describeWorkload(pod.workload.ref), message);
+  }
 }

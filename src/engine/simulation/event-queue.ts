@@ -20,6 +20,7 @@ interface QueuedEvent {
 }
 
 const PHASE_SPAN = 2 ** 48;
+const LULL = 60_000;
 const CHECKPOINT_EVERY = 1024;
 
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000);
@@ -34,6 +35,7 @@ export class EventQueue {
   /** Rises whenever the cluster may have changed. */
   progress = 0;
   private readonly heap: QueuedEvent[] = [];
+  private progressAt = 0;
   private queued = 0;
   private changes = 0;
   private waiters = 0;
@@ -48,8 +50,16 @@ export class EventQueue {
   }
 
   /** True once nothing is due to change, and every waiter has been turned down in the cluster as it is. */
-  get stalled(): boolean {
+  private get stalled(): boolean {
     return this.changes === 0 && this.hopefulWaiters === 0;
+  }
+
+  /** Up to when no waiter can get a different answer. It is only worked out once nothing has changed for a while. */
+  get quietUntil(): number {
+    if (this.hopefulWaiters > 0) return this.now;
+    if (this.changes === 0) return Infinity;
+    if (this.now - this.progressAt < LULL) return this.now;
+    return this.heap.reduce((next, { at, seen }) => (seen === null ? Math.min(next, at) : next), Infinity);
   }
 
   /** Queues a change to the cluster. */
@@ -69,6 +79,7 @@ export class EventQueue {
   /** For a waiter whose request did change the cluster. */
   noteProgress(): void {
     this.progress++;
+    this.progressAt = this.now;
     this.hopefulWaiters = this.waiters;
   }
 

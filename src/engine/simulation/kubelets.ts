@@ -1,3 +1,4 @@
+import type { Cluster } from '../model/cluster.js';
 import { countOf } from '../model/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
@@ -13,6 +14,11 @@ export function freeAddresses(node: ClusterNode): number {
   return node.podIps - countOf(node.pods, (pod) => pod.shape.takesPodIp && !pod.withoutIp);
 }
 
+/** Finalizers that have outlasted the grace period in the snapshot are taken to stay. */
+export function isHeldByFinalizers({ takenAt }: Cluster, { notes, deadline }: Pod): boolean {
+  return notes?.finalizers !== undefined && deadline !== null && deadline <= takenAt;
+}
+
 /** Starts the pods that are bound, and ends those that are deleted. */
 export class Kubelets {
   private readonly withoutVolume = new Set<Pod>();
@@ -26,14 +32,9 @@ export class Kubelets {
     warnIfAddressesAreAssumed(this.simulation.session, node);
   }
 
-  stop(pod: Pod, graceSeconds: number, wasTerminating: boolean): void {
+  stop(pod: Pod, graceSeconds: number): void {
     const { session, clock, api, time, cluster } = this.simulation;
-    const finalizers = pod.notes?.finalizers;
-    if (finalizers && wasTerminating && (pod.deadline ?? Infinity) <= cluster.takenAt) return;
-    if (finalizers) {
-      const message = `Its pods have finalizers, which are taken to be removed in time: ${finalizers.join(', ')}.`;
-      session.warnings.add('FINALIZERS_NOT_MODELLED', describeWorkload(pod.workload.ref), message);
-    }
+    if (isHeldByFinalizers(cluster, pod)) return;
     const delay = Math.min(
       toMilliseconds(session.timing.shutdownSeconds(pod, graceSeconds)),
       (pod.deadline ?? time) - time,
@@ -46,7 +47,7 @@ export class Kubelets {
   /** Lets pods that were terminating before the simulation began run out their time. */
   resumeTerminations(pods: Iterable<Pod> = this.simulation.cluster.terminating): void {
     for (const pod of [...pods].sort((a, b) => a.serial - b.serial)) {
-      if (pod.terminating) this.stop(pod, pod.shape.graceSeconds, true);
+      if (pod.terminating) this.stop(pod, pod.shape.graceSeconds);
     }
   }
 

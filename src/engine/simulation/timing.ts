@@ -2,10 +2,20 @@ import type { AssumedTiming, Timing } from '../contract/question.js';
 import { getOrCreate } from '../model/collections.js';
 import type { Pod } from '../model/pod.js';
 import { isTarget } from '../model/workload-table.js';
-import { byWorkload, type Workload } from '../model/workload.js';
+import { byWorkload, describeWorkload, type Workload } from '../model/workload.js';
+import type { Session } from './session.js';
 
 /** For a workload that has no running pod to learn from. */
 const DEFAULT_STARTUP_SECONDS = 10;
+
+/** An entry that names no workload is nearly always a typing mistake, and would be passed over in silence. */
+export function warnAboutUnusedTiming({ cluster, warnings, options }: Session): void {
+  for (const { workload: target } of options.timing?.workloads ?? []) {
+    if (cluster.workloads.inNamespace(target.namespace).some(({ ref }) => isTarget(target, ref))) continue;
+    const subject = describeWorkload({ ...target, group: '' });
+    warnings.add('TIMING_UNUSED', subject, 'The question gives times for this workload, which the snapshot lacks.');
+  }
+}
 
 /** How long pods take to start and to stop, and a record of what was assumed. */
 export class PodTiming {

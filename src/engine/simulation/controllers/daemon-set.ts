@@ -42,7 +42,8 @@ export class DaemonSetController {
     );
     const hasUpOldPod = (node: ClusterNode): boolean => this.podsOn(node).some((pod) => pod.outdated && isUp(pod));
     this.waiting = all.filter(hasUpOldPod).reverse();
-    // A node with no available pod has nothing to lose, so its turn is now, and it uses up the allowance.
+    // A node with no available pod has nothing to lose, so its turn is now. It uses up unavailability, but no surge.
+    if (this.limits.surge > 0) return;
     for (const node of all)
       if (shouldRunOn(this.controller, node) && !this.podsOn(node).some(isUp)) this.updating.add(node);
   }
@@ -86,7 +87,7 @@ export class DaemonSetController {
     const surges = this.limits.surge > 0;
     const hasUpNewPod = pods.some((pod) => !pod.outdated && isUp(pod));
     for (const pod of pods) {
-      const isReplaced = pod.outdated && (hasUpNewPod || (this.updating.has(node) && !(surges && isUp(pod))));
+      const isReplaced = pod.outdated && (hasUpNewPod || (surges ? !isUp(pod) : this.updating.has(node)));
       if (!pod.terminating && (pod.finished || isReplaced || !mayStayOn(controller, node))) {
         this.simulation.api.deletePod(pod, 'CONTROLLER');
       }

@@ -8,6 +8,8 @@ import type { Simulation } from '../simulation.js';
 import { createReplicas } from './replica-set.js';
 
 const DEFAULT_BACKOFF_LIMIT = 6;
+/** The exit codes of a container that SIGKILL or SIGTERM ends. */
+const SIGNALLED = [137, 143];
 const FIRST_DELAY = 10_000;
 const LONGEST_DELAY = 600_000;
 
@@ -17,12 +19,15 @@ function waitsForOldPods({ podReplacementPolicy, podFailurePolicy }: Partial<Job
   return podReplacementPolicy === undefined ? podFailurePolicy !== undefined : podReplacementPolicy === 'Failed';
 }
 
-/** What the failure policy does with a disrupted pod. A plain deletion sets no condition for a rule to match. */
+/** The action of the first rule that matches a disrupted pod. A plain deletion sets no condition on it. */
 function actionFor({ podFailurePolicy }: Partial<JobSpec>, deleter: Deleter): string {
-  const rule = podFailurePolicy?.rules.find(({ onPodConditions }) =>
-    onPodConditions?.some(({ type, status = 'True' }) => type === 'DisruptionTarget' && status === 'True'),
+  const rule = podFailurePolicy?.rules.find(({ onExitCodes, onPodConditions = [] }) =>
+    onExitCodes
+      ? SIGNALLED.some((code) => (onExitCodes.values ?? []).includes(code) === (onExitCodes.operator === 'In'))
+      : deleter !== 'USER' &&
+        onPodConditions.some(({ type, status = 'True' }) => type === 'DisruptionTarget' && status === 'True'),
   );
-  return rule && deleter !== 'USER' ? rule.action : 'Count';
+  return rule?.action ?? 'Count';
 }
 
 /** A Job's pods are taken to run for longer than the plan. One that is disrupted counts as a failure. */
@@ -57,18 +62,18 @@ export class JobController {
     const { cluster, clock, session, controllers } = this.simulation;
     const consecutive = (this.backoffs.get(controller)?.consecutive ?? controller.failures) + 1;
     if (action !== 'Ignore') cluster.journal.set(controller, 'failures', controller.failures + 1);
-    const { backoffLimit = DEFAULT_BACKOFF_LIMIT } = specOf(controller);
+    const { backoffLimitPerIndex: perIndex, backoffLimit = perIndex === undefined ? DEFAULT_BACKOFF_LIMIT : Infinity } =
+      specOf(controller);
+    const warn = (message: string): void =>
+      session.warnings.add('JOB_FAILS', describeWorkload(controller.workload.ref), message, 'ERROR');
     if (action === 'FailJob' || controller.failures > backoffLimit) {
       cluster.journal.set(controller, 'replicas', 0);
       const cause =
         action === 'FailJob' ? 'its podFailurePolicy says so' : `it passes its backoffLimit of ${backoffLimit}`;
-      session.warnings.add(
-        'JOB_FAILS',
-        describeWorkload(controller.workload.ref),
-        `The Job fails for good: ${cause}.`,
-        'ERROR',
-      );
-      return;
+      return warn(`The Job fails for good: ${cause}.`);
+    }
+    if (action === 'FailIndex' || (action === 'Count' && perIndex === 0)) {
+      warn("The lost pod's index is not tried again, so the Job ends as failed once the others are done.");
     }
     const delay = Math.min(LONGEST_DELAY, FIRST_DELAY * 2 ** (consecutive - 1));
     this.backoffs.set(controller, { consecutive, until: clock.now + delay });

@@ -3,7 +3,7 @@ import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../model/collections.js';
 import { POD_INDEX, POD_NAME } from '../../model/labels.js';
 import type { Pod } from '../../model/pod.js';
-import { type Controller, withLabels } from '../../model/workload.js';
+import { type Controller, describeWorkload, withLabels } from '../../model/workload.js';
 import type { PodOrder } from '../pod-factory.js';
 import type { Simulation } from '../simulation.js';
 
@@ -112,7 +112,17 @@ export function syncStatefulSet(simulation: Simulation, controller: Controller):
   for (let ordinal = end - 1; ordinal >= start; ordinal--) {
     const pod = pods.get(ordinal);
     if (pod === undefined || !rollsOut(pod)) return;
-    if (pod.outdated && !pod.terminating) return api.deletePod(pod, 'CONTROLLER');
+    if (pod.outdated && !pod.terminating) {
+      warnAboutMaxUnavailable(simulation, controller);
+      return api.deletePod(pod, 'CONTROLLER');
+    }
     if (!isUp(pod)) return;
   }
+}
+
+function warnAboutMaxUnavailable({ session }: Simulation, controller: Controller): void {
+  const { maxUnavailable = 1 } = specOf(controller)?.updateStrategy?.rollingUpdate ?? {};
+  if (maxUnavailable === 1) return;
+  const message = 'Its maxUnavailable depends on a feature gate. Its pods are taken to be updated one at a time.';
+  session.warnings.add('MAX_UNAVAILABLE_NOT_MODELLED', describeWorkload(controller.workload.ref), message);
 }

@@ -9,7 +9,7 @@ const RETRY_DELAY = 5000;
 const POLL_INTERVAL = 1000;
 /** client-go repeats a 429 that carries `Retry-After: 10` ten times before kubectl sees it. */
 const STALE_BUDGET_DELAY = 100_000;
-/** A hopeless wait for a distant timeout skips ahead to this long before it. */
+/** A wait for a distant timeout, or a distant change, skips ahead to this long before it. */
 const LAST_STRETCH = 300_000;
 
 export type RemovalResult = 'GONE' | 'TIMED_OUT' | 'FAILED';
@@ -89,11 +89,11 @@ export class PodRemoval implements Waiter {
   /** The whole periods that can be passed over, since every answer in them would be the same. */
   private skippable(period: number): number {
     const { clock, time } = this.simulation;
-    if (!this.bounded || !clock.stalled) return 0;
     const patience = this.options.skipWaitForDeleteTimeoutSeconds;
     const untilOverdue =
       patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - time : Infinity;
-    const left = Math.min(this.deadline - clock.now, untilOverdue);
+    const left = Math.min(Math.min(this.deadline, clock.quietUntil) - clock.now, untilOverdue);
+    if (left === Infinity) return 0;
     return Math.max(0, Math.floor((left - LAST_STRETCH) / period)) * period;
   }
 
