@@ -8,6 +8,7 @@ import { addDefaultTolerations } from './default-tolerations.js';
 import { applyDefaults } from './defaults.js';
 import { mergeLabelKeys } from './label-keys.js';
 import { applyLimitRangeDefaults, checkLimitRanges } from './limit-range.js';
+import { warnOfNamespaceRules } from './namespace-rules.js';
 import { addNetworkRequests } from './network-webhook.js';
 import { applyPriority } from './priority.js';
 import { applyRuntimeClass } from './runtime-class.js';
@@ -21,6 +22,7 @@ const STEPS: readonly AdmissionStep[] = [
   applyLimitRangeDefaults,
   applyPriority,
   addDefaultTolerations,
+  warnOfNamespaceRules,
   applyRuntimeClass,
   addNetworkRequests,
   mergeLabelKeys,

@@ -81,7 +81,7 @@ export class Lab {
       lagging = objects.filter((object) => !isReconciled(object)).map((object) => JSON.stringify(object));
       return previous === before && lagging.length === 0 && objects;
     }).catch((cause: unknown) => {
-      throw new Error(`The cluster did not settle. Not reconciled: ${lagging.join(', ') || 'nothing'}`, { cause });
+      throw lagging.length > 0 ? new Error(`No controller reconciled ${lagging.join(', ')}`, { cause }) : cause;
     });
     return { snapshot: { apiVersion: 'v1', kind: 'List', items }, takenAt: new Date().toISOString() };
   }

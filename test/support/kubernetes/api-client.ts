@@ -48,7 +48,8 @@ export const pathOf = (object: ObjectAddress): string => `${collectionOf(object)
 
 /** Just enough of a Kubernetes client for an API server on loopback, whose certificate is self-signed. */
 export class ApiClient {
-  private readonly agent = new https.Agent({ keepAlive: true, rejectUnauthorized: false });
+  /** It drops an idle connection before the API server does, so that no request races that. */
+  private readonly agent = new https.Agent({ keepAlive: true, timeout: 30_000, rejectUnauthorized: false });
   private closed = false;
 
   constructor(

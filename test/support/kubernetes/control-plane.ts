@@ -42,6 +42,7 @@ export class ControlPlane {
   readonly kubeconfig: string;
   private readonly token = randomUUID();
   private readonly programs: Program[] = [];
+  private readonly removeFolder = (): void => rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
 
   private constructor(
     readonly version: string,
@@ -50,6 +51,7 @@ export class ControlPlane {
     this.server = `https://127.0.0.1:${port}`;
     this.api = new ApiClient(port, this.token);
     this.kubeconfig = this.writeKubeconfig(this.token);
+    process.once('exit', this.removeFolder);
   }
 
   static async start(): Promise<ControlPlane> {
@@ -135,7 +137,8 @@ export class ControlPlane {
   async stop(): Promise<void> {
     this.api.close();
     await Promise.all(this.programs.map((program) => program.stop()));
-    rmSync(this.folder, { recursive: true, force: true });
+    process.off('exit', this.removeFolder);
+    this.removeFolder();
   }
 
   private async startApiServer(etcdUrl: string, peerUrl: string): Promise<void> {
