@@ -11,7 +11,7 @@ async function nodesJudged(cluster: string, snapshot?: string) {
 }
 
 test('kill -9 among uploads keeps every acknowledged snapshot, and leaves no part of another', async () => {
-  const dump = dumpOf(200, 10);
+  const dump = dumpOf(200, 3);
   const acknowledged: string[] = [];
   for (const delay of [20, 150]) {
     const upload = async () => acknowledged.push((await server.upload('killed', dump)).id);

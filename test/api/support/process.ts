@@ -27,7 +27,14 @@ export class ServerProcess {
   constructor(env: Record<string, string>, script = 'dist/main.js') {
     this.child = spawn(process.execPath, [inRoot(script)], {
       cwd: inRoot(''),
-      env: { PATH: process.env.PATH, PORT: '0', STOWAGE_DEMO: 'false', STOWAGE_WORKERS: '2', ...env },
+      env: {
+        PATH: process.env.PATH,
+        PORT: '0',
+        STOWAGE_DEMO: 'false',
+        STOWAGE_WORKERS: '2',
+        STOWAGE_UPLOAD_WORKERS: '2',
+        ...env,
+      },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of [this.child.stdout, this.child.stderr]) {
