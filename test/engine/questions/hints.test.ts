@@ -272,14 +272,14 @@ describe('trials', () => {
     expect(placements).toEqual([{ node: 'b', replicas: 2 }]);
   });
 
-  it('makes none for a fit that succeeds, and few for 200 workloads that fail', async () => {
+  it('makes none for a fit that succeeds, and few for 50 workloads that fail', async () => {
     const lab = await labelled();
     let trials = 0;
     const { host } = lab;
     const validate = host.validateObject.bind(host);
     host.validateObject = (...args) => (trials++, validate(...args));
     const many = (gpu: string) =>
-      manifestOf(...Array.from({ length: 200 }, (_, i) => deployment(`w${i}`, { spec: { nodeSelector: { gpu } } })));
+      manifestOf(...Array.from({ length: 50 }, (_, i) => deployment(`w${i}`, { spec: { nodeSelector: { gpu } } })));
     lab.ask('fit', { manifest: many('true'), verdicts: false });
     expect(trials).toBe(0);
     const { workloads } = lab.ask('fit', { manifest: many('True'), verdicts: false });

@@ -11,7 +11,7 @@ export interface Effort {
 }
 
 /** In units of one look at one node. */
-const COST = { workload: 200, pod: 20, allTrials: 300_000 };
+const COST = { workload: 1000, pod: 20, allTrials: 300_000 };
 const MOST_TRIALS = 200;
 
 /** Asks a question again with fixes applied, for as long as its allowance lasts. */
