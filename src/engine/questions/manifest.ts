@@ -8,8 +8,16 @@ import {
   type PersistentVolumeClaim,
 } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
+import { groupBy } from '../model/collections.js';
 import { isTarget } from '../model/workload-table.js';
-import { describeWorkload, isWorkloadObject, refOf, wantedReplicas, type WorkloadObject } from '../model/workload.js';
+import {
+  describeWorkload,
+  isWorkloadObject,
+  refOf,
+  wantedReplicas,
+  workloadKey,
+  type WorkloadObject,
+} from '../model/workload.js';
 import { replicasOf } from '../simulation/apply-workload.js';
 import { ensureClaim } from '../simulation/claims.js';
 import type { Session } from '../simulation/session.js';
@@ -35,7 +43,7 @@ export function prepareManifest(session: Session, request: ManifestRequest, path
   const placed = objects.map((object) => inNamespace(session, object, request.namespace));
   applySupportingObjects(session, placed);
 
-  const listed = placed.filter(isWorkloadObject);
+  const listed = lastOfEach(session, placed.filter(isWorkloadObject));
   if (request.replicas !== undefined && listed.length !== 1) {
     throw InputError.at(
       'INVALID_REQUEST',
@@ -62,6 +70,15 @@ function inNamespace({ warnings }: Session, object: KubeObject, given: string | 
     warnings.add('NAMESPACE_ASSUMED', 'default', message, 'INFO');
   }
   return { ...object, metadata: { ...object.metadata, namespace: namespaced ? (given ?? 'default') : undefined } };
+}
+
+/** `kubectl apply` writes a repeated workload again, so the last one stands. */
+function lastOfEach({ warnings }: Session, objects: readonly WorkloadObject[]): WorkloadObject[] {
+  return [...groupBy(objects, (object) => workloadKey(refOf(object))).values()].flatMap((versions) => {
+    const message = 'The manifest has this workload more than once. The last one is used.';
+    if (versions[1]) warnings.add('DUPLICATE_WORKLOAD', describeWorkload(refOf(versions[1])), message);
+    return versions.slice(-1);
+  });
 }
 
 function warnIfNamespaceIsMissing({ cluster, warnings }: Session, namespace: string): void {

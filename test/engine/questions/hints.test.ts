@@ -250,6 +250,37 @@ describe('what the cluster withholds', () => {
     expect(hint('QUOTA_EXCEEDED')?.fix?.description).toBe('Raise the quota default/team to requests.cpu=2500m.');
   });
 
+  it.each([
+    ['Required anti-affinity', apart('web')],
+    [
+      'The host port 80',
+      { containers: [{ name: 'app', image: 'app:1', ports: [{ containerPort: 80, hostPort: 80 }] }] },
+    ],
+  ])('counts the nodes where "%s" allows one replica on each', async (rule, spec) => {
+    const { hints } = fit(await labelled(), deployment('web', { replicas: 4, spec }));
+    const message = `${rule} allows one replica for each node. There are 4 replicas, and they may use 2 nodes.`;
+    expect(hints).toMatchObject([
+      { code: 'ONE_REPLICA_PER_DOMAIN', message, fix: { description: 'Add 2 nodes like a.' } },
+    ]);
+  });
+
+  it('counts the zones where anti-affinity is by zone', async () => {
+    const { hints } = fit(await labelled(), deployment('web', { replicas: 3, spec: apart('web', ZONE) }));
+    expect(hints).toMatchObject([{ message: expect.stringContaining('may use 2 values'), fix: null }]);
+  });
+
+  it('sees pod slots run out', async () => {
+    const { hint } = fit(await Lab.of([node('a', { pods: 2 })]), deployment('web', { replicas: 5, cpu: '100m' }));
+    expect(hint('POD_SLOTS_RUN_OUT')?.fix?.description).toBe('Raise max pods to 5 on a.');
+  });
+
+  it('sees a tainted zone hold a spread back', async () => {
+    const taints = [{ key: 'batch', effect: 'NoSchedule' }];
+    const lab = await Lab.of([node('a', { zone: 'east' }), node('b', { zone: 'west', spec: { taints } })]);
+    const answer = fit(lab, deployment('web', { replicas: 3, spec: spread('web') }));
+    expect([answer.placed, answer.mended('SPREAD_COUNTS_TAINTED_NODES').placed]).toEqual([1, 3]);
+  });
+
   it("never proposes to tolerate a node's condition", async () => {
     const taints = [{ key: 'node.kubernetes.io/disk-pressure', effect: 'NoSchedule' }];
     expect((await Lab.of([node('a', { spec: { taints } })])).fit(deployment('web')).hints).toEqual([]);

@@ -5,7 +5,7 @@ import { reasonsAgainst } from '../../scheduler/verdicts.js';
 import { rollingLimits } from '../../simulation/controllers/deployment.js';
 import { type Edit, patching } from '../fixes/edits.js';
 import { type Ladder, only } from '../fixes/fix.js';
-import { addingNodes } from '../fixes/nodes.js';
+import { moreNodesLike } from '../fixes/nodes.js';
 import type { Subject } from '../hints/subject.js';
 
 /** Why a rollout is stuck, and what might free it. */
@@ -26,8 +26,6 @@ const OLD_PODS: Readonly<Record<string, string>> = {
   VolumeRestrictions: 'an old pod holds a volume that the new pod needs',
   NodeVolumeLimits: "the old pods' volumes use up the attach limit",
 };
-
-const MOST_NEW_NODES = 100;
 
 /** The plugin that turns the pod down on a node that would take it without the old pods; null if there is no such node. */
 function whyOldPodsBlock({ session: { cluster, scheduler } }: Subject, pod: Pod, old: readonly Pod[]): string | null {
@@ -86,8 +84,7 @@ function moreNodes({ failure, requested }: Subject): Ladder[] {
   if (!survey || survey.pod.pinnedTo !== null) return [];
   const hosts = groupBy(failure.pods, ({ node }) => node);
   const model = survey.eligible.find((node) => hosts.has(node)) ?? survey.eligible[0];
-  const steps = Math.min(requested, MOST_NEW_NODES);
-  return model ? [{ steps, at: (step) => addingNodes(model.name, step + 1) }] : [];
+  return model ? [moreNodesLike(model, 1, requested)] : [];
 }
 
 /** `current` are the pods of the new version, and `cause` is what the simulation ended on. */

@@ -4,11 +4,17 @@ import type { ClusterNode } from '../../model/node.js';
 import type { Cycle } from '../../scheduler/cycle.js';
 import { PASS } from '../../scheduler/plugin.js';
 import { CORDON_TAINT, untoleratedTaint } from '../../model/taints.js';
-import { changing, listed, plural } from './fix.js';
+import { changing, type Ladder, listed, plural } from './fix.js';
+
+const MOST_STEPS = 100;
 
 export function addingNodes(like: string, count: number, labels?: Labels): Fix {
   const addNodes = { count, like, ...(labels && { labels }) };
   return changing(`Add ${plural(count, 'node')} like ${like}.`, { addNodes });
+}
+
+export function moreNodesLike({ name }: ClusterNode, fewest: number, most: number): Ladder {
+  return { steps: Math.min(most - fewest + 1, MOST_STEPS), at: (step) => addingNodes(name, fewest + step) };
 }
 
 export function uncordoning(names: readonly string[]): Fix {

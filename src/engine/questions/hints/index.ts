@@ -3,9 +3,12 @@ import { labelValueCase } from './label-value-case.js';
 import { labelsNeverTogether } from './labels-never-together.js';
 import { largestRequest } from './largest-request.js';
 import { memoryInMillibytes } from './memory-in-millibytes.js';
+import { oneReplicaPerDomain } from './one-replica-per-domain.js';
+import { podSlots } from './pod-slots.js';
 import { quotaExceeded } from './quota-exceeded.js';
 import { requestExceedsEveryNode } from './request-exceeds-every-node.js';
 import { roomIsFragmented } from './room-is-fragmented.js';
+import { spreadCountsTaintedNodes } from './spread-counts-tainted-nodes.js';
 import type { HintRule, Subject, Suspicion } from './subject.js';
 import { terminatingPods } from './terminating-pods.js';
 import { termsAreOred } from './terms-are-ored.js';
@@ -21,9 +24,12 @@ const RULES: readonly HintRule[] = [
   memoryInMillibytes,
   requestExceedsEveryNode,
   untoleratedTaints,
+  spreadCountsTaintedNodes,
   quotaExceeded,
   terminatingPods,
   cordonedNodes,
+  oneReplicaPerDomain,
+  podSlots,
   roomIsFragmented,
   largestRequest,
 ];

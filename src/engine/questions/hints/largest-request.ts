@@ -2,8 +2,8 @@ import { groupBy } from '../../model/collections.js';
 import { HOSTNAME } from '../../model/labels.js';
 import type { Demand } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
-import { matchesSelector } from '../../model/selectors.js';
 import type { Edit } from '../fixes/edits.js';
+import { exclusiveDomains } from './one-replica-per-domain.js';
 import { grainOf, lowering, spell } from './request-edits.js';
 import { editingSpec, type HintRule, type Subject } from './subject.js';
 import type { Survey } from './survey.js';
@@ -16,10 +16,7 @@ interface Room {
 }
 
 function isOnePerNode({ pinnedTo, shape }: Pod): boolean {
-  const shunsItself = shape.antiAffinity.some(
-    ({ topologyKey, labelSelector }) => topologyKey === HOSTNAME && matchesSelector(labelSelector, shape.labels),
-  );
-  return pinnedTo !== null || shape.hostPorts.length > 0 || shunsItself;
+  return pinnedTo !== null || exclusiveDomains(shape).some(([key]) => key === HOSTNAME);
 }
 
 function roomsFor({ session }: Subject, { pod, eligible }: Survey, pods: readonly Pod[]): Room[] {
