@@ -8,7 +8,7 @@ import { parseQuantity } from '../model/quantity.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
 import { warnAboutUnusedTiming } from '../simulation/timing.js';
 import { capacity } from './capacity.js';
-import { applyChanges } from './changes.js';
+import { applyChanges, warnOfStrandedPods } from './changes.js';
 import { drain } from './drain/drain.js';
 import { drainability } from './drain/drainability.js';
 import { findings } from './findings/findings.js';
@@ -56,6 +56,7 @@ export function ask<Name extends QuestionName>(
     applyChanges(session, options.changes);
     // A manifest can bring workloads that the snapshot lacks.
     if (!('manifest' in request)) warnAboutUnusedTiming(session);
+    if (options.changes?.length) warnOfStrandedPods(session);
     const body = RUNNERS[name](session, request);
     const { id, cluster: clusterName, takenAt } = cluster.facts;
     const snapshot = { id, cluster: clusterName, takenAt };

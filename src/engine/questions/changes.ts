@@ -1,18 +1,26 @@
 import type { Change, NodeTarget } from '../contract/changes.js';
 import { InputError } from '../input-error.js';
+import type { ResourceQuota } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
+import { groupBy } from '../model/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId } from '../model/pod.js';
 import { describeWorkload, type Workload } from '../model/workload.js';
 import { applyWorkload, scaleWorkload, startApplied } from '../simulation/apply-workload.js';
 import type { Session } from '../simulation/session.js';
 import { Simulation } from '../simulation/simulation.js';
+import { plural } from './fixes/fix.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
+import { owesPod } from './replacements.js';
+
+const MOST_WARNINGS = 10;
 
 /** Applies what-if steps in order. The cluster comes to rest after each, and Pending pods take the room that it opens. */
 export function applyChanges(session: Session, changes: readonly Change[] = []): void {
   for (const [i, change] of changes.entries()) {
+    const mayEaseQuotas = change.apply ?? change.scale ?? change.deleteWorkload;
+    const quotaUse = mayEaseQuotas && podsUnderQuotas(session.cluster);
     const simulation = new Simulation(session);
     // A new node's DaemonSet pods are in place before it is Ready for any other.
     if (!change.addNodes) simulation.queue.resumePending();
@@ -23,6 +31,39 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
     }
     simulation.queue.wake();
     simulation.run();
+    if (quotaUse) retryRefusedPods(simulation, quotaUse);
+  }
+}
+
+/** For each quota: the pods of its namespace, whose going is what frees it. */
+function podsUnderQuotas(cluster: Cluster): Map<ResourceQuota, number> {
+  const podsIn = (namespace = ''): number =>
+    cluster.shapes.inNamespace(namespace).reduce((sum, { pods }) => sum + pods.size, 0);
+  return new Map(
+    cluster.objects.listEverywhere('ResourceQuota').map((quota) => [quota, podsIn(quota.metadata.namespace)]),
+  );
+}
+
+/** A controller that a quota has been refusing sleeps, so it is woken where a quota is new or has eased. */
+function retryRefusedPods(simulation: Simulation, before: ReadonlyMap<ResourceQuota, number>): void {
+  const { cluster, controllers } = simulation;
+  for (const [quota, pods] of before.size > 0 ? podsUnderQuotas(cluster) : []) {
+    if (pods >= (before.get(quota) ?? Infinity)) continue;
+    for (const workload of cluster.workloads.inNamespace(quota.metadata.namespace ?? '')) {
+      const { current } = workload;
+      if (current && current.kind !== 'Job' && owesPod(current)) controllers.syncSoon(workload);
+    }
+  }
+  simulation.run();
+}
+
+/** The answer is about something else, so nothing else in it would show that a change strands pods. */
+export function warnOfStrandedPods({ cluster, scheduler, warnings }: Session): void {
+  const stranded = [...cluster.pending].filter((pod) => pod.simulated).sort(byPodId);
+  for (const [workload, pods] of [...groupBy(stranded, (pod) => pod.workload)].slice(0, MOST_WARNINGS)) {
+    const [first] = pods;
+    const message = `The changes leave ${plural(pods.length, 'pod')} without a node: ${first ? scheduler.explain(first) : ''}`;
+    warnings.add('CHANGE_LEAVES_PODS_PENDING', describeWorkload(workload.ref), message);
   }
 }
 

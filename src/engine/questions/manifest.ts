@@ -122,8 +122,9 @@ function patched(
   }
   return objects.map((object, i) => {
     const checked = edited[i] === object ? object : host.validateObject(edited[i], 'patches');
-    if (isWorkloadObject(checked) && checked.kind === object.kind) return checked;
-    throw InputError.at('INVALID_PATCH', 'patches', 'A patch cannot change the kind');
+    const isSame = isWorkloadObject(checked) && checked.metadata.namespace === object.metadata.namespace;
+    if (isSame && workloadKey(refOf(checked)) === workloadKey(refOf(object))) return checked;
+    throw InputError.at('INVALID_PATCH', 'patches', 'A patch cannot change the kind, name or namespace');
   });
 }
 
@@ -148,10 +149,10 @@ function impliedReplicas({ cluster, warnings }: Session, object: WorkloadObject)
   const autoscaler = autoscalerOf(cluster, ref);
   const minimum = autoscaler ? (autoscaler.spec.minReplicas ?? 1) : 0;
   const replicas = Math.max(live ? replicasOf(live) : 1, minimum);
-  if (live) {
+  if (live && replicas !== 1) {
     const message = `The manifest has no replicas, so ${replicas} are kept. If that field was applied before, kubectl apply resets it to 1.`;
     warnings.add('REPLICAS_KEPT', describeWorkload(ref), message);
-  } else if (autoscaler) {
+  } else if (!live && autoscaler) {
     const message = `The manifest has no replicas, so it starts from its autoscaler's minReplicas of ${replicas}.`;
     warnings.add('REPLICAS_FROM_AUTOSCALER', describeWorkload(ref), message, 'INFO');
   }

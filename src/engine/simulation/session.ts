@@ -3,6 +3,7 @@ import type { QuestionOptions } from '../contract/question.js';
 import { InputError } from '../input-error.js';
 import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
+import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { Scheduler } from '../scheduler/scheduler.js';
 import { PodTiming } from './timing.js';
@@ -18,6 +19,8 @@ export class Session {
   readonly scheduler: Scheduler;
   readonly admission: Admission;
   readonly timing: PodTiming;
+  /** The pods that waited for a node before the session changed anything. */
+  readonly initiallyPending: readonly Pod[];
 
   constructor(
     readonly cluster: Cluster,
@@ -26,6 +29,7 @@ export class Session {
   ) {
     this.scheduler = new Scheduler(cluster, options.plain);
     this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
+    this.initiallyPending = [...cluster.pending];
     this.timing = new PodTiming(options.timing);
   }
 

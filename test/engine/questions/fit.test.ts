@@ -174,7 +174,7 @@ describe('what is not modelled', () => {
   it('warns of an unlisted kind only where it could change the answer', async () => {
     const lab = await labWith([], { kinds: 'seen' });
     const unknown = (object: Raw) => lab.fit(object).warnings.map(({ subject }) => subject);
-    expect(unknown(deployment('web'))).toEqual(['LimitRange', 'ResourceQuota']);
+    expect(unknown(deployment('web'))).toEqual(['LimitRange', 'ResourceQuota', 'Service']);
     const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
     expect(unknown(deployment('web', { spec: { volumes } }))).toContain('PersistentVolumeClaim');
   });

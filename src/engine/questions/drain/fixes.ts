@@ -91,7 +91,7 @@ export function withFixes<Asked extends Request>(
     adopt(withTimeout(plan, result), result.recovered);
     // A later remedy can make an earlier one needless, and a stronger one can leave no replica behind.
     for (const cause of plan.keys()) adopt(without(plan, cause), result.recovered);
-    for (const cause of plan.keys()) if (!result.recovered) adopt(stronger(plan, cause), true);
+    for (const cause of [...plan.keys()].reverse()) if (!result.recovered) adopt(stronger(plan, cause), true);
   }
 
   const { description, request: fields } = fixOf(plan);

@@ -7,19 +7,18 @@ import { suspicionsOf } from '../hints/index.js';
 import { failingIn, Mender, type Standings } from '../hints/mender.js';
 import type { Failure, Subject, Suspicion } from '../hints/subject.js';
 import { surveyOf } from '../hints/survey.js';
+import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
-import { currentPods } from './rollout.js';
-import { type FitResult, simulateFit } from './simulate-fit.js';
+import { currentPods, whyIncomplete } from './rollout.js';
+import { type FitResult, runWorkload, simulateFit, type WorkloadRun } from './simulate-fit.js';
 import { type StuckRollout, stuckRollout } from './stuck-rollout.js';
-
-type Run = FitResult['runs'][number];
 
 interface Diagnosis {
   readonly suspicions: readonly Suspicion[];
   readonly stuck: StuckRollout | null;
 }
 
-function failureOf({ applied, simulation: { session }, order }: Run): Failure {
+function failureOf({ applied, simulation: { session }, order }: WorkloadRun): Failure {
   const { workload, controller } = applied;
   const refused = controller.refusal !== null && order ? shapeFor(session, order) : null;
   return {
@@ -29,28 +28,28 @@ function failureOf({ applied, simulation: { session }, order }: Run): Failure {
   };
 }
 
-function subjectOf(run: Run): Subject {
-  const { object, applied, simulation, cause } = run;
+function subjectOf(run: WorkloadRun, fits: boolean): Subject {
+  const { object, applied, simulation } = run;
   const { workload, requested } = applied;
   // A DaemonSet that selects no node has all the pods that it wants, which is hardly what its author wants.
-  const fails = cause !== null || (object.kind === 'DaemonSet' && requested === 0);
+  const fails = !fits || (object.kind === 'DaemonSet' && requested === 0);
   const { spec } = templateOf(object);
   const failure = fails ? failureOf(run) : null;
   return { session: simulation.session, ref: workload.ref, object, spec, requested, failure };
 }
 
-function standingsOf({ runs }: FitResult): Standings {
+function standingsOf<Run extends WorkloadRun>(runs: readonly Run[], isComplete: (run: Run) => boolean): Standings {
   return new Map(
-    runs.map((run) => [
-      workloadKey(run.applied.workload.ref),
-      { fits: run.cause === null, subject: () => subjectOf(run) },
-    ]),
+    runs.map((run) => {
+      const fits = isComplete(run);
+      return [workloadKey(run.applied.workload.ref), { fits, subject: () => subjectOf(run, fits) }];
+    }),
   );
 }
 
-function diagnose(run: Run): Diagnosis {
+function diagnose(run: FitResult['runs'][number]): Diagnosis {
   const { applied, cause } = run;
-  const subject = subjectOf(run);
+  const subject = subjectOf(run, cause === null);
   const isStuck = cause !== null && applied.operation !== 'CREATE';
   return {
     suspicions: suspicionsOf(subject),
@@ -69,15 +68,25 @@ function explained(workload: WorkloadFit, { suspicions, stuck }: Diagnosis, mend
   return { ...workload, hints, rollout: { ...workload.rollout, cause: stuck.cause, fix: fix ?? null } };
 }
 
+/** A trial needs no report, and the scheduler's message costs more than its decision. */
 function rerun(session: Session, request: FitRequest): Standings {
-  return standingsOf(simulateFit(session, { ...request, verdicts: false }));
+  const runs = prepareManifest(session, request).workloads.map((object) =>
+    runWorkload(session, object, { ...request, verdicts: false }),
+  );
+  const fits = ({ simulation, applied }: WorkloadRun): boolean =>
+    currentPods(applied).every((pod) => pod.bound) && whyIncomplete(simulation, applied) === null;
+  return standingsOf(runs, fits);
 }
 
 /** Does this manifest fit, why not on each node, and what would mend that? */
 export const fit: Question<FitRequest, FitAnswer> = (session, request) => {
   const { answer, diagnoses, failing } = session.cluster.fork(() => {
     const result = simulateFit(session, request);
-    return { answer: result.answer, diagnoses: result.runs.map(diagnose), failing: failingIn(standingsOf(result)) };
+    return {
+      answer: result.answer,
+      diagnoses: result.runs.map(diagnose),
+      failing: failingIn(standingsOf(result.runs, ({ cause }) => cause === null)),
+    };
   });
   const pods = answer.workloads.reduce((sum, { requested }) => sum + requested, 0);
   const mender = new Mender(session, request, rerun, { workloads: diagnoses.length, pods }, failing);

@@ -30,40 +30,45 @@ export interface Explanation {
 
 /** Puts the pods that are asked about to the scheduler, beside all that wait. */
 export function simulateExplanation(session: Session, request: ExplainRequest): Explanation {
-  const { cluster, scheduler } = session;
-  const asked =
-    request.pod === undefined ? [...cluster.pending].sort(inQueueOrder) : [requirePod(cluster, request.pod)];
+  const { cluster } = session;
+  const asked = request.pod === undefined ? waitingPods(session) : [requirePod(cluster, request.pod)];
   const patches = request.patches ?? [];
   for (const [i, { workload }] of patches.entries()) cluster.workloads.require(workload, `patches[${i}].workload`);
 
   const patched = new Map<PodShape, PodShape>();
-  const awaiting = (pod: Pod): Pod =>
-    awaitingNode(
-      cluster,
-      pod,
-      getOrCreate(patched, pod.shape, () => patchedShape(session, pod, patches)),
-    );
+  const prepare = (pod: Pod): Pod => {
+    if (pod.bound && request.pod === undefined) return pod;
+    const shape = getOrCreate(patched, pod.shape, () => patchedShape(session, pod, patches));
+    return awaitingNode(cluster, pod, shape);
+  };
   const groups = [...groupBy(asked, (pod) => pod.workload)]
     .sort(([a], [b]) => byWorkload(a.ref, b.ref))
     .flatMap(([workload, originals]) => {
       const [original] = originals;
-      return original ? { workload, original, pods: originals.map(awaiting) } : [];
+      return original ? { workload, original, pods: originals.map(prepare) } : [];
     })
-    .map((group): PodGroup => {
-      const [first] = group.pods;
-      return { ...group, verdicts: first && request.verdicts ? nodeVerdicts(scheduler.cycleFor(first)) : [] };
-    });
+    .map((group): PodGroup => ({ ...group, verdicts: request.verdicts ? verdictsOn(session, group.pods) : [] }));
 
   const simulation = new Simulation(session);
   for (const { workload, pods } of groups) {
     // Its controller would delete the copy of a pod that has finished, or that has been replaced already.
     if (request.pod !== undefined) simulation.controllers.suspend(workload);
-    for (const pod of pods) simulation.queue.add(pod);
+    for (const pod of pods) if (!pod.bound) simulation.queue.add(pod);
   }
   simulation.queue.resumePending();
   simulation.queue.wake();
   simulation.run();
   return { simulation, groups };
+}
+
+/** Those that wait, then those that did until the question's changes gave them a node. */
+function waitingPods({ cluster, initiallyPending }: Session): Pod[] {
+  const placed = initiallyPending.filter((pod) => pod.bound && pod.active && !pod.gone);
+  return [...[...cluster.pending].sort(inQueueOrder), ...placed.sort(inQueueOrder)];
+}
+
+function verdictsOn({ cluster, scheduler }: Session, [first]: readonly Pod[]): NodeVerdict[] {
+  return first ? cluster.fork(() => nodeVerdicts(scheduler.cycleFor(awaitingNode(cluster, first, first.shape)))) : [];
 }
 
 function requirePod(cluster: Cluster, id: string): Pod {

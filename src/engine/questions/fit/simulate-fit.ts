@@ -47,7 +47,7 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
   return { answer: { verdict, fits, workloads, timing: takesTime ? session.timing.report() : [] }, runs };
 }
 
-function runWorkload(session: Session, object: WorkloadObject, request: FitRequest): WorkloadRun {
+export function runWorkload(session: Session, object: WorkloadObject, request: FitRequest): WorkloadRun {
   const { cluster } = session;
   const timeline = cluster.workloads.find(refOf(object)) !== undefined;
   const applied = applyWorkload(session, object, request.restart);
@@ -86,7 +86,7 @@ function report({ applied, simulation, order, verdicts }: WorkloadRun, cause: st
     operation,
     requested,
     ...outcome,
-    message: outcome.message ?? controller.refusal,
+    message: outcome.message ?? controller.refusal ?? (outcome.placed < requested ? cause : null),
     pod: null,
     observedMessage: null,
     injectedContainers: order ? injectedContainers(session, order) : [],
