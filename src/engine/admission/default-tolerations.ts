@@ -5,13 +5,15 @@ import { type AdmissionStep, withSpec } from './step.js';
 const DEFAULT_SECONDS = 300;
 
 /** Lets a pod stay five minutes on a node that is not ready or unreachable, unless it says otherwise. */
-export const addDefaultTolerations: AdmissionStep = (pod) => {
-  const { tolerations = [] } = pod.spec;
+export function withDefaultTolerations(tolerations: readonly Toleration[] = []): Toleration[] {
   const added = [NOT_READY, UNREACHABLE]
     .filter(
       (wanted) =>
         !tolerations.some(({ key, effect }) => (!key || key === wanted) && (!effect || effect === 'NoExecute')),
     )
     .map((key): Toleration => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_SECONDS }));
-  return withSpec(pod, { tolerations: [...tolerations, ...added] });
-};
+  return [...tolerations, ...added];
+}
+
+export const addDefaultTolerations: AdmissionStep = (pod) =>
+  withSpec(pod, { tolerations: withDefaultTolerations(pod.spec.tolerations) });

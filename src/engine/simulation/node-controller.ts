@@ -1,9 +1,17 @@
-import type { Labels, NodeObject, Taint } from '../kubernetes/index.js';
+import { withDefaultTolerations } from '../admission/default-tolerations.js';
+import type { Labels, NodeObject, Taint, Toleration } from '../kubernetes/index.js';
 import type { ClusterNode } from '../model/node.js';
-import { byPodId } from '../model/pod.js';
+import { byPodId, type Pod } from '../model/pod.js';
 import { toleratedSeconds } from '../model/taints.js';
+import { daemonTemplates } from './controllers/daemon-pods.js';
 import { Phase, toMilliseconds } from './event-queue.js';
 import type { Simulation } from './simulation.js';
+
+/** A dump that was written by hand lacks the tolerations that every real pod is given. */
+function tolerationsOf({ shape, controller }: Pod): readonly Toleration[] | undefined {
+  if (controller.kind === 'DaemonSet') return daemonTemplates(shape.template).eligibility.spec.tolerations;
+  return withDefaultTolerations(shape.spec.tolerations);
+}
 
 /** Changes nodes, with all that follows: DaemonSets adjust, taints evict, and parked pods are tried again. */
 export class NodeController {
@@ -65,8 +73,9 @@ export class NodeController {
     const added = taints.filter((taint) => !node.taints.includes(taint));
     const isLifted = node.taints.some((taint) => !taints.includes(taint));
     cluster.nodes.setTaints(node, taints);
-    for (const pod of node.pods.toSorted(byPodId)) {
-      const seconds = toleratedSeconds(pod.shape.spec.tolerations, added);
+    const evicts = added.some(({ effect }) => effect === 'NoExecute');
+    for (const pod of evicts ? node.pods.toSorted(byPodId) : []) {
+      const seconds = toleratedSeconds(tolerationsOf(pod), added);
       if (seconds === Infinity || pod.notes?.mirror) continue;
       clock.after(toMilliseconds(seconds), Phase.CLUSTER, () => {
         if (pod.active && added.some((taint) => node.taints.includes(taint))) api.deletePod(pod, 'NODE');

@@ -40,7 +40,8 @@ describe('one node', () => {
   it.each([
     ['v1.31.0', USUAL, 347],
     ['v1.34.3', tolerating(20), 77],
-    ['v1.34.3', {}, 57],
+    ['v1.34.3', tolerating(0), 57],
+    ['v1.34.3', {}, 357],
   ])('on %s with %j is back after %d s', async (version, live, seconds) => {
     const domain = await first([two, running(deployment('web'), ['a'], live)], {}, { version });
     expect(domain.recoveredAtSeconds).toBe(seconds);

@@ -30,10 +30,7 @@ describe('in place', () => {
   });
 
   it("restarts a returning node's DaemonSet pod, and counts it as no move", async () => {
-    const lab = await Lab.of([
-      nodes('ab'),
-      running(daemonSet('agent'), ['a', 'b'], { spec: { tolerations: [{ operator: 'Exists' }] } }),
-    ]);
+    const lab = await Lab.of([nodes('ab'), running(daemonSet('agent'), ['a', 'b'])]);
     const answer = upgrade(lab, { ignoreDaemonSets: true, nodeAwaySeconds: 900 });
     expect(times(answer, 'POD_READY')).toEqual([
       ['a', 907],
@@ -43,10 +40,7 @@ describe('in place', () => {
   });
 
   it('reports the downtime of a pod that the selector leaves on the node', async () => {
-    const tolerations = [
-      { key: 'node.kubernetes.io/unreachable', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 300 },
-    ];
-    const lab = await Lab.of([nodes('ab'), running(deployment('web'), ['a'], { spec: { tolerations } })]);
+    const lab = await Lab.of([nodes('ab'), running(deployment('web'), ['a'])]);
     const request = { selector: undefined, nodes: ['a'], podSelector: 'app=other' };
     expect(upgrade(lab, request).workloads).toMatchObject([{ name: 'web', downtimeSeconds: 107 }]);
     expect(times(upgrade(lab, { ...request, nodeAwaySeconds: 600 }), 'POD_READY')).toEqual([['b', 357]]);
