@@ -88,6 +88,17 @@ describe('a stuck rollout', () => {
   const surging = { updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } } };
   const makeWay = 'Set maxUnavailable: 1, so that an old pod makes way first.';
 
+  it('proposes nothing that would stop old pods for a new one that is failing', async () => {
+    const next = deployment('web', { replicas: 1, image: 'app:2' });
+    const renamed = (objects: Raw[]) =>
+      JSON.parse(JSON.stringify(objects).replace(/(?<=web-|hash":")v1|(?<=web-)0/g, 'v2'));
+    const lab = await labWith(
+      running(deployment('web'), ['a']).slice(1),
+      renamed(running(next, ['b'], { ready: false })),
+    );
+    expect(lab.fit(next).rollout).toMatchObject({ cause: expect.stringContaining('is not Ready'), fix: null });
+  });
+
   it.each<[string, typeof deployment, WorkloadOptions, WorkloadOptions, Raw[], string, string]>([
     ['anti-affinity', deployment, { spec: apart('web') }, {}, [], 'anti-affinity keeps the new pod away', makeWay],
     ['a host port', deployment, { spec: port('app:1') }, { spec: port('app:2') }, [], 'hold the host port', makeWay],

@@ -91,6 +91,15 @@ function moreNodes({ failure, requested }: Subject): Ladder[] {
 export function stuckRollout(subject: Subject, current: readonly Pod[], cause: string): StuckRollout {
   const isCurrent = new Set(current);
   const old = subject.failure?.pods.filter((pod) => !isCurrent.has(pod)) ?? [];
+  // Any way round a new pod that is failing already would only stop the old ones, which work.
+  const isFailing = (pod: Pod): boolean => pod.bound && !pod.ready && !pod.simulated && !pod.withoutIp;
+  if (old.length > 0 && current.some(isFailing)) {
+    return {
+      cause: `A rollout is under way, and a pod of the new version is not Ready: ${cause}`,
+      strategies: [],
+      lastResorts: [],
+    };
+  }
   const plain = plainCause(subject, old);
   return {
     cause: plain === null ? cause : `${plain}: ${cause}`,
