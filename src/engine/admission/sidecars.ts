@@ -23,10 +23,7 @@ function switchesOf({ metadata, spec }: PodTemplate): string[] {
 
 /** The newest controller whose pods show what webhooks do to a template with these switches. */
 function witnessIn({ controllers }: Workload, switches: string): Controller | undefined {
-  return controllers.findLast(
-    ({ injected, sample, object }) =>
-      injected && sample && object && switchesOf(object.spec.template).join() === switches,
-  );
+  return controllers.findLast(({ injected }) => injected && switchesOf(injected.template).join() === switches);
 }
 
 function namesOf({ injected }: Controller): string {

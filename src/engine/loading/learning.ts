@@ -1,4 +1,4 @@
-import type { Container } from '../kubernetes/index.js';
+import type { Container, PodTemplate } from '../kubernetes/index.js';
 import { firstBy } from '../model/collections.js';
 import { labelOf, REVISION_HASH } from '../model/labels.js';
 import { byPodId, type Pod } from '../model/pod.js';
@@ -27,22 +27,29 @@ function byLikeness(a: Pod, b: Pod): number {
   );
 }
 
+/** Where ReplicaSets are not listed, a Deployment whose pods are all of one version made them from its own template. */
+function ownersTemplate({ workload: { object, controllers } }: Controller): PodTemplate | null {
+  return object?.kind === 'Deployment' && controllers.length === 1 ? object.spec.template : null;
+}
+
 function learnController(controller: Controller): void {
   const { template, pods } = controller;
   const sample = (controller.sample = firstBy(pods, byLikeness) ?? null);
   if (template === null) controller.replicas = controller.activePods;
-  if (template === null || sample === null || sample.outdated) return;
+  const origin = template ?? ownersTemplate(controller);
+  if (origin === null || sample === null || sample.outdated) return;
 
-  const declared = new Set(allContainers(template.spec).map(({ name }) => name));
+  const declared = new Set(allContainers(origin.spec).map(({ name }) => name));
   const isInjected = ({ name }: Container): boolean => !declared.has(name);
   const { containers, initContainers = [] } = sample.shape.spec;
   controller.injected = {
+    template: origin,
     containers: containers.filter(isInjected),
     initContainers: initContainers.filter(isInjected),
   };
 
   const revision = labelOf(sample.shape.labels, REVISION_HASH);
-  if (revision !== undefined) controller.template = withLabels(template, { [REVISION_HASH]: revision });
+  if (template && revision !== undefined) controller.template = withLabels(template, { [REVISION_HASH]: revision });
 }
 
 function findCurrentSet(workload: Workload): void {

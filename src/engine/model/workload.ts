@@ -62,8 +62,8 @@ export class Controller {
   replicas = 0;
   /** False where its kind is listed and it is not, or once it is deleted. Nothing replaces its pods. */
   exists = true;
-  /** What webhooks added to `sample`; null where there is no pod, or no template, to compare. */
-  injected: Injection | null = null;
+  /** What webhooks added to `sample`, and the template that it came from; null where there is no pod, or no template, to compare. */
+  injected: (Injection & { readonly template: PodTemplate }) | null = null;
   /** Why the API server refused its last pod; null if it did not. */
   refusal: string | null = null;
   /** A Job's failed pods. */

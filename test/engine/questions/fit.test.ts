@@ -294,6 +294,19 @@ describe('injected sidecars', () => {
     expect(lab.fit(deployment('api', { replicas: 8, cpu: '1' }), { sidecars }).placed).toBe(6);
   });
 
+  it("are learned from a Deployment's own template where no ReplicaSets are listed", async () => {
+    const live = running(deployment('web', { cpu: '1' }), ['a'], { spec: { containers: [app, proxy] } });
+    const lab = await Lab.of([node('a'), live.filter(({ kind }) => kind !== 'ReplicaSet')], { kinds: 'seen' });
+    const { injectedContainers } = lab.fit(deployment('web', { cpu: '1', image: 'app:2' }));
+    expect(injectedContainers).toMatchObject([{ name: 'proxy', source: 'WORKLOAD' }]);
+  });
+
+  it('go when an update to a StatefulSet opts out', async () => {
+    const live = running(statefulSet('db', { cpu: '1' }), ['a'], { spec: { containers: [app, proxy] } });
+    const next = statefulSet('db', { cpu: '4', annotations: { 'sidecar.istio.io/inject': 'false' } });
+    expect((await Lab.of([node('a'), live])).fit(next)).toMatchObject({ fits: true, injectedContainers: [] });
+  });
+
   it("weigh on a drain's replacements", async () => {
     const lab = await meshed();
     const changes = [{ apply: { manifest: manifestOf(pod('filler', { namespace: 'other', cpu: '3' })) } }];
