@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { Lab } from '../../support/engine.js';
+import { Lab, warningCodes } from '../../support/engine.js';
 import {
   apart,
   budget,
@@ -136,6 +136,12 @@ describe('a zone', () => {
     expect((await first(cluster({}), { by: ZONE })).stranded).toMatchObject([{ code: 'REPLACEMENT_UNSCHEDULABLE' }]);
     expect((await first(cluster({ nodeTaintsPolicy: 'Honor' }), { by: ZONE })).recovered).toBe(true);
   });
+});
+
+it('warns that the replacement of a crashing pod may crash too', async () => {
+  const status = { containerStatuses: [{ name: 'app', state: { waiting: { reason: 'CrashLoopBackOff' } } }] };
+  const lab = await Lab.of([two, running(deployment('web'), ['a'], { ready: false, status })]);
+  expect(warningCodes(ask(lab))).toEqual(['POD_FAILING']);
 });
 
 it('refuses a label that no node has, and tells of nodes that lack it', async () => {

@@ -26,7 +26,7 @@ function fateOf({ simulation, options }: DrainRun, pod: Pod, drain: NodeDrain | 
   };
 }
 
-function warnAboutFailingPods({ session }: Simulation, disrupted: readonly Pod[]): void {
+export function warnAboutFailingPods({ session }: Simulation, disrupted: readonly Pod[]): void {
   for (const { notes, workload, id, controller } of disrupted) {
     if (!controller.replacesPods || !/BackOff|Err/.test(notes?.waitingReason ?? '')) continue;
     const message = `${id} is in ${notes?.waitingReason ?? ''}. Its replacement is taken to start, but may well fail alike.`;

@@ -9,6 +9,7 @@ import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
+import { warnAboutFailingPods } from '../drain/report.js';
 import { resumedSimulation } from '../drain/simulate-drain.js';
 import type { Question } from '../question.js';
 import { Scenarios } from '../scenarios.js';
@@ -61,6 +62,7 @@ function loseNodes(
   // Replacements may preempt, so the loss can reach beyond the nodes.
   const hit = [...new Set([...residents, ...disruptedPods(simulation)])].filter((pod) => !pod.belongsToNode);
   const replicas = hit.filter((pod) => pod.controller.replacesPods).sort(byPodId);
+  warnAboutFailingPods(simulation, replicas);
   const stranded = strandedOf(simulation, replicas);
   const backAt = (pod: Pod): number => recorder.readyAt.get(recorder.successorOf(pod) ?? pod) ?? 0;
   const settledAtSeconds = replicas.reduce((latest, pod) => Math.max(latest, backAt(pod)), 0);
