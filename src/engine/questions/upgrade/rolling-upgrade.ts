@@ -63,7 +63,10 @@ export class RollingUpgrade {
       this.startWave();
     };
     const { surge } = wave.plan;
-    if (surge.length === 0) return this.drain(wave, onEnd);
+    if (surge.length === 0) {
+      this.drain(wave, onEnd);
+      return;
+    }
     this.whenNodeIsUp(() => {
       for (const node of surge) nodes.join(node);
       this.drain(wave, onEnd);
@@ -90,7 +93,10 @@ export class RollingUpgrade {
     const { nodes } = this.simulation;
     if (successor === node) this.lifecycle.lose([node]);
     else nodes.remove(node);
-    if (successor === null) return onDone();
+    if (successor === null) {
+      onDone();
+      return;
+    }
     this.whenNodeIsUp(() => {
       if (successor !== node) nodes.join(successor);
       this.lifecycle.restore(node);

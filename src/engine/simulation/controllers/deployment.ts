@@ -52,7 +52,10 @@ function roll(
 ): void {
   const total = old.reduce((sum, set) => sum + set.replicas, current.replicas);
   const growth = Math.min(replicas + surge - total, replicas - current.replicas);
-  if (growth > 0) return resize(current, current.replicas + growth);
+  if (growth > 0) {
+    resize(current, current.replicas + growth);
+    return;
+  }
 
   const floor = replicas - unavailable;
   let room = total - floor - (current.replicas - availableIn(current));

@@ -70,7 +70,8 @@ export class JobController {
       cluster.journal.set(controller, 'replicas', 0);
       const cause =
         action === 'FailJob' ? 'its podFailurePolicy says so' : `it passes its backoffLimit of ${backoffLimit}`;
-      return warn(`The Job fails for good: ${cause}.`);
+      warn(`The Job fails for good: ${cause}.`);
+      return;
     }
     if (action === 'FailIndex' || (action === 'Count' && perIndex === 0)) {
       warn("The lost pod's index is not tried again, so the Job ends as failed once the others are done.");

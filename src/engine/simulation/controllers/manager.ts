@@ -99,12 +99,18 @@ export class ControllerManager {
 
   private sync(controller: Controller): void {
     switch (controller.kind) {
-      case 'StatefulSet':
-        return syncStatefulSet(this.simulation, controller);
-      case 'DaemonSet':
-        return this.daemonSet(controller).sync();
-      case 'Job':
-        return this.jobs.sync(controller);
+      case 'StatefulSet': {
+        syncStatefulSet(this.simulation, controller);
+        return;
+      }
+      case 'DaemonSet': {
+        this.daemonSet(controller).sync();
+        return;
+      }
+      case 'Job': {
+        this.jobs.sync(controller);
+        return;
+      }
       case 'None':
         // Only a pod from a manifest has a template. It is made once, when any pod of the same name has gone.
         if (controller.template && controller.pods.size === 0) {
@@ -112,8 +118,10 @@ export class ControllerManager {
           if (controller.refusal === null) this.simulation.cluster.journal.set(controller, 'exists', false);
         }
         return;
-      default:
-        return syncReplicaSet(this.simulation, controller);
+      default: {
+        syncReplicaSet(this.simulation, controller);
+        return;
+      }
     }
   }
 

@@ -19,7 +19,10 @@ export function createReplicas(simulation: Simulation, controller: Controller, c
 /** Keeps the number of active pods at `replicas`. A terminating pod is not one, so its replacement runs beside it. */
 export function syncReplicaSet(simulation: Simulation, controller: Controller): void {
   const missing = controller.replicas - controller.activePods;
-  if (missing > 0) return createReplicas(simulation, controller, missing);
+  if (missing > 0) {
+    createReplicas(simulation, controller, missing);
+    return;
+  }
   if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
   if (missing === 0) return;
   for (const pod of inDeletionOrder(controller, simulation.time).slice(0, -missing))

@@ -114,7 +114,8 @@ export function syncStatefulSet(simulation: Simulation, controller: Controller):
     if (pod === undefined || !rollsOut(pod)) return;
     if (pod.outdated && !pod.terminating) {
       warnAboutMaxUnavailable(simulation, controller);
-      return api.deletePod(pod, 'CONTROLLER');
+      api.deletePod(pod, 'CONTROLLER');
+      return;
     }
     if (!isUp(pod)) return;
   }

@@ -30,10 +30,11 @@ export class Client {
         handle(item);
         continue;
       }
-      return this.clock.after(wait, Phase.CLIENT, () => {
+      this.clock.after(wait, Phase.CLIENT, () => {
         handle(item);
         this.sendInTurn(group, items, handle, done, i + 1);
       });
+      return;
     }
     done();
   }

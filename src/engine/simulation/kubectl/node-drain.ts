@@ -41,12 +41,19 @@ export class NodeDrain {
   private removePods(onEnd: () => void): void {
     const { simulation, client, options } = this;
     const pods: Pod[] = [];
-    for (const { action } of this.sortings.values()) if (action === 'REFUSE') return this.end('REFUSED', onEnd);
+    for (const { action } of this.sortings.values())
+      if (action === 'REFUSE') {
+        this.end('REFUSED', onEnd);
+        return;
+      }
     for (const [pod, { action, reason }] of this.sortings) {
       if (action === 'SKIP') simulation.recorder.event('POD_SKIPPED', pod, { message: reason });
       else pods.push(pod);
     }
-    if (pods.length === 0) return this.end('COMPLETED', onEnd);
+    if (pods.length === 0) {
+      this.end('COMPLETED', onEnd);
+      return;
+    }
 
     if (!options.disableEviction) {
       for (const removal of this.track(pods, onEnd)) removal.evict();

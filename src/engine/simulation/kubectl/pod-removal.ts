@@ -53,7 +53,10 @@ export class PodRemoval implements Waiter {
       else this.client.send('core', this, hear, Phase.POLL);
     };
     const hear = (): void => {
-      if (this.pod.gone || isOverdue(this.pod, this.options, this.simulation.time)) return this.end('GONE');
+      if (this.pod.gone || isOverdue(this.pod, this.options, this.simulation.time)) {
+        this.end('GONE');
+        return;
+      }
       this.seen = clock.progress;
       const nextTick = askedAt + POLL_INTERVAL - ((askedAt - start) % POLL_INTERVAL) + this.skippable(POLL_INTERVAL);
       clock.retryAfter(Math.min(nextTick, this.deadline) - clock.now, Phase.POLL, this, ask);
@@ -64,12 +67,16 @@ export class PodRemoval implements Waiter {
   private readonly hearEviction = (): void => {
     const { cluster, clock, api, recorder } = this.simulation;
     const { pod } = this;
-    if (pod.gone) return this.end('GONE');
+    if (pod.gone) {
+      this.end('GONE');
+      return;
+    }
     const rejection = judgeEviction(cluster, pod);
     if (rejection === null) {
       api.deletePod(pod, 'EVICTION', this.options.gracePeriodSeconds);
       clock.noteProgress();
-      return this.awaitDeletion();
+      this.awaitDeletion();
+      return;
     }
 
     this.rejections++;
@@ -78,7 +85,10 @@ export class PodRemoval implements Waiter {
       status,
       message: status === 429 ? `${VIOLATES_BUDGET} ${cause}` : cause,
     });
-    if (rejection.status === 500) return this.end('FAILED');
+    if (rejection.status === 500) {
+      this.end('FAILED');
+      return;
+    }
     this.seen = clock.progress;
     const period = RETRY_DELAY + (rejection.stale ? STALE_BUDGET_DELAY : 0);
     const skipped = this.skippable(period);
