@@ -82,7 +82,7 @@ export async function answer<Name extends QuestionName>(
   const planner = await plannerFor(flags, session);
   let fields = { ...commonFields(flags), ...question.request(planner.defaultNamespace) };
   for (const extra of flags.with ?? []) {
-    fields = withFix(fields, { description: '', request: await readFields(extra, '--with', session) });
+    fields = withFix(fields, { request: await readFields(extra, '--with', session) });
   }
   const request = validated(QUESTIONS[question.name].request, fields) as RequestOf<Name>;
   const result = await planner.ask(question.name, request);

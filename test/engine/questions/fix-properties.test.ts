@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { type Fix, withFix } from '../../../src/engine/contract/common.js';
 import { arbitraryCluster, arbitraryWorkload, seeded } from '../../support/arbitrary.js';
 import { Lab } from '../../support/engine.js';
-
-const overTheWire = (fix: Fix | null) => JSON.parse(JSON.stringify(fix)) as Fix;
+import { overTheWire } from '../../support/hints.js';
 
 it('gives every drain that stops a fix with which it completes', async () => {
   let stopped = 0;
@@ -15,7 +14,7 @@ it('gives every drain that stops a fix with which it completes', async () => {
     const [blocker] = lab.drain(nodes, { timeoutSeconds }).blockers;
     if (blocker === undefined) return;
     stopped++;
-    const { outcome, recovered } = lab.drain(nodes, withFix({ timeoutSeconds }, overTheWire(blocker.fix)));
+    const { outcome, recovered } = lab.drain(nodes, withFix({ timeoutSeconds }, overTheWire(blocker.fix as Fix)));
     expect([outcome, recovered]).toEqual(['COMPLETED', !blocker.fix?.description.includes('comes back')]);
   });
   await fc.assert(property, seeded(30));
