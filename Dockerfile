@@ -5,16 +5,17 @@ WORKDIR /build
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
 COPY . .
-# The image holds what the npm package holds, with the dependencies at their locked versions.
-RUN npm run build \
+# Packing builds. The image then holds what the npm package holds, with the dependencies at their locked versions.
+RUN npm pack --silent \
+  && tar -xzf stowage-*.tgz \
   && npm prune --omit=dev --ignore-scripts --no-audit \
-  && tar -xzf "$(npm pack --ignore-scripts --silent | tail -n 1)" \
   && mv node_modules package/
 
 FROM ${NODE_IMAGE}
 WORKDIR /app
 COPY --from=build /build/package ./
-RUN npm link --ignore-scripts --offline --no-audit \
+RUN chmod +x dist/cli/main.js \
+  && ln -s /app/dist/cli/main.js /usr/local/bin/stowage \
   && install -d -o node -g node /data
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 STOWAGE_DATA_DIR=/data
 # By number, so that a kubelet can verify runAsNonRoot.
