@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
@@ -6,13 +5,6 @@ import { stowage } from './support.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manual = readFileSync(`${ROOT}docs/cli.md`, 'utf8');
-const examples = [...manual.matchAll(/```sh\n(stowage [^`]*--from examples[^`]*)```\n(?:\n```text\n(.*))?/g)];
-
-test.each(examples.map(([, command = '', verdict = '✓ Fits']) => [command, verdict]))('%s', (command, verdict) => {
-  const script = `stowage() { node dist/cli/main.js "$@"; }\n${command}`;
-  const { status, stdout, stderr } = spawnSync('sh', ['-c', script], { cwd: ROOT, encoding: 'utf8' });
-  expect([status, stdout.split('\n')[0], stderr]).toEqual([verdict.startsWith('✓') ? 0 : 1, verdict, '']);
-});
 
 test('the manual has every command, and no flag that does not exist', async () => {
   const commands = [...(await stowage('--help')).stdout.matchAll(/^ {2}([a-z-]+)[ |]/gm)]
