@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Principal } from '../auth/principal.js';
 import type { QuestionName } from '../engine/contract/catalog.js';
 import type { QuestionOptions } from '../engine/contract/question.js';
 import { PlansService } from '../plans/plans.service.js';
+import { Workers } from '../platform/workers/workers.js';
 import { SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { SnapshotsService } from '../snapshots/snapshots.service.js';
-import { answerQuestion } from './answer.task.js';
+import { answerQuestion, loadEngine } from './answer.task.js';
 
 export interface Asking {
   readonly caller: Principal;
@@ -18,12 +19,18 @@ export interface Asking {
 }
 
 @Injectable()
-export class QuestionsService {
+export class QuestionsService implements OnApplicationBootstrap {
   constructor(
     private readonly snapshots: SnapshotsService,
     private readonly runner: SnapshotRunner,
     private readonly plans: PlansService,
+    private readonly workers: Workers,
   ) {}
+
+  /** The server is ready only when a thread is, so that the first question waits for its snapshot alone. */
+  async onApplicationBootstrap(): Promise<void> {
+    await this.workers.questions.use({}, (worker) => worker.run(loadEngine, null));
+  }
 
   /** Returns the answer as JSON. */
   async ask({ caller, cluster, name, request, signal }: Asking): Promise<Buffer> {
