@@ -15,7 +15,7 @@ import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
 import { learnFromPods } from './learning.js';
 import { pinnedNodeOf, withoutRequiredNodeAffinity, withResizedRequests } from './live-spec.js';
 import { Ownership } from './ownership.js';
-import { readStatus } from './pod-status.js';
+import { isStarting, readStatus } from './pod-status.js';
 import { isPlainlySame, ShapeInterner } from './shape-interner.js';
 
 /** Turns a snapshot's objects, in any order, into a `Cluster`. */
@@ -52,6 +52,7 @@ export class ClusterBuilder {
     for (const workload of cluster.workloads.all) learnFromPods(workload);
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
+    cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
     findIdleVolumes(cluster);
     findLeftOutKinds(cluster, pods);
     cluster.warnings = snapshotWarnings(cluster, pods);

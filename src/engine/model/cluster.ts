@@ -33,6 +33,8 @@ export class Cluster {
   /** Pods that wait for a node. */
   readonly pending = new Set<Pod>();
   readonly terminating = new Set<Pod>();
+  /** The snapshot's pods that were bound a short while ago, and show no sign of trouble in starting. */
+  starting: readonly Pod[] = [];
   /** What each quota that a question has touched has in use. */
   readonly quotaUsage = new Map<ResourceQuota, Amounts>();
   /** Kinds that the snapshot does not list, although its objects show that the cluster has some. */

@@ -3,6 +3,9 @@ import { Indifference } from '../scheduler/indifference.js';
 import { freeAddresses } from '../simulation/kubelets.js';
 import type { Session } from '../simulation/session.js';
 
+/** The proof grows with the square of the pods that move, and beyond this costs more than scoring them. */
+const MOST_PODS = 300;
+
 /** Runs many scenarios from one state, for answers that do not say where pods go. */
 export class Scenarios {
   /** Nodes whose kubelet is dead, or that have more slots left than addresses. */
@@ -30,7 +33,8 @@ export class Scenarios {
   run<T>(lost: readonly ClusterNode[], work: () => T): T {
     const { cluster, scheduler } = this.session;
     const inFork = (): T => cluster.fork(work);
-    if (lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
+    const pods = lost.reduce((sum, node) => sum + node.pods.length, 0);
+    if (pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
     return scheduler.withAnyNodes(
       new Indifference(cluster, [...lost, ...this.unreliable], lost[0]?.index ?? 0),
       inFork,

@@ -71,6 +71,7 @@ export function applyWorkload(session: Session, object: WorkloadObject, restart:
 export function startApplied(simulation: Simulation, { workload, doomed }: AppliedWorkload): void {
   simulation.recorder.availabilityOf(workload);
   simulation.kubelets.resumeTerminations(workload.pods);
+  simulation.kubelets.resumeStarts(simulation.cluster.starting.filter((pod) => pod.workload === workload));
   for (const pod of doomed) simulation.api.deletePod(pod, 'CONTROLLER');
   simulation.controllers.workloadChanged(workload);
 }

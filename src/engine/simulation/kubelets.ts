@@ -51,6 +51,11 @@ export class Kubelets {
     }
   }
 
+  /** Lets pods that were being set up when the snapshot was taken turn Ready, as if they had just been bound. */
+  resumeStarts(pods: readonly Pod[] = this.simulation.cluster.starting): void {
+    for (const pod of pods) if (pod.node && pod.phase === 'Pending' && !pod.gone) this.start(pod, pod.node);
+  }
+
   /** A pod has gone, and its address goes to the one that has waited longest. */
   released(gone: Pod): void {
     const { node, shape, withoutIp } = gone;

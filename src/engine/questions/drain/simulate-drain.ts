@@ -32,11 +32,12 @@ export function nodesToDrain(
   throw InputError.at('INVALID_REQUEST', 'nodes', 'Give either "nodes" or "selector"');
 }
 
-/** A simulation in which the pods that wait, and those that terminate, go on doing so. */
+/** A simulation in which the pods that wait, start or terminate go on doing so. */
 export function resumedSimulation(session: Session, options: SimulationOptions): Simulation {
   const simulation = new Simulation(session, options);
   simulation.queue.resumePending();
   simulation.kubelets.resumeTerminations();
+  simulation.kubelets.resumeStarts();
   return simulation;
 }
 

@@ -1,4 +1,4 @@
-import { compareText } from '../../model/collections.js';
+import { compareText, firstBy } from '../../model/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
@@ -25,31 +25,32 @@ export function syncReplicaSet(simulation: Simulation, controller: Controller): 
   }
   if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
   if (missing === 0) return;
-  for (const pod of inDeletionOrder(controller, simulation.time).slice(0, -missing))
-    simulation.api.deletePod(pod, 'CONTROLLER');
+  for (const pod of firstToDelete(controller, -missing, simulation.time)) simulation.api.deletePod(pod, 'CONTROLLER');
 }
 
-function inDeletionOrder({ pods, workload }: Controller, now: number): Pod[] {
+function firstToDelete({ pods, workload }: Controller, count: number, now: number): Pod[] {
   const crowding = new Map<ClusterNode | null, number>();
-  for (const { node, active } of workload.pods) if (active) crowding.set(node, (crowding.get(node) ?? 0) + 1);
+  for (const set of workload.controllers) {
+    for (const { node, active } of set.pods) if (active) crowding.set(node, (crowding.get(node) ?? 0) + 1);
+  }
 
   // Ages compare by their power of two in nanoseconds, and differing ages of the same power by UID.
   const magnitude = (time: number): number => Math.floor(Math.log2(Math.max(1, (now - time) * 1e6)));
   const newerFirst = (a: Pod, b: Pod, timeA: number, timeB: number): number =>
     timeA === timeB ? 0 : magnitude(timeA) - magnitude(timeB) || compareText(a.uid, b.uid);
 
-  return [...pods]
-    .filter((pod) => pod.active)
-    .sort((a, b) => a.serial - b.serial)
-    .sort(
-      (a, b) =>
-        Number(a.bound) - Number(b.bound) ||
-        PHASE_ORDER.indexOf(a.phase) - PHASE_ORDER.indexOf(b.phase) ||
-        Number(a.ready) - Number(b.ready) ||
-        (a.notes?.deletionCost ?? 0) - (b.notes?.deletionCost ?? 0) ||
-        (crowding.get(b.node) ?? 0) - (crowding.get(a.node) ?? 0) ||
-        newerFirst(a, b, a.readyAt ?? now, b.readyAt ?? now) ||
-        b.restarts - a.restarts ||
-        newerFirst(a, b, a.createdAt, b.createdAt),
-    );
+  const compare = (a: Pod, b: Pod): number =>
+    Number(a.bound) - Number(b.bound) ||
+    (a.phase === b.phase ? 0 : PHASE_ORDER.indexOf(a.phase) - PHASE_ORDER.indexOf(b.phase)) ||
+    Number(a.ready) - Number(b.ready) ||
+    (a.notes?.deletionCost ?? 0) - (b.notes?.deletionCost ?? 0) ||
+    (crowding.get(b.node) ?? 0) - (crowding.get(a.node) ?? 0) ||
+    newerFirst(a, b, a.readyAt ?? now, b.readyAt ?? now) ||
+    b.restarts - a.restarts ||
+    newerFirst(a, b, a.createdAt, b.createdAt);
+
+  // Those rules are no total order, so the result depends on the order that they start from.
+  const active = [...pods].filter((pod) => pod.active).sort((a, b) => a.serial - b.serial);
+  const first = count === 1 ? firstBy(active, compare) : undefined;
+  return first ? [first] : active.sort(compare).slice(0, count);
 }
