@@ -83,7 +83,7 @@ export const change = z
       .describe('Applies a manifest, as `kubectl apply` would.'),
   })
   .refine((step) => Object.values<unknown>(step).filter((value) => value !== undefined).length === 1, {
-    message: 'A change has exactly one key',
+    error: 'A change has exactly one key',
   })
   .meta({ id: 'Change', description: 'One what-if step. It has exactly one key.' });
 export type Change = z.output<typeof change>;

@@ -106,7 +106,10 @@ export class Cluster {
     this.nominate(pod, null);
     this.journal.delete(this.pending, pod);
     this.journal.set(pod, 'node', node);
-    if (pod.finished) return this.journal.set(node, 'finishedPods', [...node.finishedPods, pod]);
+    if (pod.finished) {
+      this.journal.set(node, 'finishedPods', [...node.finishedPods, pod]);
+      return;
+    }
     const place = node.pods.length;
     this.occupy(node, pod, place);
     this.journal.onRevert(() => this.vacate(node, pod, place));
@@ -148,12 +151,14 @@ export class Cluster {
     journal.delete(this.terminating, pod);
     const { node } = pod;
     if (node === null) return;
-    if (pod.finished)
-      return journal.set(
+    if (pod.finished) {
+      journal.set(
         node,
         'finishedPods',
         node.finishedPods.filter((other) => other !== pod),
       );
+      return;
+    }
     const place = node.pods.indexOf(pod);
     this.vacate(node, pod, place);
     journal.onRevert(() => this.occupy(node, pod, place));

@@ -22,7 +22,7 @@ const shape = z
   .array(z.strictObject({ utilization: z.int().min(0).max(100), score: z.int().min(0).max(10) }))
   .min(1)
   .refine((points) => points.every(({ utilization }, i) => utilization > (points[i - 1]?.utilization ?? -1)), {
-    message: 'Utilization values must rise',
+    error: 'Utilization values must rise',
   });
 
 const scoringStrategy = z
@@ -32,7 +32,7 @@ const scoringStrategy = z
     requestedToCapacityRatio: z.strictObject({ shape }).optional(),
   })
   .refine((strategy) => strategy.type !== 'RequestedToCapacityRatio' || strategy.requestedToCapacityRatio, {
-    message: 'RequestedToCapacityRatio needs requestedToCapacityRatio.shape',
+    error: 'RequestedToCapacityRatio needs requestedToCapacityRatio.shape',
   });
 
 /** The arguments that change an answer, by plugin. */
@@ -63,7 +63,7 @@ export const PLUGIN_ARGUMENTS = {
         .default([]),
     })
     .refine(({ defaultingType, defaultConstraints }) => defaultingType === 'List' || defaultConstraints.length === 0, {
-      message: 'defaultConstraints need defaultingType: List',
+      error: 'defaultConstraints need defaultingType: List',
     }),
   InterPodAffinity: z.strictObject({
     ...typeFields,

@@ -63,7 +63,10 @@ export class ApiServer {
     const grace = pod.finished || pod.node === null ? 0 : graceSeconds < 0 ? pod.shape.graceSeconds : graceSeconds;
     // Not even a forced deletion lifts a finalizer.
     if ((deleter === 'EVICTION' || deleter === 'USER') && isHeldByFinalizers(cluster, pod)) return;
-    if (grace === 0) return this.removePod(pod);
+    if (grace === 0) {
+      this.removePod(pod);
+      return;
+    }
     cluster.markTerminating(pod, Math.min(pod.deadline ?? Infinity, time + toMilliseconds(grace)));
     kubelets.stop(pod, grace);
     queue.podTerminating();

@@ -29,11 +29,15 @@ function bindAtOnce({ cluster, warnings }: Session, claim: PersistentVolumeClaim
   const pool = poolFor(cluster, claim);
   const reserved = claim.spec.volumeName ? volumeOf(cluster, claim) : pool.reservedFor(claim);
   if (reserved && (reserved.spec.claimRef?.name ?? claim.metadata.name) === claim.metadata.name) {
-    return bindVolume(cluster, claim, reserved);
+    bindVolume(cluster, claim, reserved);
+    return;
   }
   if (claim.spec.volumeName || isDelayed(cluster, claim)) return;
   const existing = pool.smallestFor(claim, null, new Set());
-  if (existing) return bindVolume(cluster, claim, existing);
+  if (existing) {
+    bindVolume(cluster, claim, existing);
+    return;
+  }
 
   const storageClass = classOf(cluster, claim);
   if (storageClass === undefined || !canProvision(storageClass)) return;

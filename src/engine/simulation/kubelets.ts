@@ -27,7 +27,10 @@ export class Kubelets {
 
   /** The scheduler counts slots and not addresses, so a bound pod may find none. */
   admit(pod: Pod, node: ClusterNode): void {
-    if (!pod.shape.takesPodIp || freeAddresses(node) >= 0) return this.start(pod, node);
+    if (!pod.shape.takesPodIp || freeAddresses(node) >= 0) {
+      this.start(pod, node);
+      return;
+    }
     this.simulation.cluster.journal.set(pod, 'withoutIp', true);
     warnIfAddressesAreAssumed(this.simulation.session, node);
   }

@@ -78,7 +78,10 @@ export class SchedulingQueue {
 
   /** Room on a cordoned node helps only pods that tolerate the cordon, or whose rules look across nodes. */
   podGone({ node, shape: gone }: Pod): void {
-    if (!node?.cordoned || gone.antiAffinity.length > 0) return this.wake();
+    if (!node?.cordoned || gone.antiAffinity.length > 0) {
+      this.wake();
+      return;
+    }
     this.wake(
       ({ shape, claims }) =>
         claims.length > 0 ||
@@ -184,7 +187,8 @@ export class SchedulingQueue {
     const attempts = this.preemptions.get(pod) ?? 0;
     if (victims && attempts < MOST_PREEMPTIONS_PER_POD) {
       this.preemptions.set(pod, attempts + 1);
-      return this.preempt(pod, victims);
+      this.preempt(pod, victims);
+      return;
     }
     cluster.nominate(pod, null);
     if (victims) {

@@ -81,7 +81,10 @@ export class Ranking {
   private rate(node: ClusterNode): void {
     this.ratedAt[node.index] = this.position;
     const score = node.present ? this.rule.rate(node) : INFEASIBLE;
-    if (score === INFEASIBLE) return this.moveTo(node, null);
+    if (score === INFEASIBLE) {
+      this.moveTo(node, null);
+      return;
+    }
     this.storage.priority[node.index] = score + (this.tieBreak[node.index] ?? 0);
     const heap = this.groupFor(node, this.tags.size === 0 ? 0 : (this.tags.get(node) ?? 0));
     if (heap === this.heapOf[node.index]) heap.update(node.index);
