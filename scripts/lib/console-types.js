@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { codegen } from '@graphql-codegen/core';
 import * as typedDocuments from '@graphql-codegen/typed-document-node';
 import * as operations from '@graphql-codegen/typescript-operations';
-import { buildSchema, parse } from 'graphql';
+import { buildSchema, parse, stripIgnoredCharacters } from 'graphql';
 import { filesUnder, inRoot } from './project.js';
 
 const HEADER = '// Written by `npm run schemas` from schema.graphql and web/src/**/*.graphql.\n';
@@ -42,5 +42,7 @@ export async function consoleTypes(schemaText) {
       scalars: { JSON: 'unknown', LabelMap: 'Record<string, string>' },
     },
   });
-  return HEADER + source.trimEnd();
+  // Each operation repeats its fragments, and all of that text goes into the bundle.
+  const compact = source.replace(/(?<=new TypedDocumentString\(`)[^`]+/g, stripIgnoredCharacters);
+  return HEADER + compact.trimEnd();
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { FILTERS } from '../../src/engine/scheduler/filters/index.js';
 import { duration } from '../../web/src/lib/format.js';
 import { departures, ganttRows } from '../../web/src/views/drain/gantt-rows.js';
-import { timeAxis } from '../../web/src/views/drain/time-axis.js';
+import { place, timeAxis } from '../../web/src/views/drain/time-axis.js';
 import { funnelSteps, RULES } from '../../web/src/views/fit/funnel-steps.js';
 import { arbitraryCluster } from '../support/arbitrary.js';
 import { Lab } from '../support/engine.js';
@@ -64,16 +64,27 @@ test('the workload that fares worst comes first, with its availability under its
     running(statefulSet('held'), ['a']),
     budget('held', { minAvailable: 1 }),
   ]);
-  const rows = ganttRows(lab.drain('a'), []).map((row) => (row.type === 'pod' ? row.life.workload : row.type));
+  const { timeline, workloads } = lab.drain('a');
+  const rows = ganttRows(departures(timeline), workloads, []).map((row) =>
+    row.type === 'pod' ? row.life.workload : row.type,
+  );
   expect(rows).toEqual(['StatefulSet default/held', 'Deployment default/fine', 'availability']);
 });
 
 test('the time axis covers every event with a few ticks', () => {
   const covers = fc.property(fc.double({ min: 0, max: 31_536_000, noNaN: true }), (last) => {
-    const { end, ticks } = timeAxis(last);
+    const { end, ticks } = timeAxis(0, last);
     return end > last && ticks.length >= 2 && ticks.length <= 8 && ticks.every((tick) => tick < end);
   });
   fc.assert(covers, { seed: 1 });
+});
+
+test('a zoomed axis cuts bars at its edges', () => {
+  const axis = { start: 100, end: 200, step: 20, ticks: [] };
+  expect(place(axis, 50, 150)).toEqual({ left: 0, width: 0.5 });
+  expect(place(axis, 175)).toEqual({ left: 0.75, width: 0.25 });
+  expect(place(axis, 100, 100)).toEqual({ left: 0, width: 0 });
+  expect([place(axis, 50, 100), place(axis, 250)]).toEqual([null, null]);
 });
 
 test.each([

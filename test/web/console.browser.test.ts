@@ -106,7 +106,7 @@ describe('a cluster', () => {
       buffer: Buffer.from(listOf(node('a')).slice(0, -9)),
     });
     await click(/^Upload$/);
-    await alert().waitFor();
+    await sees(alert(), 'The text is cut off');
     await server.api.get('/v1/clusters/broken/snapshots/latest').expect(404);
   });
 
@@ -142,7 +142,7 @@ describe('a fit', () => {
       'All nodes6',
       'Taints−2',
       'Selector and affinity−4',
-      'Take the first replica0',
+      'Feasible0',
     ]);
     await field('Search names and reasons').fill('toleration');
     await rows('Node verdicts').filter({ hasText: 'general-1' }).waitFor({ state: 'detached' });
@@ -150,6 +150,9 @@ describe('a fit', () => {
 
     await click('Try it');
     await sees(card('Verdict'), 'Fits4 of 4 replicas');
+    await click('Save and share');
+    await sees(visitor.page.getByRole('main'), 'This answer assumes 1 change');
+    await visitor.page.goBack();
     await click('Undo');
     await sees(card('Verdict'), 'Does not fit');
   });
@@ -186,6 +189,7 @@ describe('a drain', () => {
       .getByRole('gridcell', { name: /turned down 6 times with 429, then terminates from 30s/ })
       .waitFor();
     await sees(rows('Timeline'), '5 of 6 at worst');
+    await sees(card('Timeline'), 'shop/web starts in 12s, as its pods did, and stops in 30s');
     expect(await rows('Timeline').locator('.rejection').count()).toBe(9);
 
     await click('Save and share');
@@ -205,8 +209,11 @@ describe('a drain', () => {
     await open('#/drain?cluster=held&node=a');
     await sees(card('Verdict'), 'Blocked');
     await sees(card('Blockers'), 'default/web');
-    await sees(rows('Timeline'), 'stays on a');
+    await sees(rows('Timeline'), 'Stays on a');
     await click('Try it');
+    await sees(card('Verdict'), 'Completes');
+    await click('Save and share');
+    await card('Saved drain plan').waitFor();
     await sees(card('Verdict'), 'Completes');
   });
 
@@ -222,6 +229,9 @@ test('an upgrade of one pool is shown wave by wave, and saved', async () => {
   await field('Name, pool, zone or version').fill('general');
   await click('Pick all 4');
   await sees(card('Verdict'), '4 nodes in 4 waves');
+  await field('Zoom').selectOption({ index: 2 });
+  await rows('Timeline').filter({ hasText: 'Wave 1' }).waitFor({ state: 'detached' });
+  await sees(rows('Timeline'), 'Wave 2');
   await click('Save and share');
   await card('Saved upgrade plan').waitFor();
   await sees(rows('Timeline'), 'Wave 4');

@@ -164,6 +164,11 @@ export type TimingInput = {
   workloads?: Array<WorkloadTimingInput> | null | undefined;
 };
 
+export type TimingSource =
+  | 'DEFAULT'
+  | 'REQUEST'
+  | 'SNAPSHOT';
+
 export type UpgradeStrategy =
   | 'IN_PLACE'
   | 'REPLACE';
@@ -240,13 +245,15 @@ export type FindingsQueryVariables = Exact<{
 }>;
 
 
-export type FindingsQuery = { findings: { findings: Array<{ code: string, severity: Severity, subject: string, message: string, fix: { description: string } | null }> } };
+export type FindingsQuery = { findings: { warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, findings: Array<{ code: string, severity: Severity, subject: string, message: string, fix: { description: string } | null }> } };
 
 export type EventFragment = { atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null };
 
 export type ImpactFragment = { kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> };
 
-export type DrainResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> };
+export type TimingFragment = { podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } };
+
+export type DrainResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> };
 
 export type DrainQueryVariables = Exact<{
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
@@ -268,7 +275,7 @@ export type DrainQueryVariables = Exact<{
 }>;
 
 
-export type DrainQuery = { drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } };
+export type DrainQuery = { drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } };
 
 export type SaveDrainMutationVariables = Exact<{
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
@@ -301,7 +308,7 @@ export type NodeNamesQuery = { nodeRows: Array<{ name: string, pool: string | nu
 
 export type WaveFragment = { nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null };
 
-export type UpgradeResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> };
+export type UpgradeResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> };
 
 export type UpgradeQueryVariables = Exact<{
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
@@ -329,7 +336,7 @@ export type UpgradeQueryVariables = Exact<{
 }>;
 
 
-export type UpgradeQuery = { upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } };
+export type UpgradeQuery = { upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } };
 
 export type SaveUpgradeMutationVariables = Exact<{
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
@@ -442,7 +449,7 @@ export type PlanQueryVariables = Exact<{
 }>;
 
 
-export type PlanQuery = { plan: { cluster: string, question: string, createdAt: string, request: unknown, snapshot: { takenAt: string }, fit: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, explain: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } | null, upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }> } | null } };
+export type PlanQuery = { plan: { cluster: string, question: string, createdAt: string, request: unknown, snapshot: { takenAt: string }, fit: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, explain: { verdict: Verdict, snapshot: { id: string }, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, requested: number, placed: number, withoutIp: number, message: string | null, injectedContainers: Array<{ name: string }>, preemptions: Array<{ node: string, victims: Array<string>, violatedBudgets: Array<string> }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, rollout: { outcome: RolloutOutcome, durationSeconds: number | null, minReady: number, cause: string | null, fix: { description: string, request: unknown } | null } | null, nodes: Array<{ name: string, feasible: boolean, placed: number, score: number | null, scores: Array<{ plugin: string, score: number }>, reasons: Array<{ plugin: string, message: string, detail: string }>, furtherReasons: Array<{ plugin: string, message: string, detail: string }>, limitedBy: Array<{ plugin: string, message: string, detail: string }> }> }> } | null, drain: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } | null, upgrade: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: unknown } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: unknown } | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } | null } };
 
 export type PlanAnswerQueryVariables = Exact<{
   id: string;
@@ -553,6 +560,18 @@ export const EventFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const TimingFragmentDoc = new TypedDocumentString(`
+    fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
+}
+    `, {"fragmentName":"Timing"}) as unknown as TypedDocumentString<TimingFragment, unknown>;
 export const DrainResultFragmentDoc = new TypedDocumentString(`
     fragment DrainResult on DrainAnswer {
   outcome
@@ -589,6 +608,9 @@ export const DrainResultFragmentDoc = new TypedDocumentString(`
   }
   timeline {
     ...Event
+  }
+  timing {
+    ...Timing
   }
 }
     fragment Warning on Warning {
@@ -633,6 +655,16 @@ fragment Impact on WorkloadImpact {
     atSeconds
     ready
   }
+}
+fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
 }`, {"fragmentName":"DrainResult"}) as unknown as TypedDocumentString<DrainResultFragment, unknown>;
 export const WaveFragmentDoc = new TypedDocumentString(`
     fragment Wave on Wave {
@@ -681,6 +713,9 @@ export const UpgradeResultFragmentDoc = new TypedDocumentString(`
   timeline {
     ...Event
   }
+  timing {
+    ...Timing
+  }
 }
     fragment Warning on Warning {
   code
@@ -724,6 +759,16 @@ fragment Impact on WorkloadImpact {
     atSeconds
     ready
   }
+}
+fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
 }
 fragment Wave on Wave {
   nodes
@@ -1009,6 +1054,9 @@ export const NodesDocument = new TypedDocumentString(`
 export const FindingsDocument = new TypedDocumentString(`
     query Findings($cluster: String!) {
   findings(cluster: $cluster) {
+    warnings {
+      ...Warning
+    }
     findings {
       code
       severity
@@ -1020,7 +1068,12 @@ export const FindingsDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
+    fragment Warning on Warning {
+  code
+  severity
+  subject
+  message
+}`) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
 export const DrainDocument = new TypedDocumentString(`
     query Drain($changes: [ChangeInput!], $cluster: String!, $deleteEmptyDirData: Boolean, $disableEviction: Boolean, $force: Boolean, $gracePeriodSeconds: Int, $ignoreDaemonSets: Boolean, $maxSnapshotAgeSeconds: Float, $nodes: [String!], $podSelector: String, $selector: String, $sidecars: [SidecarOverrideInput!], $skipWaitForDeleteTimeoutSeconds: Int, $snapshot: String, $timeoutSeconds: Float, $timing: TimingInput) {
   drain(
@@ -1087,6 +1140,16 @@ fragment Impact on WorkloadImpact {
     ready
   }
 }
+fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
+}
 fragment DrainResult on DrainAnswer {
   outcome
   durationSeconds
@@ -1122,6 +1185,9 @@ fragment DrainResult on DrainAnswer {
   }
   timeline {
     ...Event
+  }
+  timing {
+    ...Timing
   }
 }`) as unknown as TypedDocumentString<DrainQuery, DrainQueryVariables>;
 export const SaveDrainDocument = new TypedDocumentString(`
@@ -1231,6 +1297,16 @@ fragment Impact on WorkloadImpact {
     ready
   }
 }
+fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
+}
 fragment Wave on Wave {
   nodes
   startedAtSeconds
@@ -1274,6 +1350,9 @@ fragment UpgradeResult on UpgradeAnswer {
   }
   timeline {
     ...Event
+  }
+  timing {
+    ...Timing
   }
 }`) as unknown as TypedDocumentString<UpgradeQuery, UpgradeQueryVariables>;
 export const SaveUpgradeDocument = new TypedDocumentString(`
@@ -1561,6 +1640,16 @@ fragment Impact on WorkloadImpact {
     ready
   }
 }
+fragment Timing on AssumedTiming {
+  workload {
+    kind
+    namespace
+    name
+  }
+  podStartupSeconds
+  podShutdownSeconds
+  startupSource
+}
 fragment DrainResult on DrainAnswer {
   outcome
   durationSeconds
@@ -1596,6 +1685,9 @@ fragment DrainResult on DrainAnswer {
   }
   timeline {
     ...Event
+  }
+  timing {
+    ...Timing
   }
 }
 fragment Wave on Wave {
@@ -1641,6 +1733,9 @@ fragment UpgradeResult on UpgradeAnswer {
   }
   timeline {
     ...Event
+  }
+  timing {
+    ...Timing
   }
 }
 fragment Reason on Reason {

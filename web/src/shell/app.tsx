@@ -3,7 +3,7 @@ import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
 import { request, session, token } from '../api/client.js';
 import { useLoad } from '../api/use-query.js';
 import { ShellDocument, type ShellQuery } from '../generated/graphql.js';
-import { Await, Empty, ErrorNotice } from '../ui/states.js';
+import { Await, Empty, ErrorNotice, Loading } from '../ui/states.js';
 import { ClusterView } from '../views/cluster/cluster-view.js';
 import { type Dump, UploadView } from '../views/cluster/upload-view.js';
 import { DrainView } from '../views/drain/drain-view.js';
@@ -41,7 +41,7 @@ function View({ route: { view, id, params }, shell, cluster, dump }: ViewProps):
 
   if (view === 'max-pods') return <MaxPodsView />;
   if (view === 'plans' && id) return <PlanView id={id} />;
-  if (view !== 'upload' && !(view in TABS)) {
+  if (view !== 'upload' && !TABS.has(view)) {
     return (
       <Empty title="There is no such page">
         <a href={linkTo('cluster')}>Go to the cluster</a>
@@ -57,7 +57,7 @@ function View({ route: { view, id, params }, shell, cluster, dump }: ViewProps):
   if (view === 'fit') return <FitView cluster={known.name} />;
   if (view === 'drain') return <DrainView cluster={known.name} node={params.get('node')} />;
   if (view === 'upgrade') return <UpgradeView cluster={known.name} />;
-  return <ClusterView key={known.snapshot.id} cluster={known.name} />;
+  return <ClusterView cluster={known.name} />;
 }
 
 function Console(): JSX.Element {
@@ -69,7 +69,7 @@ function Console(): JSX.Element {
     setFile(dropped);
     if (route.view !== 'upload') location.assign(linkTo('upload', { cluster }));
   });
-  const title = [TABS[route.view], cluster, 'Stowage'].filter(Boolean).join(' · ');
+  const title = [TABS.get(route.view), cluster, 'Stowage'].filter(Boolean).join(' · ');
   useEffect(() => {
     document.title = title;
   }, [title]);
@@ -85,13 +85,17 @@ function Console(): JSX.Element {
             viewer={shell.viewer.name}
           />
           <main>
-            <View
-              key={`${route.view}/${route.id ?? route.params.toString()}`}
-              route={route}
-              shell={shell}
-              cluster={cluster}
-              dump={{ file, onFile: setFile, onUploaded: loaded.reload }}
-            />
+            {loaded.loading ? (
+              <Loading />
+            ) : (
+              <View
+                key={`${route.view}/${route.id ?? route.params.toString()}`}
+                route={route}
+                shell={shell}
+                cluster={cluster}
+                dump={{ file, onFile: setFile, onUploaded: loaded.reload }}
+              />
+            )}
           </main>
         </>
       )}

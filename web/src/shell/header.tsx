@@ -4,14 +4,14 @@ import { Logo } from './logo.js';
 import { linkTo } from './route.js';
 import { toggleTheme } from './theme.js';
 
-export const TABS: Record<string, string> = {
-  cluster: 'Cluster',
-  fit: 'Fit',
-  drain: 'Drain',
-  upgrade: 'Upgrade',
-  plans: 'Plans',
-  'max-pods': 'Max pods',
-};
+export const TABS = new Map([
+  ['cluster', 'Cluster'],
+  ['fit', 'Fit'],
+  ['drain', 'Drain'],
+  ['upgrade', 'Upgrade'],
+  ['plans', 'Plans'],
+  ['max-pods', 'Max pods'],
+]);
 
 interface Props {
   view: string;
@@ -44,7 +44,7 @@ export function Header({ view, cluster, clusters, viewer }: Props): JSX.Element 
         </select>
       )}
       <nav aria-label="Views">
-        {Object.entries(TABS).map(([name, label]) => (
+        {[...TABS].map(([name, label]) => (
           <a key={name} href={linkTo(name, { cluster })} aria-current={name === view ? 'page' : undefined}>
             {label}
           </a>

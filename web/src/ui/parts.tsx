@@ -93,21 +93,27 @@ export function ShortList<Item>({ items, children }: ListProps<Item>): JSX.Eleme
   );
 }
 
+export function WarningList({ warnings }: { warnings: WarningFragment[] }): JSX.Element {
+  return (
+    <ShortList items={warnings}>
+      {({ severity, subject, code, message }) => (
+        <>
+          <SeverityBadge severity={severity} />
+          <div>
+            <strong>{subject ?? sentence(code)}</strong>
+            <p class="muted">{message}</p>
+          </div>
+        </>
+      )}
+    </ShortList>
+  );
+}
+
 export function Warnings({ warnings }: { warnings: WarningFragment[] }): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (
     <Card title="Warnings">
-      <ShortList items={warnings}>
-        {({ severity, subject, code, message }) => (
-          <>
-            <SeverityBadge severity={severity} />
-            <div>
-              <strong>{subject ?? sentence(code)}</strong>
-              <p class="muted">{message}</p>
-            </div>
-          </>
-        )}
-      </ShortList>
+      <WarningList warnings={warnings} />
     </Card>
   );
 }

@@ -29,6 +29,10 @@ export function ErrorNotice({ error, onRetry }: { error: Error; onRetry?: () => 
   );
 }
 
+export function Loading(): JSX.Element {
+  return <div class="loading" role="status" aria-label="Loading" />;
+}
+
 interface AwaitProps<Result> {
   loaded: Loaded<Result>;
   children: (data: Result) => JSX.Element;
@@ -38,7 +42,7 @@ interface AwaitProps<Result> {
 export function Await<Result>({ loaded, children }: AwaitProps<Result>): JSX.Element {
   const { data, error, loading, reload } = loaded;
   if (error) return <ErrorNotice error={error} onRetry={reload} />;
-  if (data === undefined) return <div class="loading" role="status" aria-label="Loading" />;
+  if (data === undefined) return <Loading />;
   return (
     <div class="result" aria-busy={loading}>
       {children(data)}

@@ -1,4 +1,4 @@
-import type { DrainResultFragment, EventFragment, ImpactFragment } from '../../generated/graphql.js';
+import type { EventFragment, ImpactFragment } from '../../generated/graphql.js';
 import { groupBy } from '../../lib/group-by.js';
 
 /** What the timeline says of one pod. A StatefulSet's new pod has the old one's name, and a life of its own. */
@@ -77,10 +77,16 @@ const MOST_LEADING_STAGES = 8;
 
 const isStuck = ({ replacement }: Life): boolean => replacement?.node === undefined;
 
+/** Whether the pod is first told to leave during the stage. */
+export function leavesIn({ rejections, removed }: Life, { startedAtSeconds, endedAtSeconds }: Stage): boolean {
+  const told = rejections[0]?.atSeconds ?? removed ?? 0;
+  return told >= (startedAtSeconds ?? Infinity) && told < (endedAtSeconds ?? Infinity);
+}
+
 /** The stages, and each workload's pods with its availability under them. The workloads that fare worst come first. */
-export function ganttRows(answer: Pick<DrainResultFragment, 'timeline' | 'workloads'>, stages: Stage[]): GanttRow[] {
-  const impacts = new Map(answer.workloads.map((impact) => [keyOf(impact), impact]));
-  const workloads = [...groupBy(departures(answer.timeline), ({ workload }) => workload)]
+export function ganttRows(leaving: Life[], affected: ImpactFragment[], stages: Stage[]): GanttRow[] {
+  const impacts = new Map(affected.map((impact) => [keyOf(impact), impact]));
+  const workloads = [...groupBy(leaving, ({ workload }) => workload)]
     .map(([workload, lives]) => {
       const impact = impacts.get(workload);
       return { lives, impact, harm: lives.some(isStuck) ? 2 : Number(impact?.downtimeSeconds !== 0) };

@@ -1,71 +1,71 @@
 import type { JSX } from 'preact';
 import type { ImpactFragment } from '../../generated/graphql.js';
 import type { Life, Stage } from './gantt-rows.js';
+import { place, type TimeAxis } from './time-axis.js';
 
 /** More marks than this would merge into one bar. */
 const MOST_MARKS = 60;
 /** The share of the track that a step needs for its figure to fit. */
 const ROOM_FOR_FIGURE = 0.03;
 
-const along = (seconds: number, end: number): string => `${(seconds / end) * 100}%`;
+const styleOf = ({ left, width }: { left: number; width: number }): Record<string, string> => ({
+  left: `${left * 100}%`,
+  width: `${width * 100}%`,
+});
 
 interface BarProps {
   kind: string;
   from?: number | null;
   /** Absent where it never ends. */
   to?: number | null;
-  end: number;
+  axis: TimeAxis;
 }
 
-function Bar({ kind, from, to, end }: BarProps): JSX.Element | null {
-  if (from == null || from === to) return null;
-  const style = { left: along(from, end), width: along((to ?? end) - from, end) };
-  return <span class={`bar ${kind}${to == null ? ' endless' : ''}`} style={style} />;
+function Bar({ kind, from, to, axis }: BarProps): JSX.Element | null {
+  const box = from == null || (from === to && kind !== 'rejection') ? null : place(axis, from, to ?? undefined);
+  return box && <span class={`bar ${kind}${to == null ? ' endless' : ''}`} style={styleOf(box)} />;
 }
 
-export function StageTrack({ stage, end }: { stage: Stage; end: number }): JSX.Element {
-  return <Bar kind="stage" from={stage.startedAtSeconds} to={stage.endedAtSeconds} end={end} />;
+export function StageTrack({ stage, axis }: { stage: Stage; axis: TimeAxis }): JSX.Element {
+  return <Bar kind="stage" from={stage.startedAtSeconds} to={stage.endedAtSeconds} axis={axis} />;
 }
 
 /** The pod that leaves is on the upper line, and its replacement on the lower. */
-export function PodTrack({ life, end }: { life: Life; end: number }): JSX.Element {
+export function PodTrack({ life, axis }: { life: Life; axis: TimeAxis }): JSX.Element {
   const { rejections, removed, gone, replacement: next } = life;
   const stride = Math.ceil(rejections.length / MOST_MARKS);
   return (
     <>
-      <Bar kind="waiting" from={rejections[0]?.atSeconds} to={removed} end={end} />
+      <Bar kind="waiting" from={rejections[0]?.atSeconds} to={removed} axis={axis} />
       {rejections.map(
         ({ atSeconds }, index) =>
-          index % stride === 0 && <span key={index} class="bar rejection" style={{ left: along(atSeconds, end) }} />,
+          index % stride === 0 && <Bar key={index} kind="rejection" from={atSeconds} to={atSeconds} axis={axis} />,
       )}
-      <Bar kind="terminating" from={removed} to={gone} end={end} />
+      <Bar kind="terminating" from={removed} to={gone} axis={axis} />
       {next && (
         <>
-          <Bar kind="pending" from={next.created} to={next.scheduled ?? next.removed} end={end} />
-          <Bar kind="starting" from={next.scheduled} to={next.ready ?? next.removed} end={end} />
-          <Bar kind="ready" from={next.ready} to={next.removed} end={end} />
+          <Bar kind="pending" from={next.created} to={next.scheduled ?? next.removed} axis={axis} />
+          <Bar kind="starting" from={next.scheduled} to={next.ready ?? next.removed} axis={axis} />
+          <Bar kind="ready" from={next.ready} to={next.removed} axis={axis} />
         </>
       )}
     </>
   );
 }
 
-export function AvailabilityTrack({ impact, end }: { impact: ImpactFragment; end: number }): JSX.Element {
+export function AvailabilityTrack({ impact, axis }: { impact: ImpactFragment; axis: TimeAxis }): JSX.Element {
   const { availability, initialReady } = impact;
   const steps =
     availability[0]?.atSeconds === 0 ? availability : [{ atSeconds: 0, ready: initialReady }, ...availability];
   return (
     <>
       {steps.map(({ atSeconds, ready }, index) => {
-        const seconds = (steps[index + 1]?.atSeconds ?? end) - atSeconds;
-        const isBrief = seconds / end < ROOM_FOR_FIGURE;
+        const box = place(axis, atSeconds, steps[index + 1]?.atSeconds);
+        if (!box) return null;
+        const isBrief = box.width < ROOM_FOR_FIGURE;
         const tone = ready >= initialReady ? 'good' : ready === 0 ? 'bad' : 'warn';
         return (
-          <span
-            key={index}
-            class={`step ${tone}${isBrief ? ' brief' : ''}`}
-            style={{ left: along(atSeconds, end), width: along(seconds, end) }}
-          >
+          <span key={index} class={`step ${tone}${isBrief ? ' brief' : ''}`} style={styleOf(box)}>
             {!isBrief && ready}
           </span>
         );

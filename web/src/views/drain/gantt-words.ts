@@ -14,12 +14,13 @@ function describeReplacement(life: Life | undefined): string {
   return `Its replacement goes to ${life.node} and ${ready}.`;
 }
 
-function describePod({ pod, rejections, removed, gone, replacement }: Life): string {
+function describePod({ pod, node, rejections, removed, gone, replacement }: Life): string {
+  const subject = node === undefined ? pod : `${pod} on ${node}`;
   const last = rejections.at(-1);
   const refusals = last ? `is turned down ${plural(rejections.length, 'time')} with ${last.status ?? 429}, then ` : '';
-  if (removed === undefined) return `${pod} is turned down every time, and stays. ${last?.message ?? ''}`;
+  if (removed === undefined) return `${subject} is turned down every time, and stays. ${last?.message ?? ''}`;
   const end = gone === undefined ? 'never goes' : `is gone at ${duration(gone)}`;
-  return `${pod} ${refusals}terminates from ${duration(removed)} and ${end}. ${describeReplacement(replacement)}`;
+  return `${subject} ${refusals}terminates from ${duration(removed)} and ${end}. ${describeReplacement(replacement)}`;
 }
 
 function describeImpact({

@@ -5,7 +5,8 @@ import { duration } from '../../lib/format.js';
 import { matcher, Search } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
-import { type GanttRow, ganttRows, keyOf, type Stage } from './gantt-rows.js';
+import { AssumedTimes } from './assumed-times.js';
+import { departures, type GanttRow, ganttRows, keyOf, leavesIn, type Stage } from './gantt-rows.js';
 import { AvailabilityTrack, PodTrack, StageTrack } from './gantt-tracks.js';
 import { describeRow } from './gantt-words.js';
 import { timeAxis } from './time-axis.js';
@@ -25,8 +26,10 @@ function Labels({ row }: { row: GanttRow }): JSX.Element {
   if (row.type === 'stage') {
     return (
       <>
-        <Cell class="name">{row.stage.name}</Cell>
-        <Cell class="muted">{row.stage.detail}</Cell>
+        <Cell class="name">
+          {row.stage.name} <span class="muted suffix">{row.stage.detail}</span>
+        </Cell>
+        <Cell />
       </>
     );
   }
@@ -43,54 +46,75 @@ function Labels({ row }: { row: GanttRow }): JSX.Element {
   }
   const { pod, workload, node, removed, replacement } = row.life;
   const name = workload.slice(workload.indexOf(' ') + 1);
-  const destination = replacement ? (replacement.node ?? 'Pending') : 'nowhere';
-  const route = removed === undefined ? `stays on ${node ?? 'its node'}` : `${node ?? 'Pending'} › ${destination}`;
+  const route = removed === undefined ? `Stays on ${node ?? 'its node'}` : (replacement?.node ?? 'Nowhere');
   return (
     <>
       <Cell class={row.isFirst ? 'name' : ''} title={pod}>
         {name} <span class="muted suffix">{pod === name ? '' : /(new-)?[^-]*$/.exec(pod)?.[0]}</span>
       </Cell>
-      <Cell class="muted" title={route}>
+      <Cell class={replacement?.node === undefined ? 'bad' : 'muted'} title={route}>
         {route}
       </Cell>
     </>
   );
 }
 
+const titleOf = ({ name, detail }: Stage): string => `${name}: ${detail}`;
+
 /** A workload's rows stay together. */
 function searchTextOf(row: GanttRow): string {
-  if (row.type === 'stage') return `${row.stage.name} ${row.stage.detail}`;
+  if (row.type === 'stage') return titleOf(row.stage);
   return row.type === 'pod' ? row.life.workload : keyOf(row.impact);
 }
 
 interface Props {
-  answer: Pick<DrainResultFragment, 'timeline' | 'workloads' | 'durationSeconds'>;
+  answer: Pick<DrainResultFragment, 'timeline' | 'workloads' | 'durationSeconds' | 'timing'>;
   stages: Stage[];
 }
 
 export function Gantt({ answer, stages }: Props): JSX.Element {
   const [search, setSearch] = useState('');
-  const all = useMemo(() => ganttRows(answer, stages), [answer, stages]);
+  const [zoom, setZoom] = useState('');
+  const stage = stages.find((other) => titleOf(other) === zoom);
+  const leaving = useMemo(() => departures(answer.timeline), [answer]);
+  const all = useMemo(
+    () =>
+      stage
+        ? ganttRows(
+            leaving.filter((life) => leavesIn(life, stage)),
+            answer.workloads,
+            [stage],
+          )
+        : ganttRows(leaving, answer.workloads, stages),
+    [answer, leaving, stage, stages],
+  );
   const rows = useMemo(() => {
     const matches = matcher(search);
     return all.filter((row) => matches(searchTextOf(row)));
   }, [all, search]);
-  const { end, step, ticks } = timeAxis(Math.max(answer.timeline.at(-1)?.atSeconds ?? 0, answer.durationSeconds ?? 0));
-  const tickWidth = `${(step / end) * 100}%`;
+  const last = Math.max(answer.timeline.at(-1)?.atSeconds ?? 0, answer.durationSeconds ?? 0);
+  const axis = timeAxis(stage?.startedAtSeconds ?? 0, stage?.endedAtSeconds ?? last);
+  const tickWidth = `${(axis.step / (axis.end - axis.start)) * 100}%`;
+  const reached = stages.filter(({ startedAtSeconds }) => startedAtSeconds !== null).map(titleOf);
 
   return (
     <Card
       title="Timeline"
       tools={
         <>
-          <ul class="legend">
-            {Object.entries(LEGEND).map(([kind, label]) => (
-              <li key={kind}>
-                <span class={`bar ${kind}`} />
-                {label}
-              </li>
-            ))}
-          </ul>
+          {reached.length > 1 && (
+            <select
+              class="zoom"
+              aria-label="Zoom"
+              value={stage ? zoom : ''}
+              onChange={(event) => setZoom(event.currentTarget.value)}
+            >
+              <option value="">The whole plan</option>
+              {reached.map((title) => (
+                <option key={title}>{title}</option>
+              ))}
+            </select>
+          )}
           {(all.length > VISIBLE_ROWS || search) && (
             <Search label="Search workloads" value={search} onChange={setSearch} />
           )}
@@ -105,10 +129,11 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
         header={
           <>
             <Heading>Pod</Heading>
-            <Heading>Node</Heading>
+            <Heading>Goes to</Heading>
             <Heading class="axis">
-              {ticks.map((seconds) => (
+              {axis.ticks.map((seconds) => (
                 <span key={seconds} style={{ width: tickWidth }}>
+                  {axis.start > 0 && '+'}
                   {duration(seconds)}
                 </span>
               ))}
@@ -126,13 +151,22 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
               aria-label={describeRow(row)}
               style={{ backgroundSize: tickWidth }}
             >
-              {row.type === 'stage' && <StageTrack stage={row.stage} end={end} />}
-              {row.type === 'pod' && <PodTrack life={row.life} end={end} />}
-              {row.type === 'availability' && <AvailabilityTrack impact={row.impact} end={end} />}
+              {row.type === 'stage' && <StageTrack stage={row.stage} axis={axis} />}
+              {row.type === 'pod' && <PodTrack life={row.life} axis={axis} />}
+              {row.type === 'availability' && <AvailabilityTrack impact={row.impact} axis={axis} />}
             </Cell>
           </>
         )}
       </RowGrid>
+      <ul class="legend">
+        {Object.entries(LEGEND).map(([kind, label]) => (
+          <li key={kind}>
+            <span class={`bar ${kind}`} />
+            {label}
+          </li>
+        ))}
+      </ul>
+      <AssumedTimes timing={answer.timing} />
     </Card>
   );
 }

@@ -4,14 +4,24 @@ const MOST_TICKS = 8;
 const SHORTEST_SECONDS = 20;
 
 export interface TimeAxis {
+  start: number;
   end: number;
   step: number;
+  /** In seconds after `start`. */
   ticks: number[];
 }
 
 /** Ends a little after the last event, so that what never ends is seen to go on. */
-export function timeAxis(lastSeconds: number): TimeAxis {
-  const end = Math.max(lastSeconds * 1.08, SHORTEST_SECONDS);
-  const step = STEPS.find((seconds) => end / seconds <= MOST_TICKS) ?? Math.ceil(end / MOST_TICKS / DAY) * DAY;
-  return { end, step, ticks: Array.from({ length: Math.round(end / step) }, (_, index) => index * step) };
+export function timeAxis(start: number, lastSeconds: number): TimeAxis {
+  const span = Math.max((lastSeconds - start) * 1.08, SHORTEST_SECONDS);
+  const step = STEPS.find((seconds) => span / seconds <= MOST_TICKS) ?? Math.ceil(span / MOST_TICKS / DAY) * DAY;
+  const ticks = Array.from({ length: Math.round(span / step) }, (_, index) => index * step);
+  return { start, end: start + span, step, ticks };
+}
+
+/** The part of the axis that a stretch of time covers, as shares of its width; null where it covers none. */
+export function place({ start, end }: TimeAxis, from: number, to = end): { left: number; width: number } | null {
+  const [first, last] = [Math.max(from, start), Math.min(to, end)];
+  if (first > last || (first === last && from < to)) return null;
+  return { left: (first - start) / (end - start), width: (last - first) / (end - start) };
 }

@@ -27,7 +27,7 @@ export function Funnel({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Element
         </li>
       ))}
       <li>
-        <span>Take the first replica</span>
+        <span>Feasible</span>
         <span class="funnel-bar">{bar('feasible', feasible)}</span>
         <strong>{number(feasible)}</strong>
       </li>

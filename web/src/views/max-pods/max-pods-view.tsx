@@ -23,6 +23,7 @@ const MODES: Partial<Record<NetworkMode, string>> = {
 interface Calculator {
   networkMode: NetworkMode;
   instanceType?: string;
+  vcpu?: number;
   nodePodLimit?: number;
   serviceLimit?: number;
   containerCidr?: string;
@@ -110,6 +111,11 @@ export function MaxPodsView(): JSX.Element {
             <option key={name} value={name} label={`${vcpu} vCPU, ${bytes(memory)}`} />
           ))}
         </datalist>
+        <NumberField
+          label="vCPUs, for a type that is not listed"
+          value={form.vcpu}
+          onChange={(vcpu) => edit({ vcpu })}
+        />
         <NumberField
           label="Pods per node, as set on the cluster"
           placeholder="64"

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { useQuery } from '../../api/use-query.js';
 import { PlanAnswerDocument, PlanDocument, type PlanQuery } from '../../generated/graphql.js';
-import { date } from '../../lib/format.js';
+import { date, plural } from '../../lib/format.js';
 import { linkTo } from '../../shell/route.js';
 import { Card, Copyable } from '../../ui/parts.js';
 import { Await } from '../../ui/states.js';
@@ -35,6 +35,18 @@ function Question({ request }: { request: unknown }): JSX.Element {
   );
 }
 
+/** Whoever opens the link must not take the answer for one about the cluster as it is. */
+function WhatIf({ request }: { request: unknown }): JSX.Element | null {
+  const { changes = [], patches = [] } = request as { changes?: unknown[]; patches?: unknown[] };
+  const count = changes.length + patches.length;
+  if (count === 0) return null;
+  return (
+    <p class="notice info">
+      This answer assumes {plural(count, 'change')} to the cluster or the manifest, as the question lists.
+    </p>
+  );
+}
+
 export function PlanView({ id }: { id: string }): JSX.Element {
   const loaded = useQuery(PlanDocument, { id });
   const cluster = loaded.data?.plan.cluster;
@@ -46,7 +58,7 @@ export function PlanView({ id }: { id: string }): JSX.Element {
   return (
     <Await loaded={loaded}>
       {({ plan }) => (
-        <div class="split">
+        <div class="split wide">
           <div class="stack">
             <Card title={`Saved ${plan.question} plan`}>
               <p class="muted">
@@ -57,7 +69,10 @@ export function PlanView({ id }: { id: string }): JSX.Element {
             </Card>
             <Question request={plan.request} />
           </div>
-          <Answer id={id} plan={plan} />
+          <div class="stack">
+            <WhatIf request={plan.request} />
+            <Answer id={id} plan={plan} />
+          </div>
         </div>
       )}
     </Await>
