@@ -27,7 +27,7 @@ function columnsOf(amounts: readonly Amount[]): object {
   };
 }
 
-/** PostgreSQL's text holds neither NUL nor half a surrogate pair, and either may be in a dump. */
+/** PostgreSQL's text holds neither NUL nor half a surrogate pair, and a pool's name in the settings may. */
 function storable(json: string): string {
   return json.replace(/\\(?:(u0000|ud[89a-f]..)|.)/g, (escape, isRefused) => (isRefused ? '\uFFFD' : escape));
 }
