@@ -12,10 +12,10 @@ const HEADER = '// Written by `npm run schemas` from schema.graphql and web/src/
  * A fix may set any argument of its question, and GraphQL silently drops a variable that is not declared.
  */
 function passAllArguments(text, schema) {
-  return text.replace(/(query|mutation) (\w+) \{\s*(\w+) @allArguments/g, (_, type, name, field) => {
+  return text.replace(/(query|mutation) (\w+) \{\s*(\w+: |)(\w+) @allArguments/g, (_, type, name, alias, field) => {
     const { args } = schema.getRootType(type).getFields()[field];
     const variables = args.map((arg) => `$${arg.name}: ${arg.type}`);
-    return `${type} ${name}(${variables}) { ${field}(${args.map((arg) => `${arg.name}: $${arg.name}`)})`;
+    return `${type} ${name}(${variables}) { ${alias}${field}(${args.map((arg) => `${arg.name}: $${arg.name}`)})`;
   });
 }
 

@@ -8,7 +8,7 @@ import { keyOf, type Stage } from './gantt-rows.js';
 import { Gantt } from './gantt.js';
 
 /** An upgrade's answer is a drain's, with waves. */
-type Answer = DrainResultFragment & { waves?: WaveFragment[] };
+export type Answer = DrainResultFragment & { waves?: WaveFragment[] };
 
 interface Harm {
   tone: Tone;

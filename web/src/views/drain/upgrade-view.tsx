@@ -2,13 +2,10 @@ import type { JSX } from 'preact';
 import { request } from '../../api/client.js';
 import { useQuery } from '../../api/use-query.js';
 import { SaveUpgradeDocument, UpgradeDocument, type UpgradeStrategy } from '../../generated/graphql.js';
-import { TriedFixes } from '../../ui/fixes.js';
 import { Checkbox, NumberField, Select } from '../../ui/form.js';
-import { Await, Empty } from '../../ui/states.js';
-import { SavePlan } from '../plans/save-plan.js';
-import { DrainFlags, USUAL_FLAGS } from './drain-flags.js';
-import { DrainResult } from './drain-result.js';
-import { NodePicker } from './node-picker.js';
+import { Empty } from '../../ui/states.js';
+import { USUAL_FLAGS } from './drain-flags.js';
+import { DrainPlanner } from './drain-planner.js';
 import { type DrainFields, useDrainForm } from './use-drain-form.js';
 
 const STRATEGIES: Record<UpgradeStrategy, string> = { IN_PLACE: 'Upgrade in place', REPLACE: 'Replace with new nodes' };
@@ -65,47 +62,26 @@ function WaveOptions({ waves, edit }: { waves: Waves; edit: (waves: Partial<Wave
 }
 
 export function UpgradeView({ cluster }: { cluster: string }): JSX.Element {
-  const { fields, edit, fixes, setFixes, question } = useDrainForm<DrainFields & Waves>(`upgrade/${cluster}`, {
+  const form = useDrainForm<DrainFields & Waves>(`upgrade/${cluster}`, {
     ...USUAL_FLAGS,
     cluster,
     nodes: [],
     strategy: 'IN_PLACE',
   });
-  const loaded = useQuery(UpgradeDocument, question);
+  const loaded = useQuery(UpgradeDocument, form.question);
 
   return (
-    <div class="split">
-      <div class="stack">
-        <NodePicker cluster={cluster} picked={fields.nodes} onChange={(nodes) => edit({ nodes })} />
-        <WaveOptions waves={fields} edit={edit} />
-        <DrainFlags flags={fields} edit={edit} />
-      </div>
-      <div class="stack">
-        <TriedFixes fixes={fixes} onChange={setFixes} />
-        {question ? (
-          <Await loaded={loaded}>
-            {({ upgrade }) => (
-              <DrainResult
-                answer={upgrade}
-                onTry={(fix) => setFixes([...fixes, fix])}
-                tools={
-                  <SavePlan
-                    cluster={cluster}
-                    save={async () =>
-                      (await request(SaveUpgradeDocument, { ...question, snapshot: upgrade.snapshot.id })).saveUpgrade
-                    }
-                  />
-                }
-              />
-            )}
-          </Await>
-        ) : (
-          <Empty title="How would an upgrade go?">
-            Pick the nodes to upgrade, such as all of one pool. Stowage puts them into waves and plays each wave
-            through.
-          </Empty>
-        )}
-      </div>
-    </div>
+    <DrainPlanner
+      form={form}
+      loaded={loaded}
+      save={(question) => request(SaveUpgradeDocument, question)}
+      invitation={
+        <Empty title="How would an upgrade go?">
+          Pick the nodes to upgrade, such as all of one pool. Stowage puts them into waves and plays each wave through.
+        </Empty>
+      }
+    >
+      <WaveOptions waves={form.fields} edit={form.edit} />
+    </DrainPlanner>
   );
 }
