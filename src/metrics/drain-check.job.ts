@@ -8,6 +8,9 @@ import { UploadsService } from '../snapshots/uploads.service.js';
 import { checkDrains } from './drain-check.task.js';
 import { MetricsRepository } from './metrics.repository.js';
 
+/** A large snapshot's check waits until the upload has given its memory back, and its first questions are answered. */
+const NODES_PER_SECOND_OF_DELAY = 100;
+
 /**
  * Counts the nodes that cannot be drained, which takes too long for a scrape.
  * It checks whichever snapshot is the latest by then, so it never falls behind the uploads.
@@ -26,7 +29,9 @@ export class DrainCheckJob implements Job<{ cluster: string }> {
     jobs: Jobs,
   ) {
     jobs.register(this);
-    uploads.addWrite((transaction, { cluster }) => jobs.send(this, { cluster }, transaction));
+    uploads.addWrite((transaction, { cluster, counts }) =>
+      jobs.send(this, { cluster }, transaction, Math.floor((counts.nodes ?? 0) / NODES_PER_SECOND_OF_DELAY)),
+    );
   }
 
   async run({ cluster }: { cluster: string }): Promise<void> {

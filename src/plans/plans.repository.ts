@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { lockCluster } from '../clusters/clusters.repository.js';
 import type { Prisma } from '../generated/prisma/client.js';
+import { byCluster } from '../platform/database/by-cluster.js';
 import { Database, isId } from '../platform/database/database.js';
 
 const WITHOUT_BODY = {
@@ -12,6 +13,19 @@ export type PlanRow = Prisma.PlanGetPayload<typeof WITHOUT_BODY>;
 
 @Injectable()
 export class PlansRepository {
+  private readonly pages = byCluster(async (clusters, { after, take }: { after: number | null; take: number }) => {
+    const found = await this.database.$queryRaw<{ id: string }[]>`
+      SELECT page.id FROM unnest(${clusters}::text[]) AS name, LATERAL (
+        SELECT id FROM plans WHERE cluster_name = name AND (${after}::int IS NULL OR sequence < ${after})
+        ORDER BY sequence DESC LIMIT ${take}
+      ) page`;
+    const where = { id: { in: found.map(({ id }) => id) } };
+    return this.database.plan.findMany({ where, orderBy: { sequence: 'desc' }, ...WITHOUT_BODY });
+  });
+  private readonly counts = byCluster((clusters) =>
+    this.database.plan.groupBy({ by: ['clusterName'], where: { clusterName: { in: clusters } }, _count: true }),
+  );
+
   constructor(private readonly database: Database) {}
 
   /** Returns false if the snapshot was deleted while the question was being answered. */
@@ -33,13 +47,12 @@ export class PlansRepository {
     return this.database.plan.findMany({ where: { id: { in: [...ids] } }, select });
   }
 
-  list(clusterName: string, afterSequence: number | undefined, take: number): Promise<PlanRow[]> {
-    const where = { clusterName, sequence: { lt: afterSequence } };
-    return this.database.plan.findMany({ where, orderBy: { sequence: 'desc' }, take, ...WITHOUT_BODY });
+  list(cluster: string, afterSequence: number | undefined, take: number): Promise<PlanRow[]> {
+    return this.pages(cluster, { after: afterSequence ?? null, take });
   }
 
-  count(clusterName: string): Promise<number> {
-    return this.database.plan.count({ where: { clusterName } });
+  async count(cluster: string): Promise<number> {
+    return (await this.counts(cluster))[0]?._count ?? 0;
   }
 
   async delete(id: string): Promise<void> {

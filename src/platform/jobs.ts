@@ -47,14 +47,24 @@ export class Jobs {
   }
 
   /** Queues a run. Given a transaction, it is queued if and only if that commits. */
-  async send<Data extends object>(job: Job<Data>, data: Data, transaction?: Transaction): Promise<void> {
+  async send<Data extends object>(
+    job: Job<Data>,
+    data: Data,
+    transaction?: Transaction,
+    delaySeconds = 0,
+  ): Promise<void> {
     const db: PgBoss.Db | undefined = transaction && {
       executeSql: async (sql, values: unknown[]) => ({
         rows: await transaction.$queryRawUnsafe<unknown[]>(sql, ...values),
       }),
     };
     const retries = { retryLimit: RETRIES, retryDelay: 1, retryBackoff: true };
-    await this.boss.send(job.name, data, { ...retries, expireInSeconds: job.timeoutSeconds, db });
+    await this.boss.send(job.name, data, {
+      ...retries,
+      expireInSeconds: job.timeoutSeconds,
+      startAfter: delaySeconds,
+      db,
+    });
   }
 
   async start(): Promise<void> {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { claimCluster, lockCluster } from '../clusters/clusters.repository.js';
 import type { ClusterSettings } from '../engine/contract/settings.js';
 import { Prisma, type Snapshot as SnapshotRow } from '../generated/prisma/client.js';
+import { byCluster } from '../platform/database/by-cluster.js';
 import { Database, isId, type Transaction } from '../platform/database/database.js';
 import { LATEST } from './snapshots.schemas.js';
 
@@ -14,6 +15,13 @@ export type SnapshotHead = Pick<
   'id' | 'clusterName' | 'takenAt' | 'kubernetesVersion' | 'format' | 'salt' | 'counts' | 'chunkCount'
 >;
 
+type Position = Pick<SnapshotRow, 'takenAt' | 'sequence'>;
+
+interface Span {
+  readonly after?: Position;
+  readonly take: number;
+}
+
 const NEWEST_FIRST = [{ takenAt: 'desc' }, { sequence: 'desc' }] satisfies Prisma.SnapshotOrderByWithRelationInput[];
 /** A few megabytes a query, which leaves the event loop and the embedded database free in between. */
 const CHUNKS_PER_QUERY = 4;
@@ -25,6 +33,11 @@ function idCondition(id: string): Prisma.Sql {
 
 @Injectable()
 export class SnapshotsRepository {
+  private readonly pages = byCluster((clusters, span: Span) => this.findNewestOf(clusters, span));
+  private readonly counts = byCluster((clusters) =>
+    this.database.snapshot.groupBy({ by: ['clusterName'], where: { clusterName: { in: clusters } }, _count: true }),
+  );
+
   constructor(private readonly database: Database) {}
 
   async find(clusterName: string, id: string): Promise<SnapshotRow | null> {
@@ -49,28 +62,23 @@ export class SnapshotsRepository {
     return row ? { settings: row.settings, head: row.id === null ? null : row } : null;
   }
 
-  async findLatestOf(clusters: readonly string[]): Promise<SnapshotRow[]> {
-    const latest = await this.database.$queryRaw<{ id: string }[]>`
+  /** For each cluster, newest first, `take` snapshots from before `after`. */
+  async findNewestOf(clusters: readonly string[], { after, take }: Span): Promise<SnapshotRow[]> {
+    const isOlder = after ? Prisma.sql`(taken_at, sequence) < (${after.takenAt}, ${after.sequence})` : Prisma.sql`true`;
+    const found = await this.database.$queryRaw<{ id: string }[]>`
       SELECT head.id FROM unnest(${clusters}::text[]) AS name, LATERAL (
-        SELECT id FROM snapshots WHERE cluster_name = name ORDER BY taken_at DESC, sequence DESC LIMIT 1
+        SELECT id FROM snapshots WHERE cluster_name = name AND ${isOlder}
+        ORDER BY taken_at DESC, sequence DESC LIMIT ${take}
       ) head`;
-    return this.database.snapshot.findMany({ where: { id: { in: latest.map(({ id }) => id) } } });
+    return this.database.snapshot.findMany({ where: { id: { in: found.map(({ id }) => id) } }, orderBy: NEWEST_FIRST });
   }
 
-  list(
-    clusterName: string,
-    after: Pick<SnapshotRow, 'takenAt' | 'sequence'> | undefined,
-    take: number,
-  ): Promise<SnapshotRow[]> {
-    const OR = after && [
-      { takenAt: { lt: after.takenAt } },
-      { takenAt: after.takenAt, sequence: { lt: after.sequence } },
-    ];
-    return this.database.snapshot.findMany({ where: { clusterName, OR }, orderBy: NEWEST_FIRST, take });
+  list(cluster: string, after: Position | undefined, take: number): Promise<SnapshotRow[]> {
+    return this.pages(cluster, { after: after && { takenAt: after.takenAt, sequence: after.sequence }, take });
   }
 
-  count(clusterName: string): Promise<number> {
-    return this.database.snapshot.count({ where: { clusterName } });
+  async count(cluster: string): Promise<number> {
+    return (await this.counts(cluster))[0]?._count ?? 0;
   }
 
   /** Yields fewer chunks than the snapshot has if it is deleted meanwhile. */

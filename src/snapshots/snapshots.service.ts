@@ -89,7 +89,7 @@ export class SnapshotsService {
 
   /** Each cluster's latest snapshot, in the order of the names. */
   async latestOf(clusters: readonly string[]): Promise<(Snapshot | null)[]> {
-    const rows = await this.snapshots.findLatestOf(clusters);
+    const rows = await this.snapshots.findNewestOf(clusters, { take: 1 });
     const byCluster = new Map(rows.map((row) => [row.clusterName, presentSnapshot(row)]));
     return clusters.map((cluster) => byCluster.get(cluster) ?? null);
   }
