@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { ALL_KINDS } from '../src/ingest/index.js';
 import { inRoot } from './api/support/process.js';
 import { useServer } from './api/support/server.js';
 
@@ -24,7 +25,8 @@ const examples = pages.flatMap((page) =>
 );
 
 describe("the manual's examples", () => {
-  const server = useServer({ STOWAGE_DEMO: 'true' });
+  const server = useServer();
+  beforeAll(() => server.upload('demo', read('examples/demo-cluster.json'), { kinds: [...ALL_KINDS].join() }));
   const folder = mkdtempSync(join(tmpdir(), 'stowage-manual-'));
   symlinkSync(inRoot('examples'), join(folder, 'examples'));
   afterAll(() => rmSync(folder, { recursive: true }));

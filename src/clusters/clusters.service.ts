@@ -8,6 +8,7 @@ import { type Connection, type PageArgs, paginate } from '../platform/paging.js'
 import { withNulls } from '../platform/schema/nulls.js';
 import { ClustersRepository } from './clusters.repository.js';
 import { type Cluster, clusterName } from './clusters.schemas.js';
+import { withoutSecrets } from './scheduler-secrets.js';
 
 export function clusterNotFound(name: string): ApiError {
   return ApiError.of(404, 'CLUSTER_NOT_FOUND', `There is no cluster called ${name}. Uploading a snapshot creates it.`);
@@ -48,7 +49,8 @@ export class ClustersService {
 
   async put(name: string, settings: ClusterSettings = {}): Promise<Cluster> {
     checkSettings(settings);
-    return present(await this.clusters.put(name, settings));
+    const scheduler = settings.scheduler && withoutSecrets(settings.scheduler);
+    return present(await this.clusters.put(name, { ...settings, scheduler }));
   }
 
   async delete(name: string): Promise<void> {

@@ -35,7 +35,8 @@ export class DumpCollector implements DumpSink {
     private readonly limits: IngestLimits,
   ) {
     this.inventory = new Inventory(limits);
-    this.options = { strict: false, salt: randomBytes(16).toString('base64url'), limits, lastRead: new Map() };
+    const salt = randomBytes(16).toString('base64url');
+    this.options = { strict: false, keepsLaterFields: true, salt, limits, lastRead: new Map() };
   }
 
   get salt(): string {

@@ -30,6 +30,19 @@ test('new settings hold for the very next question', async () => {
   expect(await plugins()).not.toContain('NodeResourcesFit');
 });
 
+test("a scheduler's configuration is kept without its credentials", async () => {
+  const fit = { name: 'NodeResourcesFit', args: { scoringStrategy: { type: 'MostAllocated' } } };
+  const scheduler = {
+    extenders: [{ filterVerb: 'filter', urlPrefix: 'https://me:hunter2@extender', tlsConfig: { keyData: 'hunter2' } }],
+    profiles: [{ pluginConfig: [fit, { name: 'TargetLoadPacking', args: { metricProvider: { token: 'hunter2' } } }] }],
+  };
+  await put('extended', { settings: { scheduler } }).expect(200);
+  expect((await server.get('/v1/clusters/extended')).settings.scheduler).toEqual({
+    extenders: [{ filterVerb: 'filter' }],
+    profiles: [{ pluginConfig: [fit, { name: 'TargetLoadPacking' }] }],
+  });
+});
+
 test.each([
   [{ settings: { kubernetesVersion: 'new' } }, 'settings.kubernetesVersion'],
   [{ settings: { colour: 'red' } }, 'settings.colour'],

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { dump } from 'js-yaml';
 import { parseKinds, readDump } from '../../src/ingest/index.js';
-import { asJson, asYaml, deployment, list, node, pod, refusalOf, upload } from './support.js';
+import { asJson, asYaml, deployment, list, node, pod, refusalOf, SECRET, upload } from './support.js';
 
 const objects = [node('a'), pod('web'), pod('api')];
 const json = asJson(list(...objects));
@@ -101,8 +101,16 @@ describe('a dump', () => {
 
   test('may have values and fields from a later Kubernetes', async () => {
     const tolerations = [{ key: 'sla', operator: 'Gt', value: '900' }];
-    const { objects: read } = await upload(asJson(list(node('a'), pod('web', { tolerations, novelty: 1 }))));
-    expect(read[1]).toEqual(pod('web', { tolerations }));
+    const novelty = { group: 'gang', sizes: [1, 2] };
+    const later = pod('web', {
+      tolerations,
+      novelty: { ...novelty, exec: { command: [SECRET] } },
+      setupArgs: [SECRET],
+      volumes: [{ name: 'data', vault: { readOnly: true, role: SECRET } }],
+    });
+    const { objects: read } = await upload(asJson(list(node('a'), later)));
+    const volumes = [{ name: 'data', vault: { readOnly: true } }];
+    expect(read[1]).toEqual(pod('web', { tolerations, novelty: { ...novelty, exec: {} }, volumes }));
   });
 
   const newer = { ...pod('web'), metadata: { ...pod('web').metadata, resourceVersion: '2' } };

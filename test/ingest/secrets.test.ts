@@ -84,7 +84,7 @@ describe('digests', () => {
     const original = digestsOf(text);
     const [start, end] = [text.indexOf('template:'), text.indexOf('\n---')];
     const places = [...text.matchAll(new RegExp(SECRET, 'g'))].filter(({ index }) => index > start && index < end);
-    expect(places).toHaveLength(17);
+    expect(places).toHaveLength(18);
     for (const { index } of places) {
       const changed = digestsOf(`${text.slice(0, index)}x${text.slice(index)}`);
       expect(changed.filter((digest, position) => digest !== original[position])).toHaveLength(1);

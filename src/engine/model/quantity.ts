@@ -4,6 +4,8 @@ const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const LARGEST_BINARY = (2n ** 63n - 1n) * 1000n;
 /** Far beyond any real quantity, and small enough that no exponent can exhaust memory. */
 const LARGEST_EXPONENT = 400;
+/** Sums and products of amounts up to this stay finite as floating-point numbers. */
+const LARGEST = 10n ** 63n;
 const CACHE_SIZE = 10_000;
 
 export type QuantityFormat = 'binary' | 'decimal' | 'exponent';
@@ -23,6 +25,7 @@ export function parseQuantity(text: string): bigint | null {
   const digits = BigInt(whole + fraction) * 1024n ** BigInt(BINARY_SUFFIXES.indexOf(binary ?? ''));
   let size = power >= 0 ? digits * 10n ** BigInt(power) : divideUp(digits, 10n ** BigInt(-power));
   if (binary !== undefined && size > LARGEST_BINARY) size = LARGEST_BINARY;
+  if (size > LARGEST) return null;
 
   const value = sign === '-' ? -size : size;
   if (parsed.size >= CACHE_SIZE) parsed.clear();

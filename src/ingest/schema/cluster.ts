@@ -16,7 +16,8 @@ const taint = struct<Taint>(
 );
 
 export const node = kubeObject({
-  spec: some({
+  spec: struct({
+    configSource: dropped,
     unschedulable: flag,
     taints: listOf(taint),
     ...each(text, 'providerID', 'podCIDR', 'externalID'),

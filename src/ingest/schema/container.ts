@@ -1,5 +1,6 @@
 import type { Container, ContainerPort } from '../../engine/kubernetes/index.js';
 import { dnsLabel, texts } from './meta.js';
+import type { Reader } from './reading.js';
 import { repeated } from './repeated.js';
 import { resources } from './resources.js';
 import {
@@ -14,7 +15,7 @@ import {
   reference,
   text,
 } from './scalars.js';
-import { digested, secret, secretsDigest } from './secrets.js';
+import { addSecret, digested, secret, secretsDigest } from './secrets.js';
 import { anything, each, listOf, struct } from './structures.js';
 
 const LAST_PORT = 65_535;
@@ -41,9 +42,18 @@ const securityContext = struct({
   procMount: text,
 });
 
+/** A query often carries a token, so it is a secret field. */
+const httpPath: Reader = (value, reading) => {
+  const target = text(value, reading);
+  if (typeof target !== 'string' || !target.includes('?')) return target;
+  const queryStart = target.indexOf('?');
+  addSecret(JSON.stringify(target.slice(queryStart)), reading);
+  return target.slice(0, queryStart) || '/';
+};
+
 const handlerFields = {
   exec: struct({ command: secretTexts }),
-  httpGet: struct({ ...each(text, 'path', 'host', 'scheme'), port: integerOrName, httpHeaders: secret() }),
+  httpGet: struct({ ...each(text, 'host', 'scheme'), path: httpPath, port: integerOrName, httpHeaders: secret() }),
   tcpSocket: struct({ host: text, port: integerOrName }),
 };
 

@@ -8,6 +8,8 @@ export type Step = string | number;
 export interface ReadingOptions {
   /** Whether to refuse what the API server would. A dump has passed it already, and may come from a later version. */
   readonly strict: boolean;
+  /** Whether to keep the fields that a later Kubernetes has added to a `spec`. */
+  readonly keepsLaterFields?: boolean;
   readonly salt: string;
   readonly limits: IngestLimits;
   /** What each `repeated` reader read last, across the objects of a dump. */

@@ -8,16 +8,19 @@ import { claimSpec, diskSources, localSource, volumeTraits } from './volumes.js'
 
 export const persistentVolume = kubeObject(
   {
-    spec: struct<PersistentVolumeSpec>({
-      ...diskSources,
-      ...volumeTraits,
-      local: localSource,
-      capacity: resourceList,
-      claimRef: some(each(text, 'namespace', 'name', 'uid')),
-      nodeAffinity: struct({ required: nodeSelector }, { unknown: 'refused' }),
-      persistentVolumeReclaimPolicy: text,
-      mountOptions: dropped,
-    }),
+    spec: struct<PersistentVolumeSpec>(
+      {
+        ...diskSources,
+        ...volumeTraits,
+        local: localSource,
+        capacity: resourceList,
+        claimRef: some(each(text, 'namespace', 'name', 'uid')),
+        nodeAffinity: struct({ required: nodeSelector }, { unknown: 'refused' }),
+        persistentVolumeReclaimPolicy: text,
+        mountOptions: dropped,
+      },
+      { later: dropped },
+    ),
     status: phaseOnly,
   },
   'spec',

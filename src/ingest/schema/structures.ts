@@ -10,12 +10,18 @@ export interface StructOptions<Value> {
   readonly required?: readonly string[];
   /** What an unknown field is in a manifest. By default that depends on what it resembles. */
   readonly unknown?: 'refused' | Reader;
+  /** Reads an unknown field in the `spec` of a dump's object. By default all of it is kept but what looks secret. */
+  readonly later?: Reader;
   /** The API server's rules across fields. It runs on manifests only, and only if every field was sound. */
   readonly check?: (value: Value, reading: Reading) => void;
 }
 
 /** A field that Kubernetes knows and Stowage does not keep. */
 export const dropped: Reader = () => undefined;
+
+const LOOKS_SECRET =
+  /command|args|env|value(?!s)|header|option|param|attribute|annotation|config|data|secret|token|passw/i;
+const laterField = anythingBut((key) => LOOKS_SECRET.test(key));
 
 /** Fields that share one reader, to be spread into a struct. */
 export function each<const Name extends string>(reader: Reader, ...names: readonly Name[]): Record<Name, Reader> {
@@ -25,7 +31,7 @@ export function each<const Name extends string>(reader: Reader, ...names: readon
 /** A mapping of which only the listed fields are kept. The compiler sees to it that all those of `Value` are. */
 export function struct<Value = unknown>(
   fields: Readonly<Record<keyof NoInfer<Value>, Reader>> & FieldReaders,
-  { required = [], unknown, check }: StructOptions<Value> = {},
+  { required = [], unknown, later = laterField, check }: StructOptions<Value> = {},
 ): Reader {
   const readers = new Map<string, Reader>(Object.entries(fields));
   const fallback = unknown === 'refused' ? undefined : unknown;
@@ -37,6 +43,9 @@ export function struct<Value = unknown>(
       const reader = readers.get(key) ?? fallback;
       if (reader !== undefined) readField(reader, value[key], key, kept, reading);
       else if (reading.strict) reportUnknownField(key, [...readers.keys()], unknown === 'refused', reading);
+      else if (reading.options.keepsLaterFields && reading.path[0] === 'spec') {
+        readField(later, value[key], key, kept, reading);
+      }
     }
     if (reading.problemCount > problemsBefore) return kept;
     for (const key of required) if (kept[key] === undefined) reading.refuse('This field is required', key);
@@ -79,7 +88,12 @@ export function listOf(reader: Reader): Reader {
 
 /** A value of any shape that the engine does not read, less its nulls and the fields in `omitted`. */
 export function anything(...omitted: readonly string[]): Reader {
+  return anythingBut((key) => omitted.includes(key));
+}
+
+function anythingBut(isOmitted: (key: string) => boolean): Reader {
   const read: Reader = (value, reading) => {
+    if (isOmitted(String(reading.path.at(-1)))) return undefined;
     if (typeof value === 'number' && !Number.isFinite(value)) return refuseType('a finite number', value, reading);
     if (typeof value !== 'object') return value;
     const { limits } = reading.options;
@@ -87,9 +101,7 @@ export function anything(...omitted: readonly string[]): Reader {
     return (isList(value) ? list : map)(value, reading);
   };
   const list = listOf(read);
-  const map = mapOf((value, reading) =>
-    omitted.includes(String(reading.path.at(-1))) ? undefined : read(value, reading),
-  );
+  const map = mapOf(read);
   return read;
 }
 

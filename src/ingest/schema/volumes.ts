@@ -93,6 +93,7 @@ const podVolume = struct<Volume>(
   {
     required: ['name'],
     unknown: 'refused',
+    later: source(),
     check(volume, reading) {
       if (Object.keys(volume).length > 2) reading.refuse('A volume has only one source');
     },

@@ -28,6 +28,7 @@ function reference(text: string): bigint | null {
   for (let step = 0; step > Math.max(power ?? 0, -1000); step--) bottom *= 10n;
   if (BINARY.includes(suffix) && top > (2n ** 63n - 1n) * bottom) [top, bottom] = [2n ** 63n - 1n, 1n];
   const size = (top * 1000n) / bottom + ((top * 1000n) % bottom === 0n ? 0n : 1n);
+  if (size > 10n ** 63n) return null;
   return text.startsWith('-') ? -size : size;
 }
 
@@ -49,7 +50,7 @@ test.each([
   expect([parseQuantity(text), canonicalQuantity(text)]).toEqual([thousandths, spelling]);
 });
 
-test.each(['', '.', 'Mi', '1K', '1 Mi', '1mi', '1e', '1e3Mi', '1,5', '0x10', '1e999999999'])(
+test.each(['', '.', 'Mi', '1K', '1 Mi', '1mi', '1e', '1e3Mi', '1,5', '0x10', '1e61', '1e999999999'])(
   '%j is no quantity',
   (text) => {
     expect(parseQuantity(text)).toBeNull();
@@ -65,7 +66,10 @@ test('any text is parsed as the plain reference parses it', () => {
 
 test('the canonical spelling keeps the value', () => {
   fc.assert(
-    fc.property(wellFormed, (text) => parseQuantity(canonicalQuantity(text)) === parseQuantity(text)),
+    fc.property(wellFormed, (text) => {
+      fc.pre(parseQuantity(text) !== null);
+      return parseQuantity(canonicalQuantity(text)) === parseQuantity(text);
+    }),
     runs,
   );
 });
