@@ -39,17 +39,20 @@ export const volumeRestrictions: Filter = {
     }
 
     const disks = spec.volumes?.filter(isInlineDisk) ?? [];
-    const holders = claimsOf(cluster, pod)
+    const holdersByClaim = claimsOf(cluster, pod)
       .filter((claim) => claim.spec.accessModes?.includes('ReadWriteOncePod'))
-      .flatMap((claim) => [...cluster.usersOf(namespace, claim.metadata.name)])
-      .sort(byPodId);
+      .map((claim) => [...cluster.usersOf(namespace, claim.metadata.name)])
+      .filter((users) => users.length > 0);
+    const holders = holdersByClaim.flat().sort(byPodId);
     if (disks.length === 0 && holders.length === 0) return SKIP;
 
     const diskUser = (node: ClusterNode): Pod | undefined =>
       node.pods.find((other) => other.shape.spec.volumes?.some((used) => disks.some((disk) => conflict(disk, used))));
-    // Preemption tries a node without some of its pods, and a holder among those no longer counts.
-    const claimUser = (node: ClusterNode): Pod | undefined =>
-      holders.find((holder) => holder.node !== node || node.pods.includes(holder));
+    // Preemption tries a node without some of its pods. Each holder among those frees a claim, even one that it shares.
+    const claimUser = (node: ClusterNode): Pod | undefined => {
+      const staying = holders.filter((holder) => holder.node !== node || node.pods.includes(holder));
+      return holders.length - staying.length < holdersByClaim.length ? staying[0] : undefined;
+    };
     return {
       key: holders.length === 0 ? JSON.stringify(disks) : undefined,
       status: (node) => ((diskUser(node) ?? claimUser(node)) ? RESOLVABLE : PASS),
