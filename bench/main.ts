@@ -42,7 +42,6 @@ try {
   const dumps = new Map<string, Promise<Dump>>();
   const bench: Bench = {
     nodes,
-    dataFolder: join(folder, 'data'),
     dump(format, size, ownShapes = false) {
       const path = join(folder, `${size}${ownShapes ? '-own-shapes' : ''}.${format}`);
       return getOrCreate(dumps, path, () => writeDump(path, format, { nodes: size, ownShapes }));

@@ -2,6 +2,7 @@ import { createReadStream, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { ServerProcess } from '../test/api/support/process.js';
+import { createStorage, type Storage } from '../test/api/support/storage.js';
 import type { Dump } from './dump.js';
 
 export interface Timed<Body> {
@@ -25,24 +26,19 @@ export class HttpError extends Error {
 
 /** The built server in its own process, asked over HTTP on loopback. */
 export class Service {
-  private constructor(
-    private readonly server: ServerProcess,
-    private readonly url: string,
-  ) {}
+  url = '';
+  private server: ServerProcess | undefined;
 
-  /** On PostgreSQL where TEST_DATABASE_URL names one, and otherwise on the embedded database in `folder`. */
-  static async start(folder: string): Promise<Service> {
-    const server = new ServerProcess({
-      DATABASE_URL: process.env.TEST_DATABASE_URL ?? '',
-      STOWAGE_DATA_DIR: folder,
-      STOWAGE_QUESTION_TIMEOUT_SECONDS: '600',
-    });
-    return new Service(server, await server.listening());
+  constructor(private readonly storage: Storage) {}
+
+  async start(): Promise<void> {
+    this.server = new ServerProcess({ ...this.storage.env, STOWAGE_QUESTION_TIMEOUT_SECONDS: '600' });
+    this.url = await this.server.listening();
   }
 
   /** The process's peak resident memory so far, all threads included. Linux only. */
   get peakBytes(): number {
-    const status = readFileSync(`/proc/${this.server.pid}/status`, 'utf8');
+    const status = readFileSync(`/proc/${this.server?.pid}/status`, 'utf8');
     return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
   }
 
@@ -78,15 +74,19 @@ export class Service {
   }
 
   async stop(): Promise<void> {
-    await this.server.stop();
+    await this.server?.stop();
   }
 }
 
-export async function withService<T>(folder: string, work: (service: Service) => Promise<T>): Promise<T> {
-  const service = await Service.start(folder);
+/** Each use has a new database, so that no job from an earlier one runs meanwhile. */
+export async function withService<T>(work: (service: Service) => Promise<T>): Promise<T> {
+  const storage = await createStorage();
+  const service = new Service(storage);
   try {
+    await service.start();
     return await work(service);
   } finally {
     await service.stop();
+    await storage.remove();
   }
 }

@@ -6,9 +6,9 @@ import type { Suite } from './suite.js';
 const CLUSTER = 'answers';
 
 /** The main questions, beside the real scheduler. */
-export const answers: Suite = async ({ nodes, dataFolder, dump, scheduler }) => {
+export const answers: Suite = async ({ nodes, dump, scheduler }) => {
   const file = await dump('json', nodes);
-  await withService(dataFolder, async (service) => {
+  await withService(async (service) => {
     await service.upload(CLUSTER, file);
     const row = (name: string, ms: number, theirs: number | undefined, wanted: number | null) => [
       name,

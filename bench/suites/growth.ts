@@ -6,13 +6,13 @@ import type { Suite } from './suite.js';
 const MOST_GROWTH = 12;
 
 /** Ten times the nodes should cost about ten times as much, and no more. Each size gets a new server. */
-export const growth: Suite = async ({ nodes, dataFolder, dump }) => {
+export const growth: Suite = async ({ nodes, dump }) => {
   const small = Math.floor(nodes / 10);
   const rows = [['Measure', `${small} nodes`, `${nodes} nodes`, 'Growth', 'Target']];
   for (const format of ['json', 'yaml'] as const) {
     const measure = async (size: number) => {
       const file = await dump(format, size);
-      return withService(dataFolder, async (service) => {
+      return withService(async (service) => {
         const cluster = `growth-${format}-${size}`;
         const { ms } = await service.upload(cluster, file);
         return { upload: ms, memory: service.peakBytes, fit: await timeRace(service, cluster, size, 'plain') };

@@ -11,10 +11,10 @@ const [USUAL, OWN_SHAPES] = ['hard-cases', 'own-shapes'];
 const RUNS = 3;
 
 /** Questions on which the shortcuts help least. */
-export const hardCases: Suite = async ({ nodes, dataFolder, dump }) => {
+export const hardCases: Suite = async ({ nodes, dump }) => {
   const [usual, ownShapes] = [await dump('json', nodes), await dump('json', nodes, true)];
   const replicas = raceReplicas(nodes);
-  await withService(dataFolder, async (service) => {
+  await withService(async (service) => {
     const rows = [['Question', 'Time']];
     const add = async (name: string, measure: () => Promise<number>, runs = RUNS) =>
       rows.push([name, duration(await median(measure, runs))]);

@@ -1,4 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
 import { freshWorkload, timeDrain, timeFit } from '../questions.js';
 import { duration, printTable, target } from '../report.js';
 import { HttpError, withService } from '../service.js';
@@ -8,14 +11,16 @@ const CLUSTER = 'load';
 const CLIENTS = 50;
 const MOST_REQUESTS = 20_000;
 const LONGEST_RUN_MS = 180_000;
+const MOST_PROBES = 3600;
+const PROBE = fileURLToPath(new URL('../probe.ts', import.meta.url));
 
 const percentile = (values: number[], share: number) =>
   values.sort((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
 
 /** Many clients ask mixed questions for as long as an upload takes, while a probe watches the event loop. */
-export const load: Suite = async ({ nodes, dataFolder, dump }) => {
+export const load: Suite = async ({ nodes, dump }) => {
   const file = await dump('json', nodes);
-  await withService(dataFolder, async (service) => {
+  await withService(async (service) => {
     await service.upload(CLUSTER, file);
     const questions = [
       () => timeFit(service, CLUSTER, [freshWorkload(20)]),
@@ -38,11 +43,13 @@ export const load: Suite = async ({ nodes, dataFolder, dump }) => {
         );
       }
     };
-    const probe = async () => {
-      for (; isOn(); await sleep(50)) probes.push((await service.send('GET', '/livez')).ms);
-    };
+    const probe = spawn(process.execPath, ['--import', 'tsx', PROBE, service.url, String(MOST_PROBES)]);
+    const lines = createInterface(probe.stdout).on('line', (line) => probes.push(Number(line)));
+    await once(lines, 'line');
     const upload = service.upload(`${CLUSTER}-2`, file).finally(() => (uploading = false));
-    const [{ ms }] = await Promise.all([upload, probe(), ...Array.from({ length: CLIENTS }, client)]);
+    const [{ ms }] = await Promise.all([upload, ...Array.from({ length: CLIENTS }, client)]).finally(() =>
+      probe.kill(),
+    );
 
     if (failures.length > 0) console.error(failures[0]);
     const spread = (values: number[]) =>

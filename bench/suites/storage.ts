@@ -16,13 +16,14 @@ function loadedBytes(dumpPath: string): number {
 }
 
 /** What a snapshot costs to upload, to keep and to load again. */
-export const storage: Suite = async ({ nodes, dataFolder, dump }) => {
+export const storage: Suite = async ({ nodes, dump }) => {
   const file = await dump('json', nodes);
-  const { ms, body, peakBytes } = await withService(dataFolder, async (service) => ({
-    ...(await service.upload(CLUSTER, file)),
-    peakBytes: service.peakBytes,
-  }));
-  const firstMs = await withService(dataFolder, (service) => timeFit(service, CLUSTER, [freshWorkload(1)]));
+  const { ms, body, peakBytes, firstMs } = await withService(async (service) => {
+    const upload = { ...(await service.upload(CLUSTER, file)), peakBytes: service.peakBytes };
+    await service.stop();
+    await service.start();
+    return { ...upload, firstMs: await timeFit(service, CLUSTER, [freshWorkload(1)]) };
+  });
   const share = (100 * body.storedBytes) / file.bytes;
   const loaded = loadedBytes(file.path);
   printTable(`A dump of ${nodes} nodes and ${megabytes(file.bytes)}`, [

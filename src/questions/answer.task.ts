@@ -2,7 +2,6 @@ import { type QuestionName, QUESTIONS, type RequestOf } from '../engine/contract
 import { ask } from '../engine/index.js';
 import { InputError } from '../engine/input-error.js';
 import type { NewPlan } from '../plans/plans.service.js';
-import type { Task } from '../platform/workers/task.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 import { stripRequest } from './strip-request.js';
 
@@ -57,6 +56,3 @@ export const answerQuestion = snapshotTask<Question, Answer>(
     return { json, plan: { id: planId, question: name, result: resultOf(answer), request: JSON.stringify(stripped) } };
   },
 );
-
-/** Running any task of this module makes the thread import it, and with it the engine. */
-export const loadEngine: Task<null, null> = { module: import.meta.url, name: 'loadEngine', run: () => null };

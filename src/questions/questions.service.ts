@@ -7,7 +7,8 @@ import { PlansService } from '../plans/plans.service.js';
 import { Workers } from '../platform/workers/workers.js';
 import { SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { SnapshotsService } from '../snapshots/snapshots.service.js';
-import { answerQuestion, loadEngine } from './answer.task.js';
+import { answerQuestion } from './answer.task.js';
+import { rehearse } from './rehearsal.task.js';
 
 export interface Asking {
   readonly caller: Principal;
@@ -29,7 +30,7 @@ export class QuestionsService implements OnApplicationBootstrap {
 
   /** The server is ready only when a thread is, so that the first question waits for its snapshot alone. */
   async onApplicationBootstrap(): Promise<void> {
-    await this.workers.questions.use({}, (worker) => worker.run(loadEngine, null));
+    await this.workers.questions.use({}, (worker) => worker.run(rehearse, null));
   }
 
   /** Returns the answer as JSON. */

@@ -1,27 +1,13 @@
 import type { Condition, PodObject } from '../kubernetes/index.js';
 import { labelOf } from '../model/labels.js';
 import type { Pod } from '../model/pod.js';
+import { timeOf } from './timestamps.js';
 
 /** The Job controller removes its own finalizer as soon as it has counted the pod. */
 const JOB_FINALIZER = 'batch.kubernetes.io/job-tracking';
 
 /** A longer gap between binding and Ready is a later recovery, not a start. */
 const LONGEST_STARTUP_SECONDS = 15 * 60;
-
-const REMEMBERED_TIMES = 256;
-const times = new Map<string, number | null>();
-
-/** A pod's times repeat, as do those of pods that were made together, and `Date.parse` is slow. */
-function timeOf(date: string | undefined): number | null {
-  if (date === undefined) return null;
-  let time = times.get(date);
-  if (time === undefined) {
-    if (times.size === REMEMBERED_TIMES) times.clear();
-    const parsed = Date.parse(date);
-    times.set(date, (time = Number.isNaN(parsed) ? null : parsed));
-  }
-  return time;
-}
 
 /** Copies what the engine reads of a pod's metadata and status. */
 export function readStatus(pod: Pod, object: PodObject, nodeIsMissing: boolean): void {

@@ -4,13 +4,18 @@ import type { MessagePort } from 'node:worker_threads';
 
 /** How far the sender may run ahead of the receiver. */
 const WINDOW_BYTES = 8 * 2 ** 20;
+/** A message costs far more than its bytes, so pieces are gathered up to this size while the receiver is busy. */
+const BATCH_BYTES = 2 ** 20;
 /** Small pieces count as this much, which bounds the number of messages in flight too. */
 const MIN_PIECE_BYTES = 4096;
 
 /** Bytes, or the end of the stream. A channel that closes before the end was broken off. */
-type Message = Uint8Array | 'end';
+type Message = Batch | 'end';
 
-const weightOf = (piece: Uint8Array): number => Math.max(piece.length, MIN_PIECE_BYTES);
+interface Batch {
+  readonly pieces: Uint8Array<ArrayBuffer>[];
+  weight: number;
+}
 
 export interface SendOptions {
   /** How long the source may stay silent while the receiver waits for it. */
@@ -25,21 +30,33 @@ export interface SendOptions {
 export function sendBytes(source: Readable, port: MessagePort, { idleSeconds, onIdle }: SendOptions): void {
   let inFlight = 0;
   const idle = setTimeout(() => (inFlight === 0 ? onIdle() : idle.refresh()), idleSeconds * 1000);
+  let batch: Batch = { pieces: [], weight: 0 };
+  const flush = (): void => {
+    if (batch.weight === 0) return;
+    inFlight += batch.weight;
+    port.postMessage(
+      batch satisfies Message,
+      batch.pieces.map(({ buffer }) => buffer),
+    );
+    batch = { pieces: [], weight: 0 };
+    if (inFlight >= WINDOW_BYTES) source.pause();
+  };
   const send = (piece: Buffer): void => {
     idle.refresh();
     // A socket's buffers may be shared, so only a copy can be given away.
-    const copy = new Uint8Array(piece);
-    inFlight += weightOf(copy);
-    port.postMessage(copy satisfies Message, [copy.buffer]);
-    if (inFlight >= WINDOW_BYTES) source.pause();
+    batch.pieces.push(new Uint8Array(piece));
+    batch.weight += Math.max(piece.length, MIN_PIECE_BYTES);
+    if (inFlight === 0 || batch.weight >= BATCH_BYTES) flush();
   };
   const end = (): void => {
     clearTimeout(idle);
+    flush();
     port.postMessage('end' satisfies Message);
   };
   port.on('message', (consumed: number) => {
     inFlight -= consumed;
     if (inFlight < WINDOW_BYTES / 2) source.resume();
+    if (inFlight === 0) flush();
   });
   port.once('close', () => {
     clearTimeout(idle);
@@ -55,7 +72,7 @@ export async function* receiveBytes(port: MessagePort): AsyncGenerator<Uint8Arra
   port.once('close', () => closed.abort());
   for await (const [message] of on(port, 'message', { signal: closed.signal }) as AsyncIterable<[Message]>) {
     if (message === 'end') return;
-    port.postMessage(weightOf(message));
-    yield message;
+    port.postMessage(message.weight);
+    yield* message.pieces;
   }
 }

@@ -7,7 +7,7 @@ const MIB = 2 ** 20;
 /** How long an abandoned task has to reach a checkpoint, which saves its thread and the snapshots loaded there. */
 const GRACE_MS = 2000;
 /** Parsing and answering make mostly short-lived objects, for which V8's default of 16 MB is tight. */
-const YOUNG_GENERATION_MB = 96;
+const YOUNG_GENERATION_MB = 192;
 
 export interface WorkerOptions {
   readonly heapBytes: number;
