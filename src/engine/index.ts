@@ -6,6 +6,7 @@ export { ClusterBuilder } from './loading/cluster-builder.js';
 export type { Cluster } from './model/cluster.js';
 export * from './providers/index.js';
 export { ask } from './questions/ask.js';
+export { rehearse } from './questions/rehearsal.js';
 
 /** Throws an InputError for settings that are well-formed and yet cannot be used. */
 export function checkSettings(settings: ClusterSettings): void {

@@ -50,7 +50,8 @@ export function requestLogger(logger: Logger): HttpLogger {
     quietReqLogger: true,
     quietResLogger: true,
     wrapSerializers: false,
-    serializers: { err: describeError },
+    // Even a quiet logger serialises the request, with its socket and all that this leads to.
+    serializers: { err: describeError, req: () => undefined },
     customAttributeKeys: { reqId: 'requestId' },
     customLogLevel: (request, response): Level => {
       if (response.statusCode >= 500) return 'warn';

@@ -8,7 +8,7 @@ import { Workers } from '../platform/workers/workers.js';
 import { SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { SnapshotsService } from '../snapshots/snapshots.service.js';
 import { answerQuestion } from './answer.task.js';
-import { rehearse } from './rehearsal.task.js';
+import { warmUp } from './warm-up.task.js';
 
 export interface Asking {
   readonly caller: Principal;
@@ -30,7 +30,7 @@ export class QuestionsService implements OnApplicationBootstrap {
 
   /** The server is ready only when a thread is, so that the first question waits for its snapshot alone. */
   async onApplicationBootstrap(): Promise<void> {
-    await this.workers.questions.use({}, (worker) => worker.run(rehearse, null));
+    await this.workers.questions.use({}, (worker) => worker.run(warmUp, null));
   }
 
   /** Returns the answer as JSON. */
