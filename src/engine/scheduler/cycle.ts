@@ -40,6 +40,10 @@ export interface Scoring {
 const readStatus = (_check: Named<NodeCheck>, _node: ClusterNode, status: Status): Status => status;
 const readMessages = ({ prepared }: Named<NodeCheck>, node: ClusterNode): readonly string[] => prepared.messages(node);
 
+function scoresOf(prepared: AbsoluteScore | RelativeScore, candidates: Candidates): readonly number[] {
+  return 'score' in prepared ? candidates.nodes.map((node) => prepared.score(node)) : prepared.scoreAll(candidates);
+}
+
 /** A profile's plugins, prepared for one pod shape. It follows the cluster's changes, so all such pods can use it in turn. */
 export class Cycle {
   checks: readonly Named<NodeCheck>[] = [];
@@ -143,10 +147,7 @@ export class Cycle {
   scoreColumns(candidates: Candidates): ScoreColumn[] {
     return this.scoring.scores.map(({ plugin, weight, prepared }) => ({
       plugin,
-      scores:
-        'score' in prepared
-          ? candidates.nodes.map((node) => weight * prepared.score(node))
-          : prepared.scoreAll(candidates).map((score) => weight * score),
+      scores: scoresOf(prepared, candidates).map((score) => weight * score),
     }));
   }
 
@@ -154,16 +155,27 @@ export class Cycle {
   best(candidates: Candidates): ClusterNode | null {
     const { nodes } = candidates;
     if (nodes.length <= 1) return nodes[0] ?? null;
-    const columns = this.scoreColumns(candidates);
+    const totals = this.totals(candidates);
     let best: ClusterNode | null = null;
     let bestTotal = -1;
-    for (const [i, node] of nodes.entries()) {
-      let total = 0;
-      for (const { scores } of columns) total += scores[i] ?? 0;
-      if (total > bestTotal || (total === bestTotal && best !== null && node.name < best.name))
-        [best, bestTotal] = [node, total];
-    }
+    nodes.forEach((node, i) => {
+      const total = totals[i] ?? 0;
+      if (total < bestTotal || (total === bestTotal && best !== null && best.name < node.name)) return;
+      best = node;
+      bestTotal = total;
+    });
     return best;
+  }
+
+  private totals(candidates: Candidates): number[] {
+    const { nodes, absoluteTotals } = candidates;
+    const totals = absoluteTotals?.slice() ?? nodes.map(() => 0);
+    for (const { weight, prepared } of this.scoring.scores) {
+      if (absoluteTotals && 'score' in prepared) continue;
+      const scores = scoresOf(prepared, candidates);
+      for (let i = 0; i < totals.length; i++) totals[i] = (totals[i] ?? 0) + weight * (scores[i] ?? 0);
+    }
+    return totals;
   }
 
   private judge<T>(

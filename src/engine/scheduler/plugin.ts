@@ -53,6 +53,8 @@ export interface Filter {
 export interface Candidates {
   readonly nodes: readonly ClusterNode[];
   readonly sizes: readonly number[];
+  /** Each node's weighted total of absolute scores, where that is known already. */
+  readonly absoluteTotals?: readonly number[];
 }
 
 /** A score from 0 to 100 that a node has by itself. */

@@ -65,7 +65,8 @@ export const nodeResourcesFit: Scorer = {
     return {
       key: parts.map(({ name, amount }) => `${name}=${amount}`).join(),
       score(node) {
-        let [sum, weights] = [0, 0];
+        let sum = 0;
+        let weights = 0;
         for (const { weight, amount, requested, allocatable } of parts) {
           const total = allocatable.at(node);
           if (total === 0) continue;

@@ -46,7 +46,8 @@ export const podTopologySpread: Scorer = {
           weight: Math.log(domainsAmong(candidates, spread, ignored) + 2),
           slack: spread.constraint.maxSkew - 1,
         }));
-        let [min, max] = [Infinity, 0];
+        let min = Infinity;
+        let max = 0;
         const raws = candidates.nodes.map((node, i) => {
           if (ignored[i]) return IGNORED;
           let sum = 0;

@@ -78,6 +78,11 @@ export class Ranking {
     });
   }
 
+  /** What the rule last gave a feasible node. */
+  ratingOf(node: ClusterNode): number {
+    return Math.floor(this.storage.priority[node.index] ?? 0);
+  }
+
   private rate(node: ClusterNode): void {
     this.ratedAt[node.index] = this.position;
     const score = node.present ? this.rule.rate(node) : INFEASIBLE;

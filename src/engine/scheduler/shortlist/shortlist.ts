@@ -1,7 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle } from '../cycle.js';
 import type { DomainTally } from '../domain-tally.js';
-import type { Candidates } from '../plugin.js';
+import { type Candidates, type NodeCheck, PASS } from '../plugin.js';
 import { rankingFor } from './ranking-rule.js';
 import type { Ranking, Tag } from './ranking.js';
 
@@ -13,6 +13,7 @@ import type { Ranking, Tag } from './ranking.js';
 export class Shortlist {
   private ranking: Ranking | null = null;
   private rankedChecks: Cycle['checks'] | null = null;
+  private countingChecks: readonly NodeCheck[] = [];
   private nodeTallies: readonly DomainTally[] = [];
   /** Stands for this shortlist in a ranking, which lives longer and should not keep it alive. */
   private token = {};
@@ -28,12 +29,21 @@ export class Shortlist {
 
     const nodes: ClusterNode[] = [];
     const sizes: number[] = [];
+    const absoluteTotals: number[] = [];
     ranking.forEachGroup((best, size) => {
-      if (!cycle.passes(best)) return;
+      if (!this.passes(best)) return;
       nodes.push(best);
       sizes.push(size);
+      absoluteTotals.push(ranking.ratingOf(best));
     });
-    return { nodes, sizes };
+    return { nodes, sizes, absoluteTotals };
+  }
+
+  /** A ranked node has passed the other checks, unless it must also make room for nominated pods. */
+  private passes(node: ClusterNode): boolean {
+    if (node.nominated.length > 0) return this.cycle.passes(node);
+    for (const check of this.countingChecks) if (check.status(node) !== PASS) return false;
+    return true;
   }
 
   private currentRanking(): Ranking | null {
@@ -41,6 +51,7 @@ export class Shortlist {
       const ranking = rankingFor(this.cycle);
       if (ranking !== this.ranking) this.token = {};
       this.ranking = ranking;
+      this.countingChecks = this.cycle.checks.map(({ prepared }) => prepared).filter(({ tallies }) => tallies);
       this.nodeTallies = this.cycle.tallies.filter(({ topology }) => topology.unique);
       this.rankedChecks = this.cycle.checks;
     }
