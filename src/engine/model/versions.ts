@@ -21,6 +21,8 @@ export interface VersionRules {
   readonly pollTimeoutIsGlobal: boolean;
   readonly reportsFailedBudgetSync: boolean;
   readonly nodeGraceSeconds: number;
+  /** A Job with Ready pods cannot write its status during a backoff, and so keeps its finalizer on those that ended. */
+  readonly jobHoldsPodsInBackoff: boolean;
 }
 
 const V1_31: VersionRules = {
@@ -40,10 +42,21 @@ const V1_31: VersionRules = {
   pollTimeoutIsGlobal: true,
   reportsFailedBudgetSync: false,
   nodeGraceSeconds: 40,
+  jobHoldsPodsInBackoff: false,
 };
 
 const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<VersionRules>])[] = [
-  [32, 0, { countsUnnamedNodes: true, defaultsEachContainer: true, pollTimeoutIsGlobal: false, nodeGraceSeconds: 50 }],
+  [
+    32,
+    0,
+    {
+      countsUnnamedNodes: true,
+      defaultsEachContainer: true,
+      pollTimeoutIsGlobal: false,
+      nodeGraceSeconds: 50,
+      jobHoldsPodsInBackoff: true,
+    },
+  ],
   [
     33,
     0,

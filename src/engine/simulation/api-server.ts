@@ -73,22 +73,27 @@ export class ApiServer {
     controllers.podChanged(pod);
   }
 
-  /** The pod's object goes. */
+  /** The pod ends and frees its room. Its object goes too, unless its controller holds that. */
   removePod(pod: Pod): void {
     if (pod.gone) return;
-    const { cluster, clock, recorder, kubelets, queue, controllers } = this.simulation;
+    const { cluster, recorder, kubelets, queue, controllers } = this.simulation;
     const heldRoom = (pod.node !== null && !pod.finished) || pod.nominatedNode !== null;
     warnAboutRemoving(this.simulation.session, pod);
     recorder.departing(pod, false);
     if (refundPod(cluster, pod)) controllers.quotaFreed(pod.shape.namespace);
     cluster.removePod(pod);
 
-    const departure = recorder.departures.get(pod);
-    if (departure) departure.goneAt = clock.seconds;
-    recorder.event('POD_GONE', pod);
+    if (!controllers.holds(pod)) this.reportGone(pod);
     kubelets.released(pod);
     if (heldRoom) queue.podGone(pod);
     controllers.podChanged(pod);
+  }
+
+  reportGone(pod: Pod): void {
+    const { clock, recorder } = this.simulation;
+    const departure = recorder.departures.get(pod);
+    if (departure) departure.goneAt = clock.seconds;
+    recorder.event('POD_GONE', pod);
   }
 
   private refuse({ controller }: PodOrder, message: string): null {

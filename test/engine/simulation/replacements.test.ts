@@ -65,6 +65,17 @@ describe('a Job', () => {
     expect([answer.outcome, answer.recovered, warningCodes(answer)]).toEqual(['COMPLETED', false, ['JOB_FAILS']]);
   });
 
+  it.each([
+    ['v1.34.3', ['a', 'a', 'b'], 20, ['JOB_HOLDS_PODS']],
+    ['v1.34.3', ['a', 'a'], 2, []],
+    ['v1.31.4', ['a', 'a', 'b'], 2, []],
+  ])('on %s with pods on %j lets the evicted ones go at %d s', async (version, nodes, seconds, warnings) => {
+    const objects = [node('a'), node('b'), running(job('batch', { replicas: nodes.length }), nodes)];
+    const answer = await (await Lab.of(objects, { version })).drain('a', {});
+    expect(answer.pods.map((it) => it.goneAtSeconds)).toEqual([seconds, seconds]);
+    expect([answer.durationSeconds, warningCodes(answer)]).toEqual([seconds + 1, warnings]);
+  });
+
   it('warns of an index that is not tried again', async () => {
     const answer = await drain([batch({ completionMode: 'Indexed', completions: 5, backoffLimitPerIndex: 0 })]);
     expect(warningCodes(answer)).toEqual(['JOB_FAILS']);

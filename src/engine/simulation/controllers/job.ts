@@ -36,10 +36,19 @@ export class JobController {
   /** Disrupted pods that count only once they have ended, and what their failure policy does then. */
   private readonly ending = new Map<Pod, string>();
 
+  /** Disrupted pods that still have the Job's finalizer. */
+  private readonly tracked = new Set<Pod>();
+
   constructor(private readonly simulation: Simulation) {}
+
+  /** Whether the pod's object stays, even if the pod has ended. */
+  holds(pod: Pod): boolean {
+    return this.tracked.has(pod);
+  }
 
   podDisrupted(pod: Pod, deleter: Deleter): void {
     const spec = specOf(pod.controller);
+    if (this.simulation.cluster.rules.jobHoldsPodsInBackoff && pod.controller.exists) this.tracked.add(pod);
     if (waitsForOldPods(spec)) this.ending.set(pod, actionFor(spec, deleter));
     else this.countFailure(pod.controller, actionFor(spec, deleter));
   }
@@ -51,11 +60,29 @@ export class JobController {
     }
     const active = [...controller.pods].filter((pod) => pod.active).sort(byPodId);
     for (const pod of active.slice(controller.replicas)) api.deletePod(pod, 'CONTROLLER');
-    if (clock.now < (this.backoffs.get(controller)?.until ?? 0)) return;
     const holding = waitsForOldPods(specOf(controller))
       ? countOf(controller.pods, (pod) => !pod.finished)
       : active.length;
-    createReplicas(this.simulation, controller, controller.replicas - holding);
+    const missing = controller.replicas - holding;
+    const backsOff = missing > 0 && clock.now < (this.backoffs.get(controller)?.until ?? 0);
+    this.removeFinalizers(controller, backsOff && active.some((pod) => pod.ready));
+    if (!backsOff) createReplicas(this.simulation, controller, missing);
+  }
+
+  private removeFinalizers(controller: Controller, isStalled: boolean): void {
+    const { api, session } = this.simulation;
+    for (const pod of this.tracked) {
+      if (pod.controller !== controller || this.ending.has(pod)) continue;
+      if (!isStalled) {
+        this.tracked.delete(pod);
+        if (pod.gone) api.reportGone(pod);
+      } else if (pod.gone) {
+        const message =
+          "Its removed pods stay Terminating until the Job's backoff ends, because others are still Ready. " +
+          'That is a fault of Kubernetes since v1.32. With a patch release from after June 2026 they may go sooner.';
+        session.warnings.add('JOB_HOLDS_PODS', describeWorkload(controller.workload.ref), message, 'INFO');
+      }
+    }
   }
 
   private countFailure(controller: Controller, action: string): void {

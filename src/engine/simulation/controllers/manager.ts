@@ -48,6 +48,11 @@ export class ControllerManager {
     if (pod.controller.kind === 'Job') this.jobs.podDisrupted(pod, deleter);
   }
 
+  /** Whether a controller's finalizer keeps the pod's object. */
+  holds(pod: Pod): boolean {
+    return this.jobs.holds(pod);
+  }
+
   nodeChanged(node: ClusterNode): void {
     for (const controller of this.simulation.cluster.workloads.daemonSets) {
       this.daemonSet(controller).nodeChanged(node);

@@ -42,7 +42,7 @@ export class PodRemoval implements Waiter {
 
   /** Polls at once, then on every full second from now. */
   awaitDeletion(): void {
-    const { clock } = this.simulation;
+    const { clock, controllers } = this.simulation;
     const start = clock.now;
     this.bounded ||= this.options.skipWaitForDeleteTimeoutSeconds > 0;
     this.seen = -1;
@@ -53,7 +53,8 @@ export class PodRemoval implements Waiter {
       else this.client.send('core', this, hear, Phase.POLL);
     };
     const hear = (): void => {
-      if (this.pod.gone || isOverdue(this.pod, this.options, this.simulation.time)) {
+      const isGone = this.pod.gone && !controllers.holds(this.pod);
+      if (isGone || isOverdue(this.pod, this.options, this.simulation.time)) {
         this.end('GONE');
         return;
       }
