@@ -1,6 +1,8 @@
-import { createReadStream, readFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { ServerProcess } from '../test/api/support/process.js';
 import { createStorage, type Storage } from '../test/api/support/storage.js';
 import type { Dump } from './dump.js';
@@ -42,12 +44,20 @@ export class Service {
     return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
   }
 
-  upload(cluster: string, dump: Dump): Promise<Timed<Uploaded>> {
-    return this.send(
+  /** Sent by curl, so that this process's other work cannot hold it up. */
+  async upload(cluster: string, dump: Dump): Promise<Timed<Uploaded>> {
+    const url = `${this.url}/v1/clusters/${cluster}/snapshots`;
+    const start = performance.now();
+    const { stdout } = await promisify(execFile)('curl', [
+      '-sS',
+      '--fail-with-body',
+      '-X',
       'POST',
-      `/v1/clusters/${cluster}/snapshots`,
-      createReadStream(dump.path, { highWaterMark: 2 ** 20 }),
-    );
+      '-T',
+      dump.path,
+      url,
+    ]);
+    return { ms: performance.now() - start, body: JSON.parse(stdout) as Uploaded };
   }
 
   post<Body>(cluster: string, question: string, body: object): Promise<Timed<Body>> {
@@ -55,7 +65,7 @@ export class Service {
   }
 
   /** Timed until the last byte of the answer has arrived. */
-  async send<Body>(method: string, path: string, body: string | NodeJS.ReadableStream = ''): Promise<Timed<Body>> {
+  async send<Body>(method: string, path: string, body = ''): Promise<Timed<Body>> {
     const start = performance.now();
     const [status, answer] = await new Promise<[number, string]>((resolve, reject) => {
       const outgoing = request(
@@ -65,8 +75,7 @@ export class Service {
           text(response).then((received) => resolve([response.statusCode ?? 0, received]), reject);
         },
       ).on('error', reject);
-      if (typeof body === 'string') outgoing.end(body);
-      else body.pipe(outgoing);
+      outgoing.end(body);
     });
     const ms = performance.now() - start;
     if (status >= 300) throw new HttpError(status, answer);
