@@ -53,7 +53,7 @@ export class ClusterBuilder {
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
     cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
-    findIdleVolumes(cluster);
+    if (cluster.rules.countsIdleVolumes) findIdleVolumes(cluster);
     findLeftOutKinds(cluster, pods);
     cluster.warnings = snapshotWarnings(cluster, pods);
     return cluster;

@@ -4,10 +4,14 @@ export interface VersionRules {
   readonly countsUnnamedNodes: boolean;
   /** In scores, the stand-in for a missing request is given per container, not per phase of the pod. */
   readonly defaultsEachContainer: boolean;
+  /** A volume that is attached, and that no pod uses, counts towards its node's limit. */
+  readonly countsIdleVolumes: boolean;
   readonly volumeAffinityMessage: string;
   readonly balancesEmptyPods: boolean;
   readonly countsSidecarPorts: boolean;
   readonly resizesInPlace: boolean;
+  /** A hard spread with no eligible node at all ends in an error, and not in the usual message. */
+  readonly failsWithoutSpreadDomains: boolean;
   /** Dynamic resource allocation is on, which changes the end of the message. */
   readonly hasResourceClaims: boolean;
   readonly oversizedIsUnresolvable: boolean;
@@ -28,10 +32,12 @@ export interface VersionRules {
 const V1_31: VersionRules = {
   countsUnnamedNodes: false,
   defaultsEachContainer: false,
+  countsIdleVolumes: false,
   volumeAffinityMessage: 'node(s) had volume node affinity conflict',
   balancesEmptyPods: true,
   countsSidecarPorts: false,
   resizesInPlace: false,
+  failsWithoutSpreadDomains: true,
   hasResourceClaims: false,
   oversizedIsUnresolvable: false,
   hasPodLevelResources: false,
@@ -52,6 +58,7 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
     {
       countsUnnamedNodes: true,
       defaultsEachContainer: true,
+      countsIdleVolumes: true,
       pollTimeoutIsGlobal: false,
       nodeGraceSeconds: 50,
       jobHoldsPodsInBackoff: true,
@@ -64,6 +71,7 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       volumeAffinityMessage: "node(s) didn't match PersistentVolume's node affinity",
       balancesEmptyPods: false,
       resizesInPlace: true,
+      failsWithoutSpreadDomains: false,
     },
   ],
   [33, 6, { countsSidecarPorts: true }],

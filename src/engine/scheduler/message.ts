@@ -68,8 +68,19 @@ export function failureMessage(cycle: Cycle): string {
   if (cluster.nodes.all.length === 0) return 'no nodes available to schedule pods';
   const { error } = cycle.scoring;
   if (!rejection && error !== null && cycle.feasibleNodes().nodes.length > 1) return error;
+  const failure = rejection ? undefined : filterError(cycle);
+  if (failure !== undefined) return failure;
   const body = rejection?.prepared.rejection ?? histogram(cycle, (node) => cycle.messagesOn(node));
   return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle)}`.trimEnd();
+}
+
+function filterError(cycle: Cycle): string | undefined {
+  if (!cycle.checks.some(({ prepared }) => prepared.error)) return undefined;
+  for (const node of cycle.cluster.nodes.all) {
+    const error = cycle.inspect(node, ({ prepared }) => prepared.error?.(node) ?? '');
+    if (error) return error;
+  }
+  return undefined;
 }
 
 /** A pod that names its node never meets the scheduler. */

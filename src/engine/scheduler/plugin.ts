@@ -31,6 +31,8 @@ export interface NodeCheck extends Dependencies {
   messages(node: ClusterNode): readonly string[];
   /** For one of those messages: the figures, label or pod behind it. */
   detail(node: ClusterNode, message: string): string;
+  /** For a node that fails: the error, if any, with which the scheduler then gives up, in place of its message. */
+  readonly error?: (node: ClusterNode) => string | undefined;
   /** Where the pod names its nodes: those, by name. No other node can pass. */
   readonly only?: readonly ClusterNode[];
 }

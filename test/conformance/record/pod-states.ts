@@ -22,5 +22,6 @@ export const isWaitingForClaim = (message: string): boolean =>
 
 export function isUnschedulable(pod: PodObject): boolean {
   const { reason, message = '' } = conditionOf(pod, 'PodScheduled') ?? {};
-  return reason === 'Unschedulable' && !isWaitingForClaim(message);
+  const hasFailed = reason === 'SchedulerError' && message.includes('number of domains');
+  return hasFailed || (reason === 'Unschedulable' && !isWaitingForClaim(message));
 }

@@ -5,6 +5,7 @@ import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js'
 import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';
 
 const MESSAGE = "node(s) didn't match pod topology spread constraints";
+const NO_DOMAINS = 'failed to retrieve the number of domains by topology key';
 
 interface HardSpread extends SpreadCount {
   /** 1 where the pod counts towards its own constraint. */
@@ -32,6 +33,8 @@ export const podTopologySpread: Filter = {
     }));
     const broken = (node: ClusterNode): HardSpread | undefined =>
       spreads.find((spread) => !spread.tally.topology.covers(node) || skewOn(node, spread) > spread.constraint.maxSkew);
+    const [first] = spreads;
+    const hasNoDomains = cluster.rules.failsWithoutSpreadDomains && first?.domainCount === 0;
 
     return {
       tallies: spreads.map(({ tally }) => tally),
@@ -42,6 +45,7 @@ export const podTopologySpread: Filter = {
       },
       messages: (node) => [broken(node)?.tally.topology.covers(node) ? MESSAGE : `${MESSAGE} (missing required label)`],
       detail: (node) => describe(node, broken(node)),
+      error: hasNoDomains ? (node) => (first.tally.topology.covers(node) ? NO_DOMAINS : undefined) : undefined,
     };
   },
 };
