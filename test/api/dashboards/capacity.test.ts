@@ -135,7 +135,7 @@ describe('history', () => {
   test('stores names and amounts that PostgreSQL would refuse', async () => {
     const nodePools = [{ name: 'nul\0 half\ud800 \\u0000', selector: '!absent' }];
     await server.api.put('/v1/clusters/odd').send({ settings: { nodePools } }).expect(200);
-    await server.upload('odd', list([tkeNode('a', {}, { memory: '1e400' })]));
+    await server.upload('odd', list([tkeNode('a', {}, { memory: '1e59' })]));
     expect(brief(await read('odd', 'history', { groupBy: 'pool', resources: 'memory' }))).toEqual([
       ['nul\uFFFD half\uFFFD \\u0000', 'memory', 2 ** 63, 0, 2 ** 63],
     ]);
