@@ -50,6 +50,14 @@ describe('the page', () => {
     await field('Token').waitFor();
   });
 
+  test('lets a reader plan a drain, and not save it', async () => {
+    const { secret } = (await server.api.post('/v1/tokens').send({ name: 'planner', role: 'READ' })).body;
+    await visitor.signIn(secret, '#/drain?cluster=demo&node=general-1');
+    const save = card('Verdict').getByRole('button', { name: 'Save and share' });
+    expect(await save.isDisabled()).toBe(true);
+    expect(await save.getAttribute('title')).toContain('UPLOAD role');
+  });
+
   test('says when the server is out of reach, and tries again', async () => {
     await open('#/fit?cluster=demo');
     await field('Manifest').waitFor();

@@ -12,6 +12,7 @@ import { FitView } from '../views/fit/fit-view.js';
 import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
 import { PlanView } from '../views/plans/plan-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
+import { MayStore } from './access.js';
 import { Header, TABS } from './header.js';
 import { linkTo, type Route, useRoute } from './route.js';
 import { SignIn } from './sign-in.js';
@@ -51,8 +52,7 @@ function View({ route: { view, id, params }, shell, cluster, dump }: ViewProps):
   const known = shell.clusters.find(({ name }) => name === cluster);
   if (view === 'plans' && known) return <PlansView cluster={known.name} />;
   if (view === 'upload' || !known?.snapshot) {
-    const allowed = shell.viewer.role !== 'READ';
-    return <UploadView cluster={cluster} isFirst={!known?.snapshot} allowed={allowed} {...dump} />;
+    return <UploadView cluster={cluster} isFirst={!known?.snapshot} {...dump} />;
   }
   if (view === 'fit') return <FitView cluster={known.name} />;
   if (view === 'drain') return <DrainView cluster={known.name} node={params.get('node')} />;
@@ -77,7 +77,7 @@ function Console(): JSX.Element {
   return (
     <Await loaded={loaded}>
       {(shell) => (
-        <>
+        <MayStore.Provider value={shell.viewer.role !== 'READ'}>
           <Header
             view={route.view}
             cluster={cluster}
@@ -97,7 +97,7 @@ function Console(): JSX.Element {
               />
             )}
           </main>
-        </>
+        </MayStore.Provider>
       )}
     </Await>
   );

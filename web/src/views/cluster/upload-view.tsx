@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { upload } from '../../api/client.js';
 import { useAction } from '../../api/use-action.js';
 import { bytes, percent } from '../../lib/format.js';
+import { MayStore } from '../../shell/access.js';
 import { linkTo } from '../../shell/route.js';
 import { Checkbox, Form, TextField } from '../../ui/form.js';
 import { Card, Copyable } from '../../ui/parts.js';
@@ -23,16 +24,16 @@ interface Props extends Dump {
   cluster?: string;
   /** Whether the cluster has no snapshot yet. */
   isFirst: boolean;
-  allowed: boolean;
 }
 
-export function UploadView({ cluster, isFirst, allowed, file, onFile, onUploaded }: Props): JSX.Element {
+export function UploadView({ cluster, isFirst, file, onFile, onUploaded }: Props): JSX.Element {
+  const mayStore = useContext(MayStore);
   const [name, setName] = useState(cluster);
   const [hasAllKinds, setHasAllKinds] = useState(false);
   const [sent, setSent] = useState(0);
   const { run, running, error } = useAction();
   const title = isFirst ? (cluster ? `There is no snapshot of ${cluster}` : 'Add your first cluster') : 'Upload a dump';
-  if (!allowed) return <Empty title={title}>Uploading needs a token with the UPLOAD role.</Empty>;
+  if (!mayStore) return <Empty title={title}>Uploading needs a token with the UPLOAD role.</Empty>;
 
   const send = async (): Promise<void> => {
     if (!file || !name) throw new Error(file ? 'Give the cluster a name.' : 'Choose a dump first.');
