@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { getOrCreate } from '../src/engine/model/collections.js';
+import { getOrCreate } from '../src/engine/base/collections.js';
 import { installedVersion } from '../test/support/kubernetes/programs.js';
 import { type Dump, writeDump } from './dump.js';
 import { timeKubeScheduler } from './kube-scheduler.js';

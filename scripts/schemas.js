@@ -9,10 +9,10 @@ import { consoleTypes } from './lib/console-types.js';
 import { inRoot, write } from './lib/project.js';
 
 await build();
-const { createApp } = await import('../dist/app.js');
-const { Config } = await import('../dist/platform/config.js');
-const { openApiDocument } = await import('../dist/platform/http/openapi.js');
-const { createLogger } = await import('../dist/platform/logger.js');
+const { createApp } = await import('../dist/server/app.js');
+const { Config } = await import('../dist/server/platform/config.js');
+const { openApiDocument } = await import('../dist/server/platform/http/openapi.js');
+const { createLogger } = await import('../dist/server/platform/logger.js');
 
 const config = new Config({ STOWAGE_LOG_LEVEL: 'warn' });
 // The pool never connects, since nothing is asked.

@@ -1,5 +1,5 @@
-import { StartupError } from './platform/errors/startup-error.js';
-import { serve } from './serve.js';
+import { StartupError } from './server/platform/errors/startup-error.js';
+import { serve } from './server/serve.js';
 
 try {
   await serve();

@@ -6,7 +6,7 @@ const RECORD = inRoot('.cache/compiled.json');
 
 function generatePrismaClient() {
   const inputs = [inRoot('prisma/schema.prisma'), inRoot('node_modules/prisma/package.json')];
-  return unlessFresh(inRoot('src/generated/prisma/.stamp'), inputs, () =>
+  return unlessFresh(inRoot('src/server/generated/prisma/.stamp'), inputs, () =>
     run(process.execPath, [inRoot('node_modules/prisma/build/index.js'), 'generate', '--no-hints'], {
       // Generating never runs the schema engine. Naming any file as that engine skips its download.
       PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { lstat, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import { decodeText, DEFAULT_LIMITS, readManifest, type DumpFile } from '../ingest/index.js';
 import { ManifestDocuments } from '../ingest/syntax/manifest-documents.js';
 import { isFields, type Fields } from '../ingest/values.js';

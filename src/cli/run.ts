@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../engine/input-error.js';
-import { RELEASE } from '../platform/package.js';
+import { InputError } from '../engine/base/input-error.js';
+import { RELEASE } from '../runtime/package.js';
 import { addCapacityCommands } from './commands/capacity.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';

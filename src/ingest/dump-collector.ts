@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import { KINDS, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
 import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
-import { Inventory } from './inventory.js';
+import { Census } from './census.js';
 import { faultOfKindName, isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
-import type { ReadingOptions } from './schema/reading.js';
-import { reduce, titleOf } from './schema/reduce.js';
+import type { ReadingOptions } from './reduce/reading.js';
+import { reduce, titleOf } from './reduce/reduce.js';
 import type { DumpSink } from './syntax/source.js';
 import { countNodes } from './syntax/yaml-value.js';
 import { evidentKind, UntypedItems } from './untyped-items.js';
@@ -20,7 +20,7 @@ export interface ObjectOutput {
 
 /** Turns the values of a split dump into reduced objects, each once. */
 export class DumpCollector implements DumpSink {
-  readonly inventory: Inventory;
+  readonly census: Census;
   header: ExportHeader | null = null;
   /** Where kubectl first reported a failure. */
   kubectlErrorPlace: string | null = null;
@@ -34,7 +34,7 @@ export class DumpCollector implements DumpSink {
     private readonly output: ObjectOutput,
     private readonly limits: IngestLimits,
   ) {
-    this.inventory = new Inventory(limits);
+    this.census = new Census(limits);
     const salt = randomBytes(16).toString('base64url');
     this.options = { strict: false, keepsLaterFields: true, salt, limits, lastRead: new Map() };
   }
@@ -61,7 +61,7 @@ export class DumpCollector implements DumpSink {
 
   async endList(list: Fields): Promise<void> {
     const kind = keptKind(itemKindOf(list) ?? '', textAt(list, 'apiVersion'));
-    if (kind !== undefined) this.inventory.markListed(kind);
+    if (kind !== undefined) this.census.markListed(kind);
     for (const batch of this.untyped.release()) {
       for (const item of batch) this.accept(item, list);
       await this.output.drain();
@@ -103,7 +103,7 @@ export class DumpCollector implements DumpSink {
         ? `object ${this.objectCount} of the dump, ${kind}`
         : `dump[${titleOf(raw)}]`;
     const { object } = reduce(kind, raw, this.options, place);
-    if (this.inventory.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);
+    if (this.census.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);
   }
 
   /** Of all other built-in kinds only two matter: a list inside a list, as `jq -s` makes, and the API server's refusal. */
@@ -117,7 +117,7 @@ export class DumpCollector implements DumpSink {
     if (!kind.endsWith('List') || !Array.isArray(raw.items)) return;
     countNodes(raw, Infinity, { limits: this.limits, place: this.place });
     const itemKind = keptKind(itemKindOf(raw) ?? '', textAt(raw, 'apiVersion'));
-    if (itemKind !== undefined) this.inventory.markListed(itemKind);
+    if (itemKind !== undefined) this.census.markListed(itemKind);
     for (const item of raw.items) this.accept(this.expectFields(item), raw);
   }
 
@@ -128,7 +128,7 @@ export class DumpCollector implements DumpSink {
     }
     this.header = header;
     this.options = { ...this.options, salt: header.salt };
-    for (const kind of header.kinds) this.inventory.markListed(kind);
+    for (const kind of header.kinds) this.census.markListed(kind);
   }
 
   private expectFields(value: unknown): Fields {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import type { Kind } from '../engine/kubernetes/index.js';
 import { decodeChunk } from './chunks/decode-chunk.js';
 import { keptKind } from './kind-names.js';

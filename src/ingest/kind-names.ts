@@ -1,6 +1,6 @@
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import { groupOf, KINDS, type Kind } from '../engine/kubernetes/index.js';
-import { quoted } from './schema/scalars.js';
+import { quoted } from './reduce/scalars.js';
 import { nearest } from './spelling.js';
 
 export const ALL_KINDS = Object.keys(KINDS) as readonly Kind[];

@@ -1,4 +1,4 @@
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 
 export interface IngestLimits {
   /** A dump, after unpacking. */

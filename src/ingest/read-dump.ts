@@ -1,5 +1,5 @@
 import type { Warning } from '../engine/contract/common.js';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
 import { ChunkWriter } from './chunks/chunk-writer.js';
 import { DumpCollector, type ObjectOutput } from './dump-collector.js';
@@ -89,17 +89,17 @@ export async function readDumpFiles(
     }
   }
 
-  const { inventory, header, kubectlErrorPlace } = collector;
-  if ((inventory.counts.Node ?? 0) === 0) throw noNodes(bytes, kubectlErrorPlace);
+  const { census, header, kubectlErrorPlace } = collector;
+  if ((census.counts.Node ?? 0) === 0) throw noNodes(bytes, kubectlErrorPlace);
   await writer?.end();
-  for (const kind of options.kinds ?? []) inventory.markListed(kind);
+  for (const kind of options.kinds ?? []) census.markListed(kind);
   return {
     salt: collector.salt,
-    kinds: inventory.kinds,
-    kubernetesVersion: options.kubernetesVersion ?? header?.kubernetesVersion ?? inventory.newestKubeletVersion,
+    kinds: census.kinds,
+    kubernetesVersion: options.kubernetesVersion ?? header?.kubernetesVersion ?? census.newestKubeletVersion,
     takenAt: options.takenAt ?? header?.takenAt ?? null,
-    counts: inventory.counts,
-    warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...inventory.warnings],
+    counts: census.counts,
+    warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...census.warnings],
     bytes,
   };
 }

@@ -1,12 +1,12 @@
 import type { Warning } from '../engine/contract/common.js';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import type { Manifest } from '../engine/inputs.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
 import { isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
 import { faultOfType, holdsPodTemplate, isIdleHook, RETIRED_VERSION } from './manifest-kinds.js';
-import type { ReadingOptions } from './schema/reading.js';
-import { reduce, titleOf } from './schema/reduce.js';
+import type { ReadingOptions } from './reduce/reading.js';
+import { reduce, titleOf } from './reduce/reduce.js';
 import { ManifestDocuments } from './syntax/manifest-documents.js';
 import { isFields, isList, textAt, type Fields } from './values.js';
 

@@ -3,8 +3,8 @@ import { dump } from 'js-yaml';
 import { WORKLOAD_KINDS } from './kind-names.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { ManifestReader, type ManifestOptions } from './read-manifest.js';
-import { Reading } from './schema/reading.js';
-import { READERS } from './schema/reduce.js';
+import { Reading } from './reduce/reading.js';
+import { READERS } from './reduce/reduce.js';
 import { valueAt } from './values.js';
 
 const REMOVED = '[removed]';

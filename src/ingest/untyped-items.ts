@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { InputError } from '../engine/input-error.js';
+import { InputError } from '../engine/base/input-error.js';
 import type { Kind } from '../engine/kubernetes/index.js';
 import { kindNamed } from './kind-names.js';
 import { MIB } from './limits.js';

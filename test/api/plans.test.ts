@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { RELEASE } from '../../src/platform/package.js';
+import { RELEASE } from '../../src/runtime/package.js';
 import { dumpOf, manifestOf } from './support/dumps.js';
 import { useServer } from './support/server.js';
 

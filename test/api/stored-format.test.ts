@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { migrate } from '../../src/platform/database/migrate.js';
+import { migrate } from '../../src/server/platform/database/migrate.js';
 import { EXAMPLE_MANIFEST } from './support/dumps.js';
 import { inRoot } from './support/process.js';
 import { TestServer } from './support/server.js';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
-import { Config } from '../../src/platform/config.js';
+import { Config } from '../../src/server/platform/config.js';
 import { programPath } from '../support/kubernetes/programs.js';
 
 const FILE = fileURLToPath(new URL('../../docker-compose.yml', import.meta.url));

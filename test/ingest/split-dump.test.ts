@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
-import { InputError } from '../../src/engine/input-error.js';
+import { InputError } from '../../src/engine/base/input-error.js';
 import { DEFAULT_LIMITS } from '../../src/ingest/index.js';
 import { splitDump } from '../../src/ingest/syntax/split-dump.js';
 import { TextWindow } from '../../src/ingest/text/text-window.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { dump } from 'js-yaml';
-import { InputError } from '../../src/engine/input-error.js';
+import { InputError } from '../../src/engine/base/input-error.js';
 import type { KubeObject } from '../../src/engine/kubernetes/index.js';
 import { readDump, readManifest, type DumpOptions, type IngestLimits } from '../../src/ingest/index.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { StartupError } from '../../platform/errors/startup-error.js';
+import { StartupError } from '../../server/platform/errors/startup-error.js';
 import { CliError, type Session } from '../session.js';
 
 interface Flags {
@@ -17,7 +17,7 @@ export function addServeCommand(program: Command, session: Session): void {
     .option('--data-dir <folder>', "the embedded database's folder (default: $STOWAGE_DATA_DIR, or .stowage)")
     .action(async ({ host, port, dataDir }: Flags) => {
       const { env } = session.terminal;
-      const { serve } = await import('../../serve.js');
+      const { serve } = await import('../../server/serve.js');
       try {
         await serve({
           ...env,

@@ -5,8 +5,8 @@ import { createGzip } from 'node:zlib';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { clusterSettings } from '../../engine/contract/settings.js';
 import { exportSnapshot, parseKinds, type DumpOptions } from '../../ingest/index.js';
-import { presentCounts } from '../../snapshots/counts.js';
-import type { Snapshot } from '../../snapshots/snapshots.schemas.js';
+import { presentCounts } from '../../server/snapshots/counts.js';
+import type { Snapshot } from '../../server/snapshots/snapshots.schemas.js';
 import { dumpFiles, replaceFile, STDIO } from '../files.js';
 import {
   addClusterFlags,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CreatedToken, Token } from '../../auth/tokens.schemas.js';
+import type { CreatedToken, Token } from '../../server/auth/tokens.schemas.js';
 import {
   addOutputFlag,
   addServerFlags,

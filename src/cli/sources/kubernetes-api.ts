@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { textAt } from '../../ingest/values.js';
-import { RELEASE } from '../../platform/package.js';
+import { RELEASE } from '../../runtime/package.js';
 import { CliError } from '../session.js';
 import { parseOrUndefined } from './json.js';
 

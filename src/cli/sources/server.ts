@@ -1,4 +1,4 @@
-import { InputError, type InputProblem } from '../../engine/input-error.js';
+import { InputError, type InputProblem } from '../../engine/base/input-error.js';
 import { isList, textAt, valueAt } from '../../ingest/values.js';
 import type { ServerFlags } from '../flags.js';
 import { CliError, type Session } from '../session.js';

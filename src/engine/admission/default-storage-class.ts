@@ -1,7 +1,7 @@
 import type { PersistentVolumeClaim, StorageClass } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { byName, compareText, firstBy } from '../model/collections.js';
-import { labelOf } from '../model/labels.js';
+import { byName, compareText, firstBy } from '../base/collections.js';
+import { labelOf } from '../kubernetes/labels.js';
 import { classNameOf } from '../model/volumes.js';
 
 const MARKS = ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class'];

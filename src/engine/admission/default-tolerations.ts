@@ -1,5 +1,5 @@
 import type { Toleration } from '../kubernetes/index.js';
-import { NOT_READY, UNREACHABLE } from '../model/taints.js';
+import { NOT_READY, UNREACHABLE } from '../kubernetes/taints.js';
 import { type AdmissionStep, withSpec } from './step.js';
 
 const DEFAULT_SECONDS = 300;

@@ -1,6 +1,6 @@
 import type { Container, PodSpec, Resources } from '../kubernetes/index.js';
 import { isPodLevelResource } from '../model/requests.js';
-import { containerRequests } from './spelling.js';
+import { containerRequests } from './printed-totals.js';
 import { type AdmissionStep, mapContainers, withSpec } from './step.js';
 
 function requestsFromLimits(container: Container): Container {

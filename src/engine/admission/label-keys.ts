@@ -1,6 +1,6 @@
 import type { Labels, PodAffinity, PodAffinityTerm } from '../kubernetes/index.js';
-import { NO_LABELS } from '../model/labels.js';
-import { withLabelKeys } from '../model/selectors.js';
+import { NO_LABELS } from '../kubernetes/labels.js';
+import { withLabelKeys } from '../kubernetes/selectors.js';
 import { type AdmissionStep, withSpec } from './step.js';
 
 function merge(affinity: PodAffinity | undefined, labels: Labels): PodAffinity | undefined {

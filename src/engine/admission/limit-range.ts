@@ -1,9 +1,9 @@
 import type { LimitRange, LimitRangeItem, PodSpec, ResourceList, Resources } from '../kubernetes/index.js';
-import { byName } from '../model/collections.js';
-import { canonicalQuantity, milli } from '../model/quantity.js';
+import { byName } from '../base/collections.js';
+import { canonicalQuantity, milli } from '../base/quantity.js';
 import { podLimits, podRequests } from '../model/requests.js';
 import { warnIfUnknown } from '../model/warnings.js';
-import { spelled } from './spelling.js';
+import { spelled } from './printed-totals.js';
 import { type AdmissionContext, type AdmissionStep, aggregate, forbidden, mapContainers } from './step.js';
 
 function rangesIn({ cluster, namespace }: AdmissionContext): LimitRange[] {

@@ -1,4 +1,4 @@
-import { labelOf } from '../model/labels.js';
+import { labelOf } from '../kubernetes/labels.js';
 import type { AdmissionStep } from './step.js';
 
 const ANNOTATIONS = [

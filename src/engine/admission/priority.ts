@@ -1,5 +1,5 @@
 import type { PriorityClass } from '../kubernetes/index.js';
-import { firstBy } from '../model/collections.js';
+import { firstBy } from '../base/collections.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { liveSpecWhere } from './live-specs.js';
 import { type AdmissionContext, type AdmissionStep, forbidden, withSpec } from './step.js';

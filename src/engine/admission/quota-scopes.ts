@@ -1,8 +1,8 @@
 import type { PodSpec, ResourceQuota, Resources, ScopeRequirement } from '../kubernetes/index.js';
 import type { PodShape } from '../model/pod-shape.js';
-import { milli } from '../model/quantity.js';
+import { milli } from '../base/quantity.js';
 import { allContainers } from '../model/requests.js';
-import { satisfies } from '../model/selectors.js';
+import { satisfies } from '../kubernetes/selectors.js';
 
 function isBestEffort(spec: PodSpec): boolean {
   const asksForAny = ({ requests, limits }: Resources = {}): boolean =>

@@ -1,6 +1,6 @@
 import type { PersistentVolumeClaim, ResourceQuota } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { getOrCreate } from '../model/collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { type Amounts, amountsOf, isExtendedResource, podLimits, podRequests } from '../model/requests.js';

@@ -1,13 +1,13 @@
 import type { PersistentVolumeClaim, ResourceList, ResourceQuota } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { byName } from '../model/collections.js';
+import { byName } from '../base/collections.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
-import { canonicalQuantity, formatOf, formatQuantity, milli } from '../model/quantity.js';
+import { canonicalQuantity, formatOf, formatQuantity, milli } from '../base/quantity.js';
 import { allContainers, type Amounts, isPodLevelResource } from '../model/requests.js';
 import { coversPod, scopesOf } from './quota-scopes.js';
 import { claimUsage, podUsage, shapeUsage, usedBy } from './quota-usage.js';
-import { leadingTerm } from './spelling.js';
+import { leadingTerm } from './printed-totals.js';
 import { forbidden, type Refusal } from './step.js';
 
 const MUST_BE_STATED = /^(?:(requests|limits)\.)?(cpu|memory)$/;

@@ -1,6 +1,6 @@
 import type { ResourceList, RuntimeClass } from '../kubernetes/index.js';
-import { labelOf } from '../model/labels.js';
-import { milli } from '../model/quantity.js';
+import { labelOf } from '../kubernetes/labels.js';
+import { milli } from '../base/quantity.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { liveSpecWhere } from './live-specs.js';
 import { type AdmissionContext, type AdmissionStep, forbidden, withSpec } from './step.js';

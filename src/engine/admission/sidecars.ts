@@ -1,7 +1,7 @@
 import type { InjectedContainer } from '../contract/fit.js';
 import type { SidecarOverride } from '../contract/question.js';
 import type { Container, PodTemplate } from '../kubernetes/index.js';
-import { firstBy, groupBy } from '../model/collections.js';
+import { firstBy, groupBy } from '../base/collections.js';
 import { allContainers } from '../model/requests.js';
 import { isTarget } from '../model/workload-table.js';
 import type { Controller, Injection, Workload } from '../model/workload.js';

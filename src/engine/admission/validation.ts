@@ -1,8 +1,8 @@
 import type { PodSpec, ResourceList, Resources } from '../kubernetes/index.js';
-import { compareText } from '../model/collections.js';
-import { canonicalQuantity, milli } from '../model/quantity.js';
+import { compareText } from '../base/collections.js';
+import { canonicalQuantity, milli } from '../base/quantity.js';
 import { isExtendedResource } from '../model/requests.js';
-import { containerRequests } from './spelling.js';
+import { containerRequests } from './printed-totals.js';
 import { type AdmissionStep, aggregate } from './step.js';
 
 /** The resources that both lists have. The API server takes them in no fixed order; here they go by name. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseQuantity } from '../model/quantity.js';
+import { parseQuantity } from '../base/quantity.js';
 import { taint } from './changes.js';
 import { count, labelMap, seconds } from './common.js';
 import { podLimitsReply } from './pod-limits-reply.js';

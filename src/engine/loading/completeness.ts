@@ -1,5 +1,5 @@
 import type { Cluster } from '../model/cluster.js';
-import { countOf } from '../model/collections.js';
+import { countOf } from '../base/collections.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { type Controller, describeWorkload, type Workload } from '../model/workload.js';

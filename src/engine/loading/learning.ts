@@ -1,6 +1,6 @@
 import type { Container, PodTemplate } from '../kubernetes/index.js';
-import { firstBy } from '../model/collections.js';
-import { labelOf, REVISION_HASH } from '../model/labels.js';
+import { firstBy } from '../base/collections.js';
+import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { allContainers } from '../model/requests.js';
 import { changedFields } from '../model/template-diff.js';

@@ -1,7 +1,7 @@
 import type { Container, ContainerStatus, PodObject, PodSpec, ResourceList } from '../kubernetes/index.js';
-import { milli } from '../model/quantity.js';
+import { milli } from '../base/quantity.js';
 import { isSidecar } from '../model/requests.js';
-import { requiredNodeAffinity } from '../model/selectors.js';
+import { requiredNodeAffinity } from '../kubernetes/selectors.js';
 
 /** While a pod is resized in place, it holds the larger of what it asks for and what it has. */
 export function withResizedRequests({ spec, status }: PodObject): PodSpec {

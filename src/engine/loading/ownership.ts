@@ -1,7 +1,7 @@
 import type { WorkloadRef } from '../contract/common.js';
 import { groupOf, KINDS, type ObjectMeta, type OwnerReference, type PodObject } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { labelOf, POD_INDEX, POD_NAME, TEMPLATE_HASH } from '../model/labels.js';
+import { labelOf, POD_INDEX, POD_NAME, TEMPLATE_HASH } from '../kubernetes/labels.js';
 import {
   type Controller,
   type ControllerKind,

@@ -1,5 +1,5 @@
 import type { Condition, PodObject } from '../kubernetes/index.js';
-import { labelOf } from '../model/labels.js';
+import { labelOf } from '../kubernetes/labels.js';
 import type { Pod } from '../model/pod.js';
 import { timeOf } from './timestamps.js';
 

@@ -1,5 +1,5 @@
 import type { Container, PodSpec, PodTemplate, Volume } from '../kubernetes/index.js';
-import { getOrCreate } from '../model/collections.js';
+import { getOrCreate } from '../base/collections.js';
 
 /** Volumes that no rule reads. Leaving them out lets pods share a shape despite their random token volumes. */
 const INERT_SOURCES = ['projected', 'configMap', 'secret', 'downwardAPI'];

@@ -1,9 +1,9 @@
 import type { IntOrPercent, PodDisruptionBudget } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
-import { byName, firstBy } from './collections.js';
+import { byName, firstBy } from '../base/collections.js';
 import type { PodShape } from './pod-shape.js';
 import { byPodId, type Pod } from './pod.js';
-import { matchesSelector } from './selectors.js';
+import { matchesSelector } from '../kubernetes/selectors.js';
 import type { Controller, Workload } from './workload.js';
 
 export interface BudgetStatus {

@@ -1,13 +1,13 @@
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { Labels, NodeObject, Taint } from '../kubernetes/index.js';
-import type { PodNetwork } from '../providers/network.js';
+import type { PodNetwork } from './pod-network.js';
 import type { ChangeFeed } from './change-feed.js';
-import { byName, getOrCreate, RecentMap } from './collections.js';
+import { byName, getOrCreate, RecentMap } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import { ClusterNode } from './node.js';
 import { ResourceTable } from './resource-table.js';
-import { matchesSelector, parseSelector } from './selectors.js';
-import { CORDON_TAINT } from './taints.js';
+import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
+import { CORDON_TAINT } from '../kubernetes/taints.js';
 import { Topology } from './topology.js';
 
 /** Remembers values that follow from the nodes' names and labels, and forgets them when those change. */

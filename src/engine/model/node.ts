@@ -1,5 +1,5 @@
 import type { Labels, NodeObject, Taint } from '../kubernetes/index.js';
-import { NO_LABELS } from './labels.js';
+import { NO_LABELS } from '../kubernetes/labels.js';
 import type { Pod } from './pod.js';
 
 export interface AttachedVolume {

@@ -1,5 +1,5 @@
 import type { Kind, KubeObject, Labels, ObjectOf } from '../kubernetes/index.js';
-import { getOrCreate } from './collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import type { WorkloadObject } from './workload.js';
 

@@ -1,5 +1,5 @@
 import type { ContainerPort, Labels, PodAffinity, PodAffinityTerm, PodSpec, PodTemplate } from '../kubernetes/index.js';
-import { NO_LABELS } from './labels.js';
+import { NO_LABELS } from '../kubernetes/labels.js';
 import type { Pod } from './pod.js';
 import { isSidecar, podRequests, scoringRequests, toUnits } from './requests.js';
 import type { VersionRules } from './versions.js';

@@ -1,4 +1,4 @@
-import { compareText } from './collections.js';
+import { compareText } from '../base/collections.js';
 import type { ClusterNode } from './node.js';
 import type { PodShape } from './pod-shape.js';
 import type { Controller, Workload } from './workload.js';

@@ -1,5 +1,5 @@
 import type { Container, PodSpec, ResourceList } from '../kubernetes/index.js';
-import { divideUp, milli } from './quantity.js';
+import { divideUp, milli } from '../base/quantity.js';
 
 /** Exact amounts by resource name, in thousandths. */
 export type Amounts = Map<string, bigint>;

@@ -1,8 +1,8 @@
 import type { ResourceList } from '../kubernetes/index.js';
-import { getOrCreate } from './collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from './node.js';
 import type { PodShape } from './pod-shape.js';
-import { milli } from './quantity.js';
+import { milli } from '../base/quantity.js';
 import { toUnits } from './requests.js';
 
 /** One number for each node. */

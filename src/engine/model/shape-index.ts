@@ -1,8 +1,8 @@
 import type { Labels, LabelSelector } from '../kubernetes/index.js';
-import { getOrCreate } from './collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import type { PodShape } from './pod-shape.js';
-import { matchesSelector, requirementsOf } from './selectors.js';
+import { matchesSelector, requirementsOf } from '../kubernetes/selectors.js';
 
 /** Shapes by `key=value`, and under `ANY` those that no label can find. */
 type Postings = Map<string, PodShape[]>;

@@ -1,5 +1,5 @@
 import type { PodTemplate } from '../kubernetes/index.js';
-import { parseQuantity } from './quantity.js';
+import { parseQuantity } from '../base/quantity.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,4 +1,4 @@
-import { labelOf } from './labels.js';
+import { labelOf } from '../kubernetes/labels.js';
 import type { ClusterNode } from './node.js';
 
 export const NO_DOMAIN = -1;

@@ -1,8 +1,8 @@
 import type { PersistentVolume, PersistentVolumeClaim, PodSpec, StorageClass, Volume } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
-import { labelOf } from './labels.js';
+import { labelOf } from '../kubernetes/labels.js';
 import { NO_CLAIMS, type Pod } from './pod.js';
-import { milli } from './quantity.js';
+import { milli } from '../base/quantity.js';
 
 export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';

@@ -1,7 +1,7 @@
 import type { Severity, Warning } from '../contract/common.js';
 import { type Kind, KINDS } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
-import { compareText } from './collections.js';
+import { compareText } from '../base/collections.js';
 
 /** Collects a question's warnings, one for each code and subject. */
 export class Warnings {

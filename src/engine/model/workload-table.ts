@@ -1,6 +1,6 @@
 import type { WorkloadRef, WorkloadTarget } from '../contract/common.js';
-import { InputError } from '../input-error.js';
-import { getOrCreate } from './collections.js';
+import { InputError } from '../base/input-error.js';
+import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import { Controller, type ControllerKind, Workload, workloadKey } from './workload.js';
 

@@ -7,7 +7,7 @@ import {
   type ObjectOf,
   type PodTemplate,
 } from '../kubernetes/index.js';
-import { compareText } from './collections.js';
+import { compareText } from '../base/collections.js';
 import type { Pod } from './pod.js';
 
 export type ControllerObject = ObjectOf<'ReplicaSet' | 'ReplicationController' | 'StatefulSet' | 'DaemonSet' | 'Job'>;

@@ -1,6 +1,6 @@
 import type { InstanceType } from '../contract/providers.js';
 import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { Labels, NodeObject, ResourceList, Taint } from '../kubernetes/index.js';
 import { detectProvider } from './detect.js';
 import { findType } from './find-type.js';

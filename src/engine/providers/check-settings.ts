@@ -1,5 +1,5 @@
 import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import { findType } from './find-type.js';
 import { checkMode, unknownType } from './max-pods.js';
 import { selectorOf } from './pools.js';

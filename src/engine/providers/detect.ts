@@ -1,7 +1,7 @@
 import type { Figure } from '../contract/providers.js';
 import type { ClusterSettings } from '../contract/settings.js';
 import type { NodeObject } from '../kubernetes/index.js';
-import type { PodNetwork } from './network.js';
+import type { PodNetwork } from '../model/pod-network.js';
 import { commonest, instanceTypeOf } from './node-facts.js';
 import type { Provider, ProviderRules } from './provider.js';
 import { ALL_PROVIDERS, isServerless, PROVIDERS } from './registry.js';

@@ -8,7 +8,7 @@ import type {
   ProviderName,
 } from '../contract/providers.js';
 import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import { findType } from './find-type.js';
 import type { Provider } from './provider.js';
 import { PROVIDERS } from './registry.js';

@@ -1,5 +1,5 @@
 import type { NodeObject } from '../kubernetes/index.js';
-import { milli } from '../model/quantity.js';
+import { milli } from '../base/quantity.js';
 
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';

@@ -1,8 +1,8 @@
 import type { AddNodes } from '../contract/changes.js';
 import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { Labels, NodeObject } from '../kubernetes/index.js';
-import { milli } from '../model/quantity.js';
+import { milli } from '../base/quantity.js';
 import { blueprintOfNode, blueprintOfType, KUBELET_MAX_PODS, resolveType, type Blueprint } from './blueprint.js';
 import { commonest, HOSTNAME_LABEL, instanceTypeOf, isControlPlane, ZONE_LABEL } from './node-facts.js';
 import { nodePoolsOf, PLANNED_POOL_LABEL, POOL_LABELS, selectorOf, type NodePool } from './pools.js';

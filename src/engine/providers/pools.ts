@@ -1,6 +1,6 @@
 import type { ClusterSettings, NodePoolSettings } from '../contract/settings.js';
 import type { LabelSelector, NodeObject } from '../kubernetes/index.js';
-import { matchesSelector, parseSelector } from '../model/selectors.js';
+import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
 import { ALL_PROVIDERS, isServerless } from './registry.js';
 
 export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';

@@ -1,7 +1,7 @@
 import type { Figure, InstanceType, NetworkMode, ProviderName } from '../contract/providers.js';
 import type { ClusterSettings } from '../contract/settings.js';
 import type { NodeObject, ResourceList } from '../kubernetes/index.js';
-import type { PodNetwork } from './network.js';
+import type { PodNetwork } from '../model/pod-network.js';
 
 /** A managed Kubernetes service. A new one is a folder that exports this, and a line in `registry.ts`. */
 export interface Provider {

@@ -1,10 +1,10 @@
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { Host, Manifest } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
-import { getOrCreate } from '../model/collections.js';
-import { parseQuantity } from '../model/quantity.js';
+import { getOrCreate } from '../base/collections.js';
+import { parseQuantity } from '../base/quantity.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
 import { warnAboutUnusedTiming } from '../simulation/timing.js';
 import { capacity } from './capacity.js';

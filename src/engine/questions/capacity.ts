@@ -1,6 +1,6 @@
-import { capacityRowOf, countedNodes, parseGrouping, totalsOf } from '../capacity/totals.js';
+import { capacityRowOf, countedNodes, parseGrouping, totalsOf } from '../views/totals.js';
 import type { CapacityAnswer, CapacityRequest } from '../contract/capacity.js';
-import { matchesSelector, parseSelector } from '../model/selectors.js';
+import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
 import type { Question } from './question.js';
 
 /** A selector that matches no node gives no rows: a dashboard's pool may well be scaled to zero. */

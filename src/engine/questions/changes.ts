@@ -1,8 +1,8 @@
 import type { Change, NodeTarget } from '../contract/changes.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { ResourceQuota } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { groupBy } from '../model/collections.js';
+import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId } from '../model/pod.js';
 import { describeWorkload, type Workload } from '../model/workload.js';

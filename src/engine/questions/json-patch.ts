@@ -1,5 +1,5 @@
 import type { Patch } from '../contract/fit.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 
 /** One step of a JSON Pointer. */
 export function pointerStep(key: string): string {

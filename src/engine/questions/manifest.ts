@@ -1,6 +1,6 @@
 import type { WorkloadRef } from '../contract/common.js';
 import type { Patch } from '../contract/fit.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import {
   type HorizontalPodAutoscaler,
   KINDS,
@@ -8,7 +8,7 @@ import {
   type PersistentVolumeClaim,
 } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { groupBy } from '../model/collections.js';
+import { groupBy } from '../base/collections.js';
 import { isTarget } from '../model/workload-table.js';
 import {
   describeWorkload,

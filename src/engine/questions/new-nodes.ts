@@ -1,8 +1,8 @@
 import type { AddNodes } from '../contract/changes.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { NodeObject } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { HOSTNAME } from '../model/labels.js';
+import { HOSTNAME } from '../kubernetes/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { caveatsOfNewNodes, instanceTypeOf, nodeModels } from '../providers/index.js';

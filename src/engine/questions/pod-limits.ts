@@ -1,7 +1,7 @@
 import type { NodePodLimits, PodLimitsAnswer, PodLimitsRequest } from '../contract/pod-limits.js';
 import type { Figure } from '../contract/providers.js';
 import type { Cluster } from '../model/cluster.js';
-import { countOf } from '../model/collections.js';
+import { countOf } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { type DetectedProvider, detectProvider, instanceTypeOf, isServerless, poolOf } from '../providers/index.js';
 import { currentObject } from './new-nodes.js';

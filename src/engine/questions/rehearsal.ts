@@ -2,7 +2,7 @@ import { drainRequest } from '../contract/drain.js';
 import { fitRequest } from '../contract/fit.js';
 import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
-import { HOSTNAME, ZONE } from '../model/labels.js';
+import { HOSTNAME, ZONE } from '../kubernetes/labels.js';
 import { Session } from '../simulation/session.js';
 import { ask } from './ask.js';
 import { drainOptionsOf, nodesToDrain, simulateDrain } from './drain/simulate-drain.js';

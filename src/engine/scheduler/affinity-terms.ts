@@ -1,9 +1,9 @@
 import type { PodAffinityTerm } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { getOrCreate } from '../model/collections.js';
-import { NO_LABELS } from '../model/labels.js';
+import { getOrCreate } from '../base/collections.js';
+import { NO_LABELS } from '../kubernetes/labels.js';
 import type { PodShape, WeightedTerm } from '../model/pod-shape.js';
-import { matchesSelector } from '../model/selectors.js';
+import { matchesSelector } from '../kubernetes/selectors.js';
 import { DomainTally } from './domain-tally.js';
 
 function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, namespace: string): boolean {

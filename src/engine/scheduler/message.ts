@@ -1,4 +1,4 @@
-import { compareText, getOrCreate } from '../model/collections.js';
+import { compareText, getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Cycle } from './cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';

@@ -1,6 +1,6 @@
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import { budgetsCovering, budgetStatus, podsUnder } from '../model/budgets.js';
-import { getOrCreate } from '../model/collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './cycle.js';

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { NodeAffinity, TopologySpreadConstraint } from '../kubernetes/index.js';
-import { getOrCreate } from '../model/collections.js';
-import { HOSTNAME, ZONE } from '../model/labels.js';
+import { getOrCreate } from '../base/collections.js';
+import { HOSTNAME, ZONE } from '../kubernetes/labels.js';
 import {
   PLUGIN_ARGUMENTS,
   type PluginSet,

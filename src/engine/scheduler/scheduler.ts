@@ -1,5 +1,5 @@
 import type { Cluster } from '../model/cluster.js';
-import { RecentMap } from '../model/collections.js';
+import { RecentMap } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';

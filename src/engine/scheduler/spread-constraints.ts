@@ -1,6 +1,6 @@
 import type { LabelSelector, PodSpec, TopologySpreadConstraint } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { hasLabels } from '../model/labels.js';
+import { hasLabels } from '../kubernetes/labels.js';
 import { LayoutCache } from '../model/node-table.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
@@ -11,8 +11,8 @@ import {
   requiredNodeAffinity,
   selectsNode,
   withLabelKeys,
-} from '../model/selectors.js';
-import { untoleratedTaint } from '../model/taints.js';
+} from '../kubernetes/selectors.js';
+import { untoleratedTaint } from '../kubernetes/taints.js';
 import type { Topology } from '../model/topology.js';
 import { DomainTally } from './domain-tally.js';
 import type { Profile } from './profile.js';

@@ -3,7 +3,7 @@ import { budgetsCovering } from '../model/budgets.js';
 import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { isEmptySelector } from '../model/selectors.js';
+import { isEmptySelector } from '../kubernetes/selectors.js';
 import type { Cycle } from './cycle.js';
 import { NodeTrial } from './node-trial.js';
 import { UNRESOLVABLE } from './plugin.js';

@@ -1,8 +1,8 @@
 import type { WorkloadFit } from '../contract/fit.js';
 import type { Job, Labels, ObjectOf, PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
-import { countOf } from '../model/collections.js';
-import { REVISION_HASH, TEMPLATE_HASH } from '../model/labels.js';
+import { countOf } from '../base/collections.js';
+import { REVISION_HASH, TEMPLATE_HASH } from '../kubernetes/labels.js';
 import type { Pod } from '../model/pod.js';
 import { changedFields } from '../model/template-diff.js';
 import {

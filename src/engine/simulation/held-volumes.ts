@@ -1,6 +1,6 @@
 import type { PersistentVolume } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { firstBy } from '../model/collections.js';
+import { firstBy } from '../base/collections.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { claimsOf, volumeOf } from '../model/volumes.js';
 

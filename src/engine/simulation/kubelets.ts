@@ -1,5 +1,5 @@
 import type { Cluster } from '../model/cluster.js';
-import { countOf } from '../model/collections.js';
+import { countOf } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { describeWorkload } from '../model/workload.js';

@@ -2,7 +2,7 @@ import { withDefaultTolerations } from '../admission/default-tolerations.js';
 import type { Labels, NodeObject, Taint, Toleration } from '../kubernetes/index.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { toleratedSeconds } from '../model/taints.js';
+import { toleratedSeconds } from '../kubernetes/taints.js';
 import { daemonTemplates } from './controllers/daemon-pods.js';
 import { Phase, toMilliseconds } from './event-queue.js';
 import type { Simulation } from './simulation.js';

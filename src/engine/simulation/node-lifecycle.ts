@@ -1,10 +1,10 @@
 import type { Taint } from '../kubernetes/index.js';
-import { countOf, getOrCreate, groupBy } from '../model/collections.js';
-import { labelOf } from '../model/labels.js';
+import { countOf, getOrCreate, groupBy } from '../base/collections.js';
+import { labelOf } from '../kubernetes/labels.js';
 import { LayoutCache } from '../model/node-table.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
-import { UNREACHABLE } from '../model/taints.js';
+import { UNREACHABLE } from '../kubernetes/taints.js';
 import { Phase, toMilliseconds } from './event-queue.js';
 import type { Simulation } from './simulation.js';
 

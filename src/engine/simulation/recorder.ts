@@ -1,7 +1,7 @@
 import type { ReadyCount } from '../contract/drain.js';
 import type { EventType, TimelineEvent } from '../contract/timeline.js';
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
-import { countOf, getOrCreate } from '../model/collections.js';
+import { countOf, getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import type { Workload } from '../model/workload.js';

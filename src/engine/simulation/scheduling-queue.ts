@@ -1,9 +1,9 @@
-import { groupBy } from '../model/collections.js';
+import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { matchesSelector } from '../model/selectors.js';
-import { CORDON_TAINT, tolerates } from '../model/taints.js';
+import { matchesSelector } from '../kubernetes/selectors.js';
+import { CORDON_TAINT, tolerates } from '../kubernetes/taints.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
 import { constraintsFor } from '../scheduler/spread-constraints.js';

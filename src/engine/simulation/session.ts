@@ -1,6 +1,6 @@
 import { Admission } from '../admission/admission.js';
 import type { QuestionOptions } from '../contract/question.js';
-import { InputError } from '../input-error.js';
+import { InputError } from '../base/input-error.js';
 import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Pod } from '../model/pod.js';

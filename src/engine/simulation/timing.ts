@@ -1,5 +1,5 @@
 import type { AssumedTiming, Timing } from '../contract/question.js';
-import { getOrCreate } from '../model/collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { Pod } from '../model/pod.js';
 import { isTarget } from '../model/workload-table.js';
 import { byWorkload, describeWorkload, type Workload } from '../model/workload.js';

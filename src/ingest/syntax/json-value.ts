@@ -1,4 +1,4 @@
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 import { nestedTooDeep } from '../limits.js';
 import type { ParseContext } from './source.js';
 

@@ -1,5 +1,5 @@
 import type { Warning } from '../../engine/contract/common.js';
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 import type { IngestLimits } from '../limits.js';
 import { countLines } from '../text/text-window.js';
 import { endOfJsonValue, explainEndless, INCOMPLETE, looksLikeJson, parseJson, truncated } from './json-value.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 
 /** What kubectl, client-go's log and Helm print beside their data, which `2>&1` or a terminal mixes in; and Markdown's fences. */
 export const REMARK =

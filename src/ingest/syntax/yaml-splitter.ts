@@ -1,4 +1,4 @@
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 import { objectTooLarge, type IngestLimits } from '../limits.js';
 import type { TextWindow } from '../text/text-window.js';
 import { isFields, isList, type Fields } from '../values.js';

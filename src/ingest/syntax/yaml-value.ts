@@ -8,7 +8,7 @@ import {
   NOT_RESOLVED,
   YAMLException,
 } from 'js-yaml';
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 import { nestedTooDeep } from '../limits.js';
 import type { ParseContext } from './source.js';
 

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 
 interface Decoder {
   write(bytes: Uint8Array): string;

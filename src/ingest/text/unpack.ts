@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { InputError } from '../../engine/input-error.js';
+import { InputError } from '../../engine/base/input-error.js';
 import { textAt } from '../values.js';
 
 const PIECE_BYTES = 64 * 1024;

@@ -1,10 +1,10 @@
 // A replica with a job of its own. With SEND it queues that job, and with HANG it never finishes it.
-import { createApp } from '../../../dist/app.js';
-import { Config } from '../../../dist/platform/config.js';
-import { connect } from '../../../dist/platform/database/connection.js';
-import { Database } from '../../../dist/platform/database/database.js';
-import { Jobs } from '../../../dist/platform/jobs.js';
-import { createLogger } from '../../../dist/platform/logger.js';
+import { createApp } from '../../../dist/server/app.js';
+import { Config } from '../../../dist/server/platform/config.js';
+import { connect } from '../../../dist/server/platform/database/connection.js';
+import { Database } from '../../../dist/server/platform/database/database.js';
+import { Jobs } from '../../../dist/server/platform/jobs.js';
+import { createLogger } from '../../../dist/server/platform/logger.js';
 
 const config = new Config({ ...process.env, STOWAGE_JOB_POLL_SECONDS: '0.5' });
 const logger = createLogger(config);

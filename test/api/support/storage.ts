@@ -64,7 +64,7 @@ export async function embeddedStorage(): Promise<Storage> {
   return {
     env: { STOWAGE_DATA_DIR: folder },
     async inspect(read) {
-      const { startEmbeddedDatabase } = await import(inRoot('dist/platform/database/embedded.js'));
+      const { startEmbeddedDatabase } = await import(inRoot('dist/server/platform/database/embedded.js'));
       const database = await startEmbeddedDatabase(folder);
       return withClient({ host: database.socketFolder, user: 'postgres' }, read).finally(() => database.stop());
     },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { withFix } from '../../../src/engine/contract/common.js';
-import { nearKey, nearMiss } from '../../../src/engine/questions/hints/spelling.js';
+import { nearKey, nearMiss } from '../../../src/engine/base/near-words.js';
 import { Lab, manifestOf } from '../../support/engine.js';
 import { codesOf, fit } from '../../support/hints.js';
 import { apart, daemonSet, deployment, job, node, pod, quota, running, spread, ZONE } from '../../support/objects.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { TimelineEvent } from '../../../src/engine/contract/timeline.js';
-import { milli } from '../../../src/engine/model/quantity.js';
+import { milli } from '../../../src/engine/base/quantity.js';
 import { arbitraryCluster, arbitraryWorkload, seeded } from '../../support/arbitrary.js';
 import { Lab } from '../../support/engine.js';
 import { ZONE } from '../../support/objects.js';

@@ -1,6 +1,6 @@
 import type { InstanceType } from '../../contract/providers.js';
 import type { NodeObject } from '../../kubernetes/index.js';
-import { milli } from '../../model/quantity.js';
+import { milli } from '../../base/quantity.js';
 import { capacityOf, commonest } from '../node-facts.js';
 import type { Reservations } from '../provider.js';
 import { LEAN_CPU_TIERS, memoryCapacity, reservedCpu, reservedMemory, tiered, type Tier } from '../reservations.js';

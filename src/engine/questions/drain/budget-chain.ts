@@ -2,7 +2,7 @@ import { chargePod } from '../../admission/resource-quota.js';
 import { refusalMessage } from '../../admission/step.js';
 import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import { budgetId, budgetsCovering, podsUnder } from '../../model/budgets.js';
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import type { Controller, Workload } from '../../model/workload.js';
 import type { EvictionRejection } from '../../simulation/eviction-api.js';

@@ -1,7 +1,7 @@
 import type { Fix } from '../../contract/common.js';
 import type { Blocker, DrainRequest } from '../../contract/drain.js';
 import { budgetId } from '../../model/budgets.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { NodeDrain } from '../../simulation/kubectl/node-drain.js';
 import type { Session } from '../../simulation/session.js';
 import type { Simulation } from '../../simulation/simulation.js';

@@ -1,5 +1,5 @@
 import type { WorkloadImpact } from '../../contract/drain.js';
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { byWorkload } from '../../model/workload.js';

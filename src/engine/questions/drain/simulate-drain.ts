@@ -1,9 +1,9 @@
 import type { DrainFlags, DrainOutcome, DrainRequest } from '../../contract/drain.js';
-import { InputError } from '../../input-error.js';
+import { InputError } from '../../base/input-error.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import { parseSelector } from '../../model/selectors.js';
+import { parseSelector } from '../../kubernetes/selectors.js';
 import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
 import { startDrain } from '../../simulation/kubectl/kubectl-drain.js';
 import { type NodeDrain, podsOn } from '../../simulation/kubectl/node-drain.js';

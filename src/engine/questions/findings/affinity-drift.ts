@@ -6,7 +6,7 @@ import {
   requirementsOf,
   satisfies,
   selectsNode,
-} from '../../model/selectors.js';
+} from '../../kubernetes/selectors.js';
 import type { Workload } from '../../model/workload.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';

@@ -1,6 +1,6 @@
 import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import { budgetId, budgetsCovering, budgetStatus, type BudgetStatus, podsUnder } from '../../model/budgets.js';
-import { firstBy } from '../../model/collections.js';
+import { firstBy } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { describeWorkload } from '../../model/workload.js';

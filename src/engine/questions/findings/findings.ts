@@ -1,7 +1,7 @@
 import type { Fix, Severity } from '../../contract/common.js';
 import type { FindingsAnswer, FindingsRequest } from '../../contract/findings.js';
-import { InputError } from '../../input-error.js';
-import { compareText } from '../../model/collections.js';
+import { InputError } from '../../base/input-error.js';
+import { compareText } from '../../base/collections.js';
 import { byWorkload } from '../../model/workload.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';

@@ -1,7 +1,7 @@
 import { chargePod } from '../../admission/resource-quota.js';
 import type { ObjectOf } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';

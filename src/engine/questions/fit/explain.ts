@@ -7,7 +7,7 @@ import { suspicionsOf } from '../hints/index.js';
 import { failingIn, Mender, type Standing, type Standings } from '../hints/mender.js';
 import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
-import { firstPending, outcomeOf, preemptionsBy } from './outcome.js';
+import { firstPending, outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { type Explanation, type PodGroup, podObject, simulateExplanation } from './simulate-explanation.js';
 
 /** A controller may drop a Pending pod of an old version once a newer one runs. */

@@ -1,7 +1,7 @@
 import type { InjectedContainer, NodeVerdict } from '../../contract/fit.js';
 import type { Cluster } from '../../model/cluster.js';
 import { Pod } from '../../model/pod.js';
-import { milli } from '../../model/quantity.js';
+import { milli } from '../../base/quantity.js';
 import { allContainers, toApiUnits, toUnits } from '../../model/requests.js';
 import type { Controller } from '../../model/workload.js';
 import { nodeVerdicts } from '../../scheduler/verdicts.js';

@@ -6,7 +6,7 @@ import { shouldRunOn } from '../../simulation/controllers/daemon-pods.js';
 import { rollsOut } from '../../simulation/controllers/stateful-set.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { whyNotCreated, whyNotReady } from '../replacements.js';
-import { firstPending } from './outcome.js';
+import { firstPending } from '../workload-outcome.js';
 
 /** The active pods that have the manifest's version. */
 export function currentPods({ controller }: AppliedWorkload): Pod[] {

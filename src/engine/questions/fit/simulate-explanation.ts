@@ -1,8 +1,8 @@
 import type { ExplainRequest, NodeVerdict, Patch } from '../../contract/fit.js';
-import { InputError } from '../../input-error.js';
+import { InputError } from '../../base/input-error.js';
 import type { PodObject } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { getOrCreate, groupBy } from '../../model/collections.js';
+import { getOrCreate, groupBy } from '../../base/collections.js';
 import type { PodShape } from '../../model/pod-shape.js';
 import { Pod } from '../../model/pod.js';
 import { isTarget } from '../../model/workload-table.js';

@@ -7,7 +7,7 @@ import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
-import { outcomeOf, preemptionsBy } from './outcome.js';
+import { outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { injectedContainers, nextOrder, verdictsFor, withProbe } from './probe.js';
 import { currentPods, rolloutOf, whyIncomplete } from './rollout.js';
 

@@ -1,5 +1,5 @@
 import type { UpdateStrategy } from '../../kubernetes/index.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
 import { reasonsAgainst } from '../../scheduler/verdicts.js';
 import { rollingLimits } from '../../simulation/controllers/deployment.js';

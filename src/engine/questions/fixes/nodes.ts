@@ -3,7 +3,7 @@ import type { Labels } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle } from '../../scheduler/cycle.js';
 import { PASS } from '../../scheduler/plugin.js';
-import { CORDON_TAINT, untoleratedTaint } from '../../model/taints.js';
+import { CORDON_TAINT, untoleratedTaint } from '../../kubernetes/taints.js';
 import { changing, type Ladder, listed, plural } from './fix.js';
 
 const MOST_STEPS = 100;

@@ -4,7 +4,7 @@ import type { Fix } from '../../contract/common.js';
 import type { ResourceQuota } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { PodShape } from '../../model/pod-shape.js';
-import { formatOf, formatQuantity, milli } from '../../model/quantity.js';
+import { formatOf, formatQuantity, milli } from '../../base/quantity.js';
 import { type Ladder, reapplying, together } from './fix.js';
 
 interface Limit {

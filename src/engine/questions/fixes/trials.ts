@@ -1,6 +1,6 @@
 import { type Fix, withFix } from '../../contract/common.js';
 import type { QuestionOptions } from '../../contract/question.js';
-import { InputError } from '../../input-error.js';
+import { InputError } from '../../base/input-error.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 

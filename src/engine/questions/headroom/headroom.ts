@@ -1,6 +1,6 @@
 import type { AutoscalerHeadroom, HeadroomAnswer, HeadroomRequest, WorkloadHeadroom } from '../../contract/headroom.js';
-import { InputError } from '../../input-error.js';
-import { compareText, countOf } from '../../model/collections.js';
+import { InputError } from '../../base/input-error.js';
+import { compareText, countOf } from '../../base/collections.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { type Controller, describeWorkload, refOf } from '../../model/workload.js';
 import { isServerless } from '../../providers/index.js';

@@ -1,5 +1,5 @@
 import type { HeadroomLimit, WorkloadHeadroom } from '../../contract/headroom.js';
-import { compareText, getOrCreate } from '../../model/collections.js';
+import { compareText, getOrCreate } from '../../base/collections.js';
 import { isServerless } from '../../providers/index.js';
 import { Cycle } from '../../scheduler/cycle.js';
 import { failureMessage } from '../../scheduler/message.js';

@@ -1,4 +1,4 @@
-import { formatRequirement, selectsNode } from '../../model/selectors.js';
+import { formatRequirement, selectsNode } from '../../kubernetes/selectors.js';
 import type { HintRule } from './subject.js';
 import { unmetLabels, wantedLabels } from './wanted-labels.js';
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../model/collections.js';
-import { HOSTNAME } from '../../model/labels.js';
+import { groupBy } from '../../base/collections.js';
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { Demand } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import type { Edit } from '../fixes/edits.js';

@@ -1,7 +1,7 @@
-import { groupBy } from '../../model/collections.js';
-import { HOSTNAME, labelOf } from '../../model/labels.js';
+import { groupBy } from '../../base/collections.js';
+import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
 import type { PodShape } from '../../model/pod-shape.js';
-import { matchesSelector } from '../../model/selectors.js';
+import { matchesSelector } from '../../kubernetes/selectors.js';
 import { plural } from '../fixes/fix.js';
 import { moreNodesLike } from '../fixes/nodes.js';
 import type { HintRule } from './subject.js';

@@ -1,4 +1,4 @@
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import { changing, type Ladder, plural } from '../fixes/fix.js';
 import { moreNodesLike } from '../fixes/nodes.js';
 import type { HintRule } from './subject.js';

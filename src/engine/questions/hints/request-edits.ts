@@ -1,6 +1,6 @@
 import type { Container } from '../../kubernetes/index.js';
 import type { PodShape } from '../../model/pod-shape.js';
-import { formatQuantity, milli } from '../../model/quantity.js';
+import { formatQuantity, milli } from '../../base/quantity.js';
 import { allContainers, isExtendedResource, isSidecar, toUnits } from '../../model/requests.js';
 import type { Edit } from '../fixes/edits.js';
 import { type ResourceHolder, resourceHolders, type Subject } from './subject.js';

@@ -1,6 +1,6 @@
 import { formatUnits } from '../../model/requests.js';
 import { type Ladder, only } from '../fixes/fix.js';
-import { nearKey } from './spelling.js';
+import { nearKey } from '../../base/near-words.js';
 import { editingSpec, type HintRule, quantitiesOf, type Subject, type Suspicion } from './subject.js';
 
 /** From here on, a number of cores with no unit reads like millicores. */

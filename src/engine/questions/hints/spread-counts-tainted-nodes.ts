@@ -1,6 +1,6 @@
-import { labelOf } from '../../model/labels.js';
-import { selectsNode } from '../../model/selectors.js';
-import { untoleratedTaint } from '../../model/taints.js';
+import { labelOf } from '../../kubernetes/labels.js';
+import { selectsNode } from '../../kubernetes/selectors.js';
+import { untoleratedTaint } from '../../kubernetes/taints.js';
 import { listed, only } from '../fixes/fix.js';
 import { editingSpec, type HintRule } from './subject.js';
 

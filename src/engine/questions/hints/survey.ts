@@ -3,7 +3,7 @@ import type { Pod } from '../../model/pod.js';
 import type { Cycle } from '../../scheduler/cycle.js';
 import { PASS } from '../../scheduler/plugin.js';
 import type { Session } from '../../simulation/session.js';
-import { firstPending } from '../fit/outcome.js';
+import { firstPending } from '../workload-outcome.js';
 
 /** The filters whose answer depends on the other pods, and not on the node alone. */
 const CROWDING = new Set(['NodeResourcesFit', 'NodePorts', 'PodTopologySpread', 'InterPodAffinity']);

@@ -1,5 +1,5 @@
-import { countOf } from '../../model/collections.js';
-import { formatRequirement, matchesNodeTerm, requiredNodeAffinity, selectsNode } from '../../model/selectors.js';
+import { countOf } from '../../base/collections.js';
+import { formatRequirement, matchesNodeTerm, requiredNodeAffinity, selectsNode } from '../../kubernetes/selectors.js';
 import { only, plural } from '../fixes/fix.js';
 import { editingSpec, type HintRule } from './subject.js';
 import { TERMS_PATH } from './wanted-labels.js';

@@ -1,8 +1,8 @@
 import type { Fix } from '../../contract/common.js';
-import { compareText } from '../../model/collections.js';
-import { formatRequirement } from '../../model/selectors.js';
+import { compareText } from '../../base/collections.js';
+import { formatRequirement } from '../../kubernetes/selectors.js';
 import { listed, only } from '../fixes/fix.js';
-import { nearKey, nearMiss } from './spelling.js';
+import { nearKey, nearMiss } from '../../base/near-words.js';
 import { editingSpec, type HintRule, type Subject, type Suspicion } from './subject.js';
 import { inOtherCase, nodeLabels, unmetLabels, type WantedLabel } from './wanted-labels.js';
 

@@ -1,8 +1,8 @@
 import type { Taint } from '../../kubernetes/index.js';
-import { firstBy, groupBy } from '../../model/collections.js';
+import { firstBy, groupBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
-import { selectsNode } from '../../model/selectors.js';
-import { formatTaint, untoleratedTaint } from '../../model/taints.js';
+import { selectsNode } from '../../kubernetes/selectors.js';
+import { formatTaint, untoleratedTaint } from '../../kubernetes/taints.js';
 import { only } from '../fixes/fix.js';
 import { editingSpec, type HintRule } from './subject.js';
 

@@ -1,8 +1,8 @@
 import type { PodSpec, Requirement } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { compareText, getOrCreate } from '../../model/collections.js';
+import { compareText, getOrCreate } from '../../base/collections.js';
 import { LayoutCache } from '../../model/node-table.js';
-import { requiredNodeAffinity, selectsNode } from '../../model/selectors.js';
+import { requiredNodeAffinity, selectsNode } from '../../kubernetes/selectors.js';
 import type { Edit, Path } from '../fixes/edits.js';
 import type { Subject } from './subject.js';
 

@@ -1,7 +1,7 @@
 import type { FailureDomain, ResilienceAnswer, ResilienceRequest } from '../../contract/resilience.js';
-import { InputError } from '../../input-error.js';
-import { compareText, groupBy } from '../../model/collections.js';
-import { labelOf } from '../../model/labels.js';
+import { InputError } from '../../base/input-error.js';
+import { compareText, groupBy } from '../../base/collections.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { Phase, toMilliseconds } from '../../simulation/event-queue.js';

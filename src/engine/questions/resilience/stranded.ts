@@ -1,7 +1,7 @@
 import type { StrandedReplicas } from '../../contract/resilience.js';
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
-import { UNREACHABLE } from '../../model/taints.js';
+import { UNREACHABLE } from '../../kubernetes/taints.js';
 import { byWorkload, workloadKey } from '../../model/workload.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { owesPod, whyNotCreated, whyNotReady } from '../replacements.js';

@@ -1,9 +1,9 @@
 import type { AddNodes } from '../../contract/changes.js';
 import type { RejectedCandidate, ScaleUpCandidate } from '../../contract/scale-up.js';
 import type { ClusterSettings } from '../../contract/settings.js';
-import { InputError } from '../../input-error.js';
+import { InputError } from '../../base/input-error.js';
 import type { NodeObject } from '../../kubernetes/index.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy } from '../../base/collections.js';
 import {
   instanceTypeOf,
   isControlPlane,

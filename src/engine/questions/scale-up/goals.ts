@@ -1,6 +1,6 @@
 import type { DrainRequest } from '../../contract/drain.js';
 import type { FitRequest } from '../../contract/fit.js';
-import { countOf, firstBy } from '../../model/collections.js';
+import { countOf, firstBy } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
 import { describeWorkload } from '../../model/workload.js';
 import { inQueueOrder } from '../../simulation/scheduling-queue.js';

@@ -1,6 +1,6 @@
 import type { AddNodes } from '../../contract/changes.js';
 import type { RejectedCandidate, ScaleUpOption } from '../../contract/scale-up.js';
-import { compareText, firstBy } from '../../model/collections.js';
+import { compareText, firstBy } from '../../base/collections.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 import type { Candidate } from './candidates.js';

@@ -1,5 +1,5 @@
 import type { ScaleUpAnswer, ScaleUpOption, ScaleUpRequest } from '../../contract/scale-up.js';
-import { InputError } from '../../input-error.js';
+import { InputError } from '../../base/input-error.js';
 import { describeWorkload } from '../../model/workload.js';
 import { warnAboutPlacing } from '../../simulation/caveats.js';
 import { inQueueOrder } from '../../simulation/scheduling-queue.js';

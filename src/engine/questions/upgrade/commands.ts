@@ -1,4 +1,4 @@
-import { formatTaint } from '../../model/taints.js';
+import { formatTaint } from '../../kubernetes/taints.js';
 import type { ClusterNode } from '../../model/node.js';
 import { drainCommand, shellWord } from '../../simulation/kubectl/command.js';
 import { type UpgradeOptions, WAITING_TAINT } from './rolling-upgrade.js';

@@ -1,4 +1,4 @@
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';

@@ -1,7 +1,7 @@
 import type { Warning } from '../../contract/common.js';
 import type { UpgradeAnswer, UpgradeRequest } from '../../contract/upgrade.js';
-import { InputError } from '../../input-error.js';
-import { countOf } from '../../model/collections.js';
+import { InputError } from '../../base/input-error.js';
+import { countOf } from '../../base/collections.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { diagnose, type Diagnosis, withFixes } from '../drain/fixes.js';

@@ -1,7 +1,7 @@
-import { labelOf } from '../../model/labels.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
-import { formatSelector } from '../../model/selectors.js';
+import { formatSelector } from '../../kubernetes/selectors.js';
 import { IncomingTerm, talliesTargeting } from '../affinity-terms.js';
 import type { DomainTally } from '../domain-tally.js';
 import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js';

@@ -1,7 +1,7 @@
 import type { NodeSelectorTerm } from '../../kubernetes/index.js';
-import { byName } from '../../model/collections.js';
+import { byName } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
-import { requiredNodeAffinity } from '../../model/selectors.js';
+import { requiredNodeAffinity } from '../../kubernetes/selectors.js';
 import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
 
 export const NOT_NAMED = "node(s) didn't satisfy plugin(s) [NodeAffinity]";

@@ -1,6 +1,6 @@
-import { labelOf } from '../../model/labels.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import { matchesNodeSelector, requiredNodeAffinity, requirementsOf, selectsNode } from '../../model/selectors.js';
+import { matchesNodeSelector, requiredNodeAffinity, requirementsOf, selectsNode } from '../../kubernetes/selectors.js';
 import { describeMisses, describeTermMisses } from '../mismatches.js';
 import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
 

@@ -1,4 +1,4 @@
-import { CORDON_TAINT, tolerates } from '../../model/taints.js';
+import { CORDON_TAINT, tolerates } from '../../kubernetes/taints.js';
 import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
 
 /** Rejects a cordoned node, unless the pod tolerates the cordon as DaemonSet pods do. */

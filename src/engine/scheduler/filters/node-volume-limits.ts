@@ -1,5 +1,5 @@
 import type { Cluster } from '../../model/cluster.js';
-import { groupBy } from '../../model/collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import { claimsOf } from '../../model/volumes.js';
 import { type Filter, PASS, RESOLVABLE, SKIP } from '../plugin.js';

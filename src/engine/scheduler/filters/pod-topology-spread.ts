@@ -1,6 +1,6 @@
-import { labelOf } from '../../model/labels.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import { formatSelector, matchesSelector } from '../../model/selectors.js';
+import { formatSelector, matchesSelector } from '../../kubernetes/selectors.js';
 import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js';
 import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';
 

@@ -1,4 +1,4 @@
-import { formatTaint, untoleratedTaint } from '../../model/taints.js';
+import { formatTaint, untoleratedTaint } from '../../kubernetes/taints.js';
 import { type Filter, PASS, UNRESOLVABLE } from '../plugin.js';
 
 /** Every NoSchedule and NoExecute taint needs a toleration. */

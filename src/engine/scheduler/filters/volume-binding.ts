@@ -2,7 +2,7 @@ import type { PersistentVolumeClaim } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import { matchesNodeSelector } from '../../model/selectors.js';
+import { matchesNodeSelector } from '../../kubernetes/selectors.js';
 import { claimsOf, classNameOf, isBound, isDelayed, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
 import { describeTermMisses } from '../mismatches.js';
 import { type Filter, PASS, type PodRejection, SKIP, UNRESOLVABLE } from '../plugin.js';

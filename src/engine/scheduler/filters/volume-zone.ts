@@ -1,4 +1,4 @@
-import { labelOf, ZONE } from '../../model/labels.js';
+import { labelOf, ZONE } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { claimsOf, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
 import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';

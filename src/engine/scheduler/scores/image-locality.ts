@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate } from '../../base/collections.js';
 import { LayoutCache, type NodeTable } from '../../model/node-table.js';
 import type { ClusterNode } from '../../model/node.js';
 import { allContainers } from '../../model/requests.js';

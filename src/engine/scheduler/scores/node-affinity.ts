@@ -1,6 +1,6 @@
 import type { NodeSelectorTerm } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
-import { matchesNodeTerm, parseInt64 } from '../../model/selectors.js';
+import { matchesNodeTerm, parseInt64 } from '../../kubernetes/selectors.js';
 import { type Scorer, SKIP } from '../plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 

@@ -1,4 +1,4 @@
-import { HOSTNAME } from '../../model/labels.js';
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { type Candidates, MAX_SCORE, type Scorer, SKIP } from '../plugin.js';
 import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';

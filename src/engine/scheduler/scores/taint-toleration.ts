@@ -1,5 +1,5 @@
 import type { ClusterNode } from '../../model/node.js';
-import { tolerates } from '../../model/taints.js';
+import { tolerates } from '../../kubernetes/taints.js';
 import { MAX_SCORE, type Scorer } from '../plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate } from '../../base/collections.js';
 import { LayoutCache } from '../../model/node-table.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle, Weighted } from '../cycle.js';

@@ -1,10 +1,10 @@
 import type { PersistentVolume, PersistentVolumeClaim } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { labelOf } from '../../model/labels.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { formatUnits, toUnits } from '../../model/requests.js';
-import { matchesNodeSelector } from '../../model/selectors.js';
+import { matchesNodeSelector } from '../../kubernetes/selectors.js';
 import {
   canProvision,
   claimsOf,

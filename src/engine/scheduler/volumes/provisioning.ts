@@ -7,12 +7,12 @@ import type {
   StorageClass,
 } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { getOrCreate } from '../../model/collections.js';
-import { labelOf, ZONE } from '../../model/labels.js';
+import { getOrCreate } from '../../base/collections.js';
+import { labelOf, ZONE } from '../../kubernetes/labels.js';
 import { LayoutCache } from '../../model/node-table.js';
 import type { ClusterNode } from '../../model/node.js';
-import { milli } from '../../model/quantity.js';
-import { matchesSelector, requirementsOf } from '../../model/selectors.js';
+import { milli } from '../../base/quantity.js';
+import { matchesSelector, requirementsOf } from '../../kubernetes/selectors.js';
 import { driverOf } from './attachments.js';
 
 /** Undefined where the class may provision anywhere. */

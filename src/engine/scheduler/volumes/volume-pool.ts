@@ -1,10 +1,10 @@
 import type { PersistentVolume, PersistentVolumeClaim } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { byName, firstBy, getOrCreate } from '../../model/collections.js';
-import { NO_LABELS } from '../../model/labels.js';
+import { byName, firstBy, getOrCreate } from '../../base/collections.js';
+import { NO_LABELS } from '../../kubernetes/labels.js';
 import { LayoutCache } from '../../model/node-table.js';
 import type { ClusterNode } from '../../model/node.js';
-import { matchesNodeSelector, matchesSelector } from '../../model/selectors.js';
+import { matchesNodeSelector, matchesSelector } from '../../kubernetes/selectors.js';
 import { BIND_COMPLETED, classNameOf, requestedSize, sizeOf } from '../../model/volumes.js';
 
 /** The existing volumes of one class, indexed by the nodes that can reach them. It holds names, since binding replaces objects. */

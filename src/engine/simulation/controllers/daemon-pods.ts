@@ -1,9 +1,9 @@
 import type { PodSpec, PodTemplate, Toleration } from '../../kubernetes/index.js';
 import { withoutRequiredNodeAffinity } from '../../loading/live-spec.js';
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
-import { selectsNode } from '../../model/selectors.js';
-import { CORDON_TAINT, NOT_READY, UNREACHABLE, untoleratedTaint } from '../../model/taints.js';
+import { selectsNode } from '../../kubernetes/selectors.js';
+import { CORDON_TAINT, NOT_READY, UNREACHABLE, untoleratedTaint } from '../../kubernetes/taints.js';
 import type { Controller } from '../../model/workload.js';
 
 const tolerating = (effect: string, keys: readonly string[]): Toleration[] =>

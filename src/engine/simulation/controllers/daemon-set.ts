@@ -1,6 +1,6 @@
 import type { UpdateStrategy } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
-import { byName, countOf, getOrCreate, groupBy } from '../../model/collections.js';
+import { byName, countOf, getOrCreate, groupBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';

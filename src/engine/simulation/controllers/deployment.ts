@@ -1,6 +1,6 @@
 import type { UpdateStrategy } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import type { Controller, Workload } from '../../model/workload.js';
 import type { Simulation } from '../simulation.js';
 import { syncReplicaSet } from './replica-set.js';

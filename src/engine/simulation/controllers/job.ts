@@ -1,5 +1,5 @@
 import type { JobSpec } from '../../kubernetes/index.js';
-import { countOf } from '../../model/collections.js';
+import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { type Controller, describeWorkload } from '../../model/workload.js';
 import type { Deleter } from '../api-server.js';

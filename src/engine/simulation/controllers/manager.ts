@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../model/collections.js';
+import { getOrCreate } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { byWorkload, type Controller, describeWorkload, type Workload } from '../../model/workload.js';

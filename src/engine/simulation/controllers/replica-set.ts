@@ -1,4 +1,4 @@
-import { compareText, firstBy } from '../../model/collections.js';
+import { compareText, firstBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';

@@ -1,7 +1,7 @@
 import type { PodTemplate, StatefulSet } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { getOrCreate } from '../../model/collections.js';
-import { POD_INDEX, POD_NAME } from '../../model/labels.js';
+import { getOrCreate } from '../../base/collections.js';
+import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import type { Pod } from '../../model/pod.js';
 import { type Controller, describeWorkload, withLabels } from '../../model/workload.js';
 import type { PodOrder } from '../pod-factory.js';

@@ -1,7 +1,7 @@
 import type { DrainFlags } from '../../contract/drain.js';
 import type { LabelSelector } from '../../kubernetes/index.js';
 import type { Pod } from '../../model/pod.js';
-import { matchesSelector } from '../../model/selectors.js';
+import { matchesSelector } from '../../kubernetes/selectors.js';
 import type { Simulation } from '../simulation.js';
 
 export interface DrainOptions extends DrainFlags {

@@ -1,0 +1,21 @@
+import type { Labels } from './index.js';
+
+export const HOSTNAME = 'kubernetes.io/hostname';
+export const ZONE = 'topology.kubernetes.io/zone';
+export const TEMPLATE_HASH = 'pod-template-hash';
+export const REVISION_HASH = 'controller-revision-hash';
+/** The labels that differ between the pods of one StatefulSet. */
+export const POD_NAME = 'statefulset.kubernetes.io/pod-name';
+export const POD_INDEX = 'apps.kubernetes.io/pod-index';
+export const NO_LABELS: Labels = Object.freeze({});
+
+/** Reads one label. `constructor` is a valid key, so what a plain object inherits must not count. */
+export function labelOf(labels: Labels | undefined, key: string): string | undefined {
+  const value: unknown = labels?.[key];
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function hasLabels(labels: Labels, wanted: Labels | undefined): boolean {
+  for (const key in wanted) if (labels[key] !== wanted[key]) return false;
+  return true;
+}

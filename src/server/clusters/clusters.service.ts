@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import type { Principal } from '../auth/principal.js';
+import { type ClusterSettings, clusterSettings } from '../../engine/contract/settings.js';
+import { checkSettings } from '../../engine/index.js';
+import type { Cluster as ClusterRow } from '../generated/prisma/client.js';
+import { ApiError } from '../platform/errors/api-error.js';
+import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
+import { withNulls } from '../platform/schema/nulls.js';
+import { ClustersRepository } from './clusters.repository.js';
+import { type Cluster } from './clusters.schemas.js';
+import { clusterName } from '../platform/schema/cluster-name.js';
+import { withoutSecrets } from './scheduler-secrets.js';
+
+export function clusterNotFound(name: string): ApiError {
+  return ApiError.of(404, 'CLUSTER_NOT_FOUND', `There is no cluster called ${name}. Uploading a snapshot creates it.`);
+}
+
+function present({ name, createdAt, settings }: ClusterRow): Cluster {
+  return {
+    name,
+    createdAt: createdAt.toISOString(),
+    settings: withNulls(clusterSettings, settings as ClusterSettings),
+  };
+}
+
+@Injectable()
+export class ClustersService {
+  constructor(private readonly clusters: ClustersRepository) {}
+
+  list({ clusterFilter }: Principal, page: PageArgs): Promise<Connection<Cluster>> {
+    return paginate(page, {
+      key: clusterName,
+      keyOf: (row: ClusterRow) => row.name,
+      rows: (after, take) => this.clusters.list(clusterFilter, after, take),
+      count: () => this.clusters.count(clusterFilter),
+      present,
+    });
+  }
+
+  async get(name: string): Promise<Cluster> {
+    const row = await this.clusters.find(name);
+    if (!row) throw clusterNotFound(name);
+    return present(row);
+  }
+
+  /** The settings as the engine takes them; none for a cluster that does not exist yet. */
+  async settingsOf(name: string): Promise<ClusterSettings> {
+    return ((await this.clusters.find(name))?.settings ?? {}) as ClusterSettings;
+  }
+
+  async put(name: string, settings: ClusterSettings = {}): Promise<Cluster> {
+    checkSettings(settings);
+    const scheduler = settings.scheduler && withoutSecrets(settings.scheduler);
+    return present(await this.clusters.put(name, { ...settings, scheduler }));
+  }
+
+  async delete(name: string): Promise<void> {
+    if (!(await this.clusters.delete(name))) throw clusterNotFound(name);
+  }
+}

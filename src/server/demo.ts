@@ -1,0 +1,40 @@
+import { createReadStream } from 'node:fs';
+import { relative } from 'node:path';
+import type { INestApplication } from '@nestjs/common';
+import { ALL_KINDS } from '../ingest/index.js';
+import type { Config } from './platform/config.js';
+import { packageFile, RELEASE } from '../runtime/package.js';
+import { SnapshotsService } from './snapshots/snapshots.service.js';
+import { UploadsService } from './snapshots/uploads.service.js';
+
+const DEMO = 'demo';
+
+export async function loadDemo(app: INestApplication): Promise<void> {
+  const body = createReadStream(packageFile('examples/demo-cluster.json'));
+  await app.get(UploadsService).upload({ cluster: DEMO, body, kinds: [...ALL_KINDS] });
+}
+
+function quoted(word: string): string {
+  return /^[\w@./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The shorter of the path from here and the full one. */
+function examplePath(): string {
+  const full = packageFile('examples/deployment.yaml');
+  const fromHere = relative(process.cwd(), full);
+  return fromHere.startsWith('..') ? full : fromHere;
+}
+
+/** What someone who has just started Stowage can do next. */
+export async function greeting(app: INestApplication, url: string, config: Config): Promise<string> {
+  const [demo] = await app.get(SnapshotsService).latestOf([DEMO]);
+  const curl = config.isOpen ? 'curl' : 'curl -H "Authorization: Bearer $STOWAGE_TOKEN"';
+  const fit = `${curl} --data-binary ${quoted(`@${examplePath()}`)} ${url}/v1/clusters/${DEMO}/fit`;
+  return [
+    '',
+    `Stowage ${RELEASE} is at ${url}, with its data in ${config.database.dataDir}`,
+    `REST: ${url}/docs    GraphQL: ${url}/graphql`,
+    ...(demo ? ['', 'Does a Deployment fit on the demo cluster?', '', `  ${fit}`] : []),
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,67 @@
+import type { Type } from '@nestjs/common';
+import { Info, Resolver } from '@nestjs/graphql';
+import type { GraphQLResolveInfo } from 'graphql';
+import { z } from 'zod';
+import { Caller, Requires } from '../auth/access.js';
+import type { Principal } from '../auth/principal.js';
+import { clusterName } from '../platform/schema/cluster-name.js';
+import { type QuestionContract, type QuestionName, QUESTIONS } from '../../engine/contract/catalog.js';
+import { ArgsOf, MutationOf, QueryOf } from '../platform/graphql/decorators.js';
+import { selects } from '../platform/graphql/selection.js';
+import { HangUp } from '../platform/http/request.js';
+import { fieldsOf } from '../platform/schema/inspect.js';
+import { parseInput } from '../platform/schema/parse.js';
+import { type Asking, QuestionsService } from './questions.service.js';
+
+/** A question takes a worker, so one request may hold only a few dozen. */
+export const QUESTION_COST = 50_000;
+
+interface QuestionArgs {
+  readonly cluster: string;
+  readonly verdicts?: boolean;
+}
+
+export function resolverFor(name: QuestionName): Type {
+  const contract: QuestionContract = QUESTIONS[name];
+  const { save: _, ...fields } = fieldsOf(contract.request);
+  const args = z.strictObject({ cluster: clusterName, ...fields });
+  const description = contract.request.description ?? name;
+  const saveName = `save${name.charAt(0).toUpperCase()}${name.slice(1)}`;
+
+  @Resolver()
+  class QuestionResolver {
+    constructor(private readonly questions: QuestionsService) {}
+
+    @QueryOf(contract.answer, description, { name, cost: QUESTION_COST })
+    ask(
+      @ArgsOf(args) { cluster, ...request }: QuestionArgs,
+      @Caller() caller: Principal,
+      @HangUp() signal: AbortSignal,
+      @Info() info: GraphQLResolveInfo,
+    ): Promise<unknown> {
+      // The verdicts are most of the work of a small fit on a large cluster.
+      if (request.verdicts && !selects(info, 'workloads', 'nodes')) request.verdicts = false;
+      return this.answer({ caller, cluster, signal }, request);
+    }
+
+    @Requires('UPLOAD')
+    @MutationOf(contract.answer, `${description} Saves the plan, as \`planId\`.`, {
+      name: saveName,
+      cost: QUESTION_COST,
+    })
+    save(
+      @ArgsOf(args) { cluster, ...request }: QuestionArgs,
+      @Caller() caller: Principal,
+      @HangUp() signal: AbortSignal,
+    ): Promise<unknown> {
+      return this.answer({ caller, cluster, signal }, { ...request, save: true });
+    }
+
+    private async answer(asking: Omit<Asking, 'name' | 'request'>, given: object): Promise<unknown> {
+      // The arguments were checked one by one; the request's own schema has the rules that span several.
+      const request = parseInput(contract.request, given);
+      return JSON.parse((await this.questions.ask({ ...asking, name, request })).toString());
+    }
+  }
+  return QuestionResolver;
+}

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { lockCluster } from '../clusters/clusters.repository.js';
+import type { ClusterSettings, Retention } from '../../engine/contract/settings.js';
+import { Database, type Transaction } from '../platform/database/database.js';
+
+/** Small transactions, since each holds up the cluster's uploads, and on the embedded database everything. */
+const SNAPSHOTS_PER_STEP = 4;
+const SAMPLES_PER_STEP = 100;
+
+function retentionIn(settings: unknown): Retention | undefined {
+  return (settings as ClusterSettings | undefined)?.retention;
+}
+
+function deleteSnapshots(transaction: Transaction, cluster: string, retention: Retention): Promise<number> {
+  const { maxSnapshots = null, maxAgeSeconds = null } = retention;
+  return transaction.$executeRaw`
+    DELETE FROM snapshots WHERE id IN (
+      SELECT id FROM (
+        SELECT id, taken_at, row_number() OVER (ORDER BY taken_at DESC, sequence DESC) AS place
+        FROM snapshots WHERE cluster_name = ${cluster}
+      ) ranked
+      WHERE place > 1
+        AND (place > ${maxSnapshots}::bigint OR taken_at < now() - make_interval(secs => ${maxAgeSeconds}::float8))
+        AND NOT EXISTS (SELECT FROM plans WHERE snapshot_id = ranked.id)
+      ORDER BY place DESC LIMIT ${SNAPSHOTS_PER_STEP}
+    )`;
+}
+
+function deleteSamples(transaction: Transaction, cluster: string, retention: Retention): Promise<number> {
+  const { maxHistoryAgeSeconds = null } = retention;
+  return transaction.$executeRaw`
+    DELETE FROM samples WHERE id IN (
+      SELECT id FROM samples
+      WHERE cluster_name = ${cluster} AND taken_at < now() - make_interval(secs => ${maxHistoryAgeSeconds}::float8)
+        AND NOT EXISTS (SELECT FROM snapshots WHERE id = samples.id)
+      LIMIT ${SAMPLES_PER_STEP}
+    )`;
+}
+
+@Injectable()
+export class RetentionRepository {
+  constructor(private readonly database: Database) {}
+
+  async clustersWithRetention(): Promise<string[]> {
+    const clusters = await this.database.cluster.findMany({ select: { name: true, settings: true } });
+    return clusters.filter(({ settings }) => retentionIn(settings)).map(({ name }) => name);
+  }
+
+  async retentionOf(transaction: Transaction, name: string): Promise<Retention | undefined> {
+    return retentionIn((await transaction.cluster.findUnique({ where: { name } }))?.settings);
+  }
+
+  /**
+   * Deletes a little of what is due, oldest first, and returns whether there was any.
+   * All is read under the cluster's lock, so a plan or a setting that was saved a moment ago counts.
+   */
+  deleteSome(cluster: string): Promise<boolean> {
+    return this.database.$transaction(async (transaction) => {
+      await lockCluster(transaction, cluster);
+      const retention = await this.retentionOf(transaction, cluster);
+      if (!retention) return false;
+      const snapshots = await deleteSnapshots(transaction, cluster, retention);
+      return snapshots + (await deleteSamples(transaction, cluster, retention)) > 0;
+    });
+  }
+}

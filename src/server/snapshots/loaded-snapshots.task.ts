@@ -1,0 +1,89 @@
+// Runs in a worker thread, and holds that thread's snapshots.
+import { LRUCache } from 'lru-cache';
+import type { Warning } from '../../engine/contract/common.js';
+import type { ClusterSettings } from '../../engine/contract/settings.js';
+import { type Cluster, ClusterBuilder } from '../../engine/index.js';
+import type { Host, SnapshotFacts } from '../../engine/inputs.js';
+import { decodeChunk, type IngestLimits, readManifest, validateObject } from '../../ingest/index.js';
+import type { Task, TaskContext } from '../platform/workers/task.js';
+
+/** Even the smallest cluster counts as this much, which bounds their number. */
+const MIN_ENTRY_BYTES = 2 ** 20;
+
+export interface SnapshotSource {
+  readonly facts: SnapshotFacts;
+  readonly settings: ClusterSettings;
+  readonly salt: string;
+  readonly format: number;
+}
+
+export interface SnapshotCall<Input> {
+  readonly key: string;
+  readonly salt: string;
+  readonly limits: IngestLimits;
+  readonly maxReplicas: number;
+  readonly input: Input;
+}
+
+export interface SnapshotContext extends TaskContext {
+  readonly cluster: Cluster;
+  readonly host: Host;
+  readonly manifestOptions: { readonly salt: string; readonly limits: IngestLimits };
+}
+
+/** It gives null if the thread does not hold the snapshot. */
+export type SnapshotTask<Input, Output> = Task<SnapshotCall<Input>, { output: Output } | null>;
+
+let clusters: LRUCache<string, Cluster> | undefined;
+
+interface Load {
+  readonly key: string;
+  readonly source: SnapshotSource;
+  readonly chunks: readonly Uint8Array[];
+  readonly cacheBytes: number;
+}
+
+/** Returns the keys of all that the thread holds afterwards. */
+export const loadSnapshot: Task<Load, string[]> = {
+  module: import.meta.url,
+  name: 'loadSnapshot',
+  run({ key, source: { facts, settings, format }, chunks, cacheBytes }) {
+    const builder = new ClusterBuilder(facts, settings);
+    for (const chunk of chunks) for (const object of decodeChunk(chunk, format)) builder.add(object);
+    const cluster = builder.build();
+    // A cluster that is larger than the whole cache has it to itself.
+    const size = Math.min(Math.max(Math.ceil(cluster.estimatedBytes), MIN_ENTRY_BYTES), cacheBytes);
+    clusters ??= new LRUCache({ maxSize: cacheBytes });
+    return [...clusters.set(key, cluster, { size }).keys()];
+  },
+};
+
+/** Defines work on a loaded snapshot, for `SnapshotRunner`. `module` must export it as `name`. */
+export function snapshotTask<Input, Output>(
+  module: string,
+  name: string,
+  work: (input: Input, context: SnapshotContext) => Output,
+): SnapshotTask<Input, Output> {
+  return {
+    module,
+    name,
+    run({ key, salt, limits, maxReplicas, input }, context) {
+      const cluster = clusters?.get(key);
+      if (!cluster) return null;
+      const manifestOptions = { salt, limits };
+      const host: Host = {
+        readManifest: (text, path) => readManifest(text, { ...manifestOptions, path }),
+        checkpoint: context.checkpoint,
+        validateObject,
+        maxReplicas,
+      };
+      return { output: work(input, { ...context, cluster, host, manifestOptions }) };
+    },
+  };
+}
+
+export const snapshotWarnings = snapshotTask<null, readonly Warning[]>(
+  import.meta.url,
+  'snapshotWarnings',
+  (_, { cluster }) => cluster.warnings,
+);

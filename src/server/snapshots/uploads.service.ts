@@ -1,0 +1,144 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import { MessageChannel } from 'node:worker_threads';
+import { Injectable } from '@nestjs/common';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { parseKinds, STORAGE_FORMAT } from '../../ingest/index.js';
+import { Config } from '../platform/config.js';
+import type { Transaction } from '../platform/database/database.js';
+import { ApiError } from '../platform/errors/api-error.js';
+import { sendBytes } from '../platform/workers/byte-channel.js';
+import { withDeadline } from '../platform/workers/deadline.js';
+import { Workers } from '../platform/workers/workers.js';
+import { type SnapshotTask, snapshotWarnings } from './loaded-snapshots.task.js';
+import { type StatedFacts, readUpload, type ReducedDump } from './read-upload.task.js';
+import { SnapshotRunner } from './snapshot-runner.js';
+import { type SnapshotHead, SnapshotsRepository } from './snapshots.repository.js';
+import type { Snapshot, UploadQuery } from './snapshots.schemas.js';
+import { presentSnapshot, sourceOf } from './snapshots.service.js';
+
+export interface Upload extends UploadQuery {
+  readonly cluster: string;
+  readonly body: Readable;
+  readonly idempotencyKey?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** Something that is worked out from each new snapshot and stored with it, such as its totals. */
+export interface UploadStep<Output> {
+  /** Runs in a worker, before the transaction begins. */
+  readonly task: SnapshotTask<null, Output>;
+  /** Runs in the snapshot's transaction. */
+  write(transaction: Transaction, snapshot: Snapshot, output: Output): Promise<void>;
+}
+
+type Write = (transaction: Transaction, snapshot: Snapshot) => Promise<void>;
+
+function tooSlow(message: string): ApiError {
+  return ApiError.of(408, 'UPLOAD_TIMEOUT', message);
+}
+
+@Injectable()
+export class UploadsService {
+  private readonly steps: UploadStep<unknown>[] = [];
+  private readonly writes: Write[] = [];
+
+  constructor(
+    private readonly snapshots: SnapshotsRepository,
+    private readonly clusters: ClustersService,
+    private readonly runner: SnapshotRunner,
+    private readonly workers: Workers,
+    private readonly config: Config,
+  ) {}
+
+  /** Call this from a constructor or `onModuleInit`. */
+  addStep<Output>(step: UploadStep<Output>): void {
+    this.steps.push(step);
+  }
+
+  /** Like a step that has nothing to work out, such as queueing a job. */
+  addWrite(write: Write): void {
+    this.writes.push(write);
+  }
+
+  upload(upload: Upload): Promise<Snapshot> {
+    const seconds = this.config.limits.uploadSeconds;
+    const timeout = (): Error => tooSlow(`The upload took more than ${seconds} s; see STOWAGE_UPLOAD_TIMEOUT_SECONDS.`);
+    return withDeadline({ seconds, signal: upload.signal, timeout }, async (signal) => {
+      const { body, takenAt, kubernetesVersion, kinds } = upload;
+      const options = { takenAt, kubernetesVersion, kinds: kinds && parseKinds(kinds.join(','), 'kinds') };
+      const hash = upload.idempotencyKey === undefined ? null : createHash('sha256').update(JSON.stringify(options));
+      // Listening for data would start the flow before a worker is there to take it.
+      if (hash) body.pause().on('data', (bytes: Buffer) => hash.update(bytes));
+      const dump = await this.reduce(body, options, signal);
+      return this.store(upload, dump, hash?.digest('hex') ?? null, signal);
+    });
+  }
+
+  private reduce(body: Readable, options: StatedFacts, signal: AbortSignal): Promise<ReducedDump> {
+    const {
+      ingestLimits: limits,
+      limits: { storedBytes: maxStoredBytes, uploadIdleSeconds: idleSeconds },
+    } = this.config;
+    return this.workers.uploads.use({ signal }, async (worker) => {
+      const { port1: sender, port2: port } = new MessageChannel();
+      const close = (): void => sender.close();
+      let stalled: ApiError | undefined;
+      signal.addEventListener('abort', close);
+      sendBytes(body, sender, {
+        idleSeconds,
+        onIdle: () => {
+          stalled = tooSlow(`The upload sent nothing for ${idleSeconds} s; see STOWAGE_UPLOAD_IDLE_SECONDS.`);
+          close();
+        },
+      });
+      try {
+        return await worker.run(readUpload, { port, options, limits, maxStoredBytes }, { signal, transfer: [port] });
+      } catch (error) {
+        throw stalled ?? error;
+      } finally {
+        close();
+      }
+    });
+  }
+
+  private async store(
+    { cluster, idempotencyKey }: Upload,
+    { chunks, ...dump }: ReducedDump,
+    uploadDigest: string | null,
+    signal: AbortSignal,
+  ): Promise<Snapshot> {
+    const head = {
+      id: randomUUID(),
+      clusterName: cluster,
+      takenAt: new Date(dump.takenAt ?? Date.now()),
+      // PostgreSQL's text cannot hold NUL.
+      kubernetesVersion: dump.kubernetesVersion?.replaceAll('\0', '') ?? null,
+      format: STORAGE_FORMAT,
+      salt: dump.salt,
+      counts: dump.counts,
+      chunkCount: chunks.length,
+    } satisfies SnapshotHead;
+    // Loading it now proves that it can be asked, and spares the first question the wait.
+    const open = { ...sourceOf(head, await this.clusters.settingsOf(cluster)), chunks: () => chunks };
+    const warnings = [...dump.warnings, ...(await this.runner.runAdmitted(open, snapshotWarnings, signal))];
+    const outputs: unknown[] = [];
+    for (const { task } of this.steps) outputs.push(await this.runner.runAdmitted(open, task, signal));
+
+    const data = {
+      ...head,
+      warnings,
+      dumpBytes: dump.bytes,
+      storedBytes: dump.storedBytes,
+      idempotencyKey,
+      uploadDigest,
+    };
+    const row = await this.snapshots.create(data, chunks, async (transaction, created) => {
+      const snapshot = presentSnapshot(created);
+      for (const [index, step] of this.steps.entries()) await step.write(transaction, snapshot, outputs[index]);
+      for (const write of this.writes) await write(transaction, snapshot);
+    });
+    if (row.uploadDigest === uploadDigest) return presentSnapshot(row);
+    throw ApiError.of(422, 'IDEMPOTENCY_KEY_REUSED', 'This Idempotency-Key was used for a different upload.');
+  }
+}

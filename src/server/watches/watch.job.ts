@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import { type Job, Jobs } from '../platform/jobs.js';
+import { RELEASE } from '../../runtime/package.js';
+import { hasCode, type SnapshotJobData, unlessDeleted } from '../snapshots/snapshot-job.js';
+import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner.js';
+import { type OpenSnapshot, SnapshotsService } from '../snapshots/snapshots.service.js';
+import { UploadsService } from '../snapshots/uploads.service.js';
+import { WatchesRepository } from './watches.repository.js';
+import type { WatchOutcome, WatchRequest } from './watches.schemas.js';
+import { answerWatch } from './watches.task.js';
+
+/** Answers a cluster's watches for one snapshot. A run that is repeated goes on where the last one stopped. */
+@Injectable()
+export class WatchJob implements Job<SnapshotJobData> {
+  readonly name = 'answer-watches';
+  readonly timeoutSeconds = 2 * BACKGROUND_SECONDS;
+
+  constructor(
+    private readonly watches: WatchesRepository,
+    private readonly snapshots: SnapshotsService,
+    private readonly runner: SnapshotRunner,
+    uploads: UploadsService,
+    jobs: Jobs,
+  ) {
+    jobs.register(this);
+    uploads.addWrite(async (transaction, { cluster, id }) => {
+      if (await watches.hasAny(transaction, cluster)) await jobs.send(this, { cluster, snapshot: id }, transaction);
+    });
+  }
+
+  run(data: SnapshotJobData): Promise<void> {
+    return this.answerAll(data).catch(unlessDeleted);
+  }
+
+  private async answerAll(data: SnapshotJobData): Promise<void> {
+    const snapshot = await this.snapshots.open(data.cluster, data);
+    for (const watch of await this.watches.unanswered(data.cluster, snapshot.facts.id)) {
+      const outcome = await this.answer(snapshot, watch.request as WatchRequest);
+      await this.watches.saveResult(watch, snapshot.facts.id, RELEASE, outcome);
+    }
+  }
+
+  private async answer(snapshot: OpenSnapshot, request: WatchRequest): Promise<WatchOutcome> {
+    try {
+      return await this.runner.runInBackground(snapshot, answerWatch, request);
+    } catch (error) {
+      // It would take as long again, and hold up the other watches each time.
+      if (!hasCode(error, 'DEADLINE_EXCEEDED')) throw error;
+      return { workloads: [], warnings: [], error: { code: error.refusal.code, message: error.message } };
+    }
+  }
+}

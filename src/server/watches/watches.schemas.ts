@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { clusterName } from '../platform/schema/cluster-name.js';
+import { answerFields, snapshotRef } from '../../engine/contract/common.js';
+import { headroomRequest, workloadHeadroom } from '../../engine/contract/headroom.js';
+import { connectionOf, pageArgs, pageOf } from '../platform/paging.js';
+
+export const watchName = clusterName.describe("The watch's name.");
+
+export const watchRequest = headroomRequest
+  .pick({ manifest: true, namespace: true, workload: true, changes: true, sidecars: true })
+  .meta({ id: 'WatchRequest', description: 'The headroom question that a watch asks of each new snapshot.' });
+export type WatchRequest = z.output<typeof watchRequest>;
+
+const watchedWorkload = workloadHeadroom
+  .omit({ placements: true, injectedContainers: true })
+  .meta({ id: 'WatchedWorkload', description: "A workload's headroom in one snapshot." });
+
+const watchError = z
+  .object({
+    code: z.string().describe('The code that the question would have given, such as WORKLOAD_NOT_FOUND.'),
+    message: z.string().describe('What went wrong.'),
+  })
+  .meta({ id: 'WatchError', description: 'Why a watch has no answer for a snapshot.' });
+
+export const watchResult = z
+  .object({
+    snapshot: snapshotRef.describe('The snapshot that was asked, which may have been deleted since.'),
+    revision: z.int().describe("The watch's revision that asked."),
+    release: z.string().describe('The release of Stowage that answered.'),
+    createdAt: z.string().describe('When it was worked out, as an ISO date.'),
+    workloads: z.array(watchedWorkload).describe("The workloads, in the manifest's order; none after an error."),
+    warnings: answerFields.warnings,
+    error: watchError.nullable().describe('Why there is no answer.'),
+  })
+  .meta({ id: 'WatchResult', description: "A watch's answer for one snapshot." });
+export type WatchResult = z.output<typeof watchResult>;
+export type WatchOutcome = Pick<WatchResult, 'workloads' | 'warnings' | 'error'>;
+
+export const watch = z
+  .object({
+    cluster: z.string().describe("The cluster's name."),
+    name: z.string().describe("The watch's name."),
+    revision: z.int().describe('Starts at 1, and rises when the request is replaced by another.'),
+    createdAt: z.string().describe('When it was created, as an ISO date.'),
+    updatedAt: z.string().describe('When its revision last rose, as an ISO date.'),
+    request: z.record(z.string(), z.unknown()).describe('The question. Its manifests have lost their secret fields.'),
+    latest: watchResult.nullable().describe('The newest result of this revision; null until there is one.'),
+  })
+  .meta({ id: 'Watch', description: 'A saved question whose headroom is worked out for each new snapshot.' });
+export type Watch = z.output<typeof watch>;
+
+export const watchArgs = z.strictObject({ cluster: clusterName, name: watchName });
+export type WatchArgs = z.output<typeof watchArgs>;
+export const putWatchArgs = watchArgs.extend(watchRequest.shape);
+export const watchResultsArgs = watchArgs.extend(pageArgs.shape);
+
+export const watchPage = pageOf(watch);
+export const watchResultPage = pageOf(watchResult);
+export const watchResultConnection = connectionOf(watchResult);

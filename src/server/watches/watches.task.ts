@@ -1,0 +1,32 @@
+import { headroomRequest } from '../../engine/contract/headroom.js';
+import { ask } from '../../engine/index.js';
+import { InputError } from '../../engine/base/input-error.js';
+import type { IngestLimits } from '../../ingest/index.js';
+import type { Task } from '../platform/workers/task.js';
+import { stripRequest } from '../questions/strip-request.js';
+import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
+import type { WatchOutcome, WatchRequest } from './watches.schemas.js';
+
+/** Checks a request's manifests, and gives it as JSON without their secret fields. */
+export const stripWatch: Task<{ request: WatchRequest; limits: IngestLimits }, string> = {
+  module: import.meta.url,
+  name: 'stripWatch',
+  // No digest is kept, so any salt will do.
+  run: ({ request, limits }) => JSON.stringify(stripRequest(headroomRequest, request, { salt: 'unused', limits })),
+};
+
+export const answerWatch = snapshotTask<WatchRequest, WatchOutcome>(
+  import.meta.url,
+  'answerWatch',
+  (request, { cluster, host }) => {
+    try {
+      const { workloads, warnings } = ask(cluster, 'headroom', request, host);
+      // Placements would make each result as large as the cluster.
+      const kept = workloads.map(({ placements: _placements, injectedContainers: _sidecars, ...workload }) => workload);
+      return { workloads: kept, warnings, error: null };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { workloads: [], warnings: [], error: { code: error.code, message: error.message } };
+    }
+  },
+);
