@@ -1,6 +1,6 @@
 import { threadId } from 'node:worker_threads';
 import { InputError } from '../../../../dist/engine/input-error.js';
-import { receiveBytes } from '../../../../dist/platform/workers/byte-channel.js';
+import { receiveBytes } from '../../../../dist/server/platform/workers/byte-channel.js';
 
 const task = (name, run) => ({ module: import.meta.url, name, run });
 

@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { MessageChannel } from 'node:worker_threads';
 import { afterEach, expect, test } from '@jest/globals';
 // The built pool, since its threads run only JavaScript.
-import { sendBytes } from '../../../../dist/platform/workers/byte-channel.js';
-import { WorkerPool } from '../../../../dist/platform/workers/worker-pool.js';
+import { sendBytes } from '../../../../dist/server/platform/workers/byte-channel.js';
+import { WorkerPool } from '../../../../dist/server/platform/workers/worker-pool.js';
 import { eventually } from '../../../api/support/process.js';
 import * as tasks from './tasks.js';
 
