@@ -3,9 +3,9 @@ import type { DrainAnswer } from '../../src/engine/contract/drain.js';
 import { drainRequest } from '../../src/engine/contract/drain.js';
 import { explainRequest, fitRequest, type WorkloadFit } from '../../src/engine/contract/fit.js';
 import { ask, ClusterBuilder } from '../../src/engine/index.js';
-import type { Host } from '../../src/engine/inputs.js';
 import type { KubeObject } from '../../src/engine/kubernetes/index.js';
-import { ALL_KINDS, readDump, readManifest, validateObject } from '../../src/ingest/index.js';
+import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
+import { createHost } from '../../src/runtime/host.js';
 import { type Check, check, drainChecks, rolloutChecks } from './checks.js';
 import type { DrainOutcome, DrainRecording, FitCase, FitOutcome, Recording, RolloutRecording } from './recording.js';
 
@@ -32,12 +32,7 @@ async function load({ snapshot, kubernetes, scheduler, takenAt }: Recording): Pr
   const builder = new ClusterBuilder({ ...facts, takenAt: takenAt ?? lastCreationIn(objects) }, { scheduler });
   for (const object of objects) builder.add(object);
   const cluster = builder.build();
-  const host = {
-    readManifest: (text, path) => readManifest(text, { salt, path }),
-    validateObject,
-    checkpoint: () => undefined,
-    maxReplicas: 10_000,
-  } as Host;
+  const host = createHost({ salt });
   return {
     fit: (request) => ask(cluster, 'fit', fitRequest.parse(request), host).workloads[0] as WorkloadFit,
     explain: (request) => ask(cluster, 'explain', explainRequest.parse(request), host).workloads[0] as WorkloadFit,

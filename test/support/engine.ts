@@ -4,7 +4,8 @@ import { clusterSettings } from '../../src/engine/contract/settings.js';
 import { ask, type Cluster, ClusterBuilder } from '../../src/engine/index.js';
 import type { Host } from '../../src/engine/inputs.js';
 import type { Kind } from '../../src/engine/kubernetes/index.js';
-import { ALL_KINDS, readDump, readManifest, validateObject } from '../../src/ingest/index.js';
+import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
+import { createHost } from '../../src/runtime/host.js';
 import type { Raw } from './objects.js';
 
 export const TAKEN_AT = '2026-01-01T00:00:00Z';
@@ -43,12 +44,7 @@ export class Lab {
     const facts = { id: 'snapshot', cluster: 'lab', takenAt: TAKEN_AT, kubernetesVersion: version, kinds };
     const builder = new ClusterBuilder(facts, clusterSettings.parse(settings));
     for (const object of read) builder.add(object);
-    return new Lab(builder.build(), {
-      readManifest: (text, path) => readManifest(text, { salt, path }),
-      validateObject,
-      checkpoint: () => undefined,
-      maxReplicas: 200_000,
-    });
+    return new Lab(builder.build(), createHost({ salt }));
   }
 
   /** With `plain`, the scheduler takes no shortcuts. */

@@ -21,7 +21,7 @@ import { CliError, type Session } from '../session.js';
 import { clusterNameOf, loadKubeconfig, loadServiceAccount } from '../sources/kubeconfig.js';
 import { KubernetesApi } from '../sources/kubernetes-api.js';
 import { LiveCluster } from '../sources/live-cluster.js';
-import { reduceDump, type ReducedDump } from '../sources/reduced-dump.js';
+import { reduceDump, type ReducedDump } from '../../runtime/reduced-dump.js';
 import { namedCluster } from '../sources/remote-planner.js';
 import { clusterPath, Server } from '../sources/server.js';
 import { validated } from '../validated.js';

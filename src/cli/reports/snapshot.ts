@@ -1,7 +1,7 @@
 import { KINDS } from '../../engine/kubernetes/index.js';
 import { section, table, type Report, type Row } from '../output/report.js';
 import { counted, moment, number } from '../output/words.js';
-import type { ReducedDump } from '../sources/reduced-dump.js';
+import type { ReducedDump } from '../../runtime/reduced-dump.js';
 import { warningsSection } from './common.js';
 
 export function snapshotReport(title: string, dump: ReducedDump, isWide: boolean): Report {

@@ -2,9 +2,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
-import { type Cluster, ClusterBuilder } from '../../engine/index.js';
+import type { Cluster } from '../../engine/index.js';
 import type { Host, SnapshotFacts } from '../../engine/inputs.js';
-import { decodeChunk, type IngestLimits, readManifest, validateObject } from '../../ingest/index.js';
+import type { IngestLimits } from '../../ingest/index.js';
+import { createHost } from '../../runtime/host.js';
+import { loadCluster } from '../../runtime/load-cluster.js';
 import type { Task, TaskContext } from '../platform/workers/task.js';
 
 /** Even the smallest cluster counts as this much, which bounds their number. */
@@ -48,9 +50,7 @@ export const loadSnapshot: Task<Load, string[]> = {
   module: import.meta.url,
   name: 'loadSnapshot',
   run({ key, source: { facts, settings, format }, chunks, cacheBytes }) {
-    const builder = new ClusterBuilder(facts, settings);
-    for (const chunk of chunks) for (const object of decodeChunk(chunk, format)) builder.add(object);
-    const cluster = builder.build();
+    const cluster = loadCluster({ facts, chunks, format }, settings);
     // A cluster that is larger than the whole cache has it to itself.
     const size = Math.min(Math.max(Math.ceil(cluster.estimatedBytes), MIN_ENTRY_BYTES), cacheBytes);
     clusters ??= new LRUCache({ maxSize: cacheBytes });
@@ -71,12 +71,7 @@ export function snapshotTask<Input, Output>(
       const cluster = clusters?.get(key);
       if (!cluster) return null;
       const manifestOptions = { salt, limits };
-      const host: Host = {
-        readManifest: (text, path) => readManifest(text, { ...manifestOptions, path }),
-        checkpoint: context.checkpoint,
-        validateObject,
-        maxReplicas,
-      };
+      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint: context.checkpoint });
       return { output: work(input, { ...context, cluster, host, manifestOptions }) };
     },
   };

@@ -1,5 +1,5 @@
 import { threadId } from 'node:worker_threads';
-import { InputError } from '../../../../dist/engine/input-error.js';
+import { InputError } from '../../../../dist/engine/base/input-error.js';
 import { receiveBytes } from '../../../../dist/server/platform/workers/byte-channel.js';
 
 const task = (name, run) => ({ module: import.meta.url, name, run });

@@ -1,0 +1,22 @@
+import type { Host } from '../engine/inputs.js';
+import { type IngestLimits, readManifest, validateObject } from '../ingest/index.js';
+
+export interface HostOptions {
+  /** The snapshot's salt, so that a manifest's secret fields compare with the live ones. */
+  readonly salt: string;
+  readonly limits?: Partial<IngestLimits>;
+  readonly maxReplicas?: number;
+  readonly checkpoint?: () => void;
+}
+
+const DEFAULT_MAX_REPLICAS = 200_000;
+
+/** What the engine cannot do for itself, alike in a worker, in the command line and in a test. */
+export function createHost({ salt, limits, maxReplicas = DEFAULT_MAX_REPLICAS, checkpoint }: HostOptions): Host {
+  return {
+    readManifest: (text, path) => readManifest(text, { salt, limits, path }),
+    validateObject,
+    checkpoint: checkpoint ?? ((): void => undefined),
+    maxReplicas,
+  };
+}
