@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../engine/base/input-error.js';
 import type { Kind } from '../engine/kubernetes/index.js';
 import { decodeChunk } from './chunks/decode-chunk.js';
-import { keptKind } from './kind-names.js';
+import { keptKind, withPlainKind } from './kind-names.js';
 import type { Fields } from './values.js';
 
 const HEADER_TYPE = { apiVersion: 'stowage/v1', kind: 'SnapshotHeader' };
@@ -39,7 +39,9 @@ export async function* exportSnapshot(
   for await (const chunk of chunks) {
     const objects = decodeChunk(chunk, format);
     for (let start = 0; start < objects.length; start += OBJECTS_A_PIECE) {
-      const lines = objects.slice(start, start + OBJECTS_A_PIECE).map((object) => JSON.stringify(object));
+      const lines = objects
+        .slice(start, start + OBJECTS_A_PIECE)
+        .map((object) => JSON.stringify(withPlainKind(object)));
       yield separator + lines.join(',\n');
       separator = ',\n';
     }

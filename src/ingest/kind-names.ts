@@ -1,5 +1,5 @@
 import { InputError } from '../engine/base/input-error.js';
-import { groupOf, KINDS, type Kind } from '../engine/kubernetes/index.js';
+import { groupOf, KINDS, plainKind, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
 import { quoted } from './reduce/scalars.js';
 import { nearest } from './spelling.js';
 
@@ -56,8 +56,19 @@ export function kindNamed(name: string): Kind | undefined {
 
 /** The kept kind that an object is of. Other groups have a StatefulSet too. */
 export function keptKind(kind: string, apiVersion: string | undefined): Kind | undefined {
-  if (!Object.hasOwn(KINDS, kind)) return undefined;
-  return apiVersion === undefined || groupOf(apiVersion) === KINDS[kind as Kind].group ? (kind as Kind) : undefined;
+  const group = apiVersion === undefined ? undefined : groupOf(apiVersion);
+  if (isKind(kind) && (group === undefined || group === KINDS[kind].group)) return kind;
+  const qualified = `${kind}.${group ?? ''}`;
+  return isKind(qualified) ? qualified : undefined;
+}
+
+function isKind(name: string): name is Kind {
+  return Object.hasOwn(KINDS, name);
+}
+
+/** A kept object as Kubernetes spells it, for text that leaves Stowage. */
+export function withPlainKind(object: KubeObject): object {
+  return { ...object, kind: plainKind(object.kind) };
 }
 
 export function isCustomResource(apiVersion: string): boolean {
@@ -73,9 +84,8 @@ export function faultOfKindName(kind: string): string | undefined {
 }
 
 export function stableApiVersion(kind: Kind): string {
-  const { group } = KINDS[kind];
-  if (group === '') return 'v1';
-  return `${group}/${kind === 'HorizontalPodAutoscaler' ? 'v2' : 'v1'}`;
+  const { group, version = 'v1' } = KINDS[kind];
+  return group === '' ? version : `${group}/${version}`;
 }
 
 /** Reads a list such as `nodes,pods,pdb`. */

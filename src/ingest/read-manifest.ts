@@ -88,16 +88,16 @@ export class ManifestReader implements Manifest {
     if (kind === 'Kustomization') {
       throw InputError.at('UNRENDERED_TEMPLATE', line(), 'This is a kustomization. Render it with kubectl kustomize');
     }
-    if (isCustomResource(apiVersion)) {
-      this.addCustomResource(raw);
-      return;
-    }
-    const fault = faultOfType(kind, apiVersion);
+    const isCustom = isCustomResource(apiVersion);
+    const fault = isCustom ? undefined : faultOfType(kind, apiVersion);
     if (fault !== undefined) throw InputError.at('UNKNOWN_KIND', `${place()}.${fault.field}`, fault.message);
     const kept = keptKind(kind, apiVersion);
-    if (kept === undefined) return;
+    if (kept === undefined) {
+      if (isCustom) this.addCustomResource(raw);
+      return;
+    }
 
-    const { object, strayFields } = reduce(kept, this.asCreated(raw), this.options, place);
+    const { object, strayFields } = reduce(kept, this.asCreated({ ...raw, kind: kept }), this.options, place);
     this.objects.push(object);
     for (const { path, message } of strayFields) {
       this.warn('UNKNOWN_FIELD', raw, `${path}: ${message}${message.endsWith('?') ? '' : '.'} It was passed over.`);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { dump } from 'js-yaml';
-import { WORKLOAD_KINDS } from './kind-names.js';
+import { withPlainKind, WORKLOAD_KINDS } from './kind-names.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { ManifestReader, type ManifestOptions } from './read-manifest.js';
 import { Reading } from './reduce/reading.js';
@@ -13,7 +13,7 @@ const NOTHING_KEPT = { apiVersion: 'v1', kind: 'List', items: [] };
 /** A manifest without its secrets, as YAML that gives the same answer on a snapshot with this salt. */
 export function stripManifest(text: string, options: ManifestOptions): string {
   const { objects, customResources } = new ManifestReader(text, options);
-  const documents: object[] = [...objects, ...customResources];
+  const documents: object[] = [...objects.map(withPlainKind), ...customResources];
   if (documents.length === 0) documents.push(NOTHING_KEPT);
   return documents.map((document) => dump(document, { noRefs: true, skipInvalid: true, lineWidth: -1 })).join('---\n');
 }

@@ -6,7 +6,10 @@ export interface ReducedDump extends DumpSummary {
   readonly chunks: readonly Uint8Array[];
 }
 
-export async function reduceDump(files: AsyncIterable<DumpFile> | Iterable<DumpFile>, options: DumpOptions = {}): Promise<ReducedDump> {
+export async function reduceDump(
+  files: AsyncIterable<DumpFile> | Iterable<DumpFile>,
+  options: DumpOptions = {},
+): Promise<ReducedDump> {
   const startedAt = new Date().toISOString();
   const chunks: Uint8Array[] = [];
   const summary = await readDumpFiles(files, { ...options, onChunk: (chunk) => void chunks.push(chunk) });

@@ -1,4 +1,5 @@
 export type * from './cluster.js';
+export type * from './custom-kinds.js';
 export * from './kinds.js';
 export type * from './meta.js';
 export type * from './pod.js';

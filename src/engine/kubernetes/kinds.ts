@@ -7,6 +7,7 @@ import type {
   RuntimeClass,
   Service,
 } from './cluster.js';
+import { CUSTOM_KINDS, type CustomObject } from './custom-kinds.js';
 import type { Typed } from './meta.js';
 import type { PodObject } from './pod.js';
 import type {
@@ -59,7 +60,8 @@ export type KubeObject =
   | Typed<'DeviceClass'>
   | Typed<'ResourceSlice'>
   | Typed<'ResourceClaim'>
-  | Typed<'ResourceClaimTemplate'>;
+  | Typed<'ResourceClaimTemplate'>
+  | CustomObject;
 
 export type Kind = KubeObject['kind'];
 export type ObjectOf<K extends Kind> = Extract<KubeObject, { kind: K }>;
@@ -68,6 +70,8 @@ export interface KindInfo {
   readonly group: string;
   readonly plural: string;
   readonly namespaced: boolean;
+  /** The version to assume where an object names none; v1 by default. */
+  readonly version?: string;
 }
 
 export const KINDS: Readonly<Record<Kind, KindInfo>> = {
@@ -83,7 +87,12 @@ export const KINDS: Readonly<Record<Kind, KindInfo>> = {
   CronJob: { group: 'batch', plural: 'cronjobs', namespaced: true },
   Service: { group: '', plural: 'services', namespaced: true },
   PodDisruptionBudget: { group: 'policy', plural: 'poddisruptionbudgets', namespaced: true },
-  HorizontalPodAutoscaler: { group: 'autoscaling', plural: 'horizontalpodautoscalers', namespaced: true },
+  HorizontalPodAutoscaler: {
+    group: 'autoscaling',
+    plural: 'horizontalpodautoscalers',
+    namespaced: true,
+    version: 'v2',
+  },
   PriorityClass: { group: 'scheduling.k8s.io', plural: 'priorityclasses', namespaced: false },
   RuntimeClass: { group: 'node.k8s.io', plural: 'runtimeclasses', namespaced: false },
   LimitRange: { group: '', plural: 'limitranges', namespaced: true },
@@ -99,7 +108,18 @@ export const KINDS: Readonly<Record<Kind, KindInfo>> = {
   ResourceSlice: { group: 'resource.k8s.io', plural: 'resourceslices', namespaced: false },
   ResourceClaim: { group: 'resource.k8s.io', plural: 'resourceclaims', namespaced: true },
   ResourceClaimTemplate: { group: 'resource.k8s.io', plural: 'resourceclaimtemplates', namespaced: true },
+  ...CUSTOM_KINDS,
 };
+
+/** Whether an add-on defines the kind, so that most clusters do not serve it. */
+export function isCustomKind(kind: Kind): boolean {
+  return Object.hasOwn(CUSTOM_KINDS, kind);
+}
+
+/** The kind as an object's own `kind` field spells it: `ScaledObject` for `ScaledObject.keda.sh`. */
+export function plainKind(kind: Kind): string {
+  return kind.replace(/\..*/, '');
+}
 
 export function groupOf(apiVersion: string): string {
   const slash = apiVersion.indexOf('/');

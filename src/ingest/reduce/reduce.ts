@@ -2,6 +2,7 @@ import { InputError } from '../../engine/base/input-error.js';
 import { KINDS, type Kind, type KubeObject } from '../../engine/kubernetes/index.js';
 import { isFields, textAt, type Fields } from '../values.js';
 import * as cluster from './cluster.js';
+import { CUSTOM_READERS } from './custom/index.js';
 import { pod } from './pod.js';
 import { Reading, type Problem, type Reader, type ReadingOptions } from './reading.js';
 import * as storage from './storage.js';
@@ -36,6 +37,7 @@ export const READERS: Readonly<Record<Kind, Reader>> = {
   ResourceSlice: cluster.deviceObject,
   ResourceClaim: cluster.deviceObject,
   ResourceClaimTemplate: cluster.deviceObject,
+  ...CUSTOM_READERS,
 };
 
 export interface Reduced {
@@ -61,6 +63,10 @@ export function reduce(kind: Kind, raw: Fields, options: ReadingOptions, place: 
 
 /** `Kind/namespace/name`, with as much as the object has. */
 export function titleOf(raw: unknown): string {
-  const parts = [textAt(raw, 'kind'), textAt(raw, 'metadata', 'namespace'), textAt(raw, 'metadata', 'name')];
+  const parts = [
+    textAt(raw, 'kind')?.split('.')[0],
+    textAt(raw, 'metadata', 'namespace'),
+    textAt(raw, 'metadata', 'name'),
+  ];
   return parts.flatMap((part) => part?.slice(0, 253) ?? []).join('/');
 }

@@ -1,0 +1,8 @@
+import type { CustomKind } from '../../../engine/kubernetes/index.js';
+import type { Reader } from '../reading.js';
+import { scaledObject } from './keda.js';
+
+/** Each keeps an allow-list of fields, since an add-on may put a secret anywhere. */
+export const CUSTOM_READERS: Readonly<Record<CustomKind, Reader>> = {
+  'ScaledObject.keda.sh': scaledObject,
+};
