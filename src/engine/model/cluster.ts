@@ -5,7 +5,8 @@ import type { Kind, PodTemplate, ResourceQuota } from '../kubernetes/index.js';
 import type { PodNetwork } from './pod-network.js';
 import { ChangeFeed } from './change-feed.js';
 import { getOrCreate } from '../base/collections.js';
-import { Journal } from './journal.js';
+import type { DerivedValues } from './derived.js';
+import { type Fork, Journal } from './journal.js';
 import { NodeTable } from './node-table.js';
 import type { ClusterNode } from './node.js';
 import { ObjectStore } from './object-store.js';
@@ -23,6 +24,7 @@ const BYTES = { base: 200_000, pod: 620, shape: 2500, node: 6000 };
 export class Cluster {
   readonly journal = new Journal();
   readonly feed = new ChangeFeed();
+  readonly derived: DerivedValues = new Map();
   readonly shapes = new ShapeIndex(this.journal);
   readonly workloads = new WorkloadTable(this.journal);
   readonly objects = new ObjectStore(this.journal);
@@ -63,7 +65,7 @@ export class Cluster {
     return base + pod * this.podsCreated + shape * this.shapes.count + node * this.nodes.indexed.length;
   }
 
-  fork<T>(work: () => T): T {
+  fork<T>(work: (fork: Fork) => T): T {
     return this.journal.fork(work);
   }
 

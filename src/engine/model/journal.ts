@@ -1,17 +1,35 @@
 type Undo = () => void;
 
+export interface Fork {
+  /** Keeps the fork's changes when its work returns. They become the enclosing fork's, and are undone with that. */
+  commit(): void;
+}
+
 /** The undo log behind forks. Every change to a built cluster goes through it, so no question can leak into the next. */
 export class Journal {
   private readonly undos: Undo[] = [];
   private readonly finalUndos: Undo[] = [];
   private depth = 0;
 
-  /** Runs `work`, then reverts all that it changed, also if it throws. Forks nest. */
-  fork<T>(work: () => T): T {
-    const mark = this.undos.length;
-    this.depth++;
+  /**
+   * Runs `work`, then reverts all that it changed, unless it commits and does not throw. Forks nest, so a search can
+   * try a step and keep it:
+   *
+   *     for (const node of candidates) cluster.fork((fork) => (canRemove(node) ? fork.commit() : undefined));
+   */
+  fork<T>(work: (fork: Fork) => T): T {
+    let mark = this.undos.length;
+    const isOutermost = this.depth++ === 0;
+    const outcome = { committed: false };
     try {
-      return work();
+      const result = work({
+        commit() {
+          if (isOutermost) throw new Error('The outermost fork cannot commit: the next question would see its changes');
+          outcome.committed = true;
+        },
+      });
+      if (outcome.committed) mark = this.undos.length;
+      return result;
     } finally {
       while (this.undos.length > mark) this.undos.pop()?.();
       if (--this.depth === 0) while (this.finalUndos.length > 0) this.finalUndos.pop()?.();
