@@ -28,7 +28,7 @@ function addDrain(program: Command, session: Session): void {
     .argument('[nodes...]', 'the nodes, in order');
   addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: Flags) => {
     requireNodes(nodes, flags, command);
-    const request = (): object => drainFields(flags, nodes);
+    const request = (): object => ({ ...drainFields(flags, nodes), context: flags.context });
     return answer({ name: 'drain', request, report: drainReport, isYes: succeeds }, flags, session);
   });
 }
@@ -65,7 +65,7 @@ function addUpgrade(program: Command, session: Session): void {
     requireNodes(nodes, flags, command);
     const { strategy, maxUnavailable, maxSurge, nodeAway: nodeAwaySeconds, keepOrder, taintWaitingNodes } = flags;
     const waves = { strategy, maxUnavailable, maxSurge, nodeAwaySeconds, keepOrder, taintWaitingNodes };
-    const request = (): object => ({ ...drainFields(flags, nodes), ...waves });
+    const request = (): object => ({ ...drainFields(flags, nodes), ...waves, context: flags.context });
     return answer({ name: 'upgrade', request, report: upgradeReport, isYes: succeeds }, flags, session);
   });
 }

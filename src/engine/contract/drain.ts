@@ -26,13 +26,24 @@ export const drainFlagFields = {
 };
 export type DrainFlags = z.output<z.ZodObject<typeof drainFlagFields>>;
 
+/** What bears on the commands of an answer, and not on its simulation. */
+export const commandFields = {
+  context: z
+    .string()
+    .max(1024)
+    .refine((name) => /^[^\p{C}\p{Zl}\p{Zp}]+$/u.test(name), 'Expected the name of a context, on one line')
+    .optional()
+    .describe('The kubeconfig context that each kubectl command names.'),
+};
+export type CommandFlags = z.output<z.ZodObject<typeof commandFields>>;
+
 export const drainTargetFields = {
   nodes: z.array(z.string().min(1)).optional().describe('The nodes, in the order in which to drain them.'),
   selector: z.string().optional().describe("The nodes, in kubectl's -l syntax; stands instead of `nodes`."),
 };
 
 export const drainRequest = z
-  .strictObject({ ...questionFields, ...drainTargetFields, ...drainFlagFields })
+  .strictObject({ ...questionFields, ...drainTargetFields, ...drainFlagFields, ...commandFields })
   .meta({ id: 'DrainRequest', description: 'Asks what `kubectl drain` would do.' });
 export type DrainRequest = z.output<typeof drainRequest>;
 

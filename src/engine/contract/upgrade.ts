@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { seconds, workloadRef } from './common.js';
-import { blocker, drainAnswerFields, drainFlagFields } from './drain.js';
+import { blocker, commandFields, drainAnswerFields, drainFlagFields } from './drain.js';
 import { questionFields } from './question.js';
 
 const waveShare = z.int().min(0).max(1000);
@@ -11,6 +11,7 @@ export const upgradeRequest = z
     nodes: z.array(z.string().min(1)).optional().describe('The nodes to upgrade.'),
     selector: z.string().optional().describe("The nodes, in kubectl's -l syntax; stands instead of `nodes`."),
     ...drainFlagFields,
+    ...commandFields,
     strategy: z
       .enum(['IN_PLACE', 'REPLACE'])
       .meta({ id: 'UpgradeStrategy', description: 'Whether a drained node comes back, or a new one takes its place.' })
@@ -36,7 +37,9 @@ export const wave = z
     addedNodes: z.array(z.string()).describe('The nodes that join during the wave.'),
     startedAtSeconds: z.number().nullable().describe('When it starts; null if the upgrade stops before it.'),
     endedAtSeconds: z.number().nullable().describe('When its last node is back; null if that never happens.'),
-    commands: z.array(z.string()).describe('Shell lines. One that starts with # is a step outside kubectl.'),
+    commands: z
+      .array(z.string())
+      .describe('The lines of a shell script for this wave alone; none if the upgrade stops before it.'),
   })
   .meta({ id: 'Wave', description: 'Nodes that are upgraded together.' });
 export type Wave = z.output<typeof wave>;
@@ -58,7 +61,7 @@ export const upgradeAnswer = z
       'That of the first drain that does not complete, which ends the upgrade.',
     ),
     durationSeconds: z.number().nullable().describe('Until the last wave ends; null if the upgrade stops before.'),
-    command: z.string().describe("Every wave's commands, one a line."),
+    command: z.string().describe('A shell script for all the waves, which stops at the first failure.'),
     waves: z.array(wave).describe('The waves, in order.'),
     moves: z.array(podMoves).describe('Every replica that moves, those that move most first.'),
     totalMoves: z.int().describe('The sum of their moves.'),

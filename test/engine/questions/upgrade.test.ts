@@ -20,7 +20,7 @@ describe('in place', () => {
       addedNodes: [],
       startedAtSeconds: 0,
       endedAtSeconds: 103,
-      commands: ['kubectl drain a', '# Upgrade a, and wait until it is Ready', 'kubectl uncordon a'],
+      commands: expect.arrayContaining(['  kubectl drain a || exit', '  kubectl uncordon a || exit']),
     });
     expect(answer.moves).toMatchObject([
       { pod: 'default/web-0', moves: 2, nodes: ['a', 'b', 'a'] },
@@ -58,7 +58,7 @@ describe('in place', () => {
     const answer = upgrade(lab, { maxUnavailable: 0, maxSurge: 1 });
     expect(order(answer)).toEqual(['a', 'b', 'a-surge']);
     expect(answer.waves[0]?.addedNodes).toEqual(['a-surge']);
-    expect(answer.waves[2]?.commands).toContain('kubectl delete node a-surge');
+    expect(answer.waves[2]?.commands).toContain('  kubectl delete node -l upgrade-spare=1 || exit');
     expect(answer).toMatchObject({
       outcome: 'COMPLETED',
       recovered: true,
@@ -115,7 +115,7 @@ describe('the order', () => {
     const answer = upgrade(lab, { taintWaitingNodes: true });
     expect(answer.totalMoves).toBe(24);
     expect(upgrade(lab).totalMoves).toBeGreaterThan(24);
-    expect(answer.waves[0]?.commands).toContain('kubectl taint nodes a b c d e upgrade-pending:PreferNoSchedule');
+    expect(answer.command).toContain('kubectl taint nodes a b c d e upgrade-pending:PreferNoSchedule');
   });
 
   it("keeps a workload's replicas in different waves", async () => {

@@ -1,5 +1,5 @@
+import { drainCommand } from '../../commands/drain.js';
 import type { DrainAnswer, DrainRequest } from '../../contract/drain.js';
-import { drainCommand } from '../../simulation/kubectl/command.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import type { Question } from '../question.js';
@@ -19,9 +19,9 @@ export const drain: Question<DrainRequest, DrainAnswer> = (session, request) => 
   const { answer, diagnosis } = session.cluster.fork(() => {
     const run = simulate(session, request, true);
     const { outcome, ...report } = reportDrain(run);
-    const targets = request.selector === undefined ? report.nodes.map(({ name }) => name) : ['-l', request.selector];
+    const names = report.nodes.map(({ name }) => name);
     return {
-      answer: { outcome, command: drainCommand(targets, request), ...report },
+      answer: { outcome, command: drainCommand(names, request), ...report },
       diagnosis: outcome === 'COMPLETED' ? null : diagnose(run, request),
     };
   });

@@ -1,10 +1,10 @@
+import { upgradeCommands } from '../../commands/upgrade.js';
 import type { DrainedNode } from '../../contract/drain.js';
 import type { UpgradeAnswer, Wave } from '../../contract/upgrade.js';
 import type { Pod } from '../../model/pod.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
 import { reportDrain } from '../drain/report.js';
 import type { Body } from '../question.js';
-import { taintCommand, waveCommands } from './commands.js';
 import { movesOf } from './moves.js';
 import type { WaveRun } from './rolling-upgrade.js';
 import type { Upgrade, UpgradeRun } from './simulate-upgrade.js';
@@ -12,13 +12,16 @@ import type { Upgrade, UpgradeRun } from './simulate-upgrade.js';
 export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAnswer> {
   const { simulation } = run;
   const report = reportDrain(run);
-  const waves = run.waves.map((wave, i) => toWave(wave, upgrade, i === 0));
+  const nodes = [...report.nodes, ...run.waves.flatMap(unreachedNodes)];
+  const steps = run.waves.flatMap(({ plan }) => plan.steps);
+  const cordoned = new Set(steps.filter(({ uncordons }) => !uncordons).map(({ node }) => node.name));
+  const { command, waves } = upgradeCommands({ waves: run.waves.map(toWave), nodes, cordoned }, upgrade.options);
   const moves = movesOf(simulation);
   return {
     ...report,
     durationSeconds: waves.at(-1)?.endedAtSeconds ?? null,
-    command: waves.flatMap(({ commands }) => commands).join('\n'),
-    nodes: [...report.nodes, ...run.waves.flatMap(unreachedNodes)],
+    command,
+    nodes,
     workloads: impactsOf(simulation, [...disruptedPods(simulation), ...podsLeftBehind(run)]),
     waves,
     moves,
@@ -27,18 +30,13 @@ export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAn
   };
 }
 
-function toWave(
-  { plan, startedAtSeconds, endedAtSeconds }: WaveRun,
-  { nodes, options }: Upgrade,
-  isFirst: boolean,
-): Wave {
+function toWave({ plan, startedAtSeconds, endedAtSeconds }: WaveRun): Omit<Wave, 'commands'> {
   const late = plan.steps.flatMap(({ node, successor }) => (successor === node ? [] : (successor ?? [])));
   return {
     nodes: plan.steps.map(({ node }) => node.name),
     addedNodes: [...plan.surge, ...late].map(({ name }) => name),
     startedAtSeconds,
     endedAtSeconds,
-    commands: [...(isFirst && options.taintWaitingNodes ? [taintCommand(nodes)] : []), ...waveCommands(plan, options)],
   };
 }
 

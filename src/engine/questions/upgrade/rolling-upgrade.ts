@@ -1,5 +1,5 @@
+import { WAITING_TAINT } from '../../commands/upgrade.js';
 import type { UpgradeRequest } from '../../contract/upgrade.js';
-import type { Taint } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
 import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
@@ -8,8 +8,6 @@ import type { NodeDrain } from '../../simulation/kubectl/node-drain.js';
 import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import type { Step, WavePlan } from './waves.js';
-
-export const WAITING_TAINT: Taint = { key: 'upgrade-pending', effect: 'PreferNoSchedule' };
 
 export type UpgradeOptions = DrainOptions & UpgradeRequest;
 
