@@ -77,7 +77,8 @@ describe('with a token set', () => {
 
   test('a token that is held to a cluster sees no other, by any way', async () => {
     const held = await caller('ADMIN', ['red']);
-    expect(await held.get('/v1/viewer')).toEqual({ name: 'test', role: 'ADMIN', clusters: ['red'] });
+    const grant = { role: 'ADMIN', clusters: ['red'] };
+    expect(await held.get('/v1/viewer')).toEqual({ name: 'test', ...grant, grants: [grant] });
     expect(await held.get('/v1/clusters')).toMatchObject({ items: [{ name: 'red' }], totalCount: 1 });
     await held.api.get(`/v1/plans/${planId}`).expect(404);
     await held.api.delete(`/v1/plans/${planId}`).expect(404);

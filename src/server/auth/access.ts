@@ -1,6 +1,5 @@
 import {
   applyDecorators,
-  type ArgumentsHost,
   type CanActivate,
   createParamDecorator,
   type ExecutionContext,
@@ -10,8 +9,9 @@ import {
 import { Reflector } from '@nestjs/core';
 import { ApiSecurity } from '@nestjs/swagger';
 import { requestOf } from '../platform/http/request.js';
+import type { Role } from '../platform/schema/grant.js';
 import { Authenticator, principalOf } from './authenticator.js';
-import type { Principal, Role } from './principal.js';
+import type { Principal } from './principal.js';
 
 const ACCESS = Symbol('Access');
 const GRAPHQL_ARGUMENTS = 1;
@@ -23,10 +23,24 @@ export const Requires = (role: Role): MethodDecorator & ClassDecorator => SetMet
 export const Public = (): MethodDecorator & ClassDecorator =>
   applyDecorators(SetMetadata(ACCESS, 'PUBLIC'), ApiSecurity({}));
 
-/** The request's Principal. */
-export const Caller = createParamDecorator((_: unknown, host: ArgumentsHost): Principal =>
-  principalOf(requestOf(host)),
-);
+const reflector = new Reflector();
+
+function accessOf(context: ExecutionContext): Role | 'PUBLIC' {
+  const targets = [context.getHandler(), context.getClass()];
+  return reflector.getAllAndOverride<Role | 'PUBLIC' | undefined>(ACCESS, targets) ?? 'READ';
+}
+
+/** The caller, held to the clusters on which it may do what is asked. Throws if it may not. */
+function admit(context: ExecutionContext): Principal {
+  const [request, access] = [requestOf(context), accessOf(context)];
+  const principal = principalOf(request).actingAs(access === 'PUBLIC' ? 'READ' : access);
+  const { cluster } =
+    context.getType() === 'http' ? request.params : context.getArgByIndex<{ cluster?: unknown }>(GRAPHQL_ARGUMENTS);
+  return typeof cluster === 'string' ? principal.actingOn(cluster) : principal;
+}
+
+/** The request's Principal. It sees only the clusters on which it has the role that the handler `@Requires`. */
+export const Caller = createParamDecorator((_: unknown, context: ExecutionContext): Principal => admit(context));
 
 /**
  * Checks the role, and the cluster wherever a path parameter or an argument is called `cluster`.
@@ -34,21 +48,12 @@ export const Caller = createParamDecorator((_: unknown, host: ArgumentsHost): Pr
  */
 @Injectable()
 export class AccessGuard implements CanActivate {
-  constructor(
-    private readonly reflector: Reflector,
-    private readonly authenticator: Authenticator,
-  ) {}
+  constructor(private readonly authenticator: Authenticator) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const targets = [context.getHandler(), context.getClass()];
-    const access = this.reflector.getAllAndOverride<Role | 'PUBLIC' | undefined>(ACCESS, targets) ?? 'READ';
-    if (access === 'PUBLIC') return true;
-    const request = requestOf(context);
-    const principal = await this.authenticator.authenticate(request);
-    principal.requireRole(access);
-    const { cluster } =
-      context.getType() === 'http' ? request.params : context.getArgByIndex<{ cluster?: unknown }>(GRAPHQL_ARGUMENTS);
-    if (typeof cluster === 'string') principal.requireCluster(cluster);
+    if (accessOf(context) === 'PUBLIC') return true;
+    await this.authenticator.authenticate(requestOf(context));
+    admit(context);
     return true;
   }
 }

@@ -3,13 +3,15 @@ import type { Request } from 'express';
 import { Config } from '../platform/config.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { StartupError } from '../platform/errors/startup-error.js';
+import type { Grant } from '../platform/schema/grant.js';
 import { Principal } from './principal.js';
 import { RateLimiter } from './rate-limiter.js';
 import { hashOf } from './secret.js';
 import { TokensRepository } from './tokens.repository.js';
 
-const LOCAL_USER = new Principal('local', 'ADMIN', null);
-const ENVIRONMENT_ADMIN = new Principal('STOWAGE_TOKEN', 'ADMIN', null);
+const EVERYTHING: Grant = { role: 'ADMIN', clusters: null };
+const LOCAL_USER = new Principal('local', 'local', [EVERYTHING]);
+const ENVIRONMENT_ADMIN = new Principal('STOWAGE_TOKEN', 'STOWAGE_TOKEN', [EVERYTHING]);
 
 const principals = new WeakMap<Request, Principal>();
 
@@ -60,20 +62,21 @@ export class Authenticator {
     const hash = hashOf(secret);
     const principal = hash === this.adminHash ? ENVIRONMENT_ADMIN : await this.findStored(hash);
     request.log.setBindings({ token: principal.name });
-    this.countRequest(hash);
+    this.countRequest(principal);
     return principal;
   }
 
   private async findStored(hash: string): Promise<Principal> {
     const token = await this.tokens.findActive(hash);
     if (!token) throw unauthenticated('The token is unknown, revoked or expired.');
-    return new Principal(token.name, token.role, token.clusters.length > 0 ? token.clusters : null);
+    const { id, name, role, clusters } = token;
+    return new Principal(`token:${id}`, name, [{ role, clusters: clusters.length > 0 ? clusters : null }]);
   }
 
-  private countRequest(hash: string): void {
-    const retryAfterSeconds = this.limiter.take(hash, performance.now());
+  private countRequest({ id }: Principal): void {
+    const retryAfterSeconds = this.limiter.take(id, performance.now());
     if (retryAfterSeconds === 0) return;
-    const message = `A token may make ${this.config.limits.requestsPerMinute} requests a minute.`;
+    const message = `A caller may make ${this.config.limits.requestsPerMinute} requests a minute.`;
     throw new ApiError({ status: 429, code: 'RATE_LIMITED', message, retryAfterSeconds });
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clusterName } from '../platform/schema/cluster-name.js';
 import { connectionOf, pageOf } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
-import { ROLES } from './principal.js';
+import { ROLES } from '../platform/schema/grant.js';
 
 const role = z.enum(ROLES).meta({
   id: 'Role',
@@ -15,7 +15,18 @@ const accessFields = {
   clusters: z.array(z.string()).nullable().describe('The clusters that it is held to; null for all.'),
 };
 
-export const viewer = z.object(accessFields).meta({ id: 'Viewer', description: 'The caller, and what it may do.' });
+const grant = z
+  .object({ role: accessFields.role, clusters: accessFields.clusters })
+  .meta({ id: 'Grant', description: 'A role, and the clusters on which it holds.' });
+
+export const viewer = z
+  .object({
+    name: z.string().describe("The token's or the user's name."),
+    role: role.describe('What it may do on every cluster that it sees.'),
+    clusters: accessFields.clusters,
+    grants: z.array(grant).describe('All that it may do. A token has one grant, and a user one for each mapped group.'),
+  })
+  .meta({ id: 'Viewer', description: 'The caller, and what it may do.' });
 export type Viewer = z.output<typeof viewer>;
 
 const tokenFields = {

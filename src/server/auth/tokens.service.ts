@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Token as TokenRow } from '../generated/prisma/client.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
+import type { Grant } from '../platform/schema/grant.js';
 import type { Principal } from './principal.js';
 import { hashOf, newSecret } from './secret.js';
 import { TokensRepository } from './tokens.repository.js';
@@ -21,13 +22,17 @@ function present({ id, name, role, clusters, createdAt, expiresAt, revokedAt }: 
   };
 }
 
+function presentGrant({ role, clusters }: Grant): Viewer['grants'][number] {
+  return { role, clusters: clusters && [...clusters] };
+}
+
 /** An admin who is held to some clusters manages no tokens, or it could make itself a wider one. */
 @Injectable()
 export class TokensService {
   constructor(private readonly tokens: TokensRepository) {}
 
-  viewer({ name, role, clusters }: Principal): Viewer {
-    return { name, role, clusters: clusters && [...clusters] };
+  viewer(caller: Principal): Viewer {
+    return { name: caller.name, ...presentGrant(caller), grants: caller.grants.map(presentGrant) };
   }
 
   async create(caller: Principal, { clusters = [], ...request }: TokenRequest): Promise<CreatedToken> {
