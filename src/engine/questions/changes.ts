@@ -68,7 +68,7 @@ export function warnOfStrandedPods({ cluster, scheduler, warnings }: Session): v
 }
 
 function applyChange(simulation: Simulation, change: Change, path: string): void {
-  const { session, cluster, nodes, controllers } = simulation;
+  const { session, cluster, nodes, events } = simulation;
   const { addNodes, removeNode, cordon, uncordon, label, taint, setMaxPods, scale, deleteWorkload, apply } = change;
   const forEachNode = (key: keyof Change, target: NodeTarget, act: (node: ClusterNode) => void): void =>
     targetedNodes(cluster, target, `${path}.${key}`).forEach(act);
@@ -103,7 +103,7 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
       );
     session.checkReplicas(scale.replicas, `${path}.scale.replicas`);
     scaleWorkload(session, workload, scale.replicas);
-    controllers.workloadChanged(workload);
+    events.workloadChanged.emit(workload);
   }
   if (deleteWorkload)
     remove(simulation, cluster.workloads.require(deleteWorkload.workload, `${path}.deleteWorkload.workload`));

@@ -1,33 +1,29 @@
 import { chargePod, refundPod } from '../admission/resource-quota.js';
 import { refusalMessage } from '../admission/step.js';
+import type { Cluster } from '../model/cluster.js';
 import { Pod } from '../model/pod.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { warnAboutCopying, warnAboutPlacing, warnAboutRemoving } from './caveats.js';
+import type { Context } from './context.js';
 import { toMilliseconds } from './event-queue.js';
-import { isHeldByFinalizers } from './kubelets.js';
+import type { Deleter } from './events.js';
 import { buildPod, type PodOrder } from './pod-factory.js';
-import type { Simulation } from './simulation.js';
 
-/** Who deletes a pod. All but its own controller disrupt it. */
-export type Deleter = 'EVICTION' | 'PREEMPTION' | 'NODE' | 'USER' | 'CONTROLLER';
+/** Finalizers that have outlasted the grace period in the snapshot are taken to stay. */
+export function isHeldByFinalizers({ takenAt }: Cluster, { notes, deadline }: Pod): boolean {
+  return notes?.finalizers !== undefined && deadline !== null && deadline <= takenAt;
+}
 
-const EVENTS = {
-  EVICTION: 'POD_EVICTED',
-  PREEMPTION: 'POD_PREEMPTED',
-  NODE: 'POD_DELETED',
-  USER: 'POD_DELETED',
-  CONTROLLER: 'POD_DELETED',
-} as const;
-
-/** Creates and deletes pods, and tells every part that would hear of it through a watch. */
+/** Creates and deletes pods, and tells of it. Mirrors pkg/registry/core/pod/strategy.go. */
 export class ApiServer {
   private readonly announced = new Set<PodShape>();
+  private readonly held = new Set<Pod>();
 
-  constructor(private readonly simulation: Simulation) {}
+  constructor(private readonly context: Context) {}
 
   /** Null if the pod is refused; the controller then keeps the reason, and tries again when that may have passed. */
   createPod(order: PodOrder): Pod | null {
-    const { session, cluster, recorder, queue, controllers } = this.simulation;
+    const { session, cluster, clock, events } = this.context;
     const { controller } = order;
     const pod = buildPod(session, order);
     if (typeof pod === 'string') return this.refuse(order, pod);
@@ -39,25 +35,19 @@ export class ApiServer {
       warnAboutPlacing(session, pod);
       if (order.source instanceof Pod) warnAboutCopying(session, pod);
     }
-    pod.createdAt = this.simulation.time;
+    pod.createdAt = clock.time;
     if (controller.refusal !== null) cluster.journal.set(controller, 'refusal', null);
     cluster.journal.set(controller.workload, 'created', controller.workload.created + 1);
     cluster.addPod(pod);
-    recorder.created(pod);
-    recorder.event('POD_CREATED', pod);
-    queue.add(pod);
-    controllers.podChanged(pod);
+    events.podCreated.emit(pod);
     return pod;
   }
 
   /** A negative grace period means the pod's own. A running termination can only be shortened. */
   deletePod(pod: Pod, deleter: Deleter, graceSeconds = -1): void {
     if (pod.gone) return;
-    const { cluster, recorder, kubelets, queue, controllers, time } = this.simulation;
-    const disrupted = deleter !== 'CONTROLLER' && pod.active;
-    recorder.departing(pod, disrupted);
-    recorder.event(EVENTS[deleter], pod, deleter === 'EVICTION' ? { status: 201 } : {});
-    if (disrupted) controllers.podDisrupted(pod, deleter);
+    const { cluster, clock, events } = this.context;
+    events.podDeleting.emit(pod, deleter, deleter !== 'CONTROLLER' && pod.active);
     if (deleter === 'PREEMPTION') cluster.journal.set(pod, 'preempted', true);
 
     const grace = pod.finished || pod.node === null ? 0 : graceSeconds < 0 ? pod.shape.graceSeconds : graceSeconds;
@@ -67,40 +57,41 @@ export class ApiServer {
       this.removePod(pod);
       return;
     }
-    cluster.markTerminating(pod, Math.min(pod.deadline ?? Infinity, time + toMilliseconds(grace)));
-    kubelets.stop(pod, grace);
-    queue.podTerminating();
-    controllers.podChanged(pod);
+    cluster.markTerminating(pod, Math.min(pod.deadline ?? Infinity, clock.time + toMilliseconds(grace)));
+    events.podTerminating.emit(pod, grace);
   }
 
-  /** The pod ends and frees its room. Its object goes too, unless its controller holds that. */
+  /** The pod ends and frees its room. Its object goes too, unless a controller holds that. */
   removePod(pod: Pod): void {
     if (pod.gone) return;
-    const { cluster, recorder, kubelets, queue, controllers } = this.simulation;
+    const { session, cluster, events } = this.context;
     const heldRoom = (pod.node !== null && !pod.finished) || pod.nominatedNode !== null;
-    warnAboutRemoving(this.simulation.session, pod);
-    recorder.departing(pod, false);
-    if (refundPod(cluster, pod)) controllers.quotaFreed(pod.shape.namespace);
+    warnAboutRemoving(session, pod);
+    events.podEnding.emit(pod);
+    if (refundPod(cluster, pod)) events.quotaFreed.emit(pod.shape.namespace);
     cluster.removePod(pod);
-
-    if (!controllers.holds(pod)) this.reportGone(pod);
-    kubelets.released(pod);
-    if (heldRoom) queue.podGone(pod);
-    controllers.podChanged(pod);
+    events.podEnded.emit(pod, heldRoom);
+    if (!this.held.has(pod)) events.podGone.emit(pod);
   }
 
-  reportGone(pod: Pod): void {
-    const { clock, recorder } = this.simulation;
-    const departure = recorder.departures.get(pod);
-    if (departure) departure.goneAt = clock.seconds;
-    recorder.event('POD_GONE', pod);
+  /** Keeps the pod's object after the pod has ended. */
+  addFinalizer(pod: Pod): void {
+    this.held.add(pod);
+  }
+
+  removeFinalizer(pod: Pod): void {
+    if (this.held.delete(pod) && pod.gone) this.context.events.podGone.emit(pod);
+  }
+
+  /** Whether a client that asks for the pod still gets it. */
+  has(pod: Pod): boolean {
+    return !pod.gone || this.held.has(pod);
   }
 
   private refuse({ controller }: PodOrder, message: string): null {
-    const { cluster, recorder, controllers } = this.simulation;
-    if (controller.refusal === null) recorder.refusal(controller.workload, message);
-    cluster.journal.set(controller, 'refusal', message);
-    controllers.refused(controller);
+    const isNews = controller.refusal === null;
+    this.context.cluster.journal.set(controller, 'refusal', message);
+    this.context.events.podRefused.emit(controller, message, isNews);
     return null;
   }
 }

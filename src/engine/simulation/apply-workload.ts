@@ -69,11 +69,10 @@ export function applyWorkload(session: Session, object: WorkloadObject, restart:
 
 /** Lets the controllers see what `applyWorkload` wrote. */
 export function startApplied(simulation: Simulation, { workload, doomed }: AppliedWorkload): void {
-  simulation.recorder.availabilityOf(workload);
   simulation.kubelets.resumeTerminations(workload.pods);
   simulation.kubelets.resumeStarts(simulation.cluster.starting.filter((pod) => pod.workload === workload));
   for (const pod of doomed) simulation.api.deletePod(pod, 'CONTROLLER');
-  simulation.controllers.workloadChanged(workload);
+  simulation.events.workloadChanged.emit(workload);
 }
 
 export function scaleWorkload({ cluster: { journal } }: Session, workload: Workload, replicas: number): void {

@@ -43,7 +43,16 @@ export class EventQueue {
   /** Waiters whose last answer is older than the last change. */
   private hopefulWaiters = 0;
 
-  constructor(private readonly checkpoint: () => void) {}
+  constructor(
+    private readonly checkpoint: () => void,
+    /** When second zero is, in milliseconds since the epoch. */
+    private readonly startedAt = 0,
+  ) {}
+
+  /** The present, in milliseconds since the epoch. */
+  get time(): number {
+    return this.startedAt + this.now;
+  }
 
   get seconds(): number {
     return this.now / 1000;

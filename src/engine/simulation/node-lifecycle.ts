@@ -5,8 +5,8 @@ import { LayoutCache } from '../model/node-table.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import { UNREACHABLE } from '../kubernetes/taints.js';
+import type { ControlPlane } from './control-plane.js';
 import { Phase, toMilliseconds } from './event-queue.js';
-import type { Simulation } from './simulation.js';
 
 const KEEPS_PODS_OFF: Taint = { key: UNREACHABLE, effect: 'NoSchedule' };
 const EVICTS_PODS: Taint = { key: UNREACHABLE, effect: 'NoExecute' };
@@ -32,26 +32,29 @@ function zoneKey({ labels }: ClusterNode): string {
 
 const isCounted = (node: ClusterNode): boolean => node.present && labelOf(node.labels, NOT_COUNTED) === undefined;
 
-/** What the control plane does about nodes whose kubelets fall silent. It reads no budgets. */
+/**
+ * What the control plane does about nodes whose kubelets fall silent. It reads no budgets.
+ * Mirrors pkg/controller/nodelifecycle/node_lifecycle_controller.go.
+ */
 export class NodeLifecycle {
   /** The nodes that are down, and the pods that were to be Ready on each. */
   private readonly outages = new Map<ClusterNode, readonly Pod[]>();
   /** By zone: when the next NoExecute taint may be added. */
   private readonly nextTaintAt = new Map<string, number>();
 
-  constructor(private readonly simulation: Simulation) {}
+  constructor(private readonly plane: ControlPlane) {}
 
   /** The pods stop serving now, although Kubernetes notices only after the grace period. */
   lose(nodes: readonly ClusterNode[]): void {
-    const { cluster, clock, recorder } = this.simulation;
+    const { cluster, clock, events } = this.plane;
     const lost = nodes.filter((node) => node.alive);
     for (const node of lost) {
       const running = node.pods.filter((pod) => pod.ready);
       this.outages.set(node, running);
       cluster.journal.set(node, 'alive', false);
-      recorder.event('NODE_LOST', null, { node });
+      events.nodeLost.emit(node);
       for (const pod of running) {
-        recorder.unready(pod);
+        events.podTurningUnready.emit(pod);
         cluster.journal.set(pod, 'ready', false);
         cluster.journal.set(pod, 'available', false);
       }
@@ -59,9 +62,9 @@ export class NodeLifecycle {
     clock.after(toMilliseconds(cluster.rules.nodeGraceSeconds), Phase.CLUSTER, () => this.notice(lost));
   }
 
-  /** The kubelet is back, and starts the pods that are still its own. */
+  /** The kubelet answers again. */
   restore(node: ClusterNode): void {
-    const { cluster, kubelets, nodes } = this.simulation;
+    const { cluster, events, nodes } = this.plane;
     const wereRunning = this.outages.get(node);
     if (wereRunning === undefined) return;
     this.outages.delete(node);
@@ -70,14 +73,11 @@ export class NodeLifecycle {
       node,
       node.taints.filter(({ key }) => key !== UNREACHABLE),
     );
-    kubelets.resumeTerminations(node.pods);
-    for (const pod of node.pods) {
-      if (pod.active && !pod.withoutIp && (pod.simulated || wereRunning.includes(pod))) kubelets.start(pod, node);
-    }
+    events.nodeRestored.emit(node, wereRunning);
   }
 
   private notice(lost: readonly ClusterNode[]): void {
-    const { clock } = this.simulation;
+    const { clock } = this.plane;
     const silent = lost.filter((node) => this.isDown(node));
     for (const node of silent) this.taint(node, KEEPS_PODS_OFF);
     for (const [zone, nodes] of groupBy(silent, zoneKey)) {
@@ -96,7 +96,7 @@ export class NodeLifecycle {
 
   /** Null where no pod is evicted at all: so wide a failure is more likely one of the network. */
   private taintInterval(zone: string): number | null {
-    const { nodes } = this.simulation.cluster;
+    const { nodes } = this.plane.cluster;
     if (!nodes.indexed.some((node) => node.alive && isCounted(node))) return null;
 
     const members = zoneTables.get(nodes, 'zones', () => groupBy(nodes.indexed, zoneKey)).get(zone) ?? [];
@@ -112,6 +112,6 @@ export class NodeLifecycle {
   }
 
   private taint(node: ClusterNode, taint: Taint): void {
-    if (this.isDown(node)) this.simulation.nodes.setTaints(node, [...node.taints, taint]);
+    if (this.isDown(node)) this.plane.nodes.setTaints(node, [...node.taints, taint]);
   }
 }

@@ -1,11 +1,12 @@
 import type { ReadyCount } from '../contract/drain.js';
-import type { EventType, TimelineEvent } from '../contract/timeline.js';
-import type { PodDisruptionBudget } from '../kubernetes/index.js';
+import type { TimelineEvent } from '../contract/timeline.js';
 import { countOf, getOrCreate } from '../base/collections.js';
-import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import type { Workload } from '../model/workload.js';
+import type { Context } from './context.js';
 import type { EventQueue } from './event-queue.js';
+import type { PreemptionRecord } from './events.js';
+import { recordTimeline } from './timeline.js';
 
 /** What became of a pod that was deleted. Times are in seconds. */
 export interface Departure {
@@ -16,13 +17,6 @@ export interface Departure {
   replacement: Pod | null;
 }
 
-export interface PreemptionRecord {
-  readonly preemptor: Pod;
-  readonly node: ClusterNode;
-  readonly victims: readonly Pod[];
-  readonly violatedBudgets: readonly PodDisruptionBudget[];
-}
-
 /** A workload's Ready pods over time. */
 export class Availability {
   readonly steps: ReadyCount[];
@@ -30,8 +24,6 @@ export class Availability {
   lowest: number;
   /** When one of its pods last turned available or began to terminate. */
   settledAt = 0;
-  /** Its disrupted pods that have no replacement yet. */
-  readonly vacancies: Pod[] = [];
 
   constructor(readonly initial: number) {
     this.current = this.lowest = initial;
@@ -57,53 +49,32 @@ export class Availability {
   }
 }
 
-interface EventDetails {
-  readonly node?: ClusterNode | null;
-  readonly status?: number;
-  readonly message?: string | null;
-}
-
-/** Everything that a simulation's reports are made from. */
+/** Everything that a simulation's reports are made from. It only listens: no part of the simulation reads it. */
 export class Recorder {
-  readonly timeline: TimelineEvent[] = [];
+  /** Empty unless it was asked for, since its messages cost more than the decisions behind them. */
+  readonly timeline: TimelineEvent[];
   readonly departures = new Map<Pod, Departure>();
   readonly readyAt = new Map<Pod, number>();
   readonly preemptions: PreemptionRecord[] = [];
   private readonly availabilities = new Map<Workload, Availability>();
+  private readonly clock: EventQueue;
 
-  constructor(
-    private readonly clock: EventQueue,
-    /** Without it, no event is kept and no message is made. */
-    readonly keepsTimeline: boolean,
-  ) {}
-
-  event(type: EventType, pod: Pod | null, { node = pod?.node, status, message }: EventDetails = {}): void {
-    if (!this.keepsTimeline) return;
-    this.timeline.push({
-      atSeconds: this.clock.seconds,
-      type,
-      node: node?.name ?? null,
-      pod: pod?.id ?? null,
-      workload: pod?.workload.ref ?? null,
-      status: status ?? null,
-      message: message ?? null,
-    });
+  constructor(context: Context, keepsTimeline: boolean) {
+    const { clock, events } = context;
+    this.clock = clock;
+    this.timeline = keepsTimeline ? recordTimeline(context) : [];
+    events.workloadChanged.on((workload) => this.availabilityOf(workload));
+    events.preempting.on((preemption) => this.preemptions.push(preemption));
+    events.podTurningReady.on((pod) => this.ready(pod));
+    events.podTurningUnready.on((pod) => this.unready(pod));
+    events.podAvailable.on((pod) => this.settled(pod));
+    events.podDeleting.on((pod, _deleter, disrupted) => this.departing(pod, disrupted));
+    events.podEnding.on((pod) => this.departing(pod, false));
+    events.podReplaced.on((old, replacement) => this.amend(old, { replacement }));
+    events.podGone.on((pod) => this.amend(pod, { goneAt: clock.seconds }));
   }
 
-  refusal(workload: Workload, message: string): void {
-    if (!this.keepsTimeline) return;
-    const event = {
-      atSeconds: this.clock.seconds,
-      node: null,
-      pod: null,
-      workload: workload.ref,
-      status: null,
-      message,
-    };
-    this.timeline.push({ ...event, type: 'POD_REFUSED' });
-  }
-
-  /** Counting starts at the first call, so call it before the change that is to be recorded. */
+  /** Counting starts at the first event about the workload; for one that nothing happened to, at this call. */
   availabilityOf(workload: Workload): Availability {
     return getOrCreate(this.availabilities, workload, () => {
       let ready = 0;
@@ -112,47 +83,38 @@ export class Recorder {
     });
   }
 
-  /** Before a pod stops being Ready for any reason but its deletion. */
-  unready(pod: Pod): void {
-    if (pod.healthy) this.availabilityOf(pod.workload).shift(this.clock.seconds, -1);
+  /** The pod that has this one's place in the end, after any number of moves; null if the place is empty. */
+  successorOf(pod: Pod): Pod | null {
+    let current = pod;
+    for (let left = this.departures.get(pod); left; left = this.departures.get(current)) {
+      if (left.replacement === null) return null;
+      current = left.replacement;
+    }
+    return current;
   }
 
-  /** Before a pod turns Ready. */
-  ready(pod: Pod): void {
+  private ready(pod: Pod): void {
     this.availabilityOf(pod.workload).shift(this.clock.seconds, 1);
     this.readyAt.set(pod, this.clock.seconds);
   }
 
-  /** Before a pod is deleted. */
-  departing(pod: Pod, disrupted: boolean): void {
+  private unready(pod: Pod): void {
+    if (pod.healthy) this.availabilityOf(pod.workload).shift(this.clock.seconds, -1);
+  }
+
+  private settled(pod: Pod): void {
+    this.availabilityOf(pod.workload).settledAt = this.clock.seconds;
+  }
+
+  private departing(pod: Pod, disrupted: boolean): void {
     if (this.departures.has(pod)) return;
-    const availability = this.availabilityOf(pod.workload);
     this.unready(pod);
-    if (pod.active) availability.settledAt = this.clock.seconds;
-    if (disrupted) availability.vacancies.push(pod);
+    if (pod.active) this.settled(pod);
     this.departures.set(pod, { removedAt: this.clock.seconds, goneAt: null, disrupted, replacement: null });
   }
 
-  /** Links a new pod to the one that it replaces: by name in a StatefulSet, by node in a DaemonSet, else the oldest. */
-  created(pod: Pod): void {
-    const { vacancies } = this.availabilityOf(pod.workload);
-    const keepsName = pod.controller.kind === 'StatefulSet';
-    const index = vacancies.findIndex((old) => (keepsName ? old.name === pod.name : old.pinnedTo === pod.pinnedTo));
-    const [old] = index < 0 ? [] : vacancies.splice(index, 1);
-    const departure = old && this.departures.get(old);
-    if (departure) departure.replacement = pod;
-  }
-
-  /** The pod that has this one's place in the end, after any number of moves; null if the place is empty. */
-  successorOf(pod: Pod): Pod | null {
-    let current: Pod | null = pod;
-    for (
-      let left = this.departures.get(pod);
-      current && left;
-      left = current ? this.departures.get(current) : undefined
-    ) {
-      current = left.replacement;
-    }
-    return current;
+  private amend(pod: Pod, news: Partial<Departure>): void {
+    const departure = this.departures.get(pod);
+    if (departure) Object.assign(departure, news);
   }
 }

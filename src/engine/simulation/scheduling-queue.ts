@@ -8,8 +8,8 @@ import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
 import { constraintsFor } from '../scheduler/spread-constraints.js';
 import type { Victims } from '../scheduler/victims.js';
+import type { ControlPlane } from './control-plane.js';
 import { Phase } from './event-queue.js';
-import type { Simulation } from './simulation.js';
 
 /** kube-scheduler looks every 30 s for pods that have been parked for five minutes. */
 const SWEEP_INTERVAL = 30_000;
@@ -45,9 +45,24 @@ export class SchedulingQueue {
   private parkedAt = 0;
 
   constructor(
-    private readonly simulation: Simulation,
+    private readonly simulation: ControlPlane,
     private readonly allowsPreemption: boolean,
-  ) {}
+  ) {
+    const { events } = simulation;
+    events.podCreated.on((pod) => this.add(pod));
+    events.podTerminating.on(() => this.podTerminating());
+    events.podEnded.on((pod, heldRoom) => {
+      if (heldRoom) this.podGone(pod);
+    });
+    events.nodeCordoned.on(() => this.nodeCordoned());
+    events.nodeTainted.on((node, added, lifted) => {
+      // A new taint can take the node out of a spread domain. A failed node left it with its NoSchedule taint.
+      if (lifted.length > 0 || node.alive || added.some(({ effect }) => effect === 'NoSchedule')) this.wake();
+    });
+    const { nodeAdded, nodeRemoved, nodeUncordoned, nodeRelabelled, nodeResized } = events;
+    for (const signal of [nodeAdded, nodeRemoved, nodeUncordoned, nodeRelabelled, nodeResized])
+      signal.on(() => this.wake());
+  }
 
   add(pod: Pod): void {
     this.resumed.add(pod);
@@ -77,7 +92,7 @@ export class SchedulingQueue {
   }
 
   /** Room on a cordoned node helps only pods that tolerate the cordon, or whose rules look across nodes. */
-  podGone({ node, shape: gone }: Pod): void {
+  private podGone({ node, shape: gone }: Pod): void {
     if (!node?.cordoned || gone.antiAffinity.length > 0) {
       this.wake();
       return;
@@ -93,12 +108,12 @@ export class SchedulingQueue {
   }
 
   /** A node that no longer counts as a spread domain can let a pod in elsewhere. */
-  nodeCordoned(): void {
+  private nodeCordoned(): void {
     this.wake(({ shape }) => this.spreads(shape));
   }
 
   /** This wakes no one, although it can ease a spread constraint. Only the sweep finds that out. */
-  podTerminating(): void {
+  private podTerminating(): void {
     if (this.sweepIsDue || !this.parked.some(({ shape }) => this.spreads(shape))) return;
     this.sweepIsDue = true;
     const { clock } = this.simulation;
@@ -163,21 +178,19 @@ export class SchedulingQueue {
   }
 
   private bind(pod: Pod, node: ClusterNode): void {
-    const { session, recorder, kubelets } = this.simulation;
+    const { session, events } = this.simulation;
     const freesNomination = pod.nominatedNode !== null && pod.nominatedNode !== node;
     session.scheduler.bind(pod, node);
-    recorder.event('POD_SCHEDULED', pod);
-    kubelets.admit(pod, node);
+    events.podScheduled.emit(pod, node);
     if (freesNomination) this.wake();
   }
 
   private park(pod: Pod): void {
-    const { session, recorder, clock } = this.simulation;
+    const { clock, events } = this.simulation;
     this.parked.push(pod);
     this.parkedAt = clock.now;
-    if (!recorder.keepsTimeline || this.reported.has(pod)) return;
+    events.podUnschedulable.emit(pod, !this.reported.has(pod));
     this.reported.add(pod);
-    recorder.event('POD_UNSCHEDULABLE', pod, { message: session.scheduler.explain(pod) });
   }
 
   private tryPreemption(pod: Pod, instant: number): void {
@@ -198,11 +211,11 @@ export class SchedulingQueue {
   }
 
   private preempt(preemptor: Pod, { node, pods, violatedBudgets }: Victims): void {
-    const { cluster, session, api, recorder } = this.simulation;
+    const { cluster, session, api, events } = this.simulation;
     warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
     const victims = pods.filter((pod) => !this.victims.has(pod));
     for (const victim of victims) this.victims.add(victim);
-    if (victims.length > 0) recorder.preemptions.push({ preemptor, node, victims, violatedBudgets });
+    if (victims.length > 0) events.preempting.emit({ preemptor, node, victims, violatedBudgets });
     cluster.nominate(preemptor, node);
     for (const victim of victims) api.deletePod(victim, 'PREEMPTION');
     for (const other of node.nominated)

@@ -1,12 +1,16 @@
 import type { Cluster } from '../model/cluster.js';
+import type { Workload } from '../model/workload.js';
 import { ApiServer } from './api-server.js';
+import type { ControlPlane } from './control-plane.js';
 import { ControllerManager } from './controllers/manager.js';
 import { EventQueue } from './event-queue.js';
+import { Events } from './events.js';
 import { Kubelets } from './kubelets.js';
-import { NodeController } from './node-controller.js';
+import { NodeApi } from './node-api.js';
 import { Recorder } from './recorder.js';
 import { SchedulingQueue } from './scheduling-queue.js';
 import type { Session } from './session.js';
+import { Vacancies } from './vacancies.js';
 
 export interface SimulationOptions {
   readonly timeline?: boolean;
@@ -18,33 +22,35 @@ export interface SimulationOptions {
  * A control plane in virtual time, from second zero. Set something in motion, then `run` it until nothing more changes.
  * Controllers stay asleep until one of their pods is touched, so its cost is that of what happens, not of the cluster.
  */
-export class Simulation {
+export class Simulation implements ControlPlane {
   readonly cluster: Cluster;
   readonly clock: EventQueue;
+  readonly events = new Events();
   readonly recorder: Recorder;
   readonly api: ApiServer;
+  readonly vacancies: Vacancies;
   readonly kubelets: Kubelets;
   readonly queue: SchedulingQueue;
   readonly controllers: ControllerManager;
-  readonly nodes: NodeController;
+  readonly nodes: NodeApi;
 
   constructor(
     readonly session: Session,
     { timeline = false, preemption = true }: SimulationOptions = {},
   ) {
     this.cluster = session.cluster;
-    this.clock = new EventQueue(() => session.host.checkpoint());
-    this.recorder = new Recorder(this.clock, timeline);
+    this.clock = new EventQueue(() => session.host.checkpoint(), this.cluster.takenAt);
+    this.recorder = new Recorder(this, timeline);
     this.api = new ApiServer(this);
-    this.kubelets = new Kubelets(this);
+    this.nodes = new NodeApi(this, this.api);
+    this.vacancies = new Vacancies(this.events);
+    this.kubelets = new Kubelets(this, this.api);
     this.queue = new SchedulingQueue(this, preemption);
     this.controllers = new ControllerManager(this);
-    this.nodes = new NodeController(this);
   }
 
-  /** The present, in milliseconds since the epoch. */
-  get time(): number {
-    return this.cluster.takenAt + this.clock.now;
+  syncSoon(workload: Workload): void {
+    this.controllers.syncSoon(workload);
   }
 
   run(): void {

@@ -4,8 +4,8 @@ import { byName, countOf, getOrCreate, groupBy } from '../../base/collections.js
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
+import type { ControlPlane } from '../control-plane.js';
 import { generatedName } from '../pod-factory.js';
-import type { Simulation } from '../simulation.js';
 import { daemonTemplates, mayStayOn, shouldRunOn } from './daemon-pods.js';
 import type { RollingLimits } from './deployment.js';
 
@@ -23,15 +23,15 @@ export class DaemonSetController {
   private limits: RollingLimits = { surge: 0, unavailable: 0 };
 
   constructor(
-    private readonly simulation: Simulation,
+    private readonly plane: ControlPlane,
     private readonly controller: Controller,
   ) {
-    const waiting = [...simulation.cluster.pending].filter((pod) => pod.controller === controller);
+    const waiting = [...plane.cluster.pending].filter((pod) => pod.controller === controller);
     this.unbound = groupBy(waiting, (pod) => pod.pinnedTo);
   }
 
   specChanged(): void {
-    const { all } = this.simulation.cluster.nodes;
+    const { all } = this.plane.cluster.nodes;
     this.dirty = new Set(all);
     const strategy =
       this.controller.object?.kind === 'DaemonSet' ? this.controller.object.spec.updateStrategy : undefined;
@@ -54,7 +54,7 @@ export class DaemonSetController {
 
   podChanged(pod: Pod): void {
     if (pod.node === null && !pod.gone) getOrCreate(this.unbound, pod.pinnedTo, (): Pod[] => []).push(pod);
-    const node = pod.node ?? this.simulation.cluster.nodes.find(pod.pinnedTo ?? '');
+    const node = pod.node ?? this.plane.cluster.nodes.find(pod.pinnedTo ?? '');
     if (node) this.dirty.add(node);
   }
 
@@ -89,7 +89,7 @@ export class DaemonSetController {
     for (const pod of pods) {
       const isReplaced = pod.outdated && (hasUpNewPod || (surges ? !isUp(pod) : this.updating.has(node)));
       if (!pod.terminating && (pod.finished || isReplaced || !mayStayOn(controller, node))) {
-        this.simulation.api.deletePod(pod, 'CONTROLLER');
+        this.plane.api.deletePod(pod, 'CONTROLLER');
       }
     }
 
@@ -98,8 +98,7 @@ export class DaemonSetController {
     if (!shouldRunOn(controller, node) || this.podsOn(node).some(isInTheWay)) return;
     const source = controller.template ? daemonTemplates(controller.template).pinned : controller.sample;
     const pod =
-      source &&
-      this.simulation.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
+      source && this.plane.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
     if (pod === null) this.dirty.add(node);
   }
 }

@@ -2,7 +2,7 @@ import type { UpdateStrategy } from '../../kubernetes/index.js';
 import { scaled } from '../../model/budgets.js';
 import { countOf } from '../../base/collections.js';
 import type { Controller, Workload } from '../../model/workload.js';
-import type { Simulation } from '../simulation.js';
+import type { ControlPlane } from '../control-plane.js';
 import { syncReplicaSet } from './replica-set.js';
 
 export interface RollingLimits {
@@ -20,12 +20,12 @@ export function rollingLimits(strategy: UpdateStrategy | undefined, replicas: nu
 const availableIn = ({ pods }: Controller): number => countOf(pods, (pod) => pod.available && pod.healthy);
 
 /** Takes the rollout one step further. The pods that this creates or deletes bring on the next sync. */
-export function syncDeployment(simulation: Simulation, workload: Workload): void {
+export function syncDeployment(plane: ControlPlane, workload: Workload): void {
   const { object, current, replicas } = workload;
   const resize = (set: Controller, size: number): void => {
     if (size === set.replicas) return;
-    simulation.cluster.journal.set(set, 'replicas', size);
-    simulation.controllers.syncSoon(workload);
+    plane.cluster.journal.set(set, 'replicas', size);
+    plane.syncSoon(workload);
   };
   const sets = workload.controllers.filter((set) => set.exists);
   if (current && object?.kind === 'Deployment' && object.spec.paused !== true) {
@@ -40,7 +40,7 @@ export function syncDeployment(simulation: Simulation, workload: Workload): void
       roll(current, old, replicas, rollingLimits(strategy, replicas), resize);
     }
   }
-  for (const set of sets) syncReplicaSet(simulation, set);
+  for (const set of sets) syncReplicaSet(plane, set);
 }
 
 function roll(

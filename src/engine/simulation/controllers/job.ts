@@ -2,9 +2,9 @@ import type { JobSpec } from '../../kubernetes/index.js';
 import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { type Controller, describeWorkload } from '../../model/workload.js';
-import type { Deleter } from '../api-server.js';
+import type { ControlPlane } from '../control-plane.js';
 import { Phase } from '../event-queue.js';
-import type { Simulation } from '../simulation.js';
+import type { Deleter } from '../events.js';
 import { createReplicas } from './replica-set.js';
 
 const DEFAULT_BACKOFF_LIMIT = 6;
@@ -39,22 +39,20 @@ export class JobController {
   /** Disrupted pods that still have the Job's finalizer. */
   private readonly tracked = new Set<Pod>();
 
-  constructor(private readonly simulation: Simulation) {}
-
-  /** Whether the pod's object stays, even if the pod has ended. */
-  holds(pod: Pod): boolean {
-    return this.tracked.has(pod);
-  }
+  constructor(private readonly plane: ControlPlane) {}
 
   podDisrupted(pod: Pod, deleter: Deleter): void {
     const spec = specOf(pod.controller);
-    if (this.simulation.cluster.rules.jobHoldsPodsInBackoff && pod.controller.exists) this.tracked.add(pod);
+    if (this.plane.cluster.rules.jobHoldsPodsInBackoff && pod.controller.exists) {
+      this.tracked.add(pod);
+      this.plane.api.addFinalizer(pod);
+    }
     if (waitsForOldPods(spec)) this.ending.set(pod, actionFor(spec, deleter));
     else this.countFailure(pod.controller, actionFor(spec, deleter));
   }
 
   sync(controller: Controller): void {
-    const { api, clock } = this.simulation;
+    const { api, clock } = this.plane;
     for (const [pod, action] of this.ending) {
       if (pod.gone && pod.controller === controller && this.ending.delete(pod)) this.countFailure(controller, action);
     }
@@ -66,16 +64,16 @@ export class JobController {
     const missing = controller.replicas - holding;
     const backsOff = missing > 0 && clock.now < (this.backoffs.get(controller)?.until ?? 0);
     this.removeFinalizers(controller, backsOff && active.some((pod) => pod.ready));
-    if (!backsOff) createReplicas(this.simulation, controller, missing);
+    if (!backsOff) createReplicas(this.plane, controller, missing);
   }
 
   private removeFinalizers(controller: Controller, isStalled: boolean): void {
-    const { api, session } = this.simulation;
+    const { api, session } = this.plane;
     for (const pod of this.tracked) {
       if (pod.controller !== controller || this.ending.has(pod)) continue;
       if (!isStalled) {
         this.tracked.delete(pod);
-        if (pod.gone) api.reportGone(pod);
+        api.removeFinalizer(pod);
       } else if (pod.gone) {
         const message =
           "Its removed pods stay Terminating until the Job's backoff ends, because others are still Ready. " +
@@ -86,7 +84,7 @@ export class JobController {
   }
 
   private countFailure(controller: Controller, action: string): void {
-    const { cluster, clock, session, controllers } = this.simulation;
+    const { cluster, clock, session } = this.plane;
     const consecutive = (this.backoffs.get(controller)?.consecutive ?? controller.failures) + 1;
     if (action !== 'Ignore') cluster.journal.set(controller, 'failures', controller.failures + 1);
     const { backoffLimitPerIndex: perIndex, backoffLimit = perIndex === undefined ? DEFAULT_BACKOFF_LIMIT : Infinity } =
@@ -105,6 +103,6 @@ export class JobController {
     }
     const delay = Math.min(LONGEST_DELAY, FIRST_DELAY * 2 ** (consecutive - 1));
     this.backoffs.set(controller, { consecutive, until: clock.now + delay });
-    clock.after(delay, Phase.CLUSTER, () => controllers.syncSoon(controller.workload));
+    clock.after(delay, Phase.CLUSTER, () => this.plane.syncSoon(controller.workload));
   }
 }

@@ -2,14 +2,14 @@ import { getOrCreate } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { byWorkload, type Controller, describeWorkload, type Workload } from '../../model/workload.js';
-import type { Deleter } from '../api-server.js';
+import type { ControlPlane } from '../control-plane.js';
 import { Phase } from '../event-queue.js';
-import type { Simulation } from '../simulation.js';
 import { DaemonSetController } from './daemon-set.js';
 import { syncDeployment } from './deployment.js';
 import { JobController } from './job.js';
 import { syncReplicaSet } from './replica-set.js';
 import { syncStatefulSet } from './stateful-set.js';
+import { watchTaints } from './taint-eviction.js';
 
 const FIRST_RETRY = 5;
 const LONGEST_RETRY = 1_000_000;
@@ -23,8 +23,20 @@ export class ControllerManager {
   /** When each controller whose pod was refused first failed. */
   private readonly refusedAt = new Map<Controller, number>();
 
-  constructor(private readonly simulation: Simulation) {
-    this.jobs = new JobController(simulation);
+  constructor(private readonly plane: ControlPlane) {
+    this.jobs = new JobController(plane);
+    const { events } = plane;
+    watchTaints(plane);
+    events.workloadChanged.on((workload) => this.workloadChanged(workload));
+    for (const signal of [events.podCreated, events.podAvailable, events.podTerminating, events.podEnded])
+      signal.on((pod: Pod) => this.podChanged(pod));
+    for (const signal of [events.nodeAdded, events.nodeRemoved, events.nodeRelabelled, events.nodeTainted])
+      signal.on((node: ClusterNode) => this.nodeChanged(node));
+    events.podRefused.on((controller) => this.refused(controller));
+    events.quotaFreed.on((namespace) => this.quotaFreed(namespace));
+    events.podDeleting.on((pod, deleter, disrupted) => {
+      if (disrupted && pod.controller.kind === 'Job') this.jobs.podDisrupted(pod, deleter);
+    });
   }
 
   /** Keeps a workload's controller from acting in this simulation. */
@@ -43,30 +55,20 @@ export class ControllerManager {
     this.syncSoon(pod.workload);
   }
 
-  /** Before a replica is deleted by something other than its controller. */
-  podDisrupted(pod: Pod, deleter: Deleter): void {
-    if (pod.controller.kind === 'Job') this.jobs.podDisrupted(pod, deleter);
-  }
-
-  /** Whether a controller's finalizer keeps the pod's object. */
-  holds(pod: Pod): boolean {
-    return this.jobs.holds(pod);
-  }
-
   nodeChanged(node: ClusterNode): void {
-    for (const controller of this.simulation.cluster.workloads.daemonSets) {
+    for (const controller of this.plane.cluster.workloads.daemonSets) {
       this.daemonSet(controller).nodeChanged(node);
       this.syncSoon(controller.workload);
     }
   }
 
   refused(controller: Controller): void {
-    if (!this.refusedAt.has(controller)) this.refusedAt.set(controller, this.simulation.clock.now);
+    if (!this.refusedAt.has(controller)) this.refusedAt.set(controller, this.plane.clock.now);
   }
 
   /** A refused creation is retried after 5 ms, doubling. Only the first retry after the quota has eased can matter. */
   quotaFreed(namespace: string): void {
-    const { clock } = this.simulation;
+    const { clock } = this.plane;
     for (const [controller, since] of this.refusedAt) {
       if (controller.refusal === null) this.refusedAt.delete(controller);
       if (controller.refusal === null || controller.namespace !== namespace) continue;
@@ -78,7 +80,7 @@ export class ControllerManager {
   }
 
   syncSoon(workload: Workload): void {
-    if (this.dirty.size === 0) this.simulation.clock.after(0, Phase.CONTROLLERS, () => this.syncAll());
+    if (this.dirty.size === 0) this.plane.clock.after(0, Phase.CONTROLLERS, () => this.syncAll());
     this.dirty.add(workload);
   }
 
@@ -89,7 +91,7 @@ export class ControllerManager {
     const message =
       'A quota refuses new pods until old ones are gone. The ReplicaSet backs off after each refusal, ' +
       'for up to 1000 s, so the rollout can take much longer than is shown.';
-    this.simulation.session.warnings.add('QUOTA_BACKOFF_NOT_MODELLED', describeWorkload(workload.ref), message);
+    this.plane.session.warnings.add('QUOTA_BACKOFF_NOT_MODELLED', describeWorkload(workload.ref), message);
   }
 
   private syncAll(): void {
@@ -97,7 +99,7 @@ export class ControllerManager {
     this.dirty = new Set();
     for (const workload of workloads) {
       if (workload.deleted || this.suspended.has(workload)) continue;
-      if (workload.isDeployment) syncDeployment(this.simulation, workload);
+      if (workload.isDeployment) syncDeployment(this.plane, workload);
       else for (const controller of workload.controllers) if (controller.exists) this.sync(controller);
     }
   }
@@ -105,7 +107,7 @@ export class ControllerManager {
   private sync(controller: Controller): void {
     switch (controller.kind) {
       case 'StatefulSet': {
-        syncStatefulSet(this.simulation, controller);
+        syncStatefulSet(this.plane, controller);
         return;
       }
       case 'DaemonSet': {
@@ -119,18 +121,18 @@ export class ControllerManager {
       case 'None':
         // Only a pod from a manifest has a template. It is made once, when any pod of the same name has gone.
         if (controller.template && controller.pods.size === 0) {
-          this.simulation.api.createPod({ controller, name: controller.name, source: controller.template });
-          if (controller.refusal === null) this.simulation.cluster.journal.set(controller, 'exists', false);
+          this.plane.api.createPod({ controller, name: controller.name, source: controller.template });
+          if (controller.refusal === null) this.plane.cluster.journal.set(controller, 'exists', false);
         }
         return;
       default: {
-        syncReplicaSet(this.simulation, controller);
+        syncReplicaSet(this.plane, controller);
         return;
       }
     }
   }
 
   private daemonSet(controller: Controller): DaemonSetController {
-    return getOrCreate(this.daemonSets, controller, () => new DaemonSetController(this.simulation, controller));
+    return getOrCreate(this.daemonSets, controller, () => new DaemonSetController(this.plane, controller));
   }
 }

@@ -2,30 +2,30 @@ import { compareText, firstBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
+import type { ControlPlane } from '../control-plane.js';
 import { generatedName } from '../pod-factory.js';
-import type { Simulation } from '../simulation.js';
 
 const PHASE_ORDER = ['Pending', 'Unknown', 'Running'];
 
 /** Creates pods until one is refused. With no template, each is a copy of the pod that it replaces. */
-export function createReplicas(simulation: Simulation, controller: Controller, count: number): void {
-  const { vacancies } = simulation.recorder.availabilityOf(controller.workload);
+export function createReplicas(plane: ControlPlane, controller: Controller, count: number): void {
+  const vacancies = plane.vacancies.of(controller.workload);
   for (let i = 0; i < count; i++) {
     const source = controller.template ?? vacancies.find((pod) => pod.controller === controller) ?? controller.sample;
-    if (source === null || !simulation.api.createPod({ controller, name: generatedName(controller), source })) return;
+    if (source === null || !plane.api.createPod({ controller, name: generatedName(controller), source })) return;
   }
 }
 
 /** Keeps the number of active pods at `replicas`. A terminating pod is not one, so its replacement runs beside it. */
-export function syncReplicaSet(simulation: Simulation, controller: Controller): void {
+export function syncReplicaSet(plane: ControlPlane, controller: Controller): void {
   const missing = controller.replicas - controller.activePods;
   if (missing > 0) {
-    createReplicas(simulation, controller, missing);
+    createReplicas(plane, controller, missing);
     return;
   }
-  if (controller.refusal !== null) simulation.cluster.journal.set(controller, 'refusal', null);
+  if (controller.refusal !== null) plane.cluster.journal.set(controller, 'refusal', null);
   if (missing === 0) return;
-  for (const pod of firstToDelete(controller, -missing, simulation.time)) simulation.api.deletePod(pod, 'CONTROLLER');
+  for (const pod of firstToDelete(controller, -missing, plane.clock.time)) plane.api.deletePod(pod, 'CONTROLLER');
 }
 
 function firstToDelete({ pods, workload }: Controller, count: number, now: number): Pod[] {

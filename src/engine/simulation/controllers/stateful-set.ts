@@ -4,8 +4,8 @@ import { getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import type { Pod } from '../../model/pod.js';
 import { type Controller, describeWorkload, withLabels } from '../../model/workload.js';
+import type { ControlPlane } from '../control-plane.js';
 import type { PodOrder } from '../pod-factory.js';
-import type { Simulation } from '../simulation.js';
 
 const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined =>
   object?.kind === 'StatefulSet' ? object.spec : undefined;
@@ -83,8 +83,8 @@ export function ordinalOrder(
 }
 
 /** A pod is made again only when its object is gone. Under OrderedReady, each step waits for all lower ordinals. */
-export function syncStatefulSet(simulation: Simulation, controller: Controller): void {
-  const { api, cluster, recorder } = simulation;
+export function syncStatefulSet(plane: ControlPlane, controller: Controller): void {
+  const { api, cluster, vacancies } = plane;
   const inTurn = specOf(controller)?.podManagementPolicy !== 'Parallel';
   const start = firstOrdinal(controller);
   const end = start + controller.replicas;
@@ -95,7 +95,7 @@ export function syncStatefulSet(simulation: Simulation, controller: Controller):
     const pod = pods.get(ordinal);
     if (pod?.finished) api.deletePod(pod, 'CONTROLLER');
     if (pod === undefined) {
-      const previous = recorder.availabilityOf(controller.workload).vacancies.find((old) => ordinalOf(old) === ordinal);
+      const previous = vacancies.of(controller.workload).find((old) => ordinalOf(old) === ordinal);
       const order = ordinalOrder(cluster, controller, ordinal, previous);
       if (order === null || api.createPod(order) === null) return;
     }
@@ -113,7 +113,7 @@ export function syncStatefulSet(simulation: Simulation, controller: Controller):
     const pod = pods.get(ordinal);
     if (pod === undefined || !rollsOut(pod)) return;
     if (pod.outdated && !pod.terminating) {
-      warnAboutMaxUnavailable(simulation, controller);
+      warnAboutMaxUnavailable(plane, controller);
       api.deletePod(pod, 'CONTROLLER');
       return;
     }
@@ -121,7 +121,7 @@ export function syncStatefulSet(simulation: Simulation, controller: Controller):
   }
 }
 
-function warnAboutMaxUnavailable({ session }: Simulation, controller: Controller): void {
+function warnAboutMaxUnavailable({ session }: ControlPlane, controller: Controller): void {
   const { maxUnavailable = 1 } = specOf(controller)?.updateStrategy?.rollingUpdate ?? {};
   if (maxUnavailable === 1) return;
   const message = 'Its maxUnavailable depends on a feature gate. Its pods are taken to be updated one at a time.';

@@ -2,7 +2,7 @@ import type { DrainFlags } from '../../contract/drain.js';
 import type { LabelSelector } from '../../kubernetes/index.js';
 import type { Pod } from '../../model/pod.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
-import type { Simulation } from '../simulation.js';
+import type { ControlPlane } from '../control-plane.js';
 
 export interface DrainOptions extends DrainFlags {
   readonly pods: LabelSelector;
@@ -19,7 +19,7 @@ export type Sorting =
       readonly flag: 'ignoreDaemonSets' | 'deleteEmptyDirData' | 'force';
     };
 
-type DrainFilter = (pod: Pod, options: DrainOptions, simulation: Simulation) => Sorting | null;
+type DrainFilter = (pod: Pod, options: DrainOptions, plane: ControlPlane) => Sorting | null;
 
 const skip = (reason: string): Sorting => ({ action: 'SKIP', reason });
 
@@ -35,8 +35,8 @@ export function isOverdue(
 const unselected: DrainFilter = (pod, { pods }) =>
   matchesSelector(pods, pod.shape.labels) ? null : skip('outside the pod selector');
 
-const overdue: DrainFilter = (pod, options, { time }) =>
-  isOverdue(pod, options, time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;
+const overdue: DrainFilter = (pod, options, { clock }) =>
+  isOverdue(pod, options, clock.time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;
 
 const daemonSet: DrainFilter = ({ controller, finished }, { ignoreDaemonSets, force }, { cluster }) => {
   const isLookalike = !cluster.rules.checksDaemonSetGroup && controller.workload.ref.kind === 'DaemonSet';
@@ -70,9 +70,9 @@ const EVICT: Sorting = { action: 'EVICT', reason: null };
 const DELETE: Sorting = { action: 'DELETE', reason: null };
 
 /** What kubectl does with a pod. The first filter to skip or refuse it decides. */
-export function sortPod(pod: Pod, options: DrainOptions, simulation: Simulation): Sorting {
+export function sortPod(pod: Pod, options: DrainOptions, plane: ControlPlane): Sorting {
   for (const filter of FILTERS) {
-    const sorting = filter(pod, options, simulation);
+    const sorting = filter(pod, options, plane);
     if (sorting) return sorting;
   }
   return options.disableEviction ? DELETE : EVICT;

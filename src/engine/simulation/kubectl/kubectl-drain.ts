@@ -1,7 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
 import { warnIfUnknown } from '../../model/warnings.js';
+import type { ControlPlane } from '../control-plane.js';
 import { Phase } from '../event-queue.js';
-import type { Simulation } from '../simulation.js';
 import { Client } from './client.js';
 import type { DrainOptions } from './drain-filters.js';
 import { NodeDrain } from './node-drain.js';
@@ -11,15 +11,15 @@ import { NodeDrain } from './node-drain.js';
  * `onExit` is never called if a node is blocked.
  */
 export function startDrain(
-  simulation: Simulation,
+  plane: ControlPlane,
   nodes: readonly ClusterNode[],
   options: DrainOptions,
   onExit?: () => void,
 ): NodeDrain[] {
-  const { clock, session } = simulation;
+  const { clock, session } = plane;
   if (!options.disableEviction) warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
   const client = new Client(clock);
-  const drains = nodes.map((node) => new NodeDrain(simulation, client, options, node));
+  const drains = nodes.map((node) => new NodeDrain(plane, client, options, node));
   const drainFrom = (index: number): void => {
     const next = (): void => clock.after(0, Phase.CLIENT, () => drainFrom(index + 1));
     if (index < drains.length) drains[index]?.start(next);
@@ -29,7 +29,7 @@ export function startDrain(
     client.sendInTurn(
       'core',
       nodes,
-      (node) => simulation.nodes.cordon(node),
+      (node) => plane.nodes.cordon(node),
       () => drainFrom(0),
     );
   });

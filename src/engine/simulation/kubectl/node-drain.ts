@@ -1,8 +1,8 @@
 import type { DrainOutcome } from '../../contract/drain.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
+import type { ControlPlane } from '../control-plane.js';
 import { toMilliseconds } from '../event-queue.js';
-import type { Simulation } from '../simulation.js';
 import type { Client } from './client.js';
 import { type DrainOptions, type Sorting, sortPod } from './drain-filters.js';
 import { PodRemoval } from './pod-removal.js';
@@ -21,25 +21,25 @@ export class NodeDrain {
   readonly removals = new Map<Pod, PodRemoval>();
 
   constructor(
-    private readonly simulation: Simulation,
+    private readonly plane: ControlPlane,
     private readonly client: Client,
     private readonly options: DrainOptions,
     readonly node: ClusterNode,
   ) {}
 
   start(onEnd: () => void): void {
-    const { simulation, client, options, sortings } = this;
-    this.startedAtSeconds = simulation.clock.seconds;
+    const { plane, client, options, sortings } = this;
+    this.startedAtSeconds = plane.clock.seconds;
     client.send('core', null, () => {
       const pods = podsOn(this.node);
-      for (const pod of pods) sortings.set(pod, sortPod(pod, options, simulation));
+      for (const pod of pods) sortings.set(pod, sortPod(pod, options, plane));
       const lookUps = pods.filter((pod) => pod.controller.kind === 'DaemonSet' && !pod.finished);
       client.sendInTurn('apps', lookUps, noop, () => this.removePods(onEnd));
     });
   }
 
   private removePods(onEnd: () => void): void {
-    const { simulation, client, options } = this;
+    const { plane, client, options } = this;
     const pods: Pod[] = [];
     for (const { action } of this.sortings.values())
       if (action === 'REFUSE') {
@@ -47,7 +47,7 @@ export class NodeDrain {
         return;
       }
     for (const [pod, { action, reason }] of this.sortings) {
-      if (action === 'SKIP') simulation.recorder.event('POD_SKIPPED', pod, { message: reason });
+      if (action === 'SKIP') plane.events.podSkipped.emit(pod, reason);
       else pods.push(pod);
     }
     if (pods.length === 0) {
@@ -59,7 +59,7 @@ export class NodeDrain {
       for (const removal of this.track(pods, onEnd)) removal.evict();
       return;
     }
-    const remove = (pod: Pod): void => simulation.api.deletePod(pod, 'USER', options.gracePeriodSeconds);
+    const remove = (pod: Pod): void => plane.api.deletePod(pod, 'USER', options.gracePeriodSeconds);
     client.sendInTurn('core', pods, remove, () => {
       for (const removal of this.track(pods, onEnd)) removal.awaitDeletion();
     });
@@ -67,25 +67,24 @@ export class NodeDrain {
 
   /** The timeout starts here, and anew for each node. */
   private track(pods: readonly Pod[], onEnd: () => void): PodRemoval[] {
-    const { simulation, client, options } = this;
-    const deadline =
-      options.timeoutSeconds > 0 ? simulation.clock.now + toMilliseconds(options.timeoutSeconds) : Infinity;
+    const { plane, client, options } = this;
+    const deadline = options.timeoutSeconds > 0 ? plane.clock.now + toMilliseconds(options.timeoutSeconds) : Infinity;
     let open = pods.length;
     const onPodEnd = (): void => {
       if (--open > 0) return;
       const results = new Set(removals.map(({ result }) => result));
       this.end(results.has('FAILED') ? 'FAILED' : results.has('TIMED_OUT') ? 'TIMED_OUT' : 'COMPLETED', onEnd);
     };
-    const removals = pods.map((pod) => new PodRemoval(simulation, client, options, pod, deadline, onPodEnd));
+    const removals = pods.map((pod) => new PodRemoval(plane, client, options, pod, deadline, onPodEnd));
     for (const removal of removals) this.removals.set(removal.pod, removal);
     return removals;
   }
 
   private end(outcome: DrainOutcome, onEnd: () => void): void {
-    const { clock, recorder } = this.simulation;
+    const { clock, events } = this.plane;
     this.outcome = outcome;
     this.endedAtSeconds = clock.seconds;
-    if (outcome === 'COMPLETED') recorder.event('NODE_DRAINED', null, { node: this.node });
+    if (outcome === 'COMPLETED') events.nodeDrained.emit(this.node);
     onEnd();
   }
 }

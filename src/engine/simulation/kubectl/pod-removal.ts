@@ -1,7 +1,7 @@
 import type { Pod } from '../../model/pod.js';
+import type { ControlPlane } from '../control-plane.js';
 import { Phase, toMilliseconds, type Waiter } from '../event-queue.js';
-import { judgeEviction, VIOLATES_BUDGET } from '../eviction-api.js';
-import type { Simulation } from '../simulation.js';
+import { judgeEviction } from '../eviction-api.js';
 import type { Client } from './client.js';
 import { type DrainOptions, isOverdue } from './drain-filters.js';
 
@@ -23,7 +23,7 @@ export class PodRemoval implements Waiter {
   bounded: boolean;
 
   constructor(
-    private readonly simulation: Simulation,
+    private readonly plane: ControlPlane,
     private readonly client: Client,
     private readonly options: DrainOptions,
     readonly pod: Pod,
@@ -36,13 +36,13 @@ export class PodRemoval implements Waiter {
 
   /** The timeout is checked only before an attempt, so it overshoots. */
   readonly evict = (): void => {
-    if (this.simulation.clock.now >= this.deadline) this.end('TIMED_OUT');
+    if (this.plane.clock.now >= this.deadline) this.end('TIMED_OUT');
     else this.client.send('policy', this, this.hearEviction);
   };
 
   /** Polls at once, then on every full second from now. */
   awaitDeletion(): void {
-    const { clock, controllers } = this.simulation;
+    const { clock, api } = this.plane;
     const start = clock.now;
     this.bounded ||= this.options.skipWaitForDeleteTimeoutSeconds > 0;
     this.seen = -1;
@@ -53,8 +53,7 @@ export class PodRemoval implements Waiter {
       else this.client.send('core', this, hear, Phase.POLL);
     };
     const hear = (): void => {
-      const isGone = this.pod.gone && !controllers.holds(this.pod);
-      if (isGone || isOverdue(this.pod, this.options, this.simulation.time)) {
+      if (!api.has(this.pod) || isOverdue(this.pod, this.options, clock.time)) {
         this.end('GONE');
         return;
       }
@@ -66,7 +65,7 @@ export class PodRemoval implements Waiter {
   }
 
   private readonly hearEviction = (): void => {
-    const { cluster, clock, api, recorder } = this.simulation;
+    const { cluster, clock, api, events } = this.plane;
     const { pod } = this;
     if (pod.gone) {
       this.end('GONE');
@@ -81,11 +80,7 @@ export class PodRemoval implements Waiter {
     }
 
     this.rejections++;
-    const { status, cause } = rejection;
-    recorder.event('EVICTION_REJECTED', pod, {
-      status,
-      message: status === 429 ? `${VIOLATES_BUDGET} ${cause}` : cause,
-    });
+    events.evictionRejected.emit(pod, rejection);
     if (rejection.status === 500) {
       this.end('FAILED');
       return;
@@ -99,10 +94,10 @@ export class PodRemoval implements Waiter {
 
   /** The whole periods that can be passed over, since every answer in them would be the same. */
   private skippable(period: number): number {
-    const { clock, time } = this.simulation;
+    const { clock } = this.plane;
     const patience = this.options.skipWaitForDeleteTimeoutSeconds;
     const untilOverdue =
-      patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - time : Infinity;
+      patience > 0 && this.pod.deadline !== null ? this.pod.deadline + toMilliseconds(patience) - clock.time : Infinity;
     const left = Math.min(Math.min(this.deadline, clock.quietUntil) - clock.now, untilOverdue);
     if (left === Infinity) return 0;
     return Math.max(0, Math.floor((left - LAST_STRETCH) / period)) * period;

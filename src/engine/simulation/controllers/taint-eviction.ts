@@ -1,0 +1,26 @@
+import { withDefaultTolerations } from '../../admission/default-tolerations.js';
+import type { Toleration } from '../../kubernetes/index.js';
+import { toleratedSeconds } from '../../kubernetes/taints.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import type { ControlPlane } from '../control-plane.js';
+import { Phase, toMilliseconds } from '../event-queue.js';
+import { daemonTemplates } from './daemon-pods.js';
+
+/** A dump that was written by hand lacks the tolerations that every real pod is given. */
+function tolerationsOf({ shape, controller }: Pod): readonly Toleration[] | undefined {
+  if (controller.kind === 'DaemonSet') return daemonTemplates(shape.template).eligibility.spec.tolerations;
+  return withDefaultTolerations(shape.spec.tolerations);
+}
+
+export function watchTaints({ events, clock, api }: ControlPlane): void {
+  events.nodeTainted.on((node, added) => {
+    if (!added.some(({ effect }) => effect === 'NoExecute')) return;
+    for (const pod of node.pods.toSorted(byPodId)) {
+      const seconds = toleratedSeconds(tolerationsOf(pod), added);
+      if (seconds === Infinity || pod.notes?.mirror) continue;
+      clock.after(toMilliseconds(seconds), Phase.CLUSTER, () => {
+        if (pod.active && added.some((taint) => node.taints.includes(taint))) api.deletePod(pod, 'NODE');
+      });
+    }
+  });
+}
