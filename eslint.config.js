@@ -5,6 +5,8 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 const ENGINE_DEPTH = 5;
+/** Packages that compute and do nothing else. */
+const PURE_PACKAGES = ['zod', 'lru-cache', 'tinyqueue', 'damerau-levenshtein', '@marcbachmann/cel-js', 're2js'];
 const PURE = 'The engine has no I/O, clock or randomness; take what it needs from its Host.';
 
 /** A relative import leaves the engine when it climbs more folders than its file is deep. */
@@ -15,7 +17,7 @@ const engineImports = Array.from({ length: ENGINE_DEPTH }, (_, depth) => ({
       'error',
       {
         patterns: [
-          { regex: '^(?!zod$|\\.)', message: 'The engine imports no package but zod.' },
+          { regex: `^(?!(${PURE_PACKAGES.join('|')})(/|$)|\\.)`, message: 'The engine imports only pure packages.' },
           { regex: `^(\\.\\./){${depth + 1}}`, message: 'Imports point towards the engine, never out of it.' },
         ],
       },

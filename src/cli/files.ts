@@ -1,22 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { lstat, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../engine/base/input-error.js';
-import { decodeText, DEFAULT_LIMITS, readManifest, type DumpFile } from '../ingest/index.js';
+import { bundleFileAt, decodeText, DEFAULT_LIMITS, isBundle, isDataFile, readManifest, type DumpFile } from '../ingest/index.js';
 import { ManifestDocuments } from '../ingest/syntax/manifest-documents.js';
 import { isFields, type Fields } from '../ingest/values.js';
 import { CliError, type Session } from './session.js';
 
 export const STDIO = '-';
-const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
-const DUMP_FILE = /\.(?:ya?ml|jsonl?)(?:\.gz)?$/i;
+const isManifestFile = (name: string): boolean => /\.(?:ya?ml|json)$/i.test(name);
 
 /** The manifests that `-f` names, as one text. */
 export async function readManifests(paths: readonly string[], isRecursive: boolean, session: Session): Promise<string> {
   const files: string[] = [];
-  for (const path of paths) files.push(...((await filesIn(path, MANIFEST_FILE, isRecursive)) ?? [path]));
+  for (const path of paths) files.push(...((await filesIn(path, isManifestFile, isRecursive)) ?? [path]));
   const texts: string[] = [];
   for (const file of files) {
     const text = await readText(file, session);
@@ -38,13 +37,20 @@ function checkAlone(text: string, path: string): void {
 /** The files that `--from` names. A folder is searched to any depth. */
 export async function* dumpFiles(paths: readonly string[], session: Session): AsyncGenerator<DumpFile> {
   for (const path of paths) {
-    const found = await filesIn(path, DUMP_FILE, true);
+    const found = await filesIn(path, isDataFile, true);
+    const isCollected = isBundle(found?.map(withSlashes) ?? []);
     for (const file of found ?? [path]) {
+      const inBundle = isCollected ? bundleFileAt(withSlashes(file)) : undefined;
+      if (isCollected && inBundle === undefined) continue;
       const name = file === STDIO ? 'standard input' : file;
       session.progress(`Reading ${name}…`);
-      yield { name, content: open(file, session), mayBeUnrelated: found !== undefined };
+      yield { name, content: open(file, session), mayBeUnrelated: found !== undefined, inBundle };
     }
   }
+}
+
+function withSlashes(file: string): string {
+  return resolve(file).replaceAll(sep, '/');
 }
 
 /** A mapping from a file in YAML or JSON, or from the argument itself if that starts with a brace. */
@@ -77,7 +83,7 @@ function open(file: string, session: Session): AsyncIterable<Uint8Array> {
 }
 
 /** A folder's files, by name and without the hidden ones; undefined if `path` is no folder. */
-async function filesIn(path: string, wanted: RegExp, recursive: boolean): Promise<string[] | undefined> {
+async function filesIn(path: string, isWanted: (name: string) => boolean, recursive: boolean): Promise<string[] | undefined> {
   if (path === STDIO) return undefined;
   const stats = await stat(path).catch(() => undefined);
   if (stats === undefined) throw new CliError(`Found no file or folder at ${path}`);
@@ -85,7 +91,7 @@ async function filesIn(path: string, wanted: RegExp, recursive: boolean): Promis
   const files: string[] = [];
   for (const name of (await readdir(path, { recursive })).sort()) {
     const isHidden = name.split(sep).some((part) => part.startsWith('.'));
-    if (wanted.test(name) && !isHidden && (await stat(join(path, name))).isFile()) files.push(join(path, name));
+    if (isWanted(name) && !isHidden && (await stat(join(path, name))).isFile()) files.push(join(path, name));
   }
   if (files.length === 0)
     throw new CliError(`${path} has no YAML or JSON files${recursive ? '' : '; -R looks deeper'}`);

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../engine/base/input-error.js';
 import { KINDS, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
+import { SAMPLED_BY } from '../engine/kubernetes/labels.js';
+import type { BundleFile } from './bundles/layouts.js';
 import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
 import { Census } from './census.js';
 import { faultOfKindName, isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
@@ -25,10 +27,12 @@ export class DumpCollector implements DumpSink {
   /** Where kubectl first reported a failure. */
   kubectlErrorPlace: string | null = null;
   fileHasObjects = false;
+  /** Names where the file is being read. */
+  place = (): string => '';
+  private inBundle: BundleFile | undefined;
   private options: ReadingOptions;
   private objectCount = 0;
   private untyped = new UntypedItems();
-  private place = (): string => '';
 
   constructor(
     private readonly output: ObjectOutput,
@@ -43,8 +47,8 @@ export class DumpCollector implements DumpSink {
     return this.options.salt;
   }
 
-  startFile(place: () => string): void {
-    this.place = place;
+  startFile(inBundle: BundleFile | undefined): void {
+    this.inBundle = inBundle;
     this.untyped = new UntypedItems();
     this.fileHasObjects = false;
   }
@@ -60,7 +64,7 @@ export class DumpCollector implements DumpSink {
   }
 
   async endList(list: Fields): Promise<void> {
-    const kind = keptKind(itemKindOf(list) ?? '', textAt(list, 'apiVersion'));
+    const kind = keptKind(itemKindOf(list) ?? '', textAt(list, 'apiVersion')) ?? this.inBundle?.kind;
     if (kind !== undefined) this.census.markListed(kind);
     for (const batch of this.untyped.release()) {
       for (const item of batch) this.accept(item, list);
@@ -83,12 +87,16 @@ export class DumpCollector implements DumpSink {
     }
     this.objectCount++;
     const listedKind = itemKindOf(list);
-    const kindName = textAt(raw, 'kind') ?? listedKind ?? evidentKind(raw);
+    const kindName = textAt(raw, 'kind') ?? listedKind ?? this.kindByPath(raw) ?? evidentKind(raw);
     if (kindName === undefined) throw this.missingKind(raw);
     const apiVersion = textAt(raw, 'apiVersion') ?? (kindName === listedKind ? textAt(list, 'apiVersion') : undefined);
     const kind = keptKind(kindName, apiVersion);
     if (kind !== undefined) this.keep(kind, apiVersion ?? stableApiVersion(kind), raw);
     else if (!isCustomResource(apiVersion ?? '')) this.acceptOther(kindName, raw);
+  }
+
+  private kindByPath({ metadata }: Fields): Kind | undefined {
+    return isFields(metadata) ? this.inBundle?.kind : undefined;
   }
 
   private keep(kind: Kind, apiVersion: string, raw: Fields): void {
@@ -98,6 +106,10 @@ export class DumpCollector implements DumpSink {
     const { metadata } = raw;
     if (KINDS[kind].namespaced && isFields(metadata) && (metadata.namespace ?? '') === '')
       metadata.namespace = 'default';
+    const sampledBy = this.inBundle?.sampledBy;
+    if (kind === 'Node' && sampledBy !== undefined && isFields(metadata)) {
+      metadata.annotations = { ...(isFields(metadata.annotations) && metadata.annotations), [SAMPLED_BY]: sampledBy };
+    }
     const place = (): string =>
       textAt(metadata, 'name') === undefined
         ? `object ${this.objectCount} of the dump, ${kind}`
@@ -137,6 +149,10 @@ export class DumpCollector implements DumpSink {
   }
 
   private missingKind(raw: Fields): InputError {
+    if ('Items' in raw || 'Spec' in raw) {
+      const message = "This is Go's internal shape, as kubectl v1.8's cluster-info dump wrote it. Use kubectl get -o json";
+      return InputError.at('INTERNAL_SHAPE', this.place(), message);
+    }
     if (!isFields(raw.metadata)) {
       return InputError.at(
         'NOT_KUBERNETES',

@@ -1,13 +1,15 @@
 import type { Warning } from '../engine/contract/common.js';
 import { InputError } from '../engine/base/input-error.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
+import { filesInArchive } from './bundles/archive.js';
 import { ChunkWriter } from './chunks/chunk-writer.js';
 import { DumpCollector, type ObjectOutput } from './dump-collector.js';
+import type { DumpFile } from './dump-file.js';
 import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
 import { splitDump } from './syntax/split-dump.js';
 import { decodePieces } from './text/decode.js';
 import { TextWindow } from './text/text-window.js';
-import { unpack } from './text/unpack.js';
+import { isArchive, prepend, unpack } from './text/unpack.js';
 
 export interface DumpOptions {
   readonly limits?: Partial<IngestLimits>;
@@ -30,15 +32,6 @@ export interface DumpSummary {
   readonly warnings: Warning[];
   /** The dump's size, unpacked. */
   readonly bytes: number;
-}
-
-/** One of the files that make up a dump. */
-export interface DumpFile {
-  /** Goes before the place in an error. */
-  readonly name: string;
-  readonly content: AsyncIterable<Uint8Array>;
-  /** Whether to pass it over if it holds no Kubernetes objects, as many files of a support bundle do not. */
-  readonly mayBeUnrelated?: boolean;
 }
 
 /**
@@ -65,7 +58,7 @@ export async function readDumpFiles(
   };
 
   let bytes = 0;
-  async function* paced(content: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  async function* paced(content: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer, void> {
     for await (const piece of unpack(content)) {
       bytes += piece.length;
       if (bytes > limits.maxDumpBytes) throw dumpTooLarge(limits);
@@ -75,19 +68,33 @@ export async function readDumpFiles(
   }
 
   const collector = new DumpCollector(output, limits);
-  for await (const { name, content, mayBeUnrelated = false } of files) {
-    const pieces = decodePieces(paced(content));
-    const window = new TextWindow(pieces);
-    collector.startFile(() => window.place());
+  const gaps: Warning[] = [];
+  async function read(file: DumpFile): Promise<void> {
+    if (file.inBundle?.isErrors) {
+      if (file.inBundle.kind !== undefined) gaps.push(collectorFailed(file.inBundle.kind, file.name));
+      return;
+    }
+    const pieces = paced(file.content);
+    collector.startFile(file.inBundle);
     try {
-      await splitDump(window, collector, limits);
+      const { value: head } = await pieces.next();
+      if (head === undefined) return;
+      const whole = prepend(head, pieces);
+      if (file.inBundle === undefined && isArchive(head)) {
+        for await (const inner of filesInArchive(whole)) await read(inner);
+      } else {
+        const window = new TextWindow(decodePieces(whole));
+        collector.place = () => window.place();
+        await splitDump(window, collector, limits);
+      }
     } catch (error) {
-      if (!(error instanceof InputError) || name === '') throw error;
-      if (!(mayBeUnrelated && error.code === 'NOT_KUBERNETES' && !collector.fileHasObjects)) throw inFile(name, error);
+      if (!(error instanceof InputError)) throw error;
+      if (collector.fileHasObjects || !isPassedOver(file, error)) throw inFile(file.name, error);
     } finally {
       await pieces.return();
     }
   }
+  for await (const file of files) await read(file);
 
   const { census, header, kubectlErrorPlace } = collector;
   if ((census.counts.Node ?? 0) === 0) throw noNodes(bytes, kubectlErrorPlace);
@@ -99,15 +106,22 @@ export async function readDumpFiles(
     kubernetesVersion: options.kubernetesVersion ?? header?.kubernetesVersion ?? census.newestKubeletVersion,
     takenAt: options.takenAt ?? header?.takenAt ?? null,
     counts: census.counts,
-    warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...census.warnings],
+    warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...gaps, ...census.warnings],
     bytes,
   };
 }
 
-function inFile(name: string, { code, errors }: InputError): InputError {
+/** Whether a fault leaves the dump whole, in a file that has given no object. */
+function isPassedOver({ inBundle, mayBeUnrelated = false }: DumpFile, { code }: InputError): boolean {
+  if (inBundle === undefined) return mayBeUnrelated && code === 'NOT_KUBERNETES';
+  return inBundle.kind === undefined && code !== 'DUMP_TOO_LARGE' && code !== 'INVALID_ARCHIVE';
+}
+
+function inFile(name: string, error: InputError): InputError {
+  if (name === '') return error;
   return new InputError(
-    code,
-    errors.map(({ path, message }) => ({ path: path === '' ? name : `${name}, ${path}`, message })),
+    error.code,
+    error.errors.map(({ path, message }) => ({ path: path === '' ? name : `${name}, ${path}`, message })),
   );
 }
 
@@ -126,4 +140,9 @@ function noNodes(bytes: number, kubectlErrorPlace: string | null): InputError {
 function kubectlFailed(place: string): Warning {
   const message = `kubectl reported an error at ${place} of the dump, so objects may be missing.`;
   return { code: 'KUBECTL_ERROR', severity: 'WARNING', subject: null, message };
+}
+
+function collectorFailed(kind: Kind, file: string): Warning {
+  const message = `The collector reported errors in ${file}, so objects of that kind may be missing.`;
+  return { code: 'KIND_NOT_LISTED', severity: 'WARNING', subject: kind, message };
 }

@@ -1,3 +1,5 @@
+import { editDistance } from '../engine/base/near-words.js';
+
 /** The candidate that `word` is most likely a slip for, or undefined if none is near. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase().replace(/[-_]/g, '');
@@ -10,24 +12,4 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
     if (edits <= allowed && edits < fewest) [best, fewest] = [candidate, edits];
   }
   return best;
-}
-
-/** Insertions, deletions, substitutions and swaps of neighbours. */
-function editDistance(from: string, to: string): number {
-  let beforeLast: number[] = [];
-  let last = Array.from({ length: to.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= from.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= to.length; column++) {
-      const isSwap = from[row - 1] === to[column - 2] && from[row - 2] === to[column - 1];
-      current[column] = Math.min(
-        (last[column] ?? Infinity) + 1,
-        (current[column - 1] ?? Infinity) + 1,
-        (last[column - 1] ?? Infinity) + (from[row - 1] === to[column - 1] ? 0 : 1),
-        isSwap ? (beforeLast[column - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    [beforeLast, last] = [last, current];
-  }
-  return last[to.length] ?? 0;
 }

@@ -43,7 +43,7 @@ describe('a dump', () => {
       objects.map((object) => `\uFEFF${asYaml(list(object))}`.replaceAll('\n', '\r\n')).join(''),
     ],
     ['UTF-16', Buffer.from(`\uFEFF${json}`.replaceAll('\n', '\r\n'), 'utf16le')],
-    ['big-endian UTF-16 with no mark', Buffer.from(yaml, 'utf16le').swap16()],
+    ['big-endian UTF-16', Buffer.from(`\uFEFF${yaml}`, 'utf16le').swap16()],
     ['gzip in two members', Buffer.concat([gzipSync(asJson(nodeList)), gzipSync(asJson(podList))])],
   ])('reads alike as %s', async (_, content) => {
     for (const pieceSize of [Infinity, 3]) {
@@ -152,6 +152,8 @@ describe('a dump is refused', () => {
     ['NOT_KUBERNETES', 'line 1', '<html>Bad gateway</html>'],
     ['NOT_KUBERNETES', 'line 1', '{"total": 3}'],
     ['UNSUPPORTED_FORMAT', 'zip', 'PK\x03\x04...'],
+    ['UNSUPPORTED_FORMAT', 'no byte order mark', Buffer.from(json, 'utf16le')],
+    ['INTERNAL_SHAPE', 'v1.8', asJson({ Items: [{ name: 'a', Spec: {} }] })],
     ['NESTING_TOO_DEEP', '100', `{"items": [${'['.repeat(100_000)}`],
   ])('as %s, naming %s', async (code, words, content) => {
     expect(await refusalOf(() => upload(content))).toEqual({ code, message: expect.stringContaining(words) });

@@ -1,17 +1,8 @@
+import levenshtein from 'damerau-levenshtein';
+
 /** Insertions, deletions, substitutions and swaps of neighbours, each counted as one. */
-function editDistance(a: string, b: string): number {
-  let [older, previous]: [number[], number[]] = [[], Array.from({ length: b.length + 1 }, (_, j) => j)];
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const substituted = (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]);
-      const swapped = isSwap ? (older[j - 2] ?? 0) + 1 : Infinity;
-      row.push(Math.min((previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, substituted, swapped));
-    }
-    [older, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
+export function editDistance(a: string, b: string): number {
+  return levenshtein(a, b).steps;
 }
 
 /** The one word that `wanted` is a slip of the pen away from. Where several are equally near, none is meant. */

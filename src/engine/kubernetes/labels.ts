@@ -7,6 +7,8 @@ export const REVISION_HASH = 'controller-revision-hash';
 /** The labels that differ between the pods of one StatefulSet. */
 export const POD_NAME = 'statefulset.kubernetes.io/pod-name';
 export const POD_INDEX = 'apps.kubernetes.io/pod-index';
+/** Stowage's own annotation on the nodes of a bundle that holds only some pods. It travels with an export. */
+export const SAMPLED_BY = 'stowage/sampled-by';
 export const NO_LABELS: Labels = Object.freeze({});
 
 /** Reads one label. `constructor` is a valid key, so what a plain object inherits must not count. */

@@ -1,5 +1,6 @@
 import type { Cluster } from '../model/cluster.js';
 import { countOf } from '../base/collections.js';
+import { labelOf, SAMPLED_BY } from '../kubernetes/labels.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { type Controller, describeWorkload, type Workload } from '../model/workload.js';
@@ -42,6 +43,9 @@ export function snapshotWarnings(cluster: Cluster, pods: readonly Pod[]): Warnin
 function whyPartial(cluster: Cluster, pods: readonly Pod[]): string | null {
   const [first] = pods;
   if (first === undefined && !cluster.lists('Pod')) return 'The snapshot lists no pods.';
+
+  const source = labelOf(cluster.nodes.all[0]?.object.metadata.annotations, SAMPLED_BY);
+  if (source !== undefined) return `The snapshot is from ${source}, which holds the pods of some namespaces only.`;
 
   const short = cluster.workloads.all.filter((workload) => missingPods(workload) > 0);
   const [example] = short;

@@ -1,8 +1,12 @@
+import { SAMPLED_BY } from '../../engine/kubernetes/labels.js';
+
 /**
  * The annotations that are stored. Any other may hold a secret, as kubectl's last-applied-configuration does. Keys are
  * listed one by one, because free-form settings often share a prefix with the ones that are needed.
  */
 export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
+  SAMPLED_BY,
+
   // Kubernetes: pods and controllers
   'batch.kubernetes.io/job-completion-index',
   'controller.kubernetes.io/pod-deletion-cost',

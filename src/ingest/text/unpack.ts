@@ -7,18 +7,20 @@ const PIECE_BYTES = 64 * 1024;
 /** Enough to see a tar header's signature. */
 const SIGNATURE_BYTES = 512;
 
+/** JSON and YAML begin in ASCII, or with a byte order mark and then ASCII. */
+const NOT_TEXT = /^(?:[^]?\0|[^]{2}\0\0)/;
+const TAR_SIGNATURE = /^[^]{257}ustar(?: {2})?\0/;
+
 const UNREADABLE_FORMATS: readonly [name: string, offset: number, signature: string][] = [
   ['a zip archive', 0, 'PK\x03\x04'],
-  ['a tar archive', 257, 'ustar\0'],
-  ['a tar archive', 257, 'ustar  \0'],
   ['gzipped twice', 0, '\x1f\x8b'],
   ['compressed with zstd', 0, '\x28\xb5\x2f\xfd'],
   ['compressed with xz', 0, '\xfd7zXZ'],
   ['compressed with bzip2', 4, '1AY&SY'],
 ];
 
-/** The source's bytes in small pieces, gunzipped if need be. The first piece is long enough to tell the encoding. */
-export async function* unpack(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+/** The source's bytes in small pieces, gunzipped if need be. The first piece is long enough for any signature. */
+export async function* unpack(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer, void> {
   const pieces = inPieces(source);
   try {
     const first = await pieces.next();
@@ -35,6 +37,10 @@ export async function* unpack(source: AsyncIterable<Uint8Array>): AsyncGenerator
   }
 }
 
+export function isArchive(head: Buffer): boolean {
+  return TAR_SIGNATURE.test(head.toString('latin1', 0, SIGNATURE_BYTES));
+}
+
 function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
 }
@@ -44,6 +50,10 @@ function refuseOtherFormats(head: Buffer): void {
     if (head.toString('latin1', offset, offset + signature.length) === signature) {
       throw InputError.at('UNSUPPORTED_FORMAT', '', `The file is ${name}. Unpack it, and send the JSON or YAML inside`);
     }
+  }
+  if (!isArchive(head) && NOT_TEXT.test(head.toString('latin1', 0, 4))) {
+    const message = 'The file is binary, UTF-32, or UTF-16 with no byte order mark. Save it as UTF-8';
+    throw InputError.at('UNSUPPORTED_FORMAT', '', message);
   }
 }
 
@@ -61,7 +71,7 @@ async function* inPieces(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buff
   if (head !== null && head.length > 0) yield head;
 }
 
-async function* prepend(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* prepend(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   yield first;
   yield* rest;
 }
