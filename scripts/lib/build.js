@@ -1,8 +1,5 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, relative } from 'node:path';
-import { digestOf, filesUnder, inRoot, run, unlessFresh, write } from './project.js';
-
-const RECORD = inRoot('.cache/compiled.json');
+import { readdirSync, rmSync } from 'node:fs';
+import { filesUnder, inRoot, run, unlessFresh } from './project.js';
 
 function generatePrismaClient() {
   const inputs = [inRoot('prisma/schema.prisma'), inRoot('node_modules/prisma/package.json')];
@@ -15,29 +12,14 @@ function generatePrismaClient() {
   );
 }
 
-const outputOf = (source) => inRoot('dist', source.replace(/\.ts$/, '.js'));
-
-async function compile(source) {
-  const { transformFile } = await import('@swc/core');
-  const [input, output] = [inRoot('src', source), outputOf(source)];
-  const { code, map } = await transformFile(input, {
-    configFile: inRoot('.swcrc'),
-    sourceFileName: relative(dirname(output), input),
+/** `tsc` checks the types. */
+function compileSources() {
+  const sources = filesUnder(inRoot('src'), '.ts');
+  return unlessFresh(inRoot('dist/.stamp'), [inRoot('.swcrc'), ...sources], () => {
+    for (const name of readdirSync(inRoot('src'))) rmSync(inRoot('dist', name), { recursive: true, force: true });
+    const swc = inRoot('node_modules/@swc/cli/bin/swc.js');
+    run(process.execPath, [swc, 'src', '--out-dir=dist', '--strip-leading-paths', '--quiet']);
   });
-  write(output, `${code}\n//# sourceMappingURL=${basename(output)}.map\n`);
-  write(`${output}.map`, map);
-}
-
-/** Compiles the sources that changed, and removes the output of those that are gone. `tsc` checks the types. */
-async function compileSources() {
-  const before = existsSync(RECORD) ? JSON.parse(readFileSync(RECORD, 'utf8')) : {};
-  const sources = filesUnder(inRoot('src')).filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'));
-  const now = Object.fromEntries(sources.map((file) => [file, digestOf(inRoot('.swcrc'), inRoot('src', file))]));
-  await Promise.all(sources.filter((file) => now[file] !== before[file] || !existsSync(outputOf(file))).map(compile));
-  for (const gone of Object.keys(before).filter((file) => !(file in now))) {
-    for (const suffix of ['', '.map']) rmSync(outputOf(gone) + suffix, { force: true });
-  }
-  write(RECORD, JSON.stringify(now));
 }
 
 /** Builds whatever is missing or stale. */

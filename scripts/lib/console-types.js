@@ -22,10 +22,9 @@ function passAllArguments(text, schema) {
 /** The TypeScript source of the console's operations. It throws if one of them does not match the schema. */
 export async function consoleTypes(schemaText) {
   const schema = buildSchema(schemaText);
-  const files = filesUnder(inRoot('web/src')).filter((file) => file.endsWith('.graphql'));
-  const documents = files.sort().map((location) => ({
+  const documents = filesUnder(inRoot('web/src'), '.graphql').map((location) => ({
     location,
-    document: parse(passAllArguments(readFileSync(inRoot('web/src', location), 'utf8'), schema)),
+    document: parse(passAllArguments(readFileSync(location, 'utf8'), schema)),
   }));
   const source = await codegen({
     filename: 'graphql.ts',

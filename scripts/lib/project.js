@@ -1,24 +1,24 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, extname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
 export const inRoot = (...segments) => join(root, ...segments);
 
-/** Every file under a folder, relative to it. */
-export function filesUnder(folder) {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesUnder(join(folder, entry.name)).map((file) => join(entry.name, file)) : [entry.name],
-  );
+/** The paths of the files under a folder that end in one of the extensions, in order. */
+export function filesUnder(folder, ...extensions) {
+  return readdirSync(folder, { recursive: true })
+    .filter((file) => extensions.includes(extname(file)))
+    .sort()
+    .map((file) => join(folder, file));
 }
 
-export function digestOf(...files) {
+function digestOf(files) {
   const hash = createHash('sha256');
-  for (const file of files) hash.update(readFileSync(file));
+  for (const file of files) hash.update(relative(root, file)).update(readFileSync(file));
   return hash.digest('hex');
 }
 
@@ -29,7 +29,7 @@ export function write(file, text) {
 
 /** Runs `step` unless the stamp shows that it last ran on the same inputs. */
 export async function unlessFresh(stamp, inputs, step) {
-  const digest = digestOf(...inputs);
+  const digest = digestOf(inputs);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   await step();
   write(stamp, digest);

@@ -32,7 +32,7 @@ async function diffFrom(database) {
 /** The SQL that takes a database from the committed migrations to schema.prisma; empty if they agree. */
 export async function missingSql() {
   const database = await PGlite.create();
-  const migrations = filesUnder(inRoot('prisma/migrations')).filter((file) => file.endsWith('.sql'));
-  for (const file of migrations.sort()) await database.exec(readFileSync(inRoot('prisma/migrations', file), 'utf8'));
+  const migrations = filesUnder(inRoot('prisma/migrations'), '.sql');
+  for (const file of migrations) await database.exec(readFileSync(file, 'utf8'));
   return diffFrom(database).finally(() => database.close());
 }

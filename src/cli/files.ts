@@ -4,7 +4,15 @@ import { lstat, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../engine/base/input-error.js';
-import { bundleFileAt, decodeText, DEFAULT_LIMITS, isBundle, isDataFile, readManifest, type DumpFile } from '../ingest/index.js';
+import {
+  bundleFileAt,
+  decodeText,
+  DEFAULT_LIMITS,
+  isBundle,
+  isDataFile,
+  readManifest,
+  type DumpFile,
+} from '../ingest/index.js';
 import { ManifestDocuments } from '../ingest/syntax/manifest-documents.js';
 import { isFields, type Fields } from '../ingest/values.js';
 import { CliError, type Session } from './session.js';
@@ -83,7 +91,11 @@ function open(file: string, session: Session): AsyncIterable<Uint8Array> {
 }
 
 /** A folder's files, by name and without the hidden ones; undefined if `path` is no folder. */
-async function filesIn(path: string, isWanted: (name: string) => boolean, recursive: boolean): Promise<string[] | undefined> {
+async function filesIn(
+  path: string,
+  isWanted: (name: string) => boolean,
+  recursive: boolean,
+): Promise<string[] | undefined> {
   if (path === STDIO) return undefined;
   const stats = await stat(path).catch(() => undefined);
   if (stats === undefined) throw new CliError(`Found no file or folder at ${path}`);

@@ -1,5 +1,6 @@
 import type { Warning } from '../engine/contract/common.js';
 import { InputError } from '../engine/base/input-error.js';
+import { listed } from '../engine/base/words.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
 import { ALL_KINDS } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
@@ -69,12 +70,15 @@ export class Census {
     const unknownNodes = [...this.podsByNode].filter(([node]) => this.versions.get('Node')?.has(node) !== true);
     if (unknownNodes.length > 0) {
       const pods = unknownNodes.reduce((sum, [, count]) => sum + count, 0);
-      const nodes = someOf(unknownNodes.map(([node]) => node));
+      const nodes = listed(
+        unknownNodes.map(([node]) => node),
+        NAMED_IN_A_WARNING,
+      );
       const message = `The dump lacks the node of ${pods} of its pods, which take up room on no other: ${nodes}.`;
       warnings.push({ code: 'PODS_ON_UNKNOWN_NODES', severity: 'WARNING', subject: null, message });
     }
     if (this.conflicts.size > 0) {
-      const message = `The dump has ${someOf([...this.conflicts])} twice, perhaps in two versions. The first was kept.`;
+      const message = `The dump has ${listed([...this.conflicts], NAMED_IN_A_WARNING)} twice, perhaps in two versions. The first was kept.`;
       warnings.push({ code: 'DUPLICATE_OBJECTS', severity: 'WARNING', subject: null, message });
     }
     return warnings;
@@ -83,9 +87,4 @@ export class Census {
 
 function tooMany(what: string, limit: number): InputError {
   return InputError.at(`TOO_MANY_${what.toUpperCase()}`, '', `The dump has more than the limit of ${limit} ${what}`);
-}
-
-function someOf(names: readonly string[]): string {
-  const rest = names.length - NAMED_IN_A_WARNING;
-  return names.slice(0, NAMED_IN_A_WARNING).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

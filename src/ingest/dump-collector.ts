@@ -150,7 +150,8 @@ export class DumpCollector implements DumpSink {
 
   private missingKind(raw: Fields): InputError {
     if ('Items' in raw || 'Spec' in raw) {
-      const message = "This is Go's internal shape, as kubectl v1.8's cluster-info dump wrote it. Use kubectl get -o json";
+      const message =
+        "This is Go's internal shape, as kubectl v1.8's cluster-info dump wrote it. Use kubectl get -o json";
       return InputError.at('INTERNAL_SHAPE', this.place(), message);
     }
     if (!isFields(raw.metadata)) {

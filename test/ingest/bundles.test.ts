@@ -54,7 +54,10 @@ describe.each([
 ])('%s', (name, files, caveat) => {
   test('gives its objects when packed, whatever else it holds', async () => {
     const archive = await tarOf(files);
-    for (const [content, pieceSize] of [[archive, 100], [gzipSync(archive), Infinity]] as const) {
+    for (const [content, pieceSize] of [
+      [archive, 100],
+      [gzipSync(archive), Infinity],
+    ] as const) {
       const { counts, warnings } = await upload(content, {}, pieceSize);
       expect({ counts, warnings }).toEqual({ counts: { Node: 1, Pod: 1, PodDisruptionBudget: 1 }, warnings: [] });
     }
@@ -80,7 +83,10 @@ describe.each([
 });
 
 test('an archive that is cut off is refused, also inside a file that is not needed', async () => {
-  const archive = await tarOf({ ...SUPPORT_BUNDLE, 'bundle/cluster-resources/events/big.json': `[${' '.repeat(9000)}]` });
+  const archive = await tarOf({
+    ...SUPPORT_BUNDLE,
+    'bundle/cluster-resources/events/big.json': `[${' '.repeat(9000)}]`,
+  });
   expect(await refusalOf(() => upload(archive.subarray(0, -5000)))).toHaveProperty('code', 'INVALID_ARCHIVE');
   expect(await refusalOf(() => upload(gzipSync(archive).subarray(0, -10)))).toHaveProperty('code', 'TRUNCATED');
 });

@@ -92,7 +92,8 @@ test.each([
   [60, '1m'],
   [119.7, '2m'],
   [125, '2m 5s'],
-  [3599, '1h'],
+  [3599.6, '1h'],
+  [3725, '1h 2m 5s'],
   [12_000, '3h 20m'],
 ])('%d seconds read as %s', (seconds, text) => {
   expect(duration(seconds)).toBe(text);

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import wrapAnsi from 'wrap-ansi';
 import { isEmpty, textOf, type Block, type Cell, type Item, type Report, type Row, type Tone } from './report.js';
 import { printable } from './words.js';
 
@@ -99,16 +100,7 @@ class TextLayout {
   /** Breaks text between words, with later lines under the first. `lead` may hold colours, so its width is given. */
   private wrap(text: string, lead: string, leadWidth: number, ...styles: Style[]): string[] {
     const room = Math.max(this.options.width - leadWidth, NARROWEST_TEXT);
-    const lines: string[] = [];
-    let line: string | undefined;
-    for (const word of printable(text).split(' ')) {
-      if (line !== undefined && line.length + 1 + word.length > room) {
-        lines.push(line);
-        line = undefined;
-      }
-      line = line === undefined ? word : `${line} ${word}`;
-    }
-    lines.push(line ?? '');
+    const lines = wrapAnsi(printable(text), room).split('\n');
     return lines.map((each, index) => (index === 0 ? lead : ' '.repeat(leadWidth)) + this.paint(each, ...styles));
   }
 

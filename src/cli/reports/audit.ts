@@ -1,7 +1,8 @@
+import { groupBy } from '../../engine/base/collections.js';
 import { severity } from '../../engine/contract/common.js';
 import type { FindingsAnswer } from '../../engine/contract/findings.js';
 import { items, section, type Report } from '../output/report.js';
-import { counted, groupBy, listed } from '../output/words.js';
+import { counted, listed } from '../output/words.js';
 import { brief, fixRows, SEVERITY_TONES, upTo } from './common.js';
 
 const NOUNS = { ERROR: 'error', WARNING: 'warning', INFO: 'note' } as const;
@@ -16,7 +17,7 @@ export function auditReport({ findings }: FindingsAnswer, isWide: boolean): Repo
   const tone = worst.severity === 'INFO' ? 'good' : SEVERITY_TONES[worst.severity];
   return [
     { type: 'verdict', tone, text: `Found ${listed(totals, Infinity)}` },
-    ...groupBy(findings, ({ code }) => code).flatMap(([code, group]) => {
+    ...[...groupBy(findings, ({ code }) => code)].flatMap(([code, group]) => {
       const list = group.map(({ severity: level, subject, message, fix }) => ({
         tone: SEVERITY_TONES[level],
         text: subject,

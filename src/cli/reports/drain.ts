@@ -1,6 +1,7 @@
+import { groupBy } from '../../engine/base/collections.js';
 import type { Blocker, DrainAnswer, PodFate, WorkloadImpact } from '../../engine/contract/drain.js';
 import { items, section, table, type Block, type Cell, type Item, type Report, type Row } from '../output/report.js';
-import { counted, groupBy, inWords, listed, number, time, workloadName } from '../output/words.js';
+import { counted, inWords, listed, number, time, workloadName } from '../output/words.js';
 import { brief, fixRows, hintsSection, upTo } from './common.js';
 import { timelineTable } from './timeline.js';
 
@@ -52,7 +53,7 @@ function departures({ pods, outcome, recovered, recoveredAtSeconds }: DrainAnswe
 export function problemSections(answer: DrainAnswer, isWide: boolean): Block[] {
   const { blockers, pods, lostPods, lostEmptyDirs, strandedPods, hints } = answer;
   const causes = new Map(pods.map(({ replacement }) => [replacement?.pod, replacement?.message]));
-  const losses: Item[] = groupBy(strandedPods, (pod) => causes.get(pod) ?? '').map(([cause, stranded]) => ({
+  const losses: Item[] = [...groupBy(strandedPods, (pod) => causes.get(pod) ?? '')].map(([cause, stranded]) => ({
     tone: 'bad',
     text: `Never Ready: ${listed(stranded, upTo(3, isWide))}`,
     details: cause === '' ? [] : [[{ text: brief(cause, isWide), tone: 'faint' }]],
@@ -72,9 +73,9 @@ export function problemSections(answer: DrainAnswer, isWide: boolean): Block[] {
 
 /** Blockers with one cause and one fix are told once. */
 function blockerItems(blockers: readonly Blocker[], isWide: boolean): Item[] {
-  const groups = groupBy(blockers, ({ code, budget, cause, fix }) =>
-    JSON.stringify([code, budget, cause, fix?.description]),
-  );
+  const groups = [
+    ...groupBy(blockers, ({ code, budget, cause, fix }) => JSON.stringify([code, budget, cause, fix?.description])),
+  ];
   return groups.flatMap(([, [first, ...others]]): Item[] => {
     if (first === undefined) return [];
     const alike: Row[] =

@@ -1,6 +1,7 @@
+import { groupBy } from '../../engine/base/collections.js';
 import type { DrainabilityAnswer, NodeDrainability } from '../../engine/contract/drain.js';
 import { faint, items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
-import { counted, groupBy, inWords, number } from '../output/words.js';
+import { counted, inWords, number } from '../output/words.js';
 import { brief, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
 
@@ -8,7 +9,7 @@ const DRAINS = 'drained, and every workload recovers';
 
 export function drainabilityReport({ nodes }: DrainabilityAnswer, isWide: boolean): Report {
   const drainable = nodes.filter((node) => resultOf(node) === DRAINS).length;
-  const groups = groupBy(nodes, resultOf).sort(
+  const groups = [...groupBy(nodes, resultOf)].sort(
     ([a, some], [b, others]) => Number(a === DRAINS) - Number(b === DRAINS) || others.length - some.length,
   );
   const list = groups.map(([result, group]): Item => ({

@@ -1,6 +1,7 @@
+import { groupBy } from '../../engine/base/collections.js';
 import type { NodeVerdict, Reason } from '../../engine/contract/fit.js';
 import { faint, someRows, type Item, type Row } from '../output/report.js';
-import { counted, groupBy, number } from '../output/words.js';
+import { counted, number } from '../output/words.js';
 import { upTo } from './common.js';
 
 /** Nodes by what lets a pod in or keeps it out: those that take it first, then the largest groups. */
@@ -29,9 +30,11 @@ function bySize(
   nodes: readonly NodeVerdict[],
   reasonsOf: (node: NodeVerdict) => readonly Reason[],
 ): [string, NodeVerdict[]][] {
-  const groups = groupBy(nodes, (node) =>
-    [...new Set(reasonsOf(node).map(({ message }) => message.replace(/^node\(s\) /, '')))].join(', '),
-  );
+  const groups = [
+    ...groupBy(nodes, (node) =>
+      [...new Set(reasonsOf(node).map(({ message }) => message.replace(/^node\(s\) /, '')))].join(', '),
+    ),
+  ];
   return groups.sort(([, a], [, b]) => b.length - a.length);
 }
 

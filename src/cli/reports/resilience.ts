@@ -1,9 +1,8 @@
+import { HOSTNAME } from '../../engine/kubernetes/labels.js';
 import type { FailureDomain, ResilienceAnswer } from '../../engine/contract/resilience.js';
 import { items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
 import { counted, listed, number, time, workloadName } from '../output/words.js';
 import { brief, upTo } from './common.js';
-
-const HOSTNAME = 'kubernetes.io/hostname';
 
 export function resilienceReport({ by, domains }: ResilienceAnswer, isWide: boolean): Report {
   const fatal = domains.filter(({ recovered }) => !recovered);

@@ -1,6 +1,7 @@
+import { groupBy } from '../../engine/base/collections.js';
 import type { EventType, TimelineEvent } from '../../engine/contract/timeline.js';
 import { faint, table, type Block, type Row, type Tone } from '../output/report.js';
-import { groupBy, inWords, listed, number, time } from '../output/words.js';
+import { inWords, listed, number, time } from '../output/words.js';
 import { upTo } from './common.js';
 
 const EVENTS: Readonly<Partial<Record<EventType, readonly [label: string, tone?: Tone]>>> = {
@@ -34,7 +35,7 @@ function fullRow(event: TimelineEvent): Row {
 }
 
 function condensedRows(timeline: readonly TimelineEvent[]): Row[] {
-  const rejections = new Map(groupBy(timeline.filter(isRejection), ({ pod }) => pod ?? ''));
+  const rejections = groupBy(timeline.filter(isRejection), ({ pod }) => pod ?? '');
   const evicted = new Set(timeline.filter(({ type }) => type === 'POD_EVICTED').map(({ pod }) => pod));
   const shown = timeline.filter((event) =>
     isRejection(event) ? rejections.get(event.pod ?? '')?.[0] === event : !ROUTINE.includes(event.type),
@@ -43,15 +44,17 @@ function condensedRows(timeline: readonly TimelineEvent[]): Row[] {
     const times = rejections.get(pod ?? '')?.length ?? 1;
     return ` (${status ?? ''}${!evicted.has(pod) ? ', never evicted' : times > 1 ? ` ×${number(times)}` : ''})`;
   };
-  return groupBy(shown, ({ atSeconds, type }) => `${Math.floor(atSeconds)} ${type}`).flatMap(([, events]): Row[] => {
-    const [first] = events;
-    if (first === undefined) return [];
-    const what = listed(
-      events.map((event) => subjectOf(event) + (isRejection(event) ? noteOn(event) : '')),
-      2,
-    );
-    return [[time(Math.floor(first.atSeconds)), labelOf(first), first.type === 'POD_GONE' ? faint(what) : what]];
-  });
+  return [...groupBy(shown, ({ atSeconds, type }) => `${Math.floor(atSeconds)} ${type}`)].flatMap(
+    ([, events]): Row[] => {
+      const [first] = events;
+      if (first === undefined) return [];
+      const what = listed(
+        events.map((event) => subjectOf(event) + (isRejection(event) ? noteOn(event) : '')),
+        2,
+      );
+      return [[time(Math.floor(first.atSeconds)), labelOf(first), first.type === 'POD_GONE' ? faint(what) : what]];
+    },
+  );
 }
 
 function isRejection({ type }: TimelineEvent): boolean {

@@ -1,26 +1,18 @@
-const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
+import * as words from '../../../src/engine/base/words.js';
 
-export const number = (value: number): string => NUMBER.format(value);
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export const number = (value: number): string => words.number(Number(value.toFixed(1)));
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-export const plural = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const plural = words.counted;
 
 export const date = (iso: string): string => DATE.format(new Date(iso));
 
-export function bytes(value: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(Math.abs(value), 1)) / 10), BYTE_UNITS.length - 1);
-  return `${number(value / 1024 ** power)} ${BYTE_UNITS[power] ?? ''}`;
-}
+export const bytes = (value: number): string => words.bytes(value, 'PROSE');
 
-/** 45s, 2m 5s, 3h 20m. */
-export function duration(seconds: number): string {
-  if (seconds < 60) return `${number(seconds)}s`;
-  const [large, small, whole] = seconds < 3570 ? ['m', 's', Math.round(seconds)] : ['h', 'm', Math.round(seconds / 60)];
-  return `${Math.floor(whole / 60)}${large}${whole % 60 === 0 ? '' : ` ${whole % 60}${small}`}`;
-}
+export const duration = (seconds: number): string => words.time(seconds, 'PROSE');
 
 /** DOES_NOT_FIT as "Does not fit". */
-export const sentence = (code: string): string => code.charAt(0) + code.slice(1).toLowerCase().replaceAll('_', ' ');
+export const sentence = (code: string): string => code.charAt(0) + words.inWords(code.slice(1));

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useQuery } from '../../api/use-query.js';
 import { CapacityDocument, type CapacityFragment } from '../../generated/graphql.js';
 import { percent, plural } from '../../lib/format.js';
-import { groupBy } from '../../lib/group-by.js';
+import { groupBy } from '../../../../src/engine/base/collections.js';
 import { Card, Stat } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
 import { Await } from '../../ui/states.js';

@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { useQuery } from '../../api/use-query.js';
 import { type NodeFragment, NodesDocument } from '../../generated/graphql.js';
 import { percent, plural } from '../../lib/format.js';
-import { groupBy } from '../../lib/group-by.js';
+import { groupBy } from '../../../../src/engine/base/collections.js';
 import { linkTo } from '../../shell/route.js';
 import { Segmented } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';

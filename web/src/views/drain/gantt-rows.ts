@@ -1,5 +1,5 @@
 import type { EventFragment, ImpactFragment } from '../../generated/graphql.js';
-import { groupBy } from '../../lib/group-by.js';
+import { groupBy } from '../../../../src/engine/base/collections.js';
 
 /** What the timeline says of one pod. A StatefulSet's new pod has the old one's name, and a life of its own. */
 export interface Life {

@@ -1,5 +1,5 @@
 import type { NodeVerdictFragment } from '../../generated/graphql.js';
-import { groupBy } from '../../lib/group-by.js';
+import { groupBy } from '../../../../src/engine/base/collections.js';
 
 /** kube-scheduler's filters, in its order. A node counts against the first one that it fails. */
 export const RULES = new Map([
