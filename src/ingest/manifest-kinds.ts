@@ -3,7 +3,7 @@ import { isFields, isList, textAt, type Fields } from './values.js';
 
 /** Versions that Kubernetes no longer serves, but that charts still choose when they are rendered without a cluster. */
 export const RETIRED_VERSION =
-  /^(?:policy\/v1beta1|batch\/v1beta1|autoscaling\/v2beta[12]|(?:node|scheduling|storage)\.k8s\.io\/v1beta1)$/;
+  /^(?:policy\/v1beta1|batch\/v1beta1|autoscaling\/v2beta[12]|(?:admissionregistration|node|scheduling|storage)\.k8s\.io\/v1beta1)$/;
 const OTHER_SERVED_VERSION = /^(?:autoscaling\/v1|resource\.k8s\.io\/v1(?:alpha|beta)\d)$/;
 
 /** Hooks that run at no install or upgrade. */

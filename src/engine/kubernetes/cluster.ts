@@ -29,7 +29,7 @@ export interface Namespace extends Typed<'Namespace'> {
 }
 
 export interface Service extends Typed<'Service'> {
-  readonly spec?: { readonly selector?: Labels };
+  readonly spec?: { readonly selector?: Labels; readonly type?: string; readonly ports?: readonly object[] };
 }
 
 export interface PriorityClass extends Typed<'PriorityClass'> {

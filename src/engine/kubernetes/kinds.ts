@@ -1,3 +1,4 @@
+import type { ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding } from './admission.js';
 import type {
   LimitRange,
   Namespace,
@@ -50,6 +51,8 @@ export type KubeObject =
   | RuntimeClass
   | LimitRange
   | ResourceQuota
+  | ValidatingAdmissionPolicy
+  | ValidatingAdmissionPolicyBinding
   | PersistentVolume
   | PersistentVolumeClaim
   | StorageClass
@@ -108,6 +111,16 @@ export const KINDS: Readonly<Record<Kind, KindInfo>> = {
   ResourceSlice: { group: 'resource.k8s.io', plural: 'resourceslices', namespaced: false },
   ResourceClaim: { group: 'resource.k8s.io', plural: 'resourceclaims', namespaced: true },
   ResourceClaimTemplate: { group: 'resource.k8s.io', plural: 'resourceclaimtemplates', namespaced: true },
+  ValidatingAdmissionPolicy: {
+    group: 'admissionregistration.k8s.io',
+    plural: 'validatingadmissionpolicies',
+    namespaced: false,
+  },
+  ValidatingAdmissionPolicyBinding: {
+    group: 'admissionregistration.k8s.io',
+    plural: 'validatingadmissionpolicybindings',
+    namespaced: false,
+  },
   ...CUSTOM_KINDS,
 };
 

@@ -8,6 +8,7 @@ import type {
   TemplateMeta,
   Typed,
 } from './meta.js';
+import type { Handler, PodSecurityContext, SecurityContext } from './security.js';
 import type { PersistentVolumeClaimSpec, VolumeSources } from './storage.js';
 
 export interface Resources {
@@ -28,6 +29,11 @@ export interface Container {
   readonly resources?: Resources;
   readonly ports?: readonly ContainerPort[];
   readonly restartPolicy?: string;
+  readonly securityContext?: SecurityContext;
+  readonly livenessProbe?: Handler;
+  readonly readinessProbe?: Handler;
+  readonly startupProbe?: Handler;
+  readonly lifecycle?: { readonly postStart?: Handler; readonly preStop?: Handler };
   /** In a controller's template only: a salted digest of the secret fields that were removed. */
   readonly secretsDigest?: string;
 }
@@ -105,6 +111,12 @@ export interface PodSpec {
   readonly topologySpreadConstraints?: readonly TopologySpreadConstraint[];
   readonly volumes?: readonly Volume[];
   readonly hostNetwork?: boolean;
+  readonly hostPID?: boolean;
+  readonly hostIPC?: boolean;
+  readonly hostUsers?: boolean;
+  readonly os?: { readonly name?: string };
+  readonly securityContext?: PodSecurityContext;
+  readonly automountServiceAccountToken?: boolean;
   readonly priority?: number;
   readonly priorityClassName?: string;
   readonly preemptionPolicy?: string;

@@ -15,6 +15,8 @@ interface ReplicatedSpec extends TemplatedSpec {
 interface ReplicaCounts {
   readonly replicas?: number;
   readonly readyReplicas?: number;
+  /** Only ReplicaFailure is kept, while it holds, and of its message only who refused the pod. */
+  readonly conditions?: readonly Condition[];
 }
 
 export interface UpdateStrategy {
@@ -43,6 +45,7 @@ export interface ReplicationController extends Typed<'ReplicationController'> {
 
 export interface StatefulSet extends Typed<'StatefulSet'> {
   readonly spec: ReplicatedSpec & {
+    readonly serviceName?: string;
     readonly podManagementPolicy?: string;
     readonly updateStrategy?: UpdateStrategy;
     readonly volumeClaimTemplates?: readonly ClaimTemplate[];
@@ -53,12 +56,17 @@ export interface StatefulSet extends Typed<'StatefulSet'> {
 
 export interface DaemonSet extends Typed<'DaemonSet'> {
   readonly spec: TemplatedSpec & { readonly updateStrategy?: UpdateStrategy };
-  readonly status?: { readonly currentNumberScheduled?: number; readonly desiredNumberScheduled?: number };
+  readonly status?: {
+    readonly currentNumberScheduled?: number;
+    readonly desiredNumberScheduled?: number;
+    readonly updatedNumberScheduled?: number;
+  };
 }
 
 export interface JobSpec extends TemplatedSpec {
   readonly parallelism?: number;
   readonly completions?: number;
+  readonly completionMode?: string;
   readonly backoffLimit?: number;
   readonly backoffLimitPerIndex?: number;
   readonly suspend?: boolean;
@@ -78,6 +86,7 @@ export interface Job extends Typed<'Job'> {
     readonly active?: number;
     readonly succeeded?: number;
     readonly failed?: number;
+    readonly startTime?: string;
     readonly conditions?: readonly Condition[];
   };
 }

@@ -17,6 +17,7 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
   'kubectl.kubernetes.io/restartedAt',
   'kubernetes.io/config.mirror',
   'kubernetes.io/config.source',
+  'kubernetes.io/limit-ranger',
   'resource.kubernetes.io/pod-claim-name',
 
   // Kubernetes: admission, by namespace

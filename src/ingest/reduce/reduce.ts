@@ -1,6 +1,7 @@
 import { InputError } from '../../engine/base/input-error.js';
 import { KINDS, type Kind, type KubeObject } from '../../engine/kubernetes/index.js';
 import { isFields, textAt, type Fields } from '../values.js';
+import * as admission from './admission.js';
 import * as cluster from './cluster.js';
 import { CUSTOM_READERS } from './custom/index.js';
 import { pod } from './pod.js';
@@ -26,6 +27,8 @@ export const READERS: Readonly<Record<Kind, Reader>> = {
   RuntimeClass: cluster.runtimeClass,
   LimitRange: cluster.limitRange,
   ResourceQuota: cluster.resourceQuota,
+  ValidatingAdmissionPolicy: admission.validatingAdmissionPolicy,
+  ValidatingAdmissionPolicyBinding: admission.validatingAdmissionPolicyBinding,
   PersistentVolume: storage.persistentVolume,
   PersistentVolumeClaim: storage.persistentVolumeClaim,
   StorageClass: storage.storageClass,

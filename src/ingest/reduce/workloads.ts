@@ -15,6 +15,7 @@ import { isEmptySelector } from '../../engine/kubernetes/selectors.js';
 import { conditions, kubeObject, labels, objectMeta, templateMeta } from './meta.js';
 import { podTemplate } from './pod.js';
 import type { Reader } from './reading.js';
+import { replicaFailure } from './replica-failure.js';
 import { count, countOrPercent, flag, integer, integerIn, oneOf, reference, text, timestamp } from './scalars.js';
 import { labelSelector } from './selectors.js';
 import { amended, anything, dropped, each, listOf, mapOf, some, struct } from './structures.js';
@@ -40,7 +41,7 @@ function strategy(alternative: string, defaultSurge: IntOrPercent): Reader {
   );
 }
 
-function workload(spec: Reader, status: Reader = some(replicaCounts)): Reader {
+function workload(spec: Reader, status: Reader = some({ ...replicaCounts, conditions: replicaFailure })): Reader {
   return kubeObject({ spec, status }, 'spec');
 }
 

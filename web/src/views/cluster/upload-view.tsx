@@ -11,7 +11,8 @@ import { Empty, ErrorNotice } from '../../ui/states.js';
 
 const KINDS =
   'ns,no,po,deploy,rs,rc,sts,ds,jobs,cj,svc,pdb,hpa,pc,runtimeclasses,limits,quota,' +
-  'pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments';
+  'pv,pvc,sc,csinodes,csidrivers,csistoragecapacities,volumeattachments,' +
+  'validatingadmissionpolicies,validatingadmissionpolicybindings';
 
 /** The shell holds the file, since it may be dropped on any view. */
 export interface Dump {
