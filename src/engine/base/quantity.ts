@@ -6,16 +6,17 @@ const LARGEST_BINARY = (2n ** 63n - 1n) * 1000n;
 const LARGEST_EXPONENT = 400;
 /** Sums and products of amounts up to this stay finite as floating-point numbers. */
 const LARGEST = 10n ** 63n;
-const CACHE_SIZE = 10_000;
+
+/** Nearly every real quantity is a few digits and one of these, which takes no powers and meets no limit. */
+const USUAL = /^(\d{1,9})(m|Ki|Mi|Gi|)$/;
+const THOUSANDTHS = { m: 1n, '': 1000n, Ki: 1000n << 10n, Mi: 1000n << 20n, Gi: 1000n << 30n };
 
 export type QuantityFormat = 'binary' | 'decimal' | 'exponent';
 
-const parsed = new Map<string, bigint>();
-
 /** A quantity in thousandths, rounded up as the API server does on entry; null if it is not a quantity. */
 export function parseQuantity(text: string): bigint | null {
-  const known = parsed.get(text);
-  if (known !== undefined) return known;
+  const usual = USUAL.exec(text);
+  if (usual) return BigInt(Number(usual[1])) * THOUSANDTHS[usual[2] as keyof typeof THOUSANDTHS];
   const [, sign, whole = '', fraction = '', binary, exponent, decimal] = QUANTITY.exec(text) ?? [];
   if (whole + fraction === '' || text.length > LARGEST_EXPONENT) return null;
 
@@ -26,11 +27,7 @@ export function parseQuantity(text: string): bigint | null {
   let size = power >= 0 ? digits * 10n ** BigInt(power) : divideUp(digits, 10n ** BigInt(-power));
   if (binary !== undefined && size > LARGEST_BINARY) size = LARGEST_BINARY;
   if (size > LARGEST) return null;
-
-  const value = sign === '-' ? -size : size;
-  if (parsed.size >= CACHE_SIZE) parsed.clear();
-  parsed.set(text, value);
-  return value;
+  return sign === '-' ? -size : size;
 }
 
 /** Thousandths of a quantity that has already been validated. An absent one is zero. */
