@@ -9,7 +9,7 @@ export function byName(a: { readonly name: string }, b: { readonly name: string 
 }
 
 export function getOrCreate<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  map: { get(key: K): V | undefined; set(key: K, value: NoInfer<V>): unknown },
   key: K,
   create: () => V,
 ): V {
@@ -35,30 +35,4 @@ export function firstBy<T>(items: Iterable<T>, compare: (a: T, b: T) => number):
   let first: T | undefined;
   for (const item of items) if (first === undefined || compare(item, first) < 0) first = item;
   return first;
-}
-
-/** A map that forgets the entries that were used longest ago. */
-export class RecentMap<K, V> {
-  private readonly entries = new Map<K, { value: V; usedAt: number }>();
-  private clock = 0;
-
-  constructor(private readonly capacity: number) {}
-
-  get(key: K): V | undefined {
-    const entry = this.entries.get(key);
-    if (entry) entry.usedAt = ++this.clock;
-    return entry?.value;
-  }
-
-  set(key: K, value: V): void {
-    if (this.entries.size >= this.capacity) {
-      const oldest = firstBy(this.entries, ([, a], [, b]) => a.usedAt - b.usedAt);
-      if (oldest) this.entries.delete(oldest[0]);
-    }
-    this.entries.set(key, { value, usedAt: ++this.clock });
-  }
-
-  clear(): void {
-    this.entries.clear();
-  }
 }

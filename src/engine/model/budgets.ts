@@ -1,6 +1,7 @@
 import type { IntOrPercent, PodDisruptionBudget } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
-import { byName, firstBy } from '../base/collections.js';
+import { byName, firstBy, getOrCreate } from '../base/collections.js';
+import { derived } from './derived.js';
 import type { PodShape } from './pod-shape.js';
 import { byPodId, type Pod } from './pod.js';
 import { matchesSelector } from '../kubernetes/selectors.js';
@@ -24,18 +25,19 @@ export function scaled(value: IntOrPercent, total: number, round: (fraction: num
   return value.endsWith('%') ? round((Number.parseInt(value, 10) * total) / 100) : Number(value);
 }
 
-const coverings = new WeakMap<PodShape, { version: number; budgets: readonly PodDisruptionBudget[] }>();
+const coverings = derived(
+  () => new WeakMap<PodShape, readonly PodDisruptionBudget[]>(),
+  ({ objects }: Cluster) => objects.versionOf('PodDisruptionBudget'),
+);
 
 /** By name. */
 export function budgetsCovering(cluster: Cluster, shape: PodShape): readonly PodDisruptionBudget[] {
-  const known = coverings.get(shape);
-  if (known?.version === cluster.objects.version) return known.budgets;
-  const budgets = cluster.objects
-    .list('PodDisruptionBudget', shape.namespace)
-    .filter(({ spec }) => matchesSelector(spec?.selector, shape.labels))
-    .sort((a, b) => byName(a.metadata, b.metadata));
-  coverings.set(shape, { version: cluster.objects.version, budgets });
-  return budgets;
+  return getOrCreate(coverings(cluster), shape, () =>
+    cluster.objects
+      .list('PodDisruptionBudget', shape.namespace)
+      .filter(({ spec }) => matchesSelector(spec?.selector, shape.labels))
+      .sort((a, b) => byName(a.metadata, b.metadata)),
+  );
 }
 
 export function podsUnder(cluster: Cluster, { metadata, spec }: PodDisruptionBudget): Pod[] {

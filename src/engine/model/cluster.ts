@@ -27,7 +27,7 @@ export class Cluster {
   readonly derived: DerivedValues = new Map();
   readonly shapes = new ShapeIndex(this.journal);
   readonly workloads = new WorkloadTable(this.journal);
-  readonly objects = new ObjectStore(this.journal);
+  readonly objects: ObjectStore;
   readonly nodes: NodeTable;
   readonly version: ModelledVersion;
   /** When the snapshot was taken, in milliseconds since the epoch. */
@@ -52,6 +52,7 @@ export class Cluster {
     readonly network: PodNetwork,
   ) {
     this.nodes = new NodeTable(this.journal, this.feed, network);
+    this.objects = new ObjectStore(this.journal, this.nodes);
     this.version = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion);
     this.takenAt = Date.parse(facts.takenAt);
   }
@@ -117,6 +118,26 @@ export class Cluster {
     this.journal.onRevert(() => this.vacate(node, pod, place));
   }
 
+  /**
+   * Lets one pod stand for copies of itself on the node, for as long as `wantsMore` says, so that half a million of them
+   * cost no objects. They take room and ports, and count in no tally. Returns how many there are.
+   */
+  fillWithCopies(pod: Pod, node: ClusterNode, wantsMore: (copies: number) => boolean): number {
+    const { journal, nodes } = this;
+    if (!wantsMore(0)) return 0;
+    let copies = 0;
+    nodes.touch([node]);
+    journal.onRevert(() => {
+      for (let i = 0; i < copies; i++) nodes.resources.account(node, pod.shape, -1);
+    });
+    journal.set(node, 'pods', [...node.pods]);
+    do {
+      node.pods.push(pod);
+      nodes.resources.account(node, pod.shape, 1);
+    } while (wantsMore(++copies));
+    return copies;
+  }
+
   nominate(pod: Pod, node: ClusterNode | null): void {
     const before = pod.nominatedNode;
     if (before === node) return;
@@ -171,9 +192,8 @@ export class Cluster {
   }
 
   private setNominated(node: ClusterNode, pods: readonly Pod[]): void {
-    this.journal.onRevert(() => this.feed.publish(node));
     this.journal.set(node, 'nominated', pods);
-    this.feed.publish(node);
+    this.nodes.touch([node]);
   }
 
   private occupy(node: ClusterNode, pod: Pod, place: number): void {

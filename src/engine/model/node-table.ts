@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { InputError } from '../base/input-error.js';
 import type { Labels, NodeObject, Taint } from '../kubernetes/index.js';
 import type { PodNetwork } from './pod-network.js';
 import type { ChangeFeed } from './change-feed.js';
-import { byName, getOrCreate, RecentMap } from '../base/collections.js';
+import { byName, getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import { ClusterNode } from './node.js';
 import { ResourceTable } from './resource-table.js';
@@ -10,34 +11,33 @@ import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
 import { CORDON_TAINT } from '../kubernetes/taints.js';
 import { Topology } from './topology.js';
 
-/** Remembers values that follow from the nodes' names and labels, and forgets them when those change. */
-export class LayoutCache<V> {
-  private readonly byTable = new WeakMap<NodeTable, { version: number; values: RecentMap<string, V> }>();
+const KEPT_TOPOLOGIES = 128;
 
-  constructor(private readonly capacity: number) {}
-
-  get(nodes: NodeTable, key: string, create: () => V): V {
-    let entry = this.byTable.get(nodes);
-    if (entry?.version !== nodes.layoutVersion) {
-      entry = { version: nodes.layoutVersion, values: new RecentMap(this.capacity) };
-      this.byTable.set(nodes, entry);
-    }
-    return getOrCreate(entry.values, key, create);
-  }
+export interface Image {
+  readonly bytes: number;
+  /** Removed nodes included. */
+  readonly nodes: Set<ClusterNode>;
 }
 
-const topologies = new LayoutCache<Topology>(128);
-const nameOrders = new LayoutCache<readonly ClusterNode[]>(4);
+type Version = 'labelVersion' | 'layoutVersion' | 'presenceVersion' | 'taintVersion';
 
-/** The cluster's nodes. Versions only ever rise, so a cache that names one is never fooled by a revert. */
+/** The cluster's nodes. What follows from each version is in docs/invalidation.md. */
 export class NodeTable {
   readonly resources = new ResourceTable();
-  /** Rises when nodes are added or relabelled, or their soft taints change. */
+  /** Rises when a node's labels or soft taints change. */
+  labelVersion = 0;
+  /** Rises with `labelVersion`, and when `indexed` grows or shrinks. */
   layoutVersion = 0;
-  /** Rises when a node comes or goes. */
+  /** Rises with `layoutVersion`, and when a node comes or goes. */
   presenceVersion = 0;
   /** Rises with any change to taints, a cordon included. */
   taintVersion = 0;
+  /** Rises when `indexed` gains or loses a node that has images. */
+  imageVersion = 0;
+  private readonly topologies = new LRUCache<string, Topology>({ max: KEPT_TOPOLOGIES });
+  private inOrder: readonly ClusterNode[] | null = null;
+  private present: readonly ClusterNode[] | null = null;
+  private imageIndex: ReadonlyMap<string, Image> | null = null;
   private readonly nodes: ClusterNode[] = [];
   private readonly named = new Map<string, ClusterNode>();
 
@@ -54,12 +54,17 @@ export class NodeTable {
 
   /** By name, removed nodes included. */
   get sorted(): readonly ClusterNode[] {
-    return nameOrders.get(this, 'all', () => this.nodes.toSorted(byName));
+    return (this.inOrder ??= this.nodes.toSorted(byName));
   }
 
   /** The nodes that exist, by name. */
   get all(): readonly ClusterNode[] {
-    return nameOrders.get(this, String(this.presenceVersion), () => this.sorted.filter((node) => node.present));
+    return (this.present ??= this.sorted.filter((node) => node.present));
+  }
+
+  /** The container images that the nodes hold, by each of their names. */
+  get images(): ReadonlyMap<string, Image> {
+    return (this.imageIndex ??= indexImages(this.nodes));
   }
 
   find(name: string): ClusterNode | undefined {
@@ -82,8 +87,9 @@ export class NodeTable {
     return selected;
   }
 
+  /** Good until `layoutVersion` moves. */
   topology(key: string, perNode = false): Topology {
-    return topologies.get(this, perNode ? ` ${key}` : key, () => new Topology(key, this.nodes, perNode));
+    return getOrCreate(this.topologies, perNode ? ` ${key}` : key, () => new Topology(key, perNode)).follow(this.nodes);
   }
 
   add(object: NodeObject): ClusterNode {
@@ -91,28 +97,28 @@ export class NodeTable {
     this.resources.setAllocatable(node, this.network.allocatable(object));
     this.journal.put(this.named, node.name, node);
     this.nodes.push(node);
-    this.layoutVersion++;
+    this.resized(node);
     this.journal.onRevert(() => {
       this.nodes.pop();
-      this.layoutVersion++;
+      this.resized(node);
     });
     return node;
   }
 
-  /** The node must hold no pods when it goes. Unlike `add`, this leaves what is derived from the layout intact. */
+  /** The node must hold no pods when it goes. */
   setPresent(node: ClusterNode, present: boolean): void {
     this.change(node, 'present', present, 'presenceVersion');
   }
 
   setLabels(node: ClusterNode, labels: Labels): void {
-    this.change(node, 'labels', labels, 'layoutVersion');
+    this.change(node, 'labels', labels, 'labelVersion');
   }
 
   setTaints(node: ClusterNode, taints: readonly Taint[]): void {
     const soft = [...node.taints, ...taints].some(
       (taint) => taint.effect === 'PreferNoSchedule' && node.taints.includes(taint) !== taints.includes(taint),
     );
-    this.change(node, 'taints', taints, soft ? 'layoutVersion' : 'taintVersion');
+    this.change(node, 'taints', taints, soft ? 'labelVersion' : 'taintVersion');
   }
 
   /** Also does what the node controller does next, which is to add or remove the taint. */
@@ -133,19 +139,59 @@ export class NodeTable {
     this.journal.onRevert(() => write(before));
   }
 
+  /** Has the nodes judged again, now and on revert, after a change to something else that their verdicts depend on. */
+  touch(nodes: readonly ClusterNode[]): void {
+    const publish = (): void => {
+      for (const node of nodes) this.feed.publish(node);
+    };
+    publish();
+    this.journal.onRevert(publish);
+  }
+
+  private resized(node: ClusterNode): void {
+    this.raise('layoutVersion');
+    if (node.object.status?.images?.length) {
+      this.imageVersion++;
+      this.imageIndex = null;
+    }
+    this.inOrder = null;
+    this.feed.publish(node);
+  }
+
+  private raise(version: Version): void {
+    this[version]++;
+    if (version === 'labelVersion') {
+      this.topologies.clear();
+      this.raise('layoutVersion');
+    }
+    if (version === 'layoutVersion') this.raise('presenceVersion');
+    if (version === 'presenceVersion') this.present = null;
+  }
+
   private change<K extends 'present' | 'labels' | 'taints' | 'cordoned'>(
     node: ClusterNode,
     field: K,
     value: ClusterNode[K],
-    version: 'layoutVersion' | 'presenceVersion' | 'taintVersion',
+    version: Version,
   ): void {
     const write = (next: ClusterNode[K]): void => {
       node[field] = next;
-      this[version]++;
+      this.raise(version);
       this.feed.publish(node);
     };
     const before = node[field];
     write(value);
     this.journal.onRevert(() => write(before));
   }
+}
+
+function indexImages(nodes: readonly ClusterNode[]): Map<string, Image> {
+  const images = new Map<string, Image>();
+  for (const node of nodes) {
+    for (const { names = [], sizeBytes = 0 } of node.object.status?.images ?? []) {
+      for (const name of names)
+        getOrCreate(images, name, () => ({ bytes: sizeBytes, nodes: new Set() })).nodes.add(node);
+    }
+  }
+  return images;
 }

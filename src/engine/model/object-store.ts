@@ -1,6 +1,8 @@
 import type { Kind, KubeObject, Labels, ObjectOf } from '../kubernetes/index.js';
 import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
+import type { NodeTable } from './node-table.js';
+import type { ClusterNode } from './node.js';
 import type { WorkloadObject } from './workload.js';
 
 /** Nodes, pods and workloads have tables of their own. */
@@ -9,13 +11,26 @@ export type StoredObject = ObjectOf<StoredKind>;
 
 const CLUSTER_SCOPE = '';
 
+/** The store, for a reader that has named the kinds that it reads. */
+export interface ObjectReader<in Kinds extends StoredKind> {
+  readonly get: <K extends Kinds>(kind: K, name: string, namespace?: string) => ObjectOf<K> | undefined;
+  readonly list: <K extends Kinds>(kind: K, namespace?: string) => ObjectOf<K>[];
+  readonly listEverywhere: <K extends Kinds>(kind: K) => ObjectOf<K>[];
+  readonly has: (kind: Kinds, namespace?: string) => boolean;
+  readonly versionOf: (kind: Kinds) => number;
+}
+
 /** The objects that bear on scheduling and do not run: classes, quotas, budgets, volumes and the like. */
 export class ObjectStore {
-  /** Rises with every change, but for the binding of claims and volumes, which placing a pod causes. */
+  /** Rises with every `put`. */
   version = 0;
+  private readonly versions = new Map<Kind, number>();
   private readonly kinds = new Map<Kind, Map<string, Map<string, KubeObject>>>();
 
-  constructor(private readonly journal: Journal) {}
+  constructor(
+    private readonly journal: Journal,
+    private readonly nodes: NodeTable,
+  ) {}
 
   get<K extends StoredKind>(kind: K, name: string, namespace = CLUSTER_SCOPE): ObjectOf<K> | undefined {
     return this.kinds.get(kind)?.get(namespace)?.get(name) as ObjectOf<K> | undefined;
@@ -34,14 +49,28 @@ export class ObjectStore {
     return this.kinds.get(kind)?.has(namespace) ?? false;
   }
 
-  put(object: StoredObject): void {
-    this.putQuietly(object);
-    this.version++;
-    this.journal.onRevert(() => this.version++);
+  /** Rises with each change to the kind that the change feed does not carry to the nodes that it bears on. */
+  versionOf(kind: StoredKind): number {
+    return this.versions.get(kind) ?? 0;
   }
 
-  /** For a change whose effect on nodes the caller publishes itself. */
-  putQuietly(object: StoredObject): void {
+  put(object: StoredObject): void {
+    const { kind, metadata } = object;
+    // A CSINode bears only on the node of its name, which is published anyway if it comes later.
+    const isAboutOneNode = kind === 'CSINode';
+    const node = isAboutOneNode ? this.nodes.find(metadata.name) : undefined;
+    this.putAffecting(node ? [node] : [], object);
+    const raise = (): void => {
+      this.version++;
+      if (!isAboutOneNode) this.versions.set(kind, this.version);
+    };
+    raise();
+    this.journal.onRevert(raise);
+  }
+
+  /** A `put` that can change no verdict but those of these nodes, such as the binding of a volume. No version rises. */
+  putAffecting(nodes: readonly ClusterNode[], object: StoredObject): void {
+    if (nodes.length > 0) this.nodes.touch(nodes);
     const { name, namespace = CLUSTER_SCOPE } = object.metadata;
     const namespaces = getOrCreate(this.kinds, object.kind, () => new Map<string, Map<string, KubeObject>>());
     const objects = namespaces.get(namespace) ?? new Map<string, KubeObject>();

@@ -33,15 +33,19 @@ export class Resource {
   }
 }
 
-const UNKNOWN_RESOURCE = new Resource();
-
 export class ResourceTable {
   private readonly resources = new Map<string, Resource>();
+  private readonly unknown = new Resource();
   /** Only `allocatable` is kept; the node's list of pods is the usage. */
   readonly slots = this.ensure('pods');
   /** Requests with the stand-ins that NodeResourcesFit's score uses for missing ones. */
   readonly scoringCpu = new NodeColumn();
   readonly scoringMemory = new NodeColumn();
+
+  /** Rises when a resource is first seen, after which `get` answers otherwise for its name. */
+  get version(): number {
+    return this.resources.size;
+  }
 
   get all(): ReadonlyMap<string, Resource> {
     return this.resources;
@@ -49,7 +53,7 @@ export class ResourceTable {
 
   /** A resource that no node has and no pod holds reads as zero everywhere. */
   get(name: string): Resource {
-    return this.resources.get(name) ?? UNKNOWN_RESOURCE;
+    return this.resources.get(name) ?? this.unknown;
   }
 
   setAllocatable(node: ClusterNode, allocatable: ResourceList): void {

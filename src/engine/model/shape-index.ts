@@ -18,6 +18,7 @@ export class ShapeIndex {
   count = 0;
   private readonly byNamespace = new Map<string, Postings>();
   private readonly byTarget: Postings = new Map();
+  private readonly anchors = new WeakMap<LabelSelector, string[][]>();
 
   constructor(private readonly journal: Journal) {}
 
@@ -25,7 +26,7 @@ export class ShapeIndex {
   add(shape: PodShape): PodShape {
     const postings = getOrCreate(this.byNamespace, shape.namespace, (): Postings => new Map());
     const labels = [ANY, ...Object.entries(shape.labels).map(([key, value]) => `${key}=${value}`)];
-    const targets = [...new Set(shape.terms.flatMap(({ labelSelector }) => anchorsOf(labelSelector)[0] ?? [ANY]))];
+    const targets = [...new Set(shape.terms.flatMap(({ labelSelector = {} }) => anchorsOf(labelSelector)[0] ?? [ANY]))];
     const { lowestPriority } = this;
 
     for (const label of labels) post(postings, label, shape);
@@ -56,7 +57,7 @@ export class ShapeIndex {
     const postings = this.byNamespace.get(namespace);
     if (postings === undefined || selector === undefined) return [];
     let candidates = postings.get(ANY) ?? [];
-    for (const anchors of anchorsOf(selector)) {
+    for (const anchors of getOrCreate(this.anchors, selector, () => anchorsOf(selector))) {
       const [only] = anchors;
       const found =
         anchors.length === 1 && only ? postings.get(only) : anchors.flatMap((label) => postings.get(label) ?? []);
@@ -75,16 +76,11 @@ export class ShapeIndex {
   }
 }
 
-const knownAnchors = new WeakMap<LabelSelector, string[][]>();
-
 /** For each `In` requirement, the labels of which a matching pod must have one. */
-function anchorsOf(selector: LabelSelector | undefined): string[][] {
-  if (selector === undefined) return [];
-  return getOrCreate(knownAnchors, selector, () =>
-    requirementsOf(selector)
-      .filter(({ operator }) => operator === 'In')
-      .map(({ key, values }) => [...new Set(values)].map((value) => `${key}=${value}`)),
-  );
+function anchorsOf(selector: LabelSelector): string[][] {
+  return requirementsOf(selector)
+    .filter(({ operator }) => operator === 'In')
+    .map(({ key, values }) => [...new Set(values)].map((value) => `${key}=${value}`));
 }
 
 function post(postings: Postings, label: string, shape: PodShape): void {

@@ -3,31 +3,23 @@ import type { ClusterNode } from './node.js';
 
 export const NO_DOMAIN = -1;
 
-/** The inverted index of one node label: each value is a domain, numbered from zero. */
+/** The inverted index of one node label. Each value is a domain, whose number is the index of its first node. */
 export class Topology {
-  /** Whether no two nodes share a domain, as with hostnames. A domain's number is then its node's index. */
-  readonly unique: boolean;
-  private readonly domains: Int32Array;
-  private readonly byValue = new Map<string, { domain: number; nodes: ClusterNode[] }>();
+  private readonly nodes: ClusterNode[] = [];
+  private readonly domains: number[] = [];
+  private readonly values: (string | undefined)[] = [];
+  private readonly byValue = new Map<string, ClusterNode[]>();
+  private covered = 0;
 
   /** With `perNode`, every node that has the label is a domain of its own, whatever the value. */
   constructor(
     readonly key: string,
-    nodes: readonly ClusterNode[],
-    perNode: boolean,
-  ) {
-    this.domains = new Int32Array(nodes.length).fill(NO_DOMAIN);
-    let shared = false;
-    for (const node of nodes) {
-      const value = labelOf(node.labels, key);
-      if (value === undefined) continue;
-      const entry = this.byValue.get(value) ?? { domain: this.byValue.size, nodes: [] };
-      this.byValue.set(value, entry);
-      shared ||= entry.nodes.push(node) > 1;
-      this.domains[node.index] = entry.domain;
-    }
-    this.unique = perNode || !shared;
-    if (this.unique) for (const node of nodes) if (this.covers(node)) this.domains[node.index] = node.index;
+    private readonly perNode: boolean,
+  ) {}
+
+  /** Whether no two nodes share a domain, as with hostnames. */
+  get unique(): boolean {
+    return this.perNode || this.covered === this.byValue.size;
   }
 
   domainOf(node: ClusterNode): number {
@@ -40,6 +32,40 @@ export class Topology {
 
   /** Removed nodes included. */
   nodesWith(value: string): readonly ClusterNode[] {
-    return this.byValue.get(value)?.nodes ?? [];
+    return this.byValue.get(value) ?? [];
+  }
+
+  /** Catches up with the table, which grows and shrinks only at its end: from [a, b, c] to [a, b, d, e] is three steps. */
+  follow(indexed: readonly ClusterNode[]): this {
+    const { nodes } = this;
+    while (nodes.length > 0 && nodes[nodes.length - 1] !== indexed[nodes.length - 1]) this.pop();
+    if (nodes.length < indexed.length) for (const node of indexed.slice(nodes.length)) this.push(node);
+    return this;
+  }
+
+  private push(node: ClusterNode): void {
+    const value = labelOf(node.labels, this.key);
+    this.nodes.push(node);
+    this.values.push(value);
+    if (value === undefined) {
+      this.domains.push(NO_DOMAIN);
+      return;
+    }
+    const members = this.byValue.get(value);
+    this.domains.push(this.perNode ? node.index : (members?.[0] ?? node).index);
+    if (members) members.push(node);
+    else this.byValue.set(value, [node]);
+    this.covered++;
+  }
+
+  private pop(): void {
+    this.nodes.pop();
+    this.domains.pop();
+    const value = this.values.pop();
+    if (value === undefined) return;
+    const members = this.byValue.get(value);
+    members?.pop();
+    if (members?.length === 0) this.byValue.delete(value);
+    this.covered--;
   }
 }

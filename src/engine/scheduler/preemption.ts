@@ -28,13 +28,13 @@ export class PreemptionSearch {
   private readonly candidates = new Map<ClusterNode, Victims>();
   private readonly allowed = new Map<PodDisruptionBudget, number>();
   private position = -Infinity;
-  private instant = NaN;
+  private instant: symbol | null = null;
   private checks: Cycle['checks'] | null = null;
 
   constructor(private readonly cycle: Cycle) {}
 
   /** The cheapest victims; of equals, those on the first node by name. No pod may turn Ready within one `instant`. */
-  best(instant: number): Victims | null {
+  best(instant: symbol): Victims | null {
     const { cycle } = this;
     const allowed = (budget: PodDisruptionBudget): number =>
       getOrCreate(this.allowed, budget, () => this.allowedNow(budget));
@@ -52,7 +52,7 @@ export class PreemptionSearch {
     return budgetStatus(this.cycle.cluster, budget).disruptionsAllowed;
   }
 
-  private staleNodes(instant: number): Iterable<ClusterNode> {
+  private staleNodes(instant: symbol): Iterable<ClusterNode> {
     const { cluster, checks, pod, namedNodes } = this.cycle;
     const changes = cluster.feed.since(this.position);
     const budgetsMayDiffer = instant !== this.instant && this.allowed.size > 0;

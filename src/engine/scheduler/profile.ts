@@ -66,18 +66,14 @@ export interface Profiles {
   readonly standard: Profile;
 }
 
-const parsed = new WeakMap<ClusterSettings, Profiles>();
-
 /** Throws an InputError where the cluster's scheduler configuration is invalid. */
 export function profilesOf(settings: ClusterSettings): Profiles {
-  return getOrCreate(parsed, settings, () => {
-    const { profiles, extenders } = parse(schedulerConfiguration, settings.scheduler ?? {}, 'settings.scheduler');
-    const build = (profile: ProfileConfiguration, i: number): Profile =>
-      buildProfile(profile, `settings.scheduler.profiles[${i}]`, Boolean(extenders?.length));
-    const byName = new Map(profiles.map(build).map((profile) => [profile.name, profile]));
-    const standard = getOrCreate(byName, DEFAULT_SCHEDULER, () => build(profileConfiguration.parse({}), 0));
-    return { byName, standard };
-  });
+  const { profiles, extenders } = parse(schedulerConfiguration, settings.scheduler ?? {}, 'settings.scheduler');
+  const build = (profile: ProfileConfiguration, i: number): Profile =>
+    buildProfile(profile, `settings.scheduler.profiles[${i}]`, Boolean(extenders?.length));
+  const byName = new Map(profiles.map(build).map((profile) => [profile.name, profile]));
+  const standard = getOrCreate(byName, DEFAULT_SCHEDULER, () => build(profileConfiguration.parse({}), 0));
+  return { byName, standard };
 }
 
 function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, path: string): z.output<Schema> {

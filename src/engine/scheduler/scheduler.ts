@@ -1,5 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../model/cluster.js';
-import { RecentMap } from '../base/collections.js';
+import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
@@ -17,6 +18,8 @@ const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeRe
 
 const KEPT_CYCLES = 256;
 
+const clusterProfiles = derived(({ settings }: Cluster) => profilesOf(settings));
+
 interface Prepared {
   readonly cycle: Cycle;
   readonly shortlist: Shortlist;
@@ -27,7 +30,7 @@ interface Prepared {
 /** kube-scheduler's decisions about single pods. When to ask for them is the simulation's business. */
 export class Scheduler {
   private readonly profiles: Profiles;
-  private readonly prepared = new RecentMap<PodShape, Prepared>(KEPT_CYCLES);
+  private readonly prepared = new LRUCache<PodShape, Prepared>({ max: KEPT_CYCLES });
 
   private indifference: Indifference | null = null;
 
@@ -36,7 +39,7 @@ export class Scheduler {
     private readonly cluster: Cluster,
     private readonly plain = false,
   ) {
-    this.profiles = profilesOf(cluster.settings);
+    this.profiles = clusterProfiles(cluster);
   }
 
   /** Whether the pod's `schedulerName` is one of the cluster's profiles. */
@@ -84,7 +87,7 @@ export class Scheduler {
   }
 
   /** Work is shared between calls with the same `instant`, during which no pod may turn Ready. */
-  findVictims(pod: Pod, instant: number): Victims | null {
+  findVictims(pod: Pod, instant: symbol): Victims | null {
     if (pod.shape.priority <= this.cluster.shapes.lowestPriority) return null;
     const entry = this.prepare(pod);
     const victims = (entry.search ??= new PreemptionSearch(entry.cycle)).best(instant);

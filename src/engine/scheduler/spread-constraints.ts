@@ -1,7 +1,9 @@
+import { LRUCache } from 'lru-cache';
+import { getOrCreate } from '../base/collections.js';
 import type { LabelSelector, PodSpec, TopologySpreadConstraint } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import { hasLabels } from '../kubernetes/labels.js';
-import { LayoutCache } from '../model/node-table.js';
+import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
@@ -71,7 +73,7 @@ class EligibleNodes {
   }
 }
 
-const eligibleNodes = new LayoutCache<EligibleNodes>(256);
+const eligibleNodes = derived(() => new LRUCache<string, EligibleNodes>({ max: 256 }));
 
 function eligibleFor(
   cluster: Cluster,
@@ -86,7 +88,7 @@ function eligibleFor(
   const affinityKey = honoursAffinity ? JSON.stringify([spec.nodeSelector, requiredNodeAffinity(spec)]) : '';
   const taintKey = honoursTaints ? JSON.stringify([nodes.taintVersion, spec.tolerations]) : '';
   const key = `${nodes.presenceVersion} ${topologyKey} ${requiredKeys.join()} ${affinityKey} ${taintKey}`;
-  return eligibleNodes.get(nodes, key, () => {
+  return getOrCreate(eligibleNodes(cluster), key, () => {
     const required = requiredKeys.map((label) => nodes.topology(label));
     return new EligibleNodes(
       cluster,

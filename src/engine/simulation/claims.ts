@@ -19,7 +19,7 @@ export function ensureClaim(session: Session, namespace: string, { metadata, spe
   const claim = withDefaultClass(cluster, asked);
   const refusal = chargeClaim(cluster, claim);
   if (refusal) return `persistentvolumeclaims "${metadata.name}" is forbidden: ${refusal.reason}`;
-  cluster.objects.putQuietly(claim);
+  cluster.objects.putAffecting([], claim);
   bindAtOnce(session, claim);
   return null;
 }

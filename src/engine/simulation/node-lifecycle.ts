@@ -1,7 +1,8 @@
 import type { Taint } from '../kubernetes/index.js';
 import { countOf, getOrCreate, groupBy } from '../base/collections.js';
 import { labelOf } from '../kubernetes/labels.js';
-import { LayoutCache } from '../model/node-table.js';
+import type { Cluster } from '../model/cluster.js';
+import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import { UNREACHABLE } from '../kubernetes/taints.js';
@@ -19,7 +20,10 @@ const UNHEALTHY_NODES = 3;
 const SMALL_ZONE = 50;
 const NOT_COUNTED = 'node.kubernetes.io/exclude-disruption';
 
-const zoneTables = new LayoutCache<Map<string, ClusterNode[]>>(1);
+const nodesByZone = derived(
+  ({ nodes }: Cluster) => groupBy(nodes.indexed, zoneKey),
+  ({ nodes }) => nodes.layoutVersion,
+);
 
 /** Nodes with neither label are a zone of their own. */
 function zoneKey({ labels }: ClusterNode): string {
@@ -99,7 +103,7 @@ export class NodeLifecycle {
     const { nodes } = this.plane.cluster;
     if (!nodes.indexed.some((node) => node.alive && isCounted(node))) return null;
 
-    const members = zoneTables.get(nodes, 'zones', () => groupBy(nodes.indexed, zoneKey)).get(zone) ?? [];
+    const members = nodesByZone(this.plane.cluster).get(zone) ?? [];
     const failed = countOf(members, (node) => !node.alive && isCounted(node));
     if (failed < UNHEALTHY_NODES) return NORMAL_INTERVAL;
     const size = countOf(members, isCounted);

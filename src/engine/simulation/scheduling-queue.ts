@@ -29,8 +29,6 @@ function isInterchangeable(pod: Pod): boolean {
   return pod.claims.length === 0 && pod.pinnedTo === null && pod.nominatedNode === null;
 }
 
-let instants = 0;
-
 /** Decides when each Pending pod is tried. One that fails is parked until something happens that could help it. */
 export class SchedulingQueue {
   private active: Pod[] = [];
@@ -143,7 +141,7 @@ export class SchedulingQueue {
     const { cluster, session } = this.simulation;
     const pods = this.active.sort(inQueueOrder);
     this.active = [];
-    const instant = ++instants;
+    const instant = Symbol('instant');
     const failedAt = new Map<PodShape, number>();
     /** The shapes that were bound while some pod was parked. */
     const arrivals = new Set<PodShape>();
@@ -193,7 +191,7 @@ export class SchedulingQueue {
     this.reported.add(pod);
   }
 
-  private tryPreemption(pod: Pod, instant: number): void {
+  private tryPreemption(pod: Pod, instant: symbol): void {
     const { cluster, session } = this.simulation;
     if (!this.allowsPreemption || !session.scheduler.mayPreempt(pod)) return;
     const victims = session.scheduler.findVictims(pod, instant);

@@ -3,6 +3,7 @@ import type { QuestionOptions } from '../contract/question.js';
 import { InputError } from '../base/input-error.js';
 import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
+import type { Fork } from '../model/journal.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { Scheduler } from '../scheduler/scheduler.js';
@@ -33,9 +34,12 @@ export class Session {
     this.timing = new PodTiming(options.timing);
   }
 
-  /** Tries something from the present state, and leaves no trace: no change, no warning, no assumed timing. */
-  trial<T>(work: (session: Session) => T): T {
-    return this.cluster.fork(() => work(new Session(this.cluster, this.host, this.options)));
+  /**
+   * Tries something from the present state, and leaves no trace: no change, no warning, no assumed timing. Committing
+   * the fork keeps the changes alone.
+   */
+  trial<T>(work: (session: Session, fork: Fork) => T): T {
+    return this.cluster.fork((fork) => work(new Session(this.cluster, this.host, this.options), fork));
   }
 
   /** Refuses, before any work is done, a question that asks for too many pods. `path` names the request field. */

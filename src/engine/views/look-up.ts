@@ -2,7 +2,8 @@ import type { WorkloadRef } from '../contract/common.js';
 import type { NodeFilter, NodeView, PodFilter, PodView, WorkloadFilter, WorkloadView } from '../contract/inventory.js';
 import type { Labels } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
-import { compareText, getOrCreate } from '../base/collections.js';
+import { derived } from '../model/derived.js';
+import { compareText } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
@@ -54,8 +55,8 @@ interface Source<Item, View extends Named, Filter> {
 }
 
 /** Lookups see a cluster only between questions, when it is as it was loaded. */
-const sortedPods = new WeakMap<Cluster, Pod[]>();
-const sortedWorkloads = new WeakMap<Cluster, Workload[]>();
+const sortedPods = derived(({ workloads }: Cluster) => workloads.all.flatMap(({ pods }) => pods).sort(byPodId));
+const sortedWorkloads = derived((cluster: Cluster) => cluster.workloads.all.sort((a, b) => byWorkload(a.ref, b.ref)));
 
 const optional = <Item>(item: Item | undefined): Item[] => (item === undefined ? [] : [item]);
 
@@ -73,7 +74,7 @@ const PODS: Source<Pod, PodView, Filters['pods']> = {
     if (workload) return cluster.workloads.find(workload)?.pods.sort(byPodId) ?? [];
     const node = nodeName === undefined ? undefined : cluster.nodes.find(nodeName);
     if (node) return [...node.pods, ...node.finishedPods].sort(byPodId);
-    return getOrCreate(sortedPods, cluster, () => cluster.workloads.all.flatMap(({ pods }) => pods).sort(byPodId));
+    return sortedPods(cluster);
   },
   wanted: ({ namespace, name, node, phase, ready }) => ({ namespace, name, nodeName: node, phase, ready }),
 };
@@ -85,9 +86,7 @@ const WORKLOADS: Source<Workload, WorkloadView, Filters['workloads']> = {
     if (group !== undefined && kind !== undefined && namespace !== undefined && name !== undefined) {
       return optional(cluster.workloads.find({ group, kind, namespace, name }));
     }
-    const all = getOrCreate(sortedWorkloads, cluster, () =>
-      cluster.workloads.all.sort((a, b) => byWorkload(a.ref, b.ref)),
-    );
+    const all = sortedWorkloads(cluster);
     return kind === undefined ? all : all.filter(({ ref }) => ref.kind.toLowerCase() === kind.toLowerCase());
   },
   wanted: ({ group, namespace, name }) => ({ group, namespace, name }),

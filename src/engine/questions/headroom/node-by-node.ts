@@ -18,23 +18,6 @@ function nodesAreIndependent({ pod, checks, rejection, scoring }: Cycle): boolea
   );
 }
 
-/** Lets one pod stand for all its copies, so that half a million of them cost no objects. Only filters see them. */
-function fillNode(cycle: Cycle, node: ClusterNode, limit: number): number {
-  const { pod, cluster } = cycle;
-  if (!cycle.passes(node)) return 0;
-  const { journal, nodes } = cluster;
-  let count = 0;
-  journal.onRevert(() => {
-    for (let i = 0; i < count; i++) nodes.resources.account(node, pod.shape, -1);
-  });
-  journal.set(node, 'pods', [...node.pods]);
-  do {
-    node.pods.push(pod);
-    nodes.resources.account(node, pod.shape, 1);
-  } while (++count < limit && cycle.passes(node));
-  return count;
-}
-
 function quotaAllows(cluster: Cluster, { shape }: Pod, replicas: number): boolean {
   if (quotasCovering(cluster, shape).length === 0) return true;
   for (let i = 0; i < replicas; i++) if (chargePod(cluster, shape) !== null) return false;
@@ -43,7 +26,7 @@ function quotaAllows(cluster: Cluster, { shape }: Pod, replicas: number): boolea
 
 /**
  * Fills each node in turn, with no scoring. Null where that may differ from placing one by one; the caller must then
- * revert. The session's scheduler does not hear of these replicas.
+ * revert.
  */
 export function growNodeByNode({ cluster, scheduler, host }: Session, pod: Pod): Growth | null {
   const cycle = new Cycle(cluster, scheduler.profileOf(pod.shape), pod);
@@ -54,7 +37,7 @@ export function growNodeByNode({ cluster, scheduler, host }: Session, pod: Pod):
   for (const node of cluster.nodes.all) {
     host.checkpoint();
     const addresses = pod.shape.takesPodIp ? Math.max(0, freeAddresses(node)) : Infinity;
-    const count = fillNode(cycle, node, host.maxReplicas);
+    const count = cluster.fillWithCopies(pod, node, (copies) => copies < host.maxReplicas && cycle.passes(node));
     if (count === host.maxReplicas) return null;
     if (count > addresses) outOfAddresses.add(node);
     if (node.alive && Math.min(count, addresses) > 0) started.set(node, Math.min(count, addresses));

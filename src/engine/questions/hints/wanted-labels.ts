@@ -1,7 +1,7 @@
 import type { PodSpec, Requirement } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import { compareText, getOrCreate } from '../../base/collections.js';
-import { LayoutCache } from '../../model/node-table.js';
+import { derived } from '../../model/derived.js';
 import { requiredNodeAffinity, selectsNode } from '../../kubernetes/selectors.js';
 import type { Edit, Path } from '../fixes/edits.js';
 import type { Subject } from './subject.js';
@@ -81,11 +81,9 @@ export function unmetLabels({ session: { cluster }, spec, failure }: Subject): W
   return selectsSome ? unmet.filter(({ isTopology }) => isTopology) : unmet;
 }
 
-const labelIndexes = new LayoutCache<ReadonlyMap<string, readonly string[]>>(2);
-
 /** The values that nodes have for each key, the commonest first. */
-export function nodeLabels({ nodes }: Cluster): ReadonlyMap<string, readonly string[]> {
-  return labelIndexes.get(nodes, String(nodes.presenceVersion), () => {
+export const nodeLabels = derived(
+  ({ nodes }: Cluster): ReadonlyMap<string, readonly string[]> => {
     const counts = new Map<string, Map<string, number>>();
     for (const { labels } of nodes.all) {
       for (const [key, value] of Object.entries(labels)) {
@@ -96,8 +94,9 @@ export function nodeLabels({ nodes }: Cluster): ReadonlyMap<string, readonly str
     const commonestFirst = (values: Map<string, number>): string[] =>
       [...values].sort(([a, m], [b, n]) => n - m || compareText(a, b)).map(([value]) => value);
     return new Map([...counts].map(([key, values]) => [key, commonestFirst(values)]));
-  });
-}
+  },
+  ({ nodes }) => nodes.presenceVersion,
+);
 
 export function inOtherCase(wanted: string, values: readonly string[]): string | undefined {
   const lower = wanted.toLowerCase();

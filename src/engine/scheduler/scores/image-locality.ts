@@ -1,6 +1,3 @@
-import { getOrCreate } from '../../base/collections.js';
-import { LayoutCache, type NodeTable } from '../../model/node-table.js';
-import type { ClusterNode } from '../../model/node.js';
 import { allContainers } from '../../model/requests.js';
 import { type Scorer, SKIP } from '../plugin.js';
 import { percent } from './arithmetic.js';
@@ -8,26 +5,6 @@ import { percent } from './arithmetic.js';
 const MIB = 1024 * 1024;
 const SMALLEST_SUM = 23 * MIB;
 const LARGEST_PER_CONTAINER = 1000 * MIB;
-
-interface Image {
-  readonly bytes: number;
-  readonly nodes: Set<ClusterNode>;
-}
-
-const imageIndexes = new LayoutCache<Map<string, Image>>(1);
-
-function imagesOn(nodes: NodeTable): Map<string, Image> {
-  return imageIndexes.get(nodes, '', () => {
-    const images = new Map<string, Image>();
-    for (const node of nodes.indexed) {
-      for (const { names = [], sizeBytes = 0 } of node.object.status?.images ?? []) {
-        for (const name of names)
-          getOrCreate(images, name, () => ({ bytes: sizeBytes, nodes: new Set() })).nodes.add(node);
-      }
-    }
-    return images;
-  });
-}
 
 function withTag(image = ''): string {
   return image.lastIndexOf(':') <= image.lastIndexOf('/') ? `${image}:latest` : image;
@@ -38,7 +15,7 @@ export const imageLocality: Scorer = {
   name: 'ImageLocality',
   defaultWeight: 1,
   prepare({ shape }, { nodes }) {
-    const index = imagesOn(nodes);
+    const index = nodes.images;
     if (index.size === 0) return SKIP;
     const containers = allContainers(shape.spec);
     const total = nodes.all.length;

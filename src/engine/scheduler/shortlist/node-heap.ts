@@ -1,59 +1,65 @@
-/** What the heaps of one ranking share, by node index. A node is in at most one of them. */
-export interface HeapStorage {
-  readonly priority: Float64Array;
-  readonly position: Int32Array;
+/** A node's place in a ranking. It is in at most one heap. */
+export interface HeapEntry {
+  readonly name: string;
+  rating: number;
+  /** Its index in that heap's array. */
+  place: number;
 }
 
-/** A binary max-heap of node indexes, from which any node can be removed. */
-export class NodeHeap {
-  private readonly items: number[] = [];
+function isBetter(a: HeapEntry, b: HeapEntry): boolean {
+  return a.rating === b.rating ? a.name < b.name : a.rating > b.rating;
+}
 
-  constructor(private readonly storage: HeapStorage) {}
+/** A binary heap with the highest rating on top, and of equals the first name. Any entry can be moved or removed. */
+export class NodeHeap<Entry extends HeapEntry> {
+  private readonly entries: Entry[] = [];
 
   get size(): number {
-    return this.items.length;
+    return this.entries.length;
   }
 
-  get top(): number | undefined {
-    return this.items[0];
+  get top(): Entry | undefined {
+    return this.entries[0];
   }
 
-  add(node: number): void {
-    this.items.push(node);
-    this.settle(node, this.items.length - 1);
+  add(entry: Entry): void {
+    entry.place = this.entries.push(entry) - 1;
+    this.settle(entry);
   }
 
-  remove(node: number): void {
-    const last = this.items.pop();
-    if (last !== undefined && last !== node) this.settle(last, this.storage.position[node] ?? 0);
+  remove(entry: Entry): void {
+    const last = this.entries.pop();
+    if (last === undefined || last === entry) return;
+    last.place = entry.place;
+    this.entries[last.place] = last;
+    this.settle(last);
   }
 
-  /** To be called after the node's priority has changed. */
-  update(node: number): void {
-    this.settle(node, this.storage.position[node] ?? 0);
-  }
-
-  /** Moves the hole at `place` up or down to where the node belongs, and fills it. */
-  private settle(node: number, place: number): void {
-    const priority = this.storage.priority[node] ?? 0;
-    while (place > 0 && this.priorityAt((place - 1) >> 1) < priority) place = this.fill(place, (place - 1) >> 1);
-    for (let left = 2 * place + 1; left < this.items.length; left = 2 * place + 1) {
-      const child = left + 1 < this.items.length && this.priorityAt(left + 1) > this.priorityAt(left) ? left + 1 : left;
-      if (this.priorityAt(child) <= priority) break;
-      place = this.fill(place, child);
+  /**
+   * Moves an entry to where its rating now belongs: up past worse parents, or down past better children. The children
+   * of place p are at 2p + 1 and 2p + 2, so when the 9 of [9, 7, 8, 3] falls to 5, it swaps with the 8: [8, 7, 5, 3].
+   */
+  settle(entry: Entry): void {
+    const { entries } = this;
+    while (entry.place > 0) {
+      const parent = entries[(entry.place - 1) >> 1];
+      if (parent === undefined || !isBetter(entry, parent)) break;
+      this.swap(entry, parent);
     }
-    this.items[place] = node;
-    this.storage.position[node] = place;
+    for (let first = 2 * entry.place + 1; first < entries.length; first = 2 * entry.place + 1) {
+      const left = entries[first];
+      const right = first + 1 < entries.length ? entries[first + 1] : undefined;
+      const child = left && right && isBetter(right, left) ? right : left;
+      if (child === undefined || !isBetter(child, entry)) break;
+      this.swap(entry, child);
+    }
   }
 
-  private priorityAt(place: number): number {
-    return this.storage.priority[this.items[place] ?? 0] ?? 0;
-  }
-
-  private fill(hole: number, from: number): number {
-    const node = this.items[from] ?? 0;
-    this.items[hole] = node;
-    this.storage.position[node] = hole;
-    return from;
+  private swap(a: Entry, b: Entry): void {
+    const { place } = a;
+    a.place = b.place;
+    b.place = place;
+    this.entries[a.place] = a;
+    this.entries[b.place] = b;
   }
 }

@@ -1,22 +1,25 @@
+import { LRUCache } from 'lru-cache';
 import { getOrCreate } from '../../base/collections.js';
-import { LayoutCache } from '../../model/node-table.js';
+import { labelOf } from '../../kubernetes/labels.js';
+import type { Cluster } from '../../model/cluster.js';
+import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle, Weighted } from '../cycle.js';
 import { type AbsoluteScore, type NodeCheck, PASS } from '../plugin.js';
+import { Cells, type Trait } from './cells.js';
 import { INFEASIBLE, Ranking } from './ranking.js';
 
-/** Something in which the nodes of one cell must agree. */
-type Traits = Map<string, (node: ClusterNode) => number>;
-
-const cellTables = new LayoutCache<Int32Array>(64);
-const rankings = new LayoutCache<Ranking>(128);
+const kept = derived(
+  () => ({ cells: new LRUCache<string, Cells>({ max: 64 }), rankings: new LRUCache<string, Ranking>({ max: 128 }) }),
+  ({ nodes }: Cluster) => nodes.labelVersion,
+);
 
 /** The ranking that serves this cycle; null where one of its plugins declares no dependencies. */
 export function rankingFor({ cluster, profile, checks, scoring: { scores }, tallies }: Cycle): Ranking | null {
   const localChecks: NodeCheck[] = [];
   const absolutes: Weighted<AbsoluteScore>[] = [];
-  const traits: Traits = new Map();
-  let key = profile.name;
+  const traits = new Map<string, Trait>();
+  let key = `${profile.name} ${cluster.nodes.resources.version} ${cluster.nodes.imageVersion}`;
 
   for (const { plugin, prepared } of checks) {
     if (prepared.tallies) continue;
@@ -35,16 +38,16 @@ export function rankingFor({ cluster, profile, checks, scoring: { scores }, tall
     }
   }
   for (const { topology } of tallies) {
+    const label = topology.key;
     // Where each node is its own domain, its count becomes a tag, and only having the label is a trait.
-    if (topology.unique) traits.set(`has ${topology.key}`, (node) => Number(topology.covers(node)));
-    else traits.set(`in ${topology.key}`, (node) => topology.domainOf(node));
+    if (topology.unique) traits.set(`has ${label}`, (node) => labelOf(node.labels, label) !== undefined);
+    else traits.set(`in ${label}`, (node) => labelOf(node.labels, label));
   }
 
-  const { nodes } = cluster;
   const cellKey = [profile.name, ...traits.keys()].sort().join('\n');
-  return rankings.get(nodes, `${key}\n${cellKey}`, () => {
-    const cells = cellTables.get(nodes, cellKey, () => cellsOf(nodes.indexed, traits));
-    return new Ranking(cluster, { cells, rate: rater(localChecks, absolutes) });
+  return getOrCreate(kept(cluster).rankings, `${key}\n${cellKey}`, () => {
+    const cells = getOrCreate(kept(cluster).cells, cellKey, () => new Cells([...traits.values()]));
+    return new Ranking(cluster, { cellOf: (node) => cells.of(node), rate: rater(localChecks, absolutes) });
   });
 }
 
@@ -58,16 +61,4 @@ function rater(
     for (const { weight, prepared } of scores) total += weight * prepared.score(node);
     return total;
   };
-}
-
-/** Numbers the distinct combinations of traits, by splitting the cells on one trait after another. */
-function cellsOf(nodes: readonly ClusterNode[], traits: Traits): Int32Array {
-  const cells = new Int32Array(nodes.length);
-  for (const traitOf of traits.values()) {
-    const split = new Map<number, number>();
-    for (const node of nodes) {
-      cells[node.index] = getOrCreate(split, traitOf(node) * nodes.length + (cells[node.index] ?? 0), () => split.size);
-    }
-  }
-  return cells;
 }

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
-import { type HeapStorage, NodeHeap } from './node-heap.js';
+import { type HeapEntry, NodeHeap } from './node-heap.js';
 
 export const INFEASIBLE = -1;
 
@@ -8,66 +8,70 @@ export const INFEASIBLE = -1;
 export type Tag = number | string;
 
 export interface RankingRule {
-  /** The cell of each node, by index: nodes in one cell are alike in all that is not theirs alone. */
-  readonly cells: Int32Array;
+  /** Nodes in one cell are alike in all that is not theirs alone. */
+  cellOf(node: ClusterNode): number;
   /** The total of the node's absolute scores, or INFEASIBLE. */
   rate(node: ClusterNode): number;
 }
 
+interface Entry extends HeapEntry {
+  readonly node: ClusterNode;
+  readonly cell: number;
+  /** Null while the node is infeasible. */
+  group: NodeHeap<Entry> | null;
+  /** The feed's position when it was last rated. */
+  ratedAt: number;
+}
+
 /**
  * The feasible nodes in groups, by cell and tag, each with its best node on top. It depends only on what a node has by
- * itself, so it serves every pod with the same requests and node rules, and a change costs one heap update.
+ * itself, so it serves every pod with the same requests and node rules. A change to a node, its coming and going
+ * included, costs one heap update.
+ *
+ *     zone a, no replica: [n1 180, n4 171]     zone a, 1 replica: [n2 190]     zone b, no replica: [n3 175, n5 160]
+ *
+ * The zones are cells. The counts are tags, which hold for one workload: when another takes its turn, it tags anew.
  */
 export class Ranking {
-  /** Whoever set the present tags. */
-  borrower: object | null = null;
-  private readonly storage: HeapStorage;
-  /** Below one, and higher for an earlier name, so that it breaks ties between whole scores. */
-  private readonly tieBreak: Float64Array;
-  private readonly heapOf: (NodeHeap | null)[];
-  private readonly untagged: NodeHeap[] = [];
-  private readonly tagged: Map<Tag, NodeHeap>[] = [];
-  private readonly tags = new Map<ClusterNode, Tag>();
-  private readonly ratedAt: Float64Array;
+  /** Stands for the shortlist whose counts the tags are. */
+  taggedBy: object | null = null;
+  /** By node index. */
+  private readonly entries: (Entry | undefined)[] = [];
+  private readonly untagged: NodeHeap<Entry>[] = [];
+  private readonly tagged: Map<Tag, NodeHeap<Entry>>[] = [];
+  private readonly tags = new Map<Entry, Tag>();
   private position = -Infinity;
 
   constructor(
     private readonly cluster: Cluster,
     private readonly rule: RankingRule,
-  ) {
-    const { sorted } = cluster.nodes;
-    this.storage = { priority: new Float64Array(sorted.length), position: new Int32Array(sorted.length) };
-    this.tieBreak = new Float64Array(sorted.length);
-    this.ratedAt = new Float64Array(sorted.length).fill(-1);
-    this.heapOf = new Array<NodeHeap | null>(sorted.length).fill(null);
-    sorted.forEach((node, rank) => (this.tieBreak[node.index] = 1 - (rank + 1) / (sorted.length + 1)));
-  }
+  ) {}
 
   catchUp(): void {
     const { feed, nodes } = this.cluster;
     const changes = feed.since(this.position);
     this.position = feed.position;
-    if (changes === null) for (const node of nodes.indexed) this.rate(node);
-    else for (const { node } of changes) if (this.ratedAt[node.index] !== this.position) this.rate(node);
+    if (changes) for (const { node } of changes) this.refresh(node.index);
+    else for (let i = 0; i < Math.max(nodes.indexed.length, this.entries.length); i++) this.refresh(i);
   }
 
   setTag(node: ClusterNode, tag: Tag): void {
-    if (tag === 0) this.tags.delete(node);
-    else this.tags.set(node, tag);
-    if (this.heapOf[node.index]) this.moveTo(node, this.groupFor(node, tag));
+    const entry = this.entries[node.index];
+    if (entry === undefined) return;
+    if (tag === 0) this.tags.delete(entry);
+    else this.tags.set(entry, tag);
+    if (entry.group) moveTo(entry, this.groupFor(entry, tag));
   }
 
   clearTags(): void {
-    for (const node of this.tags.keys()) if (this.heapOf[node.index]) this.moveTo(node, this.groupFor(node, 0));
+    for (const entry of this.tags.keys()) if (entry.group) moveTo(entry, this.groupFor(entry, 0));
     this.tags.clear();
   }
 
-  /** Calls `visit` with the best node of each group, and the number of nodes in it. */
-  forEachGroup(visit: (best: ClusterNode, size: number) => void): void {
-    const { indexed } = this.cluster.nodes;
-    const report = ({ top, size }: NodeHeap): void => {
-      const best = top === undefined ? undefined : indexed[top];
-      if (best) visit(best, size);
+  /** Calls `visit` with the best node of each group, its rating, and the number of nodes in the group. */
+  forEachGroup(visit: (best: ClusterNode, rating: number, size: number) => void): void {
+    const report = ({ top, size }: NodeHeap<Entry>): void => {
+      if (top) visit(top.node, top.rating, size);
     };
     this.untagged.forEach(report);
     this.tagged.forEach((groups) => {
@@ -78,39 +82,44 @@ export class Ranking {
     });
   }
 
-  /** What the rule last gave a feasible node. */
-  ratingOf(node: ClusterNode): number {
-    return Math.floor(this.storage.priority[node.index] ?? 0);
-  }
-
-  private rate(node: ClusterNode): void {
-    this.ratedAt[node.index] = this.position;
-    const score = node.present ? this.rule.rate(node) : INFEASIBLE;
-    if (score === INFEASIBLE) {
-      this.moveTo(node, null);
-      return;
+  private refresh(index: number): void {
+    const node = this.cluster.nodes.indexed[index];
+    let entry = this.entries[index];
+    // A revert frees an index, and the next fork may have given it to another node.
+    if (entry?.node !== node) {
+      if (entry) moveTo(entry, null);
+      entry = this.entries[index] = node && this.entryFor(node);
     }
-    this.storage.priority[node.index] = score + (this.tieBreak[node.index] ?? 0);
-    const heap = this.groupFor(node, this.tags.size === 0 ? 0 : (this.tags.get(node) ?? 0));
-    if (heap === this.heapOf[node.index]) heap.update(node.index);
-    else this.moveTo(node, heap);
+    if (entry === undefined || entry.ratedAt === this.position) return;
+
+    entry.ratedAt = this.position;
+    const rating = entry.node.present ? this.rule.rate(entry.node) : INFEASIBLE;
+    const group = rating === INFEASIBLE ? null : this.groupFor(entry, this.tags.size && (this.tags.get(entry) ?? 0));
+    const isRerated = rating !== entry.rating;
+    entry.rating = rating;
+    if (group !== entry.group) moveTo(entry, group);
+    else if (isRerated) group?.settle(entry);
   }
 
-  private moveTo({ index }: ClusterNode, heap: NodeHeap | null): void {
-    if (heap === this.heapOf[index]) return;
-    this.heapOf[index]?.remove(index);
-    this.heapOf[index] = heap;
-    heap?.add(index);
+  private entryFor(node: ClusterNode): Entry {
+    const cell = this.rule.cellOf(node);
+    return { node, name: node.name, cell, rating: INFEASIBLE, group: null, place: 0, ratedAt: -1 };
   }
 
-  private groupFor(node: ClusterNode, given: Tag): NodeHeap {
-    const cell = this.rule.cells[node.index] ?? 0;
+  private groupFor({ node, cell }: Entry, given: Tag): NodeHeap<Entry> {
     // Nominated pods count for some incoming pods and not for others, so such a node can stand only for itself.
     const tag = node.nominated.length > 0 ? `#${node.index}` : given;
-    if (tag === 0) return (this.untagged[cell] ??= new NodeHeap(this.storage));
+    if (tag === 0) return (this.untagged[cell] ??= new NodeHeap());
     const groups = (this.tagged[cell] ??= new Map());
     let heap = groups.get(tag);
-    if (heap === undefined) groups.set(tag, (heap = new NodeHeap(this.storage)));
+    if (heap === undefined) groups.set(tag, (heap = new NodeHeap()));
     return heap;
   }
+}
+
+function moveTo(entry: Entry, group: NodeHeap<Entry> | null): void {
+  if (group === entry.group) return;
+  entry.group?.remove(entry);
+  entry.group = group;
+  group?.add(entry);
 }

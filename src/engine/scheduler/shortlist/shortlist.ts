@@ -9,6 +9,9 @@ import type { Ranking, Tag } from './ranking.js';
  * The fast way to find candidates. Nodes that agree in every domain, count and raw score get the same verdict from the
  * rules that look beyond one node, and the same relative scores. So only the one with the best absolute scores can win,
  * and it stands for them all. Thousands of nodes become a handful, and the choice is exactly that of a full scan.
+ *
+ * For 1,000 nodes in three zones, of which 40 hold one replica, six nodes are scored: the best with and the best without
+ * a replica in each zone.
  */
 export class Shortlist {
   private ranking: Ranking | null = null;
@@ -30,11 +33,11 @@ export class Shortlist {
     const nodes: ClusterNode[] = [];
     const sizes: number[] = [];
     const absoluteTotals: number[] = [];
-    ranking.forEachGroup((best, size) => {
+    ranking.forEachGroup((best, rating, size) => {
       if (!this.passes(best)) return;
       nodes.push(best);
       sizes.push(size);
-      absoluteTotals.push(ranking.ratingOf(best));
+      absoluteTotals.push(rating);
     });
     return { nodes, sizes, absoluteTotals };
   }
@@ -60,8 +63,8 @@ export class Shortlist {
 
   private tagNodes(ranking: Ranking): void {
     const { recounted, cluster } = this.cycle;
-    if (ranking.borrower !== this.token) {
-      ranking.borrower = this.token;
+    if (ranking.taggedBy !== this.token) {
+      ranking.taggedBy = this.token;
       ranking.clearTags();
       for (const tally of this.nodeTallies) {
         for (const index of tally.domains) {

@@ -9,7 +9,7 @@ import type {
 import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../base/collections.js';
 import { labelOf, ZONE } from '../../kubernetes/labels.js';
-import { LayoutCache } from '../../model/node-table.js';
+import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import { milli } from '../../base/quantity.js';
 import { matchesSelector, requirementsOf } from '../../kubernetes/selectors.js';
@@ -24,13 +24,16 @@ export function allowedNodes({ allowedTopologies = [] }: StorageClass): NodeSele
   return { nodeSelectorTerms };
 }
 
-const largestVolumes = new LayoutCache<Map<ClusterNode, bigint>>(32);
+const largestVolumes = derived(
+  () => new Map<string, Map<ClusterNode, bigint>>(),
+  ({ nodes, objects }: Cluster) => nodes.layoutVersion + objects.versionOf('CSIStorageCapacity'),
+);
 
 /** The largest volume that the class's driver reports room for on the node; null where it reports nothing. */
 export function largestVolumeOn(cluster: Cluster, storageClass: StorageClass, node: ClusterNode): bigint | null {
-  const { objects, nodes } = cluster;
+  const { objects } = cluster;
   if (objects.get('CSIDriver', storageClass.provisioner)?.spec?.storageCapacity !== true) return null;
-  const sizes = largestVolumes.get(nodes, `${objects.version} ${storageClass.metadata.name}`, () => {
+  const sizes = getOrCreate(largestVolumes(cluster), storageClass.metadata.name, () => {
     const largest = new Map<ClusterNode, bigint>();
     for (const capacity of objects.listEverywhere('CSIStorageCapacity')) {
       if (capacity.storageClassName !== storageClass.metadata.name) continue;

@@ -2,7 +2,7 @@ import type { PersistentVolume, PersistentVolumeClaim } from '../../kubernetes/i
 import type { Cluster } from '../../model/cluster.js';
 import { byName, firstBy, getOrCreate } from '../../base/collections.js';
 import { NO_LABELS } from '../../kubernetes/labels.js';
-import { LayoutCache } from '../../model/node-table.js';
+import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import { matchesNodeSelector, matchesSelector } from '../../kubernetes/selectors.js';
 import { BIND_COMPLETED, classNameOf, requestedSize, sizeOf } from '../../model/volumes.js';
@@ -48,11 +48,14 @@ class VolumePool {
   }
 }
 
-const pools = new LayoutCache<VolumePool>(32);
+const pools = derived(
+  () => new Map<string, VolumePool>(),
+  ({ nodes, objects }: Cluster) => nodes.layoutVersion + objects.versionOf('PersistentVolume'),
+);
 
 export function poolFor(cluster: Cluster, claim: PersistentVolumeClaim): VolumePool {
   const className = classNameOf(claim) ?? '';
-  return pools.get(cluster.nodes, `${cluster.objects.version} ${className}`, () => {
+  return getOrCreate(pools(cluster), className, () => {
     const pool = new VolumePool(cluster);
     for (const volume of cluster.objects.list('PersistentVolume'))
       if ((classNameOf(volume) ?? '') === className) pool.add(volume);
@@ -91,23 +94,18 @@ function suits(volume: PersistentVolume, claim: PersistentVolumeClaim): boolean 
 
 /** Binds the two, and tells the nodes that could have used the volume. */
 export function bindVolume(cluster: Cluster, claim: PersistentVolumeClaim, volume: PersistentVolume): void {
-  const { objects, feed, journal } = cluster;
+  const { objects, nodes } = cluster;
   const { namespace, name, uid, annotations } = claim.metadata;
   const existed = objects.get('PersistentVolume', volume.metadata.name) !== undefined;
-  const publish = (): void => {
-    if (existed) for (const node of nodesOf(cluster, volume) ?? cluster.nodes.all) feed.publish(node);
-  };
-  journal.onRevert(publish);
-  objects.putQuietly({
+  objects.putAffecting(existed ? (nodesOf(cluster, volume) ?? nodes.all) : [], {
     ...volume,
     spec: { ...volume.spec, claimRef: { namespace, name, uid } },
     status: { phase: 'Bound' },
   });
-  objects.putQuietly({
+  objects.putAffecting([], {
     ...claim,
     metadata: { ...claim.metadata, annotations: { ...annotations, [BIND_COMPLETED]: 'yes' } },
     spec: { ...claim.spec, volumeName: volume.metadata.name },
     status: { phase: 'Bound' },
   });
-  publish();
 }
