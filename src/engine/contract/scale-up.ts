@@ -3,8 +3,8 @@ import { taint } from './changes.js';
 import { answerFields, count, labelMap } from './common.js';
 import { drainFlagFields, drainTargetFields } from './drain.js';
 import { manifestFields } from './fit.js';
+import { hourlyPrice } from './prices.js';
 import { questionFields } from './question.js';
-import { hourlyPrice } from './settings.js';
 
 export const scaleUpCandidate = z
   .strictObject({

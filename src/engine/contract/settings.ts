@@ -3,9 +3,8 @@ import { parseQuantity } from '../base/quantity.js';
 import { taint } from './changes.js';
 import { count, labelMap, seconds } from './common.js';
 import { podLimitsReply } from './pod-limits-reply.js';
+import { capacityType, hourlyPrice, pricingSettings } from './prices.js';
 import { architecture, containerCidr, networkFields, networkMode } from './providers.js';
-
-export const hourlyPrice = z.number().min(0).max(1e9);
 
 const quantity = z.string().refine((text) => (parseQuantity(text) ?? -1n) >= 0n, 'Expected a quantity such as 16Gi');
 
@@ -24,22 +23,36 @@ const networkSettings = z
   .meta({ id: 'NetworkSettings', description: "How the cluster's pods get their addresses." });
 export type NetworkSettings = z.output<typeof networkSettings>;
 
-const instanceTypeSettings = z
+const quantities = z.record(z.string(), quantity);
+
+const offeringSettings = z
+  .strictObject({
+    zone: z.string().min(1).optional().describe('The zone; any by default.'),
+    capacityType: capacityType.optional().describe('on-demand (the default), spot or reserved.'),
+    hourlyPrice: hourlyPrice.optional().describe("Its price; the type's by default."),
+  })
+  .meta({ id: 'OfferingSettings', description: 'One way to buy an instance type.' });
+
+export const instanceTypeSettings = z
   .strictObject({
     name: z.string().min(1).max(63).describe("The type's name."),
-    hourlyPrice: hourlyPrice.optional().describe('Its price, in any one currency.'),
-    vcpu: z.int().min(1).max(4096).optional().describe('Its vCPUs; needed for a new type.'),
+    hourlyPrice: hourlyPrice.optional().describe('Its price, in `pricing.currency`.'),
+    vcpu: z.int().min(1).max(4096).optional().describe('Its vCPUs. A new type needs this or `capacity`.'),
     memory: z
       .number()
       .min(2 ** 28, 'Expected bytes, such as 17179869184 for 16 GiB')
       .max(2 ** 50)
       .optional()
-      .describe('Its nominal memory, in bytes; needed for a new type.'),
+      .describe('Its nominal memory, in bytes. A new type needs this or `capacity`.'),
     architecture: architecture.optional().describe('Its CPU architecture; amd64 by default.'),
     gpus: count.optional().describe('Its GPUs.'),
     gpuResource: z.string().min(1).optional().describe("Its GPUs' resource; nvidia.com/gpu by default."),
     enis: z.int().min(1).max(1000).optional().describe('Its ENIs, the primary included.'),
     ipsPerEni: z.int().min(1).max(1000).optional().describe("The IPv4 addresses of one ENI, the ENI's own included."),
+    capacity: quantities.optional().describe("Its nodes' capacity, in place of the provider's model."),
+    allocatable: quantities.optional().describe("Its nodes' allocatable resources, in place of the provider's model."),
+    labels: labelMap.optional().describe('Labels that its nodes have.'),
+    offerings: z.array(offeringSettings).max(200).optional().describe('The only ways in which it can be bought.'),
   })
   .meta({ id: 'InstanceTypeSettings', description: 'Adds an instance type, or prices or corrects a known one.' });
 export type InstanceTypeSettings = z.output<typeof instanceTypeSettings>;
@@ -47,7 +60,8 @@ export type InstanceTypeSettings = z.output<typeof instanceTypeSettings>;
 const nodeTemplate = z
   .strictObject({
     instanceType: z.string().min(1).optional().describe('The instance type.'),
-    allocatable: z.record(z.string(), quantity).optional().describe('Allocatable resources, as quantities.'),
+    capacity: quantities.optional().describe('Capacity, as quantities; `allocatable` by default.'),
+    allocatable: quantities.optional().describe('Allocatable resources, as quantities.'),
     labels: labelMap.optional().describe('Labels to set.'),
     taints: z.array(taint).optional().describe('The taints.'),
     zones: z.array(z.string().min(1)).min(1).optional().describe('The zones over which new nodes are spread.'),
@@ -63,6 +77,7 @@ const nodePoolSettings = z
       .min(1)
       .optional()
       .describe("Its nodes, in kubectl's -l syntax; by default those whose provider's pool label has this name."),
+    minNodes: count.optional().describe('The fewest nodes that it may have.'),
     maxNodes: count.optional().describe('The most nodes that it may have.'),
     provisionSeconds: seconds.optional().describe('From asking for a node until it is Ready.'),
     hourlyPrice: hourlyPrice.optional().describe("The price of one node, in place of its instance type's."),
@@ -111,6 +126,7 @@ export const clusterSettings = z
       .superRefine(namedOnce)
       .optional()
       .describe('Further instance types, and prices.'),
+    pricing: pricingSettings.optional().describe('The currency, and where prices come from.'),
     nodePools: z
       .array(nodePoolSettings)
       .max(500)
