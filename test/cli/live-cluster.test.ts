@@ -1,12 +1,18 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type Server } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
 import { asYaml, node, upload } from '../ingest/support.js';
+import { listen } from './proxy-server.js';
 import { stowage, useFolder } from './support.js';
 
 const file = useFolder();
+
+async function snapshotOf(api: Server) {
+  const cluster = { server: `http://127.0.0.1:${await listen(api)}`, 'insecure-skip-tls-verify': true };
+  const contexts = [{ name: 'lab', context: { cluster: 'lab', user: 'lab' } }];
+  const config = asYaml({ 'current-context': 'lab', clusters: [{ name: 'lab', cluster }], contexts });
+  return stowage(`snapshot --kubeconfig ${file('config', config)} --to -`).finally(() => api.close());
+}
 
 // What a real API server does only under load, or after minutes.
 test('snapshot waits out a 429, goes on after an expired page, and takes a group that is not served as empty', async () => {
@@ -32,21 +38,37 @@ test('snapshot waits out a 429, goes on after an expired page, and takes a group
     ];
     response.writeHead(status, { 'retry-after': '0', 'content-encoding': 'gzip' }).end(gzipSync(JSON.stringify(body)));
   });
-  await once(api.listen(0, '127.0.0.1'), 'listening');
-  const cluster = {
-    server: `http://127.0.0.1:${(api.address() as AddressInfo).port}`,
-    'insecure-skip-tls-verify': true,
-  };
-  const contexts = [{ name: 'lab', context: { cluster: 'lab', user: 'lab' } }];
-  const kubeconfig = file(
-    'config',
-    asYaml({ 'current-context': 'lab', clusters: [{ name: 'lab', cluster }], contexts }),
-  );
 
-  const { stdout, stderr } = await stowage(`snapshot --kubeconfig ${kubeconfig} --to -`).finally(() => api.close());
+  const { stdout, stderr } = await snapshotOf(api);
 
   const { counts } = await upload(stdout);
   expect(tokens).toEqual(['', '', 'second', 'fresh']);
   expect([counts.Node, counts.ResourceClaim, counts.Pod]).toEqual([2, 0, undefined]);
   expect(stderr).toContain('warning: The cluster does not serve pods.');
+});
+
+const scaledObject = { metadata: { name: 'web', namespace: 'shop' }, spec: { scaleTargetRef: { name: 'web' } } };
+
+test.each([
+  ['in a version that its group does not prefer is read', 200, 1, ''],
+  ['that its group does not serve has no objects', 404, 0, ''],
+  ['that is forbidden stays unknown', 403, undefined, 'This account may not list scaledobjects'],
+  ['whose webhook is down stays unknown', 500, undefined, 'The cluster fails to list scaledobjects'],
+])('a custom resource %s', async (_, status, count, warning) => {
+  const versions = [{ groupVersion: 'keda.sh/v2' }, { groupVersion: 'keda.sh/v1' }];
+  const scaledObjects = { apiVersion: 'keda.sh/v1', kind: 'ScaledObjectList', items: [scaledObject] };
+  const replies: Record<string, [number, object]> = {
+    '/apis': [200, { groups: [{ name: 'keda.sh', preferredVersion: versions[0], versions }] }],
+    '/api/v1/nodes': [200, { apiVersion: 'v1', kind: 'NodeList', items: [node('a')] }],
+    '/apis/keda.sh/v1/scaledobjects': [status, scaledObjects],
+  };
+  const api = createServer(({ url = '' }, response) => {
+    const [code, body] = replies[url.replace(/\?.*/, '')] ?? [404, {}];
+    response.writeHead(code).end(JSON.stringify(body));
+  });
+
+  const { stdout, stderr } = await snapshotOf(api);
+
+  expect((await upload(stdout)).counts['ScaledObject.keda.sh']).toBe(count);
+  expect(/warning: (.*scaledobjects)/.exec(stderr)?.[1] ?? '').toBe(warning);
 });

@@ -18,7 +18,8 @@ import {
 } from '../flags.js';
 import { snapshotReport } from '../reports/snapshot.js';
 import { CliError, type Session } from '../session.js';
-import { clusterNameOf, loadKubeconfig, loadServiceAccount } from '../sources/kubeconfig.js';
+import { connect } from '../sources/connect.js';
+import { clusterNameOf } from '../sources/kubeconfig.js';
 import { KubernetesApi } from '../sources/kubernetes-api.js';
 import { LiveCluster } from '../sources/live-cluster.js';
 import { reduceDump, type ReducedDump } from '../../runtime/reduced-dump.js';
@@ -85,18 +86,18 @@ async function liveSource(flags: Flags, session: Session): Promise<Source> {
   if ((flags.kinds ?? flags.kubernetesVersion ?? flags.takenAt) !== undefined) {
     throw new CliError('--kinds, --kubernetes-version and --taken-at describe a dump, and need --from');
   }
-  const kubeconfig = await loadKubeconfig(flags, session);
-  const config = kubeconfig ?? (flags.context === undefined ? await loadServiceAccount(session) : undefined);
-  if (config === undefined)
-    throw new CliError('Found no kubeconfig. Name one with --kubeconfig, or a dump with --from');
-  const api = new KubernetesApi(config);
+  const connection = await connect(flags, session);
   return {
-    context: kubeconfig?.getCurrentContext(),
+    context: connection.context,
     async read() {
-      const cluster = await LiveCluster.open(api, session);
-      const facts = { kinds: cluster.unservedKinds, kubernetesVersion: cluster.version };
-      const dump = await reduceDump(cluster.pages(flags.chunkSize), facts);
-      return { ...dump, warnings: [...cluster.warnings, ...dump.warnings] };
+      const channel = await connection.open();
+      try {
+        const cluster = await LiveCluster.open(new KubernetesApi(connection, channel), session);
+        const dump = await reduceDump(cluster.pages(flags.chunkSize), { kubernetesVersion: cluster.version });
+        return { ...dump, warnings: [...cluster.warnings, ...dump.warnings] };
+      } finally {
+        channel.close();
+      }
     },
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { KubeConfig } from '@kubernetes/client-node';
 import type { ClusterFlags } from '../flags.js';
@@ -39,14 +39,25 @@ export function clusterNameOf(context: string): string {
     .slice(0, LONGEST_NAME);
 }
 
-function kubeconfigFiles({ kubeconfig }: ClusterFlags, session: Session): string[] {
+export function missingContext(context: string | undefined, known: readonly string[]): CliError {
+  const fault = context ? `has no context "${context}"` : 'has no current context';
+  const what = context && known.includes(context) ? `names no server for the context "${context}"` : fault;
+  return new CliError(`The kubeconfig ${what}. Its contexts: ${known.join(', ') || 'none'}`);
+}
+
+/** As kubectl does, this passes over the files of KUBECONFIG that are missing or empty. */
+export function kubeconfigFiles({ kubeconfig }: ClusterFlags, session: Session): string[] {
   if (kubeconfig !== undefined) {
     if (!existsSync(kubeconfig)) throw new CliError(`Found no kubeconfig at ${kubeconfig}`);
     return [kubeconfig];
   }
   const home = session.variable('HOME') ?? session.variable('USERPROFILE');
   const standard = home === undefined ? [] : [join(home, '.kube', 'config')];
-  return (session.variable('KUBECONFIG')?.split(delimiter) ?? standard).filter((file) => existsSync(file));
+  return (session.variable('KUBECONFIG')?.split(delimiter) ?? standard).filter(hasContent);
+}
+
+function hasContent(file: string): boolean {
+  return existsSync(file) && /^\s*(?!---\s*$)[^\s#]/m.test(readFileSync(file, 'utf8'));
 }
 
 /** The client is large, so it is loaded only when a command needs it. */

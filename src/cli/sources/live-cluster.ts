@@ -1,15 +1,18 @@
 import { Readable } from 'node:stream';
 import type { Warning } from '../../engine/contract/common.js';
-import { KINDS, type Kind } from '../../engine/kubernetes/index.js';
+import { isCustomKind, KINDS, plainKind, type Kind } from '../../engine/kubernetes/index.js';
 import { ALL_KINDS, type DumpFile } from '../../ingest/index.js';
+import { stableApiVersion } from '../../ingest/kind-names.js';
 import { isList, textAt, valueAt } from '../../ingest/values.js';
 import { number } from '../output/words.js';
 import type { Session } from '../session.js';
-import type { KubernetesApi } from './kubernetes-api.js';
+import type { KubernetesApi, Reply } from './kubernetes-api.js';
 
+const OK = 200;
 const FORBIDDEN = 403;
 const NOT_FOUND = 404;
 const EXPIRED = 410;
+const SERVER_ERROR = 500;
 
 /** Lists every kind that a snapshot keeps, page by page. */
 export class LiveCluster {
@@ -19,8 +22,8 @@ export class LiveCluster {
     private readonly api: KubernetesApi,
     private readonly session: Session,
     readonly version: string | undefined,
-    /** The preferred version of each API group, such as `apps/v1`. */
-    private readonly groupVersions: ReadonlyMap<string, string>,
+    /** The versions of each API group, such as `apps/v1`, the preferred one first. */
+    private readonly groupVersions: ReadonlyMap<string, readonly string[]>,
   ) {}
 
   static async open(api: KubernetesApi, session: Session): Promise<LiveCluster> {
@@ -28,49 +31,75 @@ export class LiveCluster {
     const discovery = await api.get('/apis');
     const groups = valueAt(discovery.content, 'groups');
     if (!isList(groups)) throw api.failure('list the API groups', discovery);
-    const groupVersions = new Map(
-      groups.map((group) => [textAt(group, 'name') ?? '', textAt(group, 'preferredVersion', 'groupVersion') ?? '']),
-    );
+    const groupVersions = new Map(groups.map((group) => [textAt(group, 'name') ?? '', versionsOf(group)]));
     const version = textAt((await api.get('/version')).content, 'gitVersion');
     return new LiveCluster(api, session, version, groupVersions);
   }
 
-  /** The kinds of the groups that the cluster does not serve, of which there can be no objects. */
-  get unservedKinds(): Kind[] {
-    return ALL_KINDS.filter((kind) => KINDS[kind].group !== '' && !this.groupVersions.has(KINDS[kind].group));
-  }
-
   async *pages(pageSize: number): AsyncGenerator<DumpFile> {
-    const { unservedKinds } = this;
-    for (const kind of ALL_KINDS) if (!unservedKinds.includes(kind)) yield* this.pagesOf(kind, pageSize);
+    for (const kind of ALL_KINDS) yield* this.pagesOf(kind, pageSize);
   }
 
   private async *pagesOf(kind: Kind, pageSize: number): AsyncGenerator<DumpFile> {
     const { group, plural } = KINDS[kind];
-    const root = group === '' ? '/api/v1' : `/apis/${this.groupVersions.get(group) ?? ''}`;
+    for (const root of this.rootsOf(kind)) {
+      this.session.progress(`Listing ${plural}…`);
+      const path = `${root}/${plural}?limit=${pageSize}&continue=`;
+      const first = await this.api.get(path);
+      if (first.status === NOT_FOUND && group !== '') continue;
+      const obstacle = obstacleIn(first, kind);
+      if (obstacle === undefined) yield* this.pagesFrom(first, path, plural);
+      else this.warnOfUnlisted(kind, obstacle);
+      return;
+    }
+    // A kind that the cluster does not serve has no objects, which is not the same as not knowing them.
+    const none = { apiVersion: stableApiVersion(kind), kind: `${plainKind(kind)}List`, items: [] };
+    yield { name: plural, content: Readable.from([Buffer.from(JSON.stringify(none))]) };
+  }
+
+  /** A group need not serve each of its kinds in each version. The version that Stowage reads best comes first. */
+  private rootsOf(kind: Kind): string[] {
+    const { group } = KINDS[kind];
+    if (group === '') return ['/api/v1'];
+    const served = this.groupVersions.get(group) ?? [];
+    const best = served.filter((version) => version === stableApiVersion(kind));
+    return [...new Set([...best, ...served])].map((version) => `/apis/${version}`);
+  }
+
+  private async *pagesFrom(first: Reply, path: string, plural: string): AsyncGenerator<DumpFile> {
     let listed = 0;
-    let next: string | undefined = '';
-    while (next !== undefined) {
-      this.session.progress(`Listing ${plural}… ${listed > 0 ? number(listed) : ''}`);
-      const reply = await this.api.get(`${root}/${plural}?limit=${pageSize}&continue=${encodeURIComponent(next)}`);
-      const isUnlistable = next === '' && kind !== 'Node' && [FORBIDDEN, NOT_FOUND].includes(reply.status);
-      if (isUnlistable) {
-        this.warnOfUnlisted(kind, reply.status);
-        return;
-      }
-      next = textAt(reply.content, 'metadata', 'continue');
+    for (let reply = first; ;) {
+      const next = textAt(reply.content, 'metadata', 'continue');
       // A listing that outlasts its revision is offered a token that goes on from a newer one.
-      if (reply.status === EXPIRED && next !== undefined) continue;
-      const items = valueAt(reply.content, 'items');
-      if (reply.status !== 200 || items === undefined) throw this.api.failure(`list ${plural}`, reply);
-      listed += isList(items) ? items.length : 0;
-      yield { name: plural, content: Readable.from([reply.body]) };
+      if (reply.status !== EXPIRED || next === undefined) {
+        const items = valueAt(reply.content, 'items');
+        if (reply.status !== OK || items === undefined) throw this.api.failure(`list ${plural}`, reply);
+        listed += isList(items) ? items.length : 0;
+        yield { name: plural, content: Readable.from([reply.body]) };
+      }
+      if (next === undefined) return;
+      this.session.progress(`Listing ${plural}… ${number(listed)}`);
+      reply = await this.api.get(path + encodeURIComponent(next));
     }
   }
 
-  private warnOfUnlisted(kind: Kind, status: number): void {
-    const cause = status === FORBIDDEN ? 'This account may not list' : 'The cluster does not serve';
-    const message = `${cause} ${KINDS[kind].plural}. An answer that they could change will say so.`;
+  private warnOfUnlisted(kind: Kind, obstacle: string): void {
+    const message = `${obstacle} ${KINDS[kind].plural}. An answer that they could change will say so.`;
     this.warnings.push({ code: 'KIND_NOT_LISTED', severity: 'WARNING', subject: kind, message });
   }
+}
+
+function versionsOf(group: unknown): string[] {
+  const versions = valueAt(group, 'versions');
+  const all = [valueAt(group, 'preferredVersion'), ...(isList(versions) ? versions : [])];
+  return all.flatMap((version) => textAt(version, 'groupVersion') ?? []);
+}
+
+/** Why a kind cannot be listed, where the snapshot can do without it. */
+function obstacleIn({ status }: Reply, kind: Kind): string | undefined {
+  if (kind === 'Node') return undefined;
+  if (status === FORBIDDEN) return 'This account may not list';
+  if (status === NOT_FOUND) return 'The cluster does not serve';
+  // An add-on's conversion webhook may be down for good, and must not end all snapshots.
+  return status >= SERVER_ERROR && isCustomKind(kind) ? 'The cluster fails to list' : undefined;
 }

@@ -3,6 +3,7 @@ import { isList, textAt, valueAt } from '../../ingest/values.js';
 import type { ServerFlags } from '../flags.js';
 import { CliError, type Session } from '../session.js';
 import { parseOrUndefined } from './json.js';
+import { proxyFor } from './proxy.js';
 
 const DEFAULT_SERVER = 'http://127.0.0.1:3000';
 
@@ -26,7 +27,10 @@ export class Server {
   readonly url: string;
   private readonly token: string | undefined;
 
-  constructor(flags: ServerFlags, session: Session) {
+  constructor(
+    flags: ServerFlags,
+    private readonly session: Session,
+  ) {
     const url = flags.server ?? session.variable('STOWAGE_SERVER') ?? DEFAULT_SERVER;
     if (!/^https?:\/\/[^@]+$/.test(url) || !URL.canParse(url)) {
       throw new CliError('The server must be an address such as https://stowage.example, with no password in it');
@@ -62,8 +66,13 @@ export class Server {
   }
 
   private async send(path: string, init: RequestInit): Promise<{ status: number; text: string }> {
+    const dispatcher = await proxyFor(new URL(this.url), this.session);
     try {
-      const response = await fetch(`${this.url}/v1/${path}`, { ...init, redirect: 'manual' });
+      const response = await fetch(`${this.url}/v1/${path}`, {
+        ...init,
+        redirect: 'manual',
+        dispatcher,
+      } as RequestInit);
       return { status: response.status, text: await response.text() };
     } catch (error) {
       const cause = textAt(error, 'cause', 'code') ?? textAt(error, 'cause', 'message') ?? String(error);
