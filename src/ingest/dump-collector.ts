@@ -7,6 +7,7 @@ import { isExportHeader, readExportHeader, type ExportHeader } from './export.js
 import { Census } from './census.js';
 import { faultOfKindName, isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
+import { refuseImpossibleNames } from './possible-names.js';
 import type { ReadingOptions } from './reduce/reading.js';
 import { reduce, titleOf } from './reduce/reduce.js';
 import type { DumpSink } from './syntax/source.js';
@@ -115,6 +116,8 @@ export class DumpCollector implements DumpSink {
         ? `object ${this.objectCount} of the dump, ${kind}`
         : `dump[${titleOf(raw)}]`;
     const { object } = reduce(kind, raw, this.options, place);
+    // An export holds what was once stored, which must always open again.
+    if (this.header === null) refuseImpossibleNames(object, place);
     if (this.census.add(object, textAt(metadata, 'resourceVersion') ?? '')) this.output.add(object);
   }
 

@@ -1,4 +1,5 @@
 import type { Condition, ObjectMeta, OwnerReference } from '../../engine/kubernetes/index.js';
+import { isDnsLabel, isSubdomain } from '../../engine/kubernetes/names.js';
 import { KEPT_ANNOTATIONS } from './kept-annotations.js';
 import type { Reader } from './reading.js';
 import { repeated } from './repeated.js';
@@ -7,11 +8,6 @@ import { addSecret } from './secrets.js';
 import { amended, dropped, each, listOf, mapOf, some, struct, type FieldReaders } from './structures.js';
 
 const LABEL_TEXT = /^[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?$/;
-const DNS_LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
-
-function isSubdomain(name: string): boolean {
-  return name.length <= 253 && name.split('.').every((part) => /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/.test(part));
-}
 
 function isQualifiedName(key: string): boolean {
   const slash = key.indexOf('/');
@@ -19,7 +15,7 @@ function isQualifiedName(key: string): boolean {
 }
 
 export const dnsLabel = formatted((name) =>
-  DNS_LABEL.test(name) ? undefined : 'is not a valid name: use up to 63 of a-z, 0-9 and inner "-"',
+  isDnsLabel(name) ? undefined : 'is not a valid name: use up to 63 of a-z, 0-9 and inner "-"',
 );
 export const subdomain = formatted((name) =>
   isSubdomain(name) ? undefined : 'is not a valid name: use up to 253 of a-z, 0-9 and inner "-" or "."',

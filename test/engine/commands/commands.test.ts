@@ -1,0 +1,103 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { shellLine } from '../../../src/engine/base/shell.js';
+import { useFolder } from '../../cli/support.js';
+import { upload } from '../../ingest/support.js';
+import { Lab, TAKEN_AT } from '../../support/engine.js';
+import { node, pod } from '../../support/objects.js';
+import { runScript } from './shell.js';
+
+const file = useFolder();
+
+/** Runs a script with a kubectl that only notes its arguments, and fails if they match `failing`. */
+async function callsOf(script: string, failing = 'nothing') {
+  const log = file('calls', '');
+  const kubectl = file(
+    'bin/kubectl',
+    `#!/bin/sh\nprintf "%s\n" "$*" >>"${log}"\ncase "$*" in ${failing}) exit 1 ;; esac\n`,
+  );
+  chmodSync(kubectl, 0o755);
+  const result = await runScript(script, { PATH: `${dirname(kubectl)}:${process.env.PATH}` });
+  const calls = readFileSync(log, 'utf8').split('\n');
+  return { ...result, calls: calls.filter((call) => call !== '' && !call.includes('jsonpath')) };
+}
+
+const replace = { nodes: ['a', 'b'], strategy: 'REPLACE', keepOrder: true } as const;
+
+test('a node whose drain fails is not deleted, and no later wave starts', async () => {
+  const { command, outcome } = (await Lab.of([node('a'), node('b')])).ask('upgrade', replace);
+
+  expect(outcome).toBe('COMPLETED');
+  expect(await callsOf(command, 'drain*')).toMatchObject({ code: 1, calls: ['drain a'] });
+});
+
+test('waves that are pasted one after the other stop as the whole script does', async () => {
+  const { waves } = (await Lab.of([node('a'), node('b')])).ask('upgrade', replace);
+
+  const pasted = waves.flatMap(({ commands }) => commands).join('\n');
+
+  expect(await callsOf(pasted, 'drain*')).toMatchObject({ code: 1, calls: ['drain a'] });
+});
+
+test('the commands end where the plan stops, even if the real drain succeeds', async () => {
+  const lab = await Lab.of([node('a'), node('b'), pod('bare', { on: 'a' })]);
+
+  const { command, outcome } = lab.ask('upgrade', replace);
+
+  expect(outcome).toBe('REFUSED');
+  expect(await callsOf(command)).toMatchObject({
+    code: 1,
+    calls: ['drain a'],
+    stderr: expect.stringContaining('plan stops'),
+  });
+});
+
+test('in a wave, only the node whose own drain succeeded is deleted', async () => {
+  const lab = await Lab.of([node('a'), node('b'), node('c')]);
+
+  const { command } = lab.ask('upgrade', { ...replace, maxUnavailable: 2, context: "it's prod" });
+
+  const { code, calls } = await callsOf(command, "*'drain a'");
+  const expected = ['cordon a b', 'delete node b', 'drain a', 'drain b'].map((call) => `--context=it's prod ${call}`);
+  expect([code, calls.sort()]).toEqual([1, expected]);
+});
+
+const EXPORT_HEADER = {
+  apiVersion: 'stowage/v1',
+  kind: 'SnapshotHeader',
+  metadata: { name: '' },
+  ...{ salt: 'salt', kinds: [], kubernetesVersion: null, takenAt: TAKEN_AT },
+};
+const IMPOSSIBLE_NAMES = ['--all', 'a\necho ran', '$(echo ran)', 'pods/web', 'a b'];
+
+test.each(IMPOSSIBLE_NAMES)('a dump with a node called %j is refused', async (name) => {
+  await expect(upload(JSON.stringify(node(name)))).rejects.toThrow('.metadata.name: Kubernetes would refuse');
+});
+
+test('a dump may have the names that only some kinds can have', async () => {
+  const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: 'system:Web' }, spec: {} };
+  const driver = { apiVersion: 'storage.k8s.io/v1', kind: 'CSIDriver', metadata: { name: 'Disk.example.com' } };
+
+  const { objects } = await upload([node('10.0.0.1'), budget, driver].map((it) => JSON.stringify(it)).join('\n'));
+
+  expect(objects.map(({ metadata }) => metadata.name)).toEqual(['10.0.0.1', 'system:Web', 'Disk.example.com']);
+});
+
+test.each(IMPOSSIBLE_NAMES)('a stored node called %j gets no command', async (name) => {
+  const lab = await Lab.of([EXPORT_HEADER, node(name), node('b')]);
+
+  const answers = [lab.drain(name), lab.ask('upgrade', { ...replace, nodes: ['b', name] })];
+
+  for (const { command } of answers) expect(await callsOf(command)).toMatchObject({ code: 1, calls: [], stdout: '' });
+});
+
+test('a shell hands on any word as it is', async () => {
+  const unit = fc.constantFrom(...'a \'"$`\\\n;&|*?~#=!(){}<>é');
+  const words = fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 });
+
+  const { stdout } = await runScript(shellLine(['printf', '%s\\0', ...words]), {});
+
+  expect(stdout.split('\0').slice(0, -1)).toEqual(words);
+});
