@@ -52,7 +52,7 @@ export async function serve(environment: Environment = process.env): Promise<voi
   const connection = await connect(config, logger);
   let app: NestExpressApplication | undefined;
   try {
-    app = await createApp({ config, logger, pool: connection.pool });
+    app = await createApp({ config, logger, pool: connection.pool, schemas: connection.schemas });
     await app.get(Authenticator).assertSafeToListen();
     await app.get(Jobs).start();
     if (connection.isNew && config.loadsDemo) await loadDemo(app);

@@ -1,29 +1,20 @@
 import { readFileSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { migrate } from '../../src/server/platform/database/migrate.js';
 import { EXAMPLE_MANIFEST } from './support/dumps.js';
 import { inRoot } from './support/process.js';
 import { TestServer } from './support/server.js';
-import { createStorage, temporaryFolder } from './support/storage.js';
+import { createStorage, restoreFirstRelease } from './support/storage.js';
 
 /** The rows that the first release wrote. Every later one must open them, so this file never changes. */
 const TABLES = JSON.parse(readFileSync(inRoot('test/api/fixtures/format-1.json'), 'utf8'));
 const server = new TestServer();
 
 beforeAll(async () => {
-  const [storage, migrations] = [await createStorage(), await temporaryFolder()];
-  await cp(inRoot('prisma/migrations/0001_initial'), join(migrations, '0001_initial'), { recursive: true });
+  const storage = await createStorage();
   await storage.inspect(async (client) => {
     await client.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
-    await migrate({ connect: () => Object.assign(client, { release() {} }) }, migrations);
-    for (const [table, rows] of Object.entries(TABLES)) {
-      const insert = `INSERT INTO ${table} SELECT * FROM json_populate_recordset(null::${table}, $1)`;
-      await client.query(insert, [JSON.stringify(rows)]);
-    }
+    await restoreFirstRelease(client, TABLES);
   });
-  await rm(migrations, { recursive: true });
   await server.start(storage);
 });
 afterAll(() => server.dispose());

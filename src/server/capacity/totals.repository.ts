@@ -4,6 +4,7 @@ import type { Amount } from '../../engine/views/usage.js';
 import type { LabelSelector } from '../../engine/kubernetes/index.js';
 import { Prisma } from '../generated/prisma/client.js';
 import { Database, type Transaction } from '../platform/database/database.js';
+import { latestCredibleTime } from '../snapshots/taken-at.js';
 import type { SnapshotTotals } from './capacity.task.js';
 import { selectorSql } from './selector-sql.js';
 
@@ -43,12 +44,13 @@ export interface TotalRow extends Amount {
   readonly nodes: number | null;
 }
 
-function samplesIn({ cluster, from, to, needsNodes }: Range): Prisma.Sql {
+/** By default without the future, where a mistyped snapshot of release 0.1.0 may have left its sample. */
+function samplesIn({ cluster, from, to = latestCredibleTime(), needsNodes }: Range): Prisma.Sql {
   return Prisma.sql`
     SELECT *, NOT ${needsNodes}::boolean OR EXISTS (SELECT FROM snapshots WHERE id = samples.id) AS usable
     FROM samples
     WHERE cluster_name = ${cluster}
-      AND taken_at BETWEEN ${from?.toISOString() ?? '-infinity'}::timestamptz AND ${to?.toISOString() ?? 'infinity'}::timestamptz`;
+      AND taken_at BETWEEN ${from?.toISOString() ?? '-infinity'}::timestamptz AND ${to.toISOString()}::timestamptz`;
 }
 
 function groupSql(grouping: Grouping, cluster: string): Prisma.Sql {

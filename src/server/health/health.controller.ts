@@ -29,7 +29,8 @@ export class HealthController {
   @Get('readyz')
   @Answers(health, 'Says that the database answers')
   async getReadiness(): Promise<Health> {
-    const answered = this.database.$queryRaw`SELECT 1`.then(() => true);
+    // A table, since a database that answers without them serves no request.
+    const answered = this.database.cluster.findFirst({ select: { name: true } }).then(() => true);
     const timedOut = once(AbortSignal.timeout(READY_TIMEOUT_MS), 'abort').then(() => false);
     if (await Promise.race([answered, timedOut])) return { status: 'ok' };
     throw ApiError.unavailable('DATABASE_UNAVAILABLE', 'The database does not answer.');

@@ -4,11 +4,14 @@ import PgBoss from 'pg-boss';
 import { Config } from './config.js';
 import type { Transaction } from './database/database.js';
 import { MIGRATION_LOCK } from './database/migrate.js';
+import { Schemas } from './database/schemas.js';
 import { type Logger, LOGGER } from './logger.js';
 
 const RETRIES = 5;
 const POLLS_PER_MAINTENANCE = 5;
 const STOP_MS = 5000;
+/** The migrations have made the schema. This statement would still need the right to create one, which a role may lack. */
+const CREATE_SCHEMA = /CREATE SCHEMA IF NOT EXISTS \w+/;
 
 /** Background work. It runs at least once, on any replica, so running it twice must do no harm. */
 export interface Job<Data extends object> {
@@ -17,6 +20,10 @@ export interface Job<Data extends object> {
   readonly timeoutSeconds: number;
   /** Also runs on this schedule, with empty data. */
   readonly cron?: string;
+  /** Runs once as a replica starts, before it takes a job or a request. */
+  prepare?(): Promise<void>;
+  /** Runs once the queue is open, to send work that no request will. */
+  resume?(): Promise<void>;
   run(data: Data): Promise<void>;
 }
 
@@ -29,12 +36,14 @@ export class Jobs {
 
   constructor(
     private readonly pool: Pool,
+    private readonly schemas: Schemas,
     private readonly config: Config,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {
     this.boss = new PgBoss({
       // The embedded database allows no second pool.
-      db: { executeSql: (sql, values) => pool.query(sql, values) },
+      db: { executeSql: (sql, values) => pool.query(sql.replace(CREATE_SCHEMA, ''), values) },
+      schema: schemas.jobs,
       maintenanceIntervalSeconds: Math.ceil(config.jobPollSeconds * POLLS_PER_MAINTENANCE),
     });
     this.boss.on('error', (err) => logger.warn({ err }, 'the job queue failed'));
@@ -67,7 +76,14 @@ export class Jobs {
     });
   }
 
+  /** The data of the job's runs that wait, are under way, or will be tried again. */
+  async unfinished<Data extends object>(job: Job<Data>, transaction: Transaction): Promise<Data[]> {
+    const sql = `SELECT data FROM ${this.schemas.jobs}.job WHERE name = $1 AND state < 'completed'`;
+    return (await transaction.$queryRawUnsafe<{ data: Data }[]>(sql, job.name)).map(({ data }) => data);
+  }
+
   async start(): Promise<void> {
+    for (const job of this.jobs) await job.prepare?.();
     await this.aloneAmongReplicas(async () => {
       await this.boss.start();
       for (const job of this.jobs) await this.boss.createQueue(job.name);
@@ -76,6 +92,7 @@ export class Jobs {
       if (job.cron !== undefined) {
         await this.boss.schedule(job.name, job.cron, {}, { expireInSeconds: job.timeoutSeconds });
       }
+      await job.resume?.();
       const worker: string = await this.boss.work<object>(
         job.name,
         { pollingIntervalSeconds: this.config.jobPollSeconds },

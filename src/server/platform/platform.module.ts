@@ -5,6 +5,7 @@ import { GraphQLModule } from '@nestjs/graphql';
 import { Pool } from 'pg';
 import { Config } from './config.js';
 import { Database } from './database/database.js';
+import { Schemas } from './database/schemas.js';
 import { ProblemFilter } from './http/problem.js';
 import { graphqlOptions } from './graphql/options.js';
 import { BodyReader } from './http/body.js';
@@ -18,16 +19,18 @@ export interface Resources {
   readonly config: Config;
   readonly logger: Logger;
   readonly pool: Pool;
+  readonly schemas?: Schemas;
 }
 
 @Module({})
 export class PlatformModule {
-  static using({ config, logger, pool }: Resources): DynamicModule {
+  static using({ config, logger, pool, schemas = new Schemas() }: Resources): DynamicModule {
     const shared = [
       { provide: Config, useValue: config },
       { provide: LOGGER, useValue: logger },
       { provide: Pool, useValue: pool },
-      { provide: Database, useFactory: () => new Database(pool) },
+      { provide: Schemas, useValue: schemas },
+      { provide: Database, useFactory: () => new Database(pool, schemas) },
       BodyReader,
       Jobs,
       Workers,

@@ -7,11 +7,19 @@ import { Database, type Transaction } from '../platform/database/database.js';
 const SNAPSHOTS_PER_STEP = 4;
 const SAMPLES_PER_STEP = 100;
 
+/** Gives the ids of a cluster's snapshots that some work still needs. */
+export type Hold = (transaction: Transaction, cluster: string) => Promise<string[]>;
+
 function retentionIn(settings: unknown): Retention | undefined {
   return (settings as ClusterSettings | undefined)?.retention;
 }
 
-function deleteSnapshots(transaction: Transaction, cluster: string, retention: Retention): Promise<number> {
+function deleteSnapshots(
+  transaction: Transaction,
+  cluster: string,
+  retention: Retention,
+  held: readonly string[],
+): Promise<number> {
   const { maxSnapshots = null, maxAgeSeconds = null } = retention;
   return transaction.$executeRaw`
     DELETE FROM snapshots WHERE id IN (
@@ -22,6 +30,7 @@ function deleteSnapshots(transaction: Transaction, cluster: string, retention: R
       WHERE place > 1
         AND (place > ${maxSnapshots}::bigint OR taken_at < now() - make_interval(secs => ${maxAgeSeconds}::float8))
         AND NOT EXISTS (SELECT FROM plans WHERE snapshot_id = ranked.id)
+        AND id <> ALL(${held}::uuid[])
       ORDER BY place DESC LIMIT ${SNAPSHOTS_PER_STEP}
     )`;
 }
@@ -54,12 +63,14 @@ export class RetentionRepository {
    * Deletes a little of what is due, oldest first, and returns whether there was any.
    * All is read under the cluster's lock, so a plan or a setting that was saved a moment ago counts.
    */
-  deleteSome(cluster: string): Promise<boolean> {
+  deleteSome(cluster: string, holds: readonly Hold[]): Promise<boolean> {
     return this.database.$transaction(async (transaction) => {
       await lockCluster(transaction, cluster);
       const retention = await this.retentionOf(transaction, cluster);
       if (!retention) return false;
-      const snapshots = await deleteSnapshots(transaction, cluster, retention);
+      const held: string[] = [];
+      for (const hold of holds) held.push(...(await hold(transaction, cluster)));
+      const snapshots = await deleteSnapshots(transaction, cluster, retention, held);
       return snapshots + (await deleteSamples(transaction, cluster, retention)) > 0;
     });
   }

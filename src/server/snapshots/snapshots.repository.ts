@@ -5,6 +5,7 @@ import { Prisma, type Snapshot as SnapshotRow } from '../generated/prisma/client
 import { byCluster } from '../platform/database/by-cluster.js';
 import { Database, isId, type Transaction } from '../platform/database/database.js';
 import { LATEST } from './snapshots.schemas.js';
+import { refuseFutureTime } from './taken-at.js';
 
 export type { SnapshotRow };
 export type Chunk = Uint8Array<ArrayBuffer>;
@@ -93,11 +94,12 @@ export class SnapshotsRepository {
   }
 
   /** Stores all or nothing. If its idempotency key is taken, returns the snapshot that has it and stores nothing. */
-  create(
+  async create(
     data: Prisma.SnapshotUncheckedCreateInput,
     chunks: readonly Chunk[],
     alsoWrite: (transaction: Transaction, row: SnapshotRow) => Promise<void>,
   ): Promise<SnapshotRow> {
+    refuseFutureTime(new Date(data.takenAt));
     return this.database.$transaction(async (transaction) => {
       const { clusterName, idempotencyKey } = data;
       await claimCluster(transaction, clusterName);

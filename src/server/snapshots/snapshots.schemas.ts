@@ -5,6 +5,7 @@ import { clusterSettings } from '../../engine/contract/settings.js';
 import { connectionOf, pageOf } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
 import { snapshotCounts } from './counts.js';
+import { IN_THE_FUTURE, latestCredibleTime } from './taken-at.js';
 
 /** Serves as an id for reading. */
 export const LATEST = 'latest';
@@ -25,7 +26,10 @@ export const snapshot = z
 export type Snapshot = z.output<typeof snapshot>;
 
 export const uploadQuery = z.strictObject({
-  takenAt: isoDate.optional().describe('When the dump was taken; now by default.'),
+  takenAt: isoDate
+    .refine((text) => new Date(text) <= latestCredibleTime(), IN_THE_FUTURE)
+    .optional()
+    .describe('When the dump was taken; now by default. A time in the future is refused.'),
   kubernetesVersion: clusterSettings.shape.kubernetesVersion.describe(
     "The API server's version; the newest kubelet's by default.",
   ),

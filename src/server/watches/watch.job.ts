@@ -1,8 +1,12 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
+import { Database } from '../platform/database/database.js';
 import { type Job, Jobs } from '../platform/jobs.js';
+import { type Logger, LOGGER } from '../platform/logger.js';
+import { RetentionJob } from '../retention/retention.job.js';
 import { RELEASE } from '../../runtime/package.js';
 import { hasCode, type SnapshotJobData, unlessDeleted } from '../snapshots/snapshot-job.js';
 import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner.js';
+import { LATEST } from '../snapshots/snapshots.schemas.js';
 import { type OpenSnapshot, SnapshotsService } from '../snapshots/snapshots.service.js';
 import { UploadsService } from '../snapshots/uploads.service.js';
 import { WatchesRepository } from './watches.repository.js';
@@ -19,6 +23,9 @@ export class WatchJob implements Job<SnapshotJobData> {
     private readonly watches: WatchesRepository,
     private readonly snapshots: SnapshotsService,
     private readonly runner: SnapshotRunner,
+    private readonly retention: RetentionJob,
+    private readonly database: Database,
+    @Inject(LOGGER) private readonly logger: Logger,
     uploads: UploadsService,
     jobs: Jobs,
   ) {
@@ -26,10 +33,21 @@ export class WatchJob implements Job<SnapshotJobData> {
     uploads.addWrite(async (transaction, { cluster, id }) => {
       if (await watches.hasAny(transaction, cluster)) await jobs.send(this, { cluster, snapshot: id }, transaction);
     });
+    // The queue says what is still to come, so a run that has failed for good holds nothing back.
+    retention.addHold(async (transaction, cluster) => {
+      const queued = (await jobs.unfinished(this, transaction)).map(({ snapshot }) => snapshot);
+      return watches.lackingResults(transaction, cluster, queued);
+    });
   }
 
-  run(data: SnapshotJobData): Promise<void> {
-    return this.answerAll(data).catch(unlessDeleted);
+  async run(data: SnapshotJobData): Promise<void> {
+    try {
+      await this.answerAll(data);
+    } catch (error) {
+      unlessDeleted(error);
+      if (data.snapshot !== LATEST) this.logger.warn(data, 'a snapshot was deleted before its watches were answered');
+    }
+    await this.retention.request(this.database, data.cluster);
   }
 
   private async answerAll(data: SnapshotJobData): Promise<void> {

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { newestCurrentSample } from '../capacity/current-samples.js';
 import { lockCluster } from '../clusters/clusters.repository.js';
 import { Prisma, type Sample, type Watch as WatchRow } from '../generated/prisma/client.js';
-import { Database, type Transaction } from '../platform/database/database.js';
+import { Database, isId, type Transaction } from '../platform/database/database.js';
 
 export type { WatchRow };
 
@@ -101,6 +101,16 @@ export class WatchesRepository {
     const include = { results: { where: { sampleId }, select: { revision: true } } };
     const watches = await this.database.watch.findMany({ where: { clusterName }, include, orderBy: { name: 'asc' } });
     return watches.filter(({ revision, results }) => results[0]?.revision !== revision);
+  }
+
+  /** Those of the cluster's snapshots among `ids` for which a watch has no result. */
+  async lackingResults(transaction: Transaction, clusterName: string, ids: readonly string[]): Promise<string[]> {
+    const rows = await transaction.$queryRaw<{ id: string }[]>`
+      SELECT DISTINCT snapshots.id FROM snapshots JOIN watches USING (cluster_name)
+      WHERE cluster_name = ${clusterName} AND snapshots.id = ANY(${ids.filter(isId)}::uuid[]) AND NOT EXISTS (
+        SELECT FROM watch_results WHERE watch_id = watches.id AND sample_id = snapshots.id AND revision = watches.revision
+      )`;
+    return rows.map(({ id }) => id);
   }
 
   /** Stores nothing if the watch was replaced or deleted meanwhile, or its history was. */

@@ -8,8 +8,8 @@ import { createLogger } from '../../../dist/server/platform/logger.js';
 
 const config = new Config({ ...process.env, STOWAGE_JOB_POLL_SECONDS: '0.5' });
 const logger = createLogger(config);
-const { pool } = await connect(config, logger);
-const app = await createApp({ config, logger, pool });
+const { pool, schemas } = await connect(config, logger);
+const app = await createApp({ config, logger, pool, schemas });
 
 const job = {
   name: 'test-job',

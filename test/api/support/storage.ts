@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -20,7 +20,7 @@ export interface Storage {
 
 export const temporaryFolder = () => mkdtemp(join(tmpdir(), 'stowage-test-'));
 
-async function withClient<Result>(config: pg.ClientConfig, use: (client: pg.Client) => Promise<Result>) {
+export async function withClient<Result>(config: pg.ClientConfig, use: (client: pg.Client) => Promise<Result>) {
   const client = new pg.Client(config);
   await client.connect();
   try {
@@ -46,6 +46,7 @@ async function postgresStorage(adminUrl: string): Promise<Storage> {
 async function embeddedTemplate() {
   const hash = createHash('sha256');
   for (const file of ['prisma/schema.prisma', 'package-lock.json']) hash.update(readFileSync(inRoot(file)));
+  hash.update(readdirSync(inRoot('prisma/migrations')).join());
   const template = inRoot(`.cache/test-data-${hash.digest('hex').slice(0, 12)}`);
   if (existsSync(template)) return template;
   await mkdir(inRoot('.cache'), { recursive: true });
@@ -70,6 +71,24 @@ export async function embeddedStorage(): Promise<Storage> {
     },
     remove: () => rm(folder, { recursive: true, force: true }),
   };
+}
+
+/** Leaves the database as the first release would have made it, with these rows by table. */
+export async function restoreFirstRelease(client: pg.Client, tables: Record<string, object[]> = {}) {
+  const sql = readFileSync(inRoot('prisma/migrations/0001_initial/migration.sql'), 'utf8').replaceAll('\r\n', '\n');
+  await client.query(sql);
+  await client.query(`CREATE TABLE _prisma_migrations (
+    id VARCHAR(36) PRIMARY KEY, checksum VARCHAR(64) NOT NULL, finished_at TIMESTAMPTZ,
+    migration_name VARCHAR(255) NOT NULL, logs TEXT, rolled_back_at TIMESTAMPTZ,
+    started_at TIMESTAMPTZ NOT NULL DEFAULT now(), applied_steps_count INTEGER NOT NULL DEFAULT 0)`);
+  await client.query(`INSERT INTO _prisma_migrations VALUES ($1, $2, now(), '0001_initial')`, [
+    randomUUID(),
+    createHash('sha256').update(sql).digest('hex'),
+  ]);
+  for (const [table, rows] of Object.entries(tables)) {
+    const insert = `INSERT INTO ${table} SELECT * FROM json_populate_recordset(null::${table}, $1)`;
+    await client.query(insert, [JSON.stringify(rows)]);
+  }
 }
 
 export const createStorage = () => (POSTGRES_URL ? postgresStorage(POSTGRES_URL) : embeddedStorage());

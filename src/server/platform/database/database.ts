@@ -1,6 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Pool } from 'pg';
 import { type Prisma, PrismaClient } from '../../generated/prisma/client.js';
+import type { Schemas } from './schemas.js';
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -12,9 +13,9 @@ const TRANSACTION_MS = 120_000;
  * the embedded database has one connection, so a query on the outer client would wait for ever.
  */
 export class Database extends PrismaClient {
-  constructor(pool: Pool) {
+  constructor(pool: Pool, schemas: Schemas) {
     super({
-      adapter: new PrismaPg(pool),
+      adapter: new PrismaPg(pool, { schema: schemas.tables }),
       errorFormat: 'minimal',
       transactionOptions: { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
     });
