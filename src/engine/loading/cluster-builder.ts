@@ -9,6 +9,7 @@ import type { StoredObject } from '../model/object-store.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { Pod } from '../model/pod.js';
 import { claimNamesOf, claimsOf } from '../model/volumes.js';
+import { kindOf } from '../model/workload-kinds/index.js';
 import { type Controller, isWorkloadObject, type WorkloadObject } from '../model/workload.js';
 import { podNetworkOf } from '../providers/index.js';
 import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
@@ -65,10 +66,10 @@ export class ClusterBuilder {
     const node = spec.nodeName ? (cluster.nodes.find(spec.nodeName) ?? null) : null;
     readStatus(pod, object, node === null && Boolean(spec.nodeName));
     pod.claims = claimNamesOf(pod.name, spec);
-    if (controller.kind === 'DaemonSet') pod.pinnedTo = pinnedNodeOf(spec) ?? spec.nodeName ?? null;
-    if (controller.object?.kind === 'StatefulSet') {
+    if (controller.type.perNode) pod.pinnedTo = pinnedNodeOf(spec) ?? spec.nodeName ?? null;
+    if (controller.object && controller.type.keepsNames) {
       const revision = labelOf(metadata.labels, REVISION_HASH);
-      const newest = controller.object.status?.updateRevision;
+      const newest = kindOf(controller.object).revisionOf?.(controller.object);
       pod.outdated = revision !== undefined && newest !== undefined && revision !== newest;
     }
     cluster.addPod(pod, node);
@@ -81,7 +82,7 @@ export class ClusterBuilder {
   private shapeOf(cluster: Cluster, object: PodObject, controller: Controller): PodShape {
     const { namespace = 'default', labels, annotations } = object.metadata;
     let spec = cluster.rules.resizesInPlace && object.spec.nodeName ? withResizedRequests(object) : object.spec;
-    if (controller.kind === 'DaemonSet' && pinnedNodeOf(spec) !== undefined) spec = withoutRequiredNodeAffinity(spec);
+    if (controller.type.perNode && pinnedNodeOf(spec) !== undefined) spec = withoutRequiredNodeAffinity(spec);
     const metadata = { labels, annotations };
     // A dump lists a controller's pods together, so the last shape is nearly always the one.
     if (this.lastShape?.namespace === namespace && isPlainlySame(this.lastShape.template, { metadata, spec }))

@@ -3,7 +3,8 @@ import { countOf } from '../base/collections.js';
 import { labelOf, SAMPLED_BY } from '../kubernetes/labels.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
-import { type Controller, describeWorkload, type Workload } from '../model/workload.js';
+import { kindOf } from '../model/workload-kinds/index.js';
+import { describeWorkload, type Workload } from '../model/workload.js';
 import type { Warning } from '../contract/common.js';
 
 const ADVICE = 'The nodes may look emptier than they are; take the dump with -A.';
@@ -61,16 +62,8 @@ function whyPartial(cluster: Cluster, pods: readonly Pod[]): string | null {
 }
 
 function missingPods(workload: Workload): number {
-  const counted =
-    workload.object?.kind === 'Deployment'
-      ? (workload.object.status?.replicas ?? 0)
-      : workload.controllers.reduce((total, controller) => total + countedPods(controller), 0);
+  const counters = workload.object && workload.type.hasReplicaSets ? [workload] : workload.controllers;
+  let counted = 0;
+  for (const { object } of counters) if (object) counted += kindOf(object).countedPods(object);
   return counted - countOf(workload.pods, (pod) => !pod.finished);
-}
-
-/** The pods that the controller itself last counted, which unlike `replicas` leaves out those that it could not create. */
-function countedPods({ object }: Controller): number {
-  if (object === null) return 0;
-  if (object.kind === 'DaemonSet') return object.status?.currentNumberScheduled ?? 0;
-  return (object.kind === 'Job' ? object.status?.active : object.status?.replicas) ?? 0;
 }

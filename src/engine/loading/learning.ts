@@ -4,7 +4,7 @@ import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { allContainers } from '../model/requests.js';
 import { changedFields } from '../model/template-diff.js';
-import { type Controller, withLabels, type Workload } from '../model/workload.js';
+import { type Controller, templateOf, withLabels, type Workload } from '../model/workload.js';
 
 /** Fills in what only a workload's pods can tell, while they are all as the snapshot has them. */
 export function learnFromPods(workload: Workload): void {
@@ -14,7 +14,7 @@ export function learnFromPods(workload: Workload): void {
     for (const { startupSeconds } of controller.pods) if (startupSeconds !== null) startups.push(startupSeconds);
   }
   workload.startupSeconds = startups.sort((a, b) => a - b)[startups.length >> 1] ?? null;
-  if (workload.isDeployment) findCurrentSet(workload);
+  if (workload.type.hasReplicaSets) findCurrentSet(workload);
 }
 
 /** The pod that is most like the next one comes first. */
@@ -28,8 +28,8 @@ function byLikeness(a: Pod, b: Pod): number {
 }
 
 /** Where ReplicaSets are not listed, a Deployment whose pods are all of one version made them from its own template. */
-function ownersTemplate({ workload: { object, controllers } }: Controller): PodTemplate | null {
-  return object?.kind === 'Deployment' && controllers.length === 1 ? object.spec.template : null;
+function ownersTemplate({ workload: { type, object, controllers } }: Controller): PodTemplate | null {
+  return object && type.hasReplicaSets && controllers.length === 1 ? templateOf(object) : null;
 }
 
 function learnController(controller: Controller): void {
@@ -58,12 +58,12 @@ function findCurrentSet(workload: Workload): void {
   const sets = (workload.controllers = workload.controllers.toSorted((a, b) => age(a) - age(b)));
   const inUse = sets.filter((set) => set.replicas > 0);
   workload.current = inUse.at(-1) ?? sets.at(-1) ?? null;
-  if (object?.kind !== 'Deployment') {
+  if (object === null) {
     workload.replicas = inUse.reduce((total, set) => total + set.replicas, 0);
   } else if (inUse.length !== 1) {
     // After a rollback the newest template is in an old ReplicaSet.
     const isNewest = ({ template }: Controller): boolean =>
-      template !== null && changedFields(template, object.spec.template).length === 0;
+      template !== null && changedFields(template, templateOf(object)).length === 0;
     workload.current = sets.findLast(isNewest) ?? workload.current;
   }
 }

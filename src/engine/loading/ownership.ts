@@ -1,11 +1,13 @@
 import type { WorkloadRef } from '../contract/common.js';
-import { groupOf, KINDS, type ObjectMeta, type OwnerReference, type PodObject } from '../kubernetes/index.js';
+import { groupOf, type ObjectMeta, type OwnerReference, type PodObject } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import { labelOf, POD_INDEX, POD_NAME, TEMPLATE_HASH } from '../kubernetes/labels.js';
+import { BARE_POD } from '../model/workload-kinds/bare-pod.js';
+import { DEPLOYMENT } from '../model/workload-kinds/deployment.js';
+import { isControllerObject, kindFor, kindOf, ownerKindFor } from '../model/workload-kinds/index.js';
+import type { WorkloadKind } from '../model/workload-kinds/workload-kind.js';
 import {
   type Controller,
-  type ControllerKind,
-  type ControllerObject,
   refOf,
   selectorOf,
   wantedReplicas,
@@ -13,14 +15,6 @@ import {
   workloadKey,
   type WorkloadObject,
 } from '../model/workload.js';
-
-const CONTROLLER_KINDS: readonly ControllerObject['kind'][] = [
-  'ReplicaSet',
-  'ReplicationController',
-  'StatefulSet',
-  'DaemonSet',
-  'Job',
-];
 
 function refTo({ apiVersion, kind, name }: OwnerReference, namespace: string): WorkloadRef {
   return { group: groupOf(apiVersion), kind, namespace, name };
@@ -42,7 +36,7 @@ export class Ownership {
   addListed(object: Exclude<WorkloadObject, PodObject>): void {
     const { workloads } = this.cluster;
     const ref = refOf(object);
-    if (object.kind === 'Deployment' || object.kind === 'CronJob') {
+    if (!isControllerObject(object)) {
       const workload = workloads.findOrAdd(ref);
       workload.object = object;
       workload.replicas = wantedReplicas(object);
@@ -50,17 +44,18 @@ export class Ownership {
     }
     // ReplicaSets and Jobs are parts of what made them. The other kinds are what people name, whoever made them.
     const owner = controllerReference(object.metadata);
-    const isPart = owner !== undefined && (object.kind === 'ReplicaSet' || owner.kind === 'CronJob');
+    const type = kindOf(object);
+    const isPart = owner !== undefined && (type.isPartOfOwner || kindFor(refTo(owner, ref.namespace)).makes === type);
     const workload = workloads.findOrAdd(isPart ? refTo(owner, ref.namespace) : ref);
     if (!isPart) workload.object = object;
 
-    const controller = this.add(workload, object.kind, ref);
+    const controller = this.add(workload, type, ref);
     controller.object = object;
     controller.template = object.spec.template;
     controller.selector = selectorOf(object);
     controller.replicas = wantedReplicas(object);
     controller.exists = object.metadata.deletionTimestamp === undefined;
-    if (object.kind === 'Job') controller.failures = object.status?.failed ?? 0;
+    controller.failures = type.failedPods?.(object) ?? 0;
   }
 
   controllerOf(pod: PodObject): Controller {
@@ -68,7 +63,7 @@ export class Ownership {
     const owner = controllerReference(pod.metadata);
     // A mirror pod is owned by its node, which replaces nothing.
     if (owner === undefined || (owner.kind === 'Node' && owner.apiVersion === 'v1')) {
-      return workloads.addController(workloads.findOrAdd(refOf(pod)), 'None', pod.metadata.name);
+      return workloads.addController(workloads.findOrAdd(refOf(pod)), BARE_POD, pod.metadata.name);
     }
     const { namespace = 'default' } = pod.metadata;
     if (this.last?.owner === owner && this.last.controller.namespace === namespace) return this.last.controller;
@@ -78,12 +73,13 @@ export class Ownership {
   }
 
   private addUnlisted(ref: WorkloadRef, { metadata }: PodObject): Controller {
-    const kind = CONTROLLER_KINDS.find((known) => known === ref.kind && KINDS[known].group === ref.group);
+    const type = ownerKindFor(ref);
     const suffix = `-${labelOf(metadata.labels, TEMPLATE_HASH) ?? ' '}`;
-    const hasDeployment = kind === 'ReplicaSet' && ref.name.endsWith(suffix);
-    const top = hasDeployment ? { ...ref, kind: 'Deployment', name: ref.name.slice(0, -suffix.length) } : ref;
-    const controller = this.add(this.cluster.workloads.findOrAdd(top), kind ?? 'Operator', ref);
-    if (kind === undefined) return controller;
+    const hasDeployment = type === DEPLOYMENT.makes && ref.name.endsWith(suffix);
+    const top = hasDeployment ? { ...ref, kind: DEPLOYMENT.kind, name: ref.name.slice(0, -suffix.length) } : ref;
+    const controller = this.add(this.cluster.workloads.findOrAdd(top), type, ref);
+    const kind = type.listedAs;
+    if (kind === null) return controller;
 
     controller.exists = !this.cluster.lists(kind);
     if (controller.exists) {
@@ -94,8 +90,8 @@ export class Ownership {
     return controller;
   }
 
-  private add(workload: Workload, kind: ControllerKind, ref: WorkloadRef): Controller {
-    const controller = this.cluster.workloads.addController(workload, kind, ref.name);
+  private add(workload: Workload, type: WorkloadKind, ref: WorkloadRef): Controller {
+    const controller = this.cluster.workloads.addController(workload, type, ref.name);
     this.controllers.set(workloadKey(ref), controller);
     return controller;
   }

@@ -1,10 +1,12 @@
-import type { IntOrPercent, PodDisruptionBudget } from '../kubernetes/index.js';
+import { scaled } from '../base/int-or-percent.js';
+import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
 import { byName, firstBy, getOrCreate } from '../base/collections.js';
 import { derived } from './derived.js';
 import type { PodShape } from './pod-shape.js';
 import { byPodId, type Pod } from './pod.js';
 import { matchesSelector } from '../kubernetes/selectors.js';
+import type { GroupKind } from './workload-kinds/workload-kind.js';
 import type { Controller, Workload } from './workload.js';
 
 export interface BudgetStatus {
@@ -18,11 +20,6 @@ export interface BudgetStatus {
 
 export function budgetId({ metadata }: PodDisruptionBudget): string {
   return `${metadata.namespace ?? ''}/${metadata.name}`;
-}
-
-export function scaled(value: IntOrPercent, total: number, round: (fraction: number) => number): number {
-  if (typeof value === 'number') return value;
-  return value.endsWith('%') ? round((Number.parseInt(value, 10) * total) / 100) : Number(value);
 }
 
 const coverings = derived(
@@ -75,23 +72,24 @@ export function budgetStatus(cluster: Cluster, budget: PodDisruptionBudget): Bud
   return { expectedPods, currentHealthy, desiredHealthy, disruptionsAllowed, syncFailure: null };
 }
 
+function lacksScale({ kind, group }: GroupKind): string {
+  return `${kind.toLowerCase()}s.${group} does not implement the scale subresource`;
+}
+
 /** The replicas that the pods' controllers want in all, or why that cannot be known. */
 function totalScale(pods: readonly Pod[], budget: PodDisruptionBudget): number | string {
   const controllers = new Set<Controller>();
-  for (const pod of pods) if (pod.controller.kind !== 'None') controllers.add(pod.controller);
+  for (const pod of pods) if (pod.controller.type.replacesPods) controllers.add(pod.controller);
 
   const deployments = new Set<Workload>();
   let total = 0;
   for (const controller of controllers) {
-    const { kind, workload } = controller;
-    if (kind === 'Job') return 'jobs.batch does not implement the scale subresource';
-    if (kind === 'DaemonSet') return 'daemonsets.apps does not implement the scale subresource';
+    const { type, workload } = controller;
+    if (!type.hasScale) return lacksScale(type);
     if (!controller.exists) return `found no controllers for pod "${firstBy(controller.pods, byPodId)?.name ?? ''}"`;
     // Whether an operator's resource can be scaled shows only in what the real controller made of this budget.
-    if (kind === 'Operator' && budget.status?.expectedPods === 0) {
-      return `${workload.ref.kind.toLowerCase()}s.${workload.ref.group} does not implement the scale subresource`;
-    }
-    if (!workload.isDeployment) total += controller.replicas;
+    if (type.listedAs === null && budget.status?.expectedPods === 0) return lacksScale(workload.ref);
+    if (!workload.type.hasReplicaSets) total += controller.replicas;
     else if (!deployments.has(workload)) total += workload.replicas;
     deployments.add(workload);
   }

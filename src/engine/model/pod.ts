@@ -85,7 +85,7 @@ export class Pod {
 
   /** A DaemonSet's pod or a static one, which is of no use anywhere else. */
   get belongsToNode(): boolean {
-    return this.controller.kind === 'DaemonSet' || this.notes?.mirror === true;
+    return this.controller.type.perNode || this.notes?.mirror === true;
   }
 
   get bound(): boolean {

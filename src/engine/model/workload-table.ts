@@ -2,7 +2,8 @@ import type { WorkloadRef, WorkloadTarget } from '../contract/common.js';
 import { InputError } from '../base/input-error.js';
 import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
-import { Controller, type ControllerKind, Workload, workloadKey } from './workload.js';
+import type { WorkloadKind } from './workload-kinds/workload-kind.js';
+import { Controller, Workload, workloadKey } from './workload.js';
 
 export function isTarget(target: WorkloadTarget, ref: WorkloadRef): boolean {
   return (
@@ -57,11 +58,11 @@ export class WorkloadTable {
   }
 
   /** The new controller becomes the workload's current one. */
-  addController(workload: Workload, kind: ControllerKind, name: string): Controller {
-    const controller = new Controller(kind, name, workload);
+  addController(workload: Workload, type: WorkloadKind, name: string): Controller {
+    const controller = new Controller(type, name, workload);
     this.journal.set(workload, 'controllers', [...workload.controllers, controller]);
     this.journal.set(workload, 'current', controller);
-    if (kind === 'DaemonSet') this.journal.add(this.daemonSetControllers, controller);
+    if (type.perNode) this.journal.add(this.daemonSetControllers, controller);
     return controller;
   }
 }

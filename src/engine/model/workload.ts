@@ -1,20 +1,12 @@
 import type { WorkloadRef } from '../contract/common.js';
-import {
-  type Container,
-  KINDS,
-  type Labels,
-  type LabelSelector,
-  type ObjectOf,
-  type PodTemplate,
-} from '../kubernetes/index.js';
+import { type Container, KINDS, type Labels, type LabelSelector, type PodTemplate } from '../kubernetes/index.js';
 import { compareText } from '../base/collections.js';
 import type { Pod } from './pod.js';
+import { isWorkloadObject, kindFor, kindOf } from './workload-kinds/index.js';
+import type { ControllerObject, WorkloadKind, WorkloadObject } from './workload-kinds/workload-kind.js';
 
-export type ControllerObject = ObjectOf<'ReplicaSet' | 'ReplicationController' | 'StatefulSet' | 'DaemonSet' | 'Job'>;
-export type WorkloadObject = ControllerObject | ObjectOf<'Deployment' | 'CronJob' | 'Pod'>;
-
-/** `Operator` is any owner that Kubernetes does not ship. A pod with no owner has a controller of kind `None`. */
-export type ControllerKind = ControllerObject['kind'] | 'Operator' | 'None';
+export type { ControllerObject, WorkloadObject };
+export { isWorkloadObject };
 
 export interface Injection {
   readonly containers: readonly Container[];
@@ -37,10 +29,10 @@ export class Workload {
   /** How many pods a question has made it create. */
   created = 0;
 
-  constructor(readonly ref: WorkloadRef) {}
+  readonly type: WorkloadKind;
 
-  get isDeployment(): boolean {
-    return this.ref.group === 'apps' && this.ref.kind === 'Deployment';
+  constructor(readonly ref: WorkloadRef) {
+    this.type = kindFor(ref);
   }
 
   get pods(): Pod[] {
@@ -48,7 +40,7 @@ export class Workload {
   }
 }
 
-/** The direct owner of some pods. */
+/** The direct owner of some pods. A pod that has none stands in for its own. */
 export class Controller {
   /** Null where the snapshot does not list it. */
   object: ControllerObject | null = null;
@@ -73,7 +65,7 @@ export class Controller {
   activePods = 0;
 
   constructor(
-    readonly kind: ControllerKind,
+    readonly type: WorkloadKind,
     readonly name: string,
     readonly workload: Workload,
   ) {}
@@ -83,11 +75,11 @@ export class Controller {
   }
 
   get replacesPods(): boolean {
-    return this.exists && this.kind !== 'None';
+    return this.exists && this.type.replacesPods;
   }
 
   get minReadySeconds(): number {
-    const object = this.workload.isDeployment ? this.workload.object : this.object;
+    const object = this.workload.type.hasReplicaSets ? this.workload.object : this.object;
     return object !== null && 'minReadySeconds' in object.spec ? (object.spec.minReadySeconds ?? 0) : 0;
   }
 }
@@ -114,13 +106,7 @@ export function describeWorkload({ kind, namespace, name }: WorkloadRef): string
 }
 
 export function templateOf(object: WorkloadObject): PodTemplate {
-  if (object.kind === 'Pod') {
-    return {
-      metadata: { labels: object.metadata.labels, annotations: object.metadata.annotations },
-      spec: object.spec,
-    };
-  }
-  return object.kind === 'CronJob' ? object.spec.jobTemplate.spec.template : object.spec.template;
+  return kindOf(object).templateOf(object);
 }
 
 export function withLabels(template: PodTemplate, labels: Labels): PodTemplate {
@@ -128,46 +114,10 @@ export function withLabels(template: PodTemplate, labels: Labels): PodTemplate {
 }
 
 export function selectorOf(object: ControllerObject): LabelSelector | undefined {
-  if (object.kind !== 'ReplicationController') return object.spec.selector;
-  return { matchLabels: object.spec.selector ?? object.spec.template.metadata?.labels };
+  return kindOf(object).selectorOf?.(object);
 }
 
 /** How many pods the object wants at one time. A DaemonSet's number depends on the nodes, and is not given here. */
 export function wantedReplicas(object: WorkloadObject): number {
-  switch (object.kind) {
-    case 'Pod':
-      return 1;
-    case 'DaemonSet':
-      return 0;
-    case 'CronJob':
-      return wantedReplicas({ ...object, kind: 'Job', spec: object.spec.jobTemplate.spec, status: undefined });
-    case 'Job': {
-      const { parallelism = 1, completions, suspend } = object.spec;
-      const { succeeded = 0, active = 0, conditions = [] } = object.status ?? {};
-      const ended = conditions.some(
-        ({ type, status }) => (type === 'Complete' || type === 'Failed') && status === 'True',
-      );
-      if (suspend === true || ended) return 0;
-      // Without `completions`, the first success tells the Job to start no more pods.
-      if (completions === undefined) return succeeded > 0 ? active : parallelism;
-      return Math.max(0, Math.min(parallelism, completions - succeeded));
-    }
-    default:
-      return object.spec.replicas ?? 1;
-  }
-}
-
-const WORKLOAD_KINDS: ReadonlySet<string> = new Set<WorkloadObject['kind']>([
-  'Deployment',
-  'ReplicaSet',
-  'ReplicationController',
-  'StatefulSet',
-  'DaemonSet',
-  'Job',
-  'CronJob',
-  'Pod',
-]);
-
-export function isWorkloadObject(object: { readonly kind: string }): object is WorkloadObject {
-  return WORKLOAD_KINDS.has(object.kind);
+  return kindOf(object).wantedReplicas(object);
 }

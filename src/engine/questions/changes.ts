@@ -6,7 +6,8 @@ import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId } from '../model/pod.js';
 import { describeWorkload, type Workload } from '../model/workload.js';
-import { applyWorkload, scaleWorkload, startApplied } from '../simulation/apply-workload.js';
+import { applyWorkload, startApplied } from '../simulation/apply-workload.js';
+import { writeScale } from '../simulation/controllers/writing.js';
 import type { Session } from '../simulation/session.js';
 import { Simulation } from '../simulation/simulation.js';
 import { plural } from './fixes/fix.js';
@@ -51,7 +52,7 @@ function retryRefusedPods(simulation: Simulation, before: ReadonlyMap<ResourceQu
     if (pods >= (before.get(quota) ?? Infinity)) continue;
     for (const workload of cluster.workloads.inNamespace(quota.metadata.namespace ?? '')) {
       const { current } = workload;
-      if (current && current.kind !== 'Job' && owesPod(current)) controllers.syncSoon(workload);
+      if (current && !current.type.runsToCompletion && owesPod(current)) controllers.syncSoon(workload);
     }
   }
   simulation.run();
@@ -102,7 +103,7 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
         `${describeWorkload(workload.ref)} cannot be scaled`,
       );
     session.checkReplicas(scale.replicas, `${path}.scale.replicas`);
-    scaleWorkload(session, workload, scale.replicas);
+    writeScale(cluster, workload, scale.replicas);
     events.workloadChanged.emit(workload);
   }
   if (deleteWorkload)
@@ -121,8 +122,8 @@ function targetedNodes({ nodes }: Cluster, { node, selector }: NodeTarget, path:
   throw InputError.at('INVALID_REQUEST', path, 'Give either "node" or "selector"');
 }
 
-export function canScale({ current, ref }: Workload): boolean {
-  return current !== null && current.replacesPods && current.kind !== 'DaemonSet' && ref.kind !== 'CronJob';
+export function canScale({ current, type }: Workload): boolean {
+  return current !== null && current.replacesPods && current.type.hasReplicas && type.makes?.hasScale !== false;
 }
 
 function remove({ cluster, api }: Simulation, workload: Workload): void {

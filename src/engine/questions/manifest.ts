@@ -9,6 +9,7 @@ import {
 } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import { groupBy } from '../base/collections.js';
+import { kindOf } from '../model/workload-kinds/index.js';
 import { isTarget } from '../model/workload-table.js';
 import {
   describeWorkload,
@@ -129,17 +130,14 @@ function patched(
 }
 
 function withReplicas(session: Session, object: WorkloadObject, override: number | undefined): WorkloadObject {
-  if (object.kind === 'Pod' || object.kind === 'DaemonSet' || object.kind === 'CronJob') {
+  const kind = kindOf(object);
+  if (kind.withReplicas === undefined) {
     if (override === undefined) return object;
     throw InputError.at('INVALID_REQUEST', 'replicas', `A ${object.kind} has no replicas`);
   }
-  if (object.kind === 'Job') {
-    return override === undefined
-      ? object
-      : { ...object, spec: { ...object.spec, parallelism: override, completions: undefined } };
-  }
-  const replicas = override ?? object.spec.replicas ?? impliedReplicas(session, object);
-  return { ...object, spec: { ...object.spec, replicas } } as WorkloadObject;
+  if (override !== undefined) return kind.withReplicas(object, override);
+  if (!kind.hasScale) return object;
+  return kind.withReplicas(object, kind.givenReplicas?.(object) ?? impliedReplicas(session, object));
 }
 
 /** For a manifest with no `replicas`: the live number, and at least its autoscaler's minimum. */

@@ -21,15 +21,16 @@ export function whyNotCreated(session: Session, controller: Controller): string 
   if (controller.refusal !== null) return controller.refusal;
   const byOrdinal = [...controller.pods].sort((a, b) => a.name.length - b.name.length || (a.name < b.name ? -1 : 1));
   const obstacle = byOrdinal.find((pod) => !pod.healthy && !pod.finished);
-  if (obstacle === undefined) return `its ${controller.kind} creates no more pods`;
-  if (obstacle.terminating) return `its ${controller.kind} waits for ${obstacle.id}, which never finishes terminating`;
-  return `its ${controller.kind} waits for ${obstacle.id} to be Ready: ${whyNotReady(session, obstacle)}`;
+  if (obstacle === undefined) return `its ${controller.type.kind} creates no more pods`;
+  if (obstacle.terminating)
+    return `its ${controller.type.kind} waits for ${obstacle.id}, which never finishes terminating`;
+  return `its ${controller.type.kind} waits for ${obstacle.id} to be Ready: ${whyNotReady(session, obstacle)}`;
 }
 
 /** Whether the controller is short of a pod that it wants, or was, until it failed for good. */
 export function owesPod(controller: Controller): boolean {
   if (!controller.replacesPods) return false;
-  return controller.kind === 'Job' || controller.activePods < controller.replicas || controller.refusal !== null;
+  return controller.type.runsToCompletion || controller.activePods < controller.replicas || controller.refusal !== null;
 }
 
 /** What takes the place of a pod that was disrupted; null where nothing is to. */

@@ -17,14 +17,15 @@ export class Scenarios {
     const freeSlots = (node: ClusterNode): number => nodes.resources.slots.allocatable.at(node) - node.pods.length;
     this.unreliable = nodes.all.filter((node) => !node.alive || freeAddresses(node) < freeSlots(node));
     // A ReplicaSet that shrinks picks its victims by where its pods are.
-    const unsteady = workloads.all.filter(({ isDeployment, controllers, current, replicas }) =>
+    const unsteady = workloads.all.filter(({ type, controllers, current, replicas }) =>
       controllers.some(
-        (set) => set.pods.size > set.replicas || (isDeployment && set.replicas !== (set === current ? replicas : 0)),
+        (set) =>
+          set.pods.size > set.replicas || (type.hasReplicaSets && set.replicas !== (set === current ? replicas : 0)),
       ),
     );
     this.mayBeRollingOut = new Set(
       unsteady
-        .filter(({ current }) => current?.kind === 'ReplicaSet')
+        .filter(({ current }) => current?.type.shrinksByPlace)
         .flatMap(({ pods }) => pods.flatMap(({ node }) => node ?? [])),
     );
   }

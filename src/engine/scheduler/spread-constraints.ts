@@ -43,11 +43,9 @@ export function spreadConstraints(
   return isEmptySelector(labelSelector) ? [] : constraints.map((constraint) => ({ ...constraint, labelSelector }));
 }
 
-const SPREADING_CONTROLLERS = new Set(['ReplicaSet', 'ReplicationController', 'StatefulSet']);
-
 /** The selectors of the pod's Services and of its controller, ANDed. */
 function defaultSelector({ shape, controller }: Pod, cluster: Cluster): LabelSelector {
-  let selector = (controller.exists && SPREADING_CONTROLLERS.has(controller.kind) ? controller.selector : null) ?? {};
+  let selector = (controller.exists && controller.type.spreadsByDefault ? controller.selector : null) ?? {};
   for (const { spec } of cluster.objects.list('Service', shape.namespace)) {
     if (spec?.selector && hasLabels(shape.labels, spec.selector)) {
       selector = { ...selector, matchLabels: { ...spec.selector, ...selector.matchLabels } };

@@ -63,12 +63,12 @@ function warnAboutVolumes(session: Session): void {
 
 /** Warns where a new pod is a copy of an old one, for want of a template. */
 export function warnAboutCopying(session: Session, { controller, workload }: Pod): void {
-  const { kind } = controller;
-  if (kind === 'Operator') {
+  const { listedAs, replacesPods } = controller.type;
+  if (listedAs === null) {
     const message = "Its operator is not modelled. Its pods are replaced at once, like a ReplicaSet's, by copies.";
     session.warnings.add('OPERATOR_NOT_MODELLED', describeWorkload(workload.ref), message);
-  } else if (kind !== 'None') {
-    warnIfUnknown(session, kind, 'owner references are trusted, and new pods are copies of running ones');
+  } else if (replacesPods) {
+    warnIfUnknown(session, listedAs, 'owner references are trusted, and new pods are copies of running ones');
   }
 }
 

@@ -20,8 +20,8 @@ export interface PodOrder {
 }
 
 /** The next name for a pod whose name Kubernetes would draw at random. */
-export function generatedName({ kind, name, workload }: Controller): string {
-  return kind === 'None' ? name : `${workload.ref.name}-new-${workload.created + 1}`;
+export function generatedName({ type, name, workload }: Controller): string {
+  return type.replacesPods ? `${workload.ref.name}-new-${workload.created + 1}` : name;
 }
 
 /** The shape that the order's pod would have, or the API server's refusal. */

@@ -1,15 +1,22 @@
 import type { AssumedTiming, Timing } from '../contract/question.js';
 import { getOrCreate } from '../base/collections.js';
+import type { Cluster } from '../model/cluster.js';
 import type { Pod } from '../model/pod.js';
+import type { Warnings } from '../model/warnings.js';
 import { isTarget } from '../model/workload-table.js';
 import { byWorkload, describeWorkload, type Workload } from '../model/workload.js';
-import type { Session } from './session.js';
 
 /** For a workload that has no running pod to learn from. */
 const DEFAULT_STARTUP_SECONDS = 10;
 
+interface TimedQuestion {
+  readonly cluster: Cluster;
+  readonly warnings: Warnings;
+  readonly options: { readonly timing?: Timing };
+}
+
 /** An entry that names no workload is nearly always a typing mistake, and would be passed over in silence. */
-export function warnAboutUnusedTiming({ cluster, warnings, options }: Session): void {
+export function warnAboutUnusedTiming({ cluster, warnings, options }: TimedQuestion): void {
   for (const { workload: target } of options.timing?.workloads ?? []) {
     if (cluster.workloads.inNamespace(target.namespace).some(({ ref }) => isTarget(target, ref))) continue;
     const subject = describeWorkload({ ...target, group: '' });

@@ -23,7 +23,7 @@ export class Vacancies {
   private fill(pod: Pod): void {
     const open = this.open.get(pod.workload);
     if (open === undefined) return;
-    const keepsNames = pod.controller.kind === 'StatefulSet';
+    const { keepsNames } = pod.controller.type;
     const index = open.findIndex((old) => (keepsNames ? old.name === pod.name : old.pinnedTo === pod.pinnedTo));
     const [old] = index < 0 ? [] : open.splice(index, 1);
     if (old) this.events.podReplaced.emit(old, pod);

@@ -11,7 +11,7 @@ export function nodeNameOf({ node, notes }: Pod): string | null {
 }
 
 /** Null where the workload has no such number, or the snapshot does not show it. */
-export function wantedBy({ object, current }: Workload): number | null {
-  if (object === null) return current?.kind === 'None' ? 1 : null;
-  return object.kind === 'DaemonSet' ? null : wantedReplicas(object);
+export function wantedBy({ type, object, current }: Workload): number | null {
+  if (object === null) return current?.type.replacesPods === false ? 1 : null;
+  return type.perNode ? null : wantedReplicas(object);
 }

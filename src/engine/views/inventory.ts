@@ -79,7 +79,7 @@ const held =
 
 /** A pod that has no controller is its own workload. */
 function labelsOf({ object, current, pods }: Workload): Labels {
-  return (current?.kind === 'None' ? pods[0]?.shape.labels : object?.metadata.labels) ?? NO_LABELS;
+  return (current?.type.replacesPods === false ? pods[0]?.shape.labels : object?.metadata.labels) ?? NO_LABELS;
 }
 
 export const WORKLOAD_VIEWER: Viewer<Workload, WorkloadView> = {

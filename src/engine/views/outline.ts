@@ -1,5 +1,6 @@
 import type { WorkloadRef } from '../contract/common.js';
 import type { SnapshotFacts } from '../inputs.js';
+import { kindOf } from '../model/workload-kinds/index.js';
 import { isReady, wantedBy } from './facts.js';
 import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
@@ -60,10 +61,9 @@ function nodeFields(cluster: Cluster, node: ClusterNode): Fields {
   });
 }
 
-function revisionOf({ object, current, isDeployment }: Workload): string | undefined {
-  if (object?.kind === 'StatefulSet') return object.status?.updateRevision;
-  if (object?.kind === 'DaemonSet') return object.metadata.generation?.toString();
-  return isDeployment ? current?.name : undefined;
+function revisionOf({ type, object, current }: Workload): string | undefined {
+  if (type.hasReplicaSets) return current?.name;
+  return object ? kindOf(object).revisionOf?.(object) : undefined;
 }
 
 function workloadFields(workload: Workload): Fields | null {

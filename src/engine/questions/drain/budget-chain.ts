@@ -5,11 +5,11 @@ import { budgetId, budgetsCovering, podsUnder } from '../../model/budgets.js';
 import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import type { Controller, Workload } from '../../model/workload.js';
+import { nextOrder } from '../../simulation/controllers/index.js';
 import type { EvictionRejection } from '../../simulation/eviction-api.js';
 import { shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import type { Simulation } from '../../simulation/simulation.js';
-import { nextOrder } from '../fit/probe.js';
 import { whyNotCreated, whyNotReady } from '../replacements.js';
 import type { Finding } from './obstacles.js';
 
@@ -23,7 +23,7 @@ function owedBy({ replacesPods, replicas, pods }: Controller): number {
 
 /** How many more pods the workload has once it is whole; fewer during a rollout's surge. */
 function shortfallOf(workload: Workload): number {
-  if (workload.isDeployment && workload.current?.exists) return workload.replicas - activeIn(workload.pods);
+  if (workload.type.hasReplicaSets && workload.current?.exists) return workload.replicas - activeIn(workload.pods);
   return workload.controllers.reduce((sum, controller) => sum + owedBy(controller), 0);
 }
 

@@ -1,6 +1,7 @@
+import { scaled } from '../../base/int-or-percent.js';
 import type { Fix } from '../../contract/common.js';
 import type { PodDisruptionBudget, Requirement } from '../../kubernetes/index.js';
-import { budgetId, budgetsCovering, budgetStatus, podsUnder, scaled } from '../../model/budgets.js';
+import { budgetId, budgetsCovering, budgetStatus, podsUnder } from '../../model/budgets.js';
 import type { Cluster } from '../../model/cluster.js';
 import { countOf } from '../../base/collections.js';
 import { labelOf } from '../../kubernetes/labels.js';
@@ -17,7 +18,7 @@ const MOST_EXTRA_REPLICAS = 3;
 export function moreReplicas(cluster: Cluster, budget: PodDisruptionBudget, { workload }: Pod): Fix[] {
   const minAvailable = budget.spec?.minAvailable;
   // Under `maxUnavailable` each new replica is one more that the budget wants.
-  if (minAvailable === undefined || !canScale(workload) || workload.current?.kind === 'Job') return [];
+  if (minAvailable === undefined || !canScale(workload) || workload.type.runsToCompletion) return [];
   const { currentHealthy, expectedPods } = budgetStatus(cluster, budget);
   for (let extra = 1; extra <= MOST_EXTRA_REPLICAS; extra++) {
     if (currentHealthy + extra <= scaled(minAvailable, expectedPods + extra, Math.ceil)) continue;

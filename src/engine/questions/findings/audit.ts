@@ -43,8 +43,7 @@ export type PlacedPod = Pod & { readonly node: ClusterNode };
 
 /** The replicas that a scheduler has placed, and would have to place again. */
 export function placedPods({ pods }: Workload): PlacedPod[] {
-  const isPlaced = (pod: Pod): pod is PlacedPod =>
-    pod.active && pod.node !== null && pod.controller.kind !== 'DaemonSet' && pod.notes?.mirror !== true;
+  const isPlaced = (pod: Pod): pod is PlacedPod => pod.active && pod.node !== null && !pod.belongsToNode;
   return pods.filter(isPlaced).sort(byPodId);
 }
 

@@ -55,7 +55,7 @@ export const closedBudgets: Audit = (session, { namespace }) => {
     if (status.disruptionsAllowed > 0) return [];
     // A drain leaves DaemonSet pods alone, so a budget that has only those blocks nothing.
     const evictable = podsUnder(cluster, budget).filter(
-      (pod) => pod.active && pod.bound && pod.controller.kind !== 'DaemonSet',
+      (pod) => pod.active && pod.bound && !pod.controller.type.perNode,
     );
     const pod = firstBy(evictable, byPodId);
     if (pod === undefined) return [];

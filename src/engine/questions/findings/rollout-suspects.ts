@@ -1,21 +1,17 @@
 import { chargePod } from '../../admission/resource-quota.js';
-import type { ObjectOf } from '../../kubernetes/index.js';
-import { scaled } from '../../model/budgets.js';
 import { countOf } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import type { Workload } from '../../model/workload.js';
+import { updateRulesOf } from '../../model/workload-kinds/index.js';
+import { wantedReplicas, type Workload, type WorkloadObject } from '../../model/workload.js';
 import { HOSTNAME_LABEL } from '../../providers/index.js';
 import { Cycle } from '../../scheduler/cycle.js';
 import { NodeTrial } from '../../scheduler/node-trial.js';
-import { rollingLimits } from '../../simulation/controllers/deployment.js';
+import { nextOrder } from '../../simulation/controllers/index.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
 import { buildPod, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
-import { nextOrder } from '../fit/probe.js';
 import { type PlacedPod, placedPods } from './audit.js';
-
-export type Rollable = ObjectOf<'Deployment' | 'StatefulSet' | 'DaemonSet'>;
 
 const SPREAD = 'PodTopologySpread';
 
@@ -50,12 +46,8 @@ function hasSpareNodes(cycle: Cycle, wanted: number, key?: string): boolean {
 }
 
 /** Whether the rollout may stop an old pod before a new one is Ready. */
-export function stopsOldPodsFirst(object: Rollable): boolean {
-  if (object.kind === 'StatefulSet') return true;
-  if (object.kind === 'DaemonSet')
-    return scaled(object.spec.updateStrategy?.rollingUpdate?.maxSurge ?? 0, 100, Math.ceil) === 0;
-  const { strategy, replicas = 1 } = object.spec;
-  return strategy?.type === 'Recreate' || rollingLimits(strategy, replicas).unavailable > 0;
+export function stopsOldPodsFirst(object: WorkloadObject): boolean {
+  return updateRulesOf(object)?.stopsOldPodsFirst ?? true;
 }
 
 /**
@@ -63,16 +55,16 @@ export function stopsOldPodsFirst(object: Rollable): boolean {
  * old pod leaves room that a new one can use or a spare node stands in for it, and the first new pod has room too. The
  * caller must revert.
  */
-export function mayStall(session: Session, workload: Workload, object: Rollable): boolean {
+export function mayStall(session: Session, workload: Workload, object: WorkloadObject): boolean {
   const order = workload.current && nextOrder(session.cluster, workload.current);
   if (!order || workload.pods.some((pod) => pod.active && !pod.ready)) return true;
   const shape = shapeFor(session, order);
   if (typeof shape === 'string' || chargePod(session.cluster, shape) !== null) return true;
-  if (object.kind === 'DaemonSet') return !stopsOldPodsFirst(object);
+  if (workload.type.perNode) return !stopsOldPodsFirst(object);
 
   const pods = placedPods(workload);
-  if (pods.length < (object.spec.replicas ?? 1)) return true;
-  if (object.kind === 'StatefulSet') return !pods.every((pod) => takesThePlaceOf(unscoredCycle(session, pod), pod));
+  if (pods.length < wantedReplicas(object)) return true;
+  if (workload.type.keepsNames) return !pods.every((pod) => takesThePlaceOf(unscoredCycle(session, pod), pod));
 
   const probe = buildPod(session, order);
   if (typeof probe === 'string') return true;

@@ -1,25 +1,27 @@
-import type { Workload } from '../../model/workload.js';
+import { DEPLOYMENT } from '../../model/workload-kinds/deployment.js';
+import { kindOf, updateRulesOf } from '../../model/workload-kinds/index.js';
+import { asKind } from '../../model/workload-kinds/workload-kind.js';
+import type { Workload, WorkloadObject } from '../../model/workload.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { applyWorkload, replicasOf, startApplied } from '../../simulation/apply-workload.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { whyIncomplete } from '../fit/rollout.js';
 import { aboutWorkload, addNodeLike, type Audit, type Observation, placedPods } from './audit.js';
-import { mayStall, type Rollable, stopsOldPodsFirst } from './rollout-suspects.js';
+import { mayStall, stopsOldPodsFirst } from './rollout-suspects.js';
 
 const MOST_SIMULATED = 300;
 
-function rollableOf(workload: Workload): Rollable | null {
-  const { object } = workload;
-  if (object?.kind === 'DaemonSet') return object;
-  if (object?.kind !== 'Deployment' && object?.kind !== 'StatefulSet') return null;
+function rollableOf(workload: Workload): WorkloadObject | null {
+  const { object, type } = workload;
+  if (object === null || updateRulesOf(object)?.paused !== false) return null;
+  if (type.perNode) return object;
   const replicas = replicasOf(workload);
-  if (replicas === 0 || (object.kind === 'Deployment' && object.spec.paused === true)) return null;
-  return { ...object, spec: { ...object.spec, replicas } };
+  return replicas === 0 ? null : (kindOf(object).withReplicas?.(object, replicas) ?? object);
 }
 
 /** Why `kubectl rollout restart` would never finish; null if it would. */
-function whyItStalls(session: Session, object: Rollable): string | null {
+function whyItStalls(session: Session, object: WorkloadObject): string | null {
   return session.trial((trial) => {
     const applied = applyWorkload(trial, object, true);
     const simulation = new Simulation(trial);
@@ -29,8 +31,9 @@ function whyItStalls(session: Session, object: Rollable): string | null {
   });
 }
 
-function adviceFor(session: Session, object: Rollable): string {
-  if (object.kind !== 'Deployment' || stopsOldPodsFirst(object)) return '';
+function adviceFor(session: Session, rollable: WorkloadObject): string {
+  const object = asKind(rollable, DEPLOYMENT);
+  if (object === undefined || stopsOldPodsFirst(object)) return '';
   const rollingUpdate = { ...object.spec.strategy?.rollingUpdate, maxUnavailable: 1 };
   const looser = { ...object, spec: { ...object.spec, strategy: { rollingUpdate } } };
   return whyItStalls(session, looser) === null ? ' (with maxUnavailable: 1 it would not)' : '';

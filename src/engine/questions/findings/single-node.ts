@@ -64,7 +64,7 @@ export const singleEligibleNode: Audit = (session, { workloads }) =>
 
 export const replicasOnOneNode: Audit = ({ cluster }, { workloads }) =>
   workloads.flatMap((workload): Observation[] => {
-    const pods = placedPods(workload).filter(({ controller }) => controller.kind !== 'Job');
+    const pods = placedPods(workload).filter(({ controller }) => !controller.type.runsToCompletion);
     const [first] = pods;
     if (first === undefined || pods.length < 2 || cluster.nodes.all.length < 2) return [];
     if (pods.some(({ node }) => node !== first.node)) return [];

@@ -22,7 +22,7 @@ function failureOf({ applied, simulation: { session }, order }: WorkloadRun): Fa
   const { workload, controller } = applied;
   const refused = controller.refusal !== null && order ? shapeFor(session, order) : null;
   return {
-    pods: (workload.isDeployment ? workload.pods : [...controller.pods]).filter((pod) => pod.active),
+    pods: (workload.type.hasReplicaSets ? workload.pods : [...controller.pods]).filter((pod) => pod.active),
     survey: surveyOf(session, currentPods(applied)),
     refused: typeof refused === 'string' ? null : refused,
   };
@@ -32,7 +32,7 @@ function subjectOf(run: WorkloadRun, fits: boolean): Subject {
   const { object, applied, simulation } = run;
   const { workload, requested } = applied;
   // A DaemonSet that selects no node has all the pods that it wants, which is hardly what its author wants.
-  const fails = !fits || (object.kind === 'DaemonSet' && requested === 0);
+  const fails = !fits || (workload.type.perNode && requested === 0);
   const { spec } = templateOf(object);
   const failure = fails ? failureOf(run) : null;
   return { session: simulation.session, ref: workload.ref, object, spec, requested, failure };

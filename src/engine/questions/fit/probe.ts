@@ -1,29 +1,10 @@
 import type { InjectedContainer, NodeVerdict } from '../../contract/fit.js';
-import type { Cluster } from '../../model/cluster.js';
 import { Pod } from '../../model/pod.js';
 import { milli } from '../../base/quantity.js';
 import { allContainers, toApiUnits, toUnits } from '../../model/requests.js';
-import type { Controller } from '../../model/workload.js';
 import { nodeVerdicts } from '../../scheduler/verdicts.js';
-import { daemonTemplates } from '../../simulation/controllers/daemon-pods.js';
-import { firstOrdinal, ordinalOrder } from '../../simulation/controllers/stateful-set.js';
-import { buildPod, generatedName, type PodOrder } from '../../simulation/pod-factory.js';
+import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
-
-/** The order for the controller's next pod. A DaemonSet's is for no node in particular. */
-export function nextOrder(cluster: Cluster, controller: Controller): PodOrder | null {
-  if (controller.kind === 'StatefulSet') {
-    const names = new Set([...controller.pods].map(({ name }) => name));
-    const start = firstOrdinal(controller);
-    let ordinal = start;
-    while (ordinal < start + controller.replicas - 1 && names.has(`${controller.name}-${ordinal}`)) ordinal++;
-    return ordinalOrder(cluster, controller, ordinal);
-  }
-  const { template, sample } = controller;
-  const source =
-    template && controller.kind === 'DaemonSet' ? daemonTemplates(template).eligibility : (template ?? sample);
-  return source && { controller, name: generatedName(controller), source };
-}
 
 /** Shows `look` the pod that an order would give, or the API server's refusal, and leaves nothing behind. */
 export function withProbe<T>(session: Session, order: PodOrder, look: (pod: Pod | string) => T): T {

@@ -1,9 +1,9 @@
 import type { Rollout } from '../../contract/fit.js';
 import type { Pod } from '../../model/pod.js';
+import { updateRulesOf } from '../../model/workload-kinds/index.js';
 import { describeWorkload } from '../../model/workload.js';
 import type { AppliedWorkload } from '../../simulation/apply-workload.js';
-import { shouldRunOn } from '../../simulation/controllers/daemon-pods.js';
-import { rollsOut } from '../../simulation/controllers/stateful-set.js';
+import { controllerFor } from '../../simulation/controllers/index.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { whyNotCreated, whyNotReady } from '../replacements.js';
 import { firstPending } from '../workload-outcome.js';
@@ -15,12 +15,7 @@ export function currentPods({ controller }: AppliedWorkload): Pod[] {
 
 /** An old pod that the controller is not meant to replace: below a partition, or under OnDelete. */
 function isHeldBack(pod: Pod): boolean {
-  const { object } = pod.controller;
-  if (!pod.outdated) return false;
-  if (object?.kind !== 'DaemonSet') return !rollsOut(pod);
-  return (
-    object.spec.updateStrategy?.type === 'OnDelete' || (pod.node !== null && !shouldRunOn(pod.controller, pod.node))
-  );
+  return pod.outdated && controllerFor(pod.controller.type).keepsOutdated?.(pod) === true;
 }
 
 /** Why the workload does not end up with all its replicas running in the manifest's version; null if it does. */
@@ -32,16 +27,16 @@ export function whyIncomplete({ session }: Simulation, applied: AppliedWorkload)
   if (stuck) return whyNotReady(session, stuck);
   if (controller.refusal !== null) return controller.refusal;
 
-  const owned = workload.isDeployment ? workload.pods : [...controller.pods];
+  const owned = workload.type.hasReplicaSets ? workload.pods : [...controller.pods];
   const old = owned.filter((pod) => pod.active && (pod.controller !== controller || pod.outdated));
   const heldBack = old.filter(isHeldBack).length;
   if (heldBack > 0) {
     const message = `${heldBack} pod(s) keep the old template: the update strategy does not replace them.`;
     session.warnings.add('PODS_NOT_UPDATED', describeWorkload(workload.ref), message, 'INFO');
   }
-  const isFinishedPod = controller.kind === 'None' && owned.some((pod) => pod.finished);
+  const isFinishedPod = !controller.type.replacesPods && owned.some((pod) => pod.finished);
   if (isFinishedPod || (current.length + heldBack >= requested && old.length === heldBack)) return null;
-  if (workload.object?.kind === 'Deployment' && workload.object.spec.paused) return 'the Deployment is paused';
+  if (workload.object && updateRulesOf(workload.object)?.paused) return `the ${workload.ref.kind} is paused`;
   const lingering = owned.find((pod) => pod.terminating);
   return lingering ? `${lingering.id} never finishes terminating` : whyNotCreated(session, controller);
 }

@@ -2,13 +2,14 @@ import type { FitAnswer, FitRequest, NodeVerdict, WorkloadFit } from '../../cont
 import { refOf, type WorkloadObject } from '../../model/workload.js';
 import { type AppliedWorkload, applyWorkload, startApplied } from '../../simulation/apply-workload.js';
 import { isUnmodelled } from '../../simulation/caveats.js';
+import { nextOrder } from '../../simulation/controllers/index.js';
 import { type PodOrder, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
 import { outcomeOf, preemptionsBy } from '../workload-outcome.js';
-import { injectedContainers, nextOrder, verdictsFor, withProbe } from './probe.js';
+import { injectedContainers, verdictsFor, withProbe } from './probe.js';
 import { currentPods, rolloutOf, whyIncomplete } from './rollout.js';
 
 export interface WorkloadRun {

@@ -1,9 +1,9 @@
-import type { UpdateStrategy } from '../../kubernetes/index.js';
 import { groupBy } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
+import { kindOf, updateRulesOf } from '../../model/workload-kinds/index.js';
+import type { StrategyEdit } from '../../model/workload-kinds/workload-kind.js';
 import { reasonsAgainst } from '../../scheduler/verdicts.js';
-import { rollingLimits } from '../../simulation/controllers/deployment.js';
-import { type Edit, patching } from '../fixes/edits.js';
+import { patching } from '../fixes/edits.js';
 import { type Ladder, only } from '../fixes/fix.js';
 import { moreNodesLike } from '../fixes/nodes.js';
 import type { Subject } from '../hints/subject.js';
@@ -42,40 +42,12 @@ function plainCause(subject: Subject, old: readonly Pod[]): string | null {
   const deadlock = 'The update strategy removes no more old pods until a new one is available, and';
   if (!survey) return refused ? `${deadlock} the API server refuses the new pod` : null;
   const obstacle = OLD_PODS[whyOldPodsBlock(subject, survey.pod, old) ?? ''];
-  const surges = subject.object.kind !== 'StatefulSet' && obstacle !== undefined;
+  const surges = !kindOf(subject.object).keepsNames && obstacle !== undefined;
   return surges ? `${deadlock} ${obstacle}` : 'A pod of the new version finds no node';
 }
 
-function editing(subject: Subject, description: string, ...edits: Edit[]): Ladder {
-  return only(patching(description, subject, edits));
-}
-
-function unavailability(subject: Subject, strategy: UpdateStrategy | undefined): Ladder[] {
-  const { unavailable } = rollingLimits(strategy, subject.requested);
-  if (strategy?.type === 'Recreate' || unavailable >= subject.requested) return [];
-  const effect =
-    subject.requested === 1 ? 'the only pod stops before its successor starts' : 'an old pod makes way first';
-  const description = `Set maxUnavailable: ${unavailable + 1}, so that ${effect}.`;
-  return [editing(subject, description, [['spec', 'strategy', 'rollingUpdate', 'maxUnavailable'], unavailable + 1])];
-}
-
-function strategyChanges(subject: Subject): Ladder[] {
-  const { object } = subject;
-  if (object.kind === 'Deployment') {
-    if (object.spec.paused) return [editing(subject, 'Resume the Deployment.', [['spec', 'paused'], false])];
-    return unavailability(subject, object.spec.strategy);
-  }
-  if (object.kind !== 'DaemonSet' || !object.spec.updateStrategy?.rollingUpdate?.maxSurge) return [];
-  const description = 'Set maxSurge: 0 and maxUnavailable: 1, so that the old pod makes way first.';
-  return [
-    editing(subject, description, [['spec', 'updateStrategy', 'rollingUpdate'], { maxSurge: 0, maxUnavailable: 1 }]),
-  ];
-}
-
-function recreation(subject: Subject): Ladder[] {
-  const description = 'Use the Recreate strategy; no pod serves between the old ones and the new.';
-  const edit: Edit = [['spec', 'strategy'], { type: 'Recreate' }];
-  return subject.object.kind === 'Deployment' ? [editing(subject, description, edit)] : [];
+function editing(subject: Subject, edit: StrategyEdit | null | undefined): Ladder[] {
+  return edit ? [only(patching(edit.description, subject, [[edit.path, edit.value]]))] : [];
 }
 
 /** Copies of a node that the pod may use, and that runs one of its kind if any does. */
@@ -101,9 +73,10 @@ export function stuckRollout(subject: Subject, current: readonly Pod[], cause: s
     };
   }
   const plain = plainCause(subject, old);
+  const rules = updateRulesOf(subject.object);
   return {
     cause: plain === null ? cause : `${plain}: ${cause}`,
-    strategies: old.length > 0 ? strategyChanges(subject) : [],
-    lastResorts: [...moreNodes(subject), ...(old.length > 0 ? recreation(subject) : [])],
+    strategies: old.length > 0 ? editing(subject, rules?.easing) : [],
+    lastResorts: [...moreNodes(subject), ...(old.length > 0 ? editing(subject, rules?.lastResort) : [])],
   };
 }

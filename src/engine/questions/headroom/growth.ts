@@ -4,7 +4,7 @@ import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
 import { chargePod } from '../../admission/resource-quota.js';
 import { refusalMessage } from '../../admission/step.js';
-import { firstOrdinal, ordinalOrder } from '../../simulation/controllers/stateful-set.js';
+import { controllerFor } from '../../simulation/controllers/index.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
 import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
@@ -25,11 +25,11 @@ const CHECKPOINT_EVERY = 256;
 export function* furtherOrders(cluster: Cluster, controller: Controller): Generator<PodOrder, undefined> {
   const names = new Set([...controller.pods].map(({ name }) => name));
   const source = controller.template ?? controller.sample;
-  for (let number = firstOrdinal(controller); ; number++) {
-    const order =
-      controller.kind === 'StatefulSet'
-        ? ordinalOrder(cluster, controller, number)
-        : source && { controller, source, name: `${controller.workload.ref.name}-new-${number + 1}` };
+  const { numberedOrder } = controllerFor(controller.type);
+  for (let number = 0; ; number++) {
+    const order = numberedOrder
+      ? numberedOrder(cluster, controller, number)
+      : source && { controller, source, name: `${controller.workload.ref.name}-new-${number + 1}` };
     if (order === null) return;
     if (!names.has(order.name)) yield order;
   }

@@ -2,6 +2,7 @@ import type { AutoscalerHeadroom, HeadroomAnswer, HeadroomRequest, WorkloadHeadr
 import { InputError } from '../../base/input-error.js';
 import { compareText, countOf } from '../../base/collections.js';
 import { warnIfUnknown } from '../../model/warnings.js';
+import { kindOf } from '../../model/workload-kinds/index.js';
 import { type Controller, describeWorkload, refOf } from '../../model/workload.js';
 import { isServerless } from '../../providers/index.js';
 import { applyWorkload } from '../../simulation/apply-workload.js';
@@ -40,7 +41,7 @@ function sourcesOf(session: Session, request: HeadroomRequest): ((trial: Session
   if (target !== undefined && manifest === undefined) {
     if (request.patches?.length) throw InputError.at('INVALID_REQUEST', 'patches', 'Patches need a manifest');
     const { current, ref } = session.cluster.workloads.require(target, 'workload');
-    if (current !== null && current.kind !== 'DaemonSet') return [() => current];
+    if (current !== null && !current.type.perNode) return [() => current];
     throw InputError.at('INVALID_REQUEST', 'workload', `${describeWorkload(ref)} has no replicas to add to`);
   }
   if (manifest === undefined || target !== undefined) {
@@ -50,7 +51,7 @@ function sourcesOf(session: Session, request: HeadroomRequest): ((trial: Session
   if (workloads.length === 0)
     session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
   return workloads.flatMap((object) => {
-    if (object.kind !== 'DaemonSet') return (trial: Session) => applyWorkload(trial, object, false).controller;
+    if (!kindOf(object).perNode) return (trial: Session) => applyWorkload(trial, object, false).controller;
     const message = 'A DaemonSet has no replicas to add to, and is left out.';
     session.warnings.add('DAEMONSET_LEFT_OUT', describeWorkload(refOf(object)), message, 'INFO');
     return [];

@@ -2,6 +2,7 @@ import type { Fix } from '../../contract/common.js';
 import type { Container, PodSpec, Resources } from '../../kubernetes/index.js';
 import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
+import { kindOf } from '../../model/workload-kinds/index.js';
 import type { WorkloadObject } from '../../model/workload.js';
 import type { Session } from '../../simulation/session.js';
 import { type Edit, type Editable, patching, type Path } from '../fixes/edits.js';
@@ -41,14 +42,9 @@ export interface Suspicion {
 
 export type HintRule = (subject: Subject) => Suspicion[];
 
-export function specPathOf({ kind }: WorkloadObject): Path {
-  if (kind === 'Pod') return ['spec'];
-  return ['spec', ...(kind === 'CronJob' ? ['jobTemplate', 'spec'] : []), 'template', 'spec'];
-}
-
 /** A fix from edits whose paths start at the pod spec. */
 export function editingSpec(description: string, subject: Subject, edits: readonly Edit[]): Fix {
-  const base = specPathOf(subject.object);
+  const base = kindOf(subject.object).podSpecPath;
   return patching(
     description,
     subject,

@@ -30,7 +30,7 @@ export function attempt(session: Session, goal: Goal, additions: readonly AddNod
     );
     const added = nodes.indexed.slice(before);
     const failure = goal(trial);
-    const idle = added.filter(({ pods }) => pods.every(({ controller }) => controller.kind === 'DaemonSet'));
+    const idle = added.filter(({ pods }) => pods.every(({ controller }) => controller.type.perNode));
     const idleZones = new Set(idle.map(({ object }) => zoneOf(object)));
     return { count: added.length, zone, failure, idleZones, warnings: trial.warnings.list() };
   });

@@ -1,18 +1,57 @@
-import type { UpdateStrategy } from '../../kubernetes/index.js';
-import { scaled } from '../../model/budgets.js';
+import { scaled } from '../../base/int-or-percent.js';
+import type { DaemonSet, UpdateStrategy } from '../../kubernetes/index.js';
 import { byName, countOf, getOrCreate, groupBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
+import { DAEMON_SET } from '../../model/workload-kinds/daemon-set.js';
+import type { RollingLimits } from '../../model/workload-kinds/deployment.js';
+import { asKind } from '../../model/workload-kinds/workload-kind.js';
 import type { Controller } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
 import { generatedName } from '../pod-factory.js';
+import type { WorkloadController } from './controller.js';
 import { daemonTemplates, mayStayOn, shouldRunOn } from './daemon-pods.js';
-import type { RollingLimits } from './deployment.js';
+import { writeRevision } from './writing.js';
 
 const isUp = (pod: Pod): boolean => pod.available && pod.healthy;
 
+const strategyOf = ({ object }: Controller): UpdateStrategy | undefined =>
+  asKind(object, DAEMON_SET)?.spec.updateStrategy;
+
+/** Mirrors pkg/controller/daemon/: daemon_controller.go and update.go. */
+export const daemonSets: WorkloadController<DaemonSet> = {
+  manages: [DAEMON_SET],
+  start(plane) {
+    const running = new Map<Controller, DaemonSetController>();
+    const of = (controller: Controller): DaemonSetController =>
+      getOrCreate(running, controller, () => new DaemonSetController(plane, controller));
+    const { nodeAdded, nodeRemoved, nodeRelabelled, nodeTainted } = plane.events;
+    for (const signal of [nodeAdded, nodeRemoved, nodeRelabelled, nodeTainted]) {
+      signal.on((node: ClusterNode) => {
+        for (const controller of plane.cluster.workloads.daemonSets) {
+          of(controller).nodeChanged(node);
+          plane.syncSoon(controller.workload);
+        }
+      });
+    }
+    return {
+      sync: (controller) => of(controller).sync(),
+      specChanged: (controller) => of(controller).specChanged(),
+      podChanged: (pod) => of(pod.controller).podChanged(pod),
+    };
+  },
+  write: writeRevision,
+  wantedPods: ({ nodes }, controller) => countOf(nodes.all, (node) => shouldRunOn(controller, node)),
+  nextOrder(_cluster, controller) {
+    const source = controller.template ? daemonTemplates(controller.template).eligibility : controller.sample;
+    return source && { controller, name: generatedName(controller), source };
+  },
+  keepsOutdated: ({ controller, node }) =>
+    strategyOf(controller)?.type === 'OnDelete' || (node !== null && !shouldRunOn(controller, node)),
+};
+
 /** Keeps one pod on every eligible node. It looks only at nodes on which something has changed. */
-export class DaemonSetController {
+class DaemonSetController {
   /** Pods that had no node when they were last seen, by the node that they are meant for. */
   private readonly unbound: Map<string | null, Pod[]>;
   private dirty = new Set<ClusterNode>();
@@ -33,8 +72,7 @@ export class DaemonSetController {
   specChanged(): void {
     const { all } = this.plane.cluster.nodes;
     this.dirty = new Set(all);
-    const strategy =
-      this.controller.object?.kind === 'DaemonSet' ? this.controller.object.spec.updateStrategy : undefined;
+    const strategy = strategyOf(this.controller);
     if (strategy?.type === 'OnDelete') return;
     this.limits = limitsOf(
       strategy,

@@ -1,34 +1,58 @@
-import type { UpdateStrategy } from '../../kubernetes/index.js';
-import { scaled } from '../../model/budgets.js';
+import type { Deployment, PodTemplate } from '../../kubernetes/index.js';
+import { TEMPLATE_HASH } from '../../kubernetes/labels.js';
 import { countOf } from '../../base/collections.js';
-import type { Controller, Workload } from '../../model/workload.js';
+import type { Cluster } from '../../model/cluster.js';
+import { changedFields } from '../../model/template-diff.js';
+import { DEPLOYMENT, type RollingLimits, rollingLimits } from '../../model/workload-kinds/deployment.js';
+import { REPLICA_SET } from '../../model/workload-kinds/replica-set.js';
+import { asKind } from '../../model/workload-kinds/workload-kind.js';
+import { type Controller, wantedReplicas, withLabels, type Workload } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
-import { syncReplicaSet } from './replica-set.js';
+import type { WorkloadController } from './controller.js';
+import { writeScale } from './writing.js';
 
-export interface RollingLimits {
-  readonly surge: number;
-  readonly unavailable: number;
-}
+/** Mirrors pkg/controller/deployment/: sync.go, rolling.go and recreate.go. */
+export const deployments: WorkloadController<Deployment> = {
+  manages: [DEPLOYMENT],
+  start: (plane) => ({ syncWorkload: (workload) => syncDeployment(plane, workload) }),
+  write: writeDeployment,
+};
 
-/** Surge rounds up and unavailability down. If both come to nothing, one pod may be unavailable. */
-export function rollingLimits(strategy: UpdateStrategy | undefined, replicas: number): RollingLimits {
-  const { maxSurge = '25%', maxUnavailable = '25%' } = strategy?.rollingUpdate ?? {};
-  const [surge, unavailable] = [scaled(maxSurge, replicas, Math.ceil), scaled(maxUnavailable, replicas, Math.floor)];
-  return { surge, unavailable: Math.min(replicas, surge + unavailable === 0 ? 1 : unavailable) };
+/** A template that it has had before brings that ReplicaSet back. */
+function writeDeployment(cluster: Cluster, workload: Workload, object: Deployment, isNewVersion: boolean): Controller {
+  const { template, selector } = object.spec;
+  if (workload.controllers.some((set) => set.replicas > 0)) writeScale(cluster, workload, wantedReplicas(object));
+  cluster.journal.set(workload, 'replicas', wantedReplicas(object));
+  if (!isNewVersion && workload.current?.exists) return workload.current;
+
+  const isSame = (other: PodTemplate | null): boolean => other !== null && changedFields(other, template).length === 0;
+  const earlier = workload.controllers.find(
+    (set) => set !== workload.current && set.replicas === 0 && set.exists && isSame(set.template),
+  );
+  if (earlier && !isSame(workload.current?.template ?? null)) {
+    cluster.journal.set(workload, 'current', earlier);
+    return earlier;
+  }
+  const hash = { [TEMPLATE_HASH]: `next-${cluster.nextSerial()}` };
+  const set = cluster.workloads.addController(workload, REPLICA_SET, `${workload.ref.name}-next`);
+  set.template = withLabels(template, hash);
+  set.selector = { ...selector, matchLabels: { ...selector?.matchLabels, ...hash } };
+  return set;
 }
 
 const availableIn = ({ pods }: Controller): number => countOf(pods, (pod) => pod.available && pod.healthy);
 
 /** Takes the rollout one step further. The pods that this creates or deletes bring on the next sync. */
-export function syncDeployment(plane: ControlPlane, workload: Workload): void {
-  const { object, current, replicas } = workload;
+function syncDeployment(plane: ControlPlane, workload: Workload): void {
+  const { current, replicas } = workload;
+  const object = asKind(workload.object, DEPLOYMENT);
   const resize = (set: Controller, size: number): void => {
     if (size === set.replicas) return;
     plane.cluster.journal.set(set, 'replicas', size);
     plane.syncSoon(workload);
   };
   const sets = workload.controllers.filter((set) => set.exists);
-  if (current && object?.kind === 'Deployment' && object.spec.paused !== true) {
+  if (current && object && object.spec.paused !== true) {
     const old = sets.filter((set) => set !== current);
     const { strategy } = object.spec;
     if (strategy?.type === 'Recreate') {
@@ -40,9 +64,12 @@ export function syncDeployment(plane: ControlPlane, workload: Workload): void {
       roll(current, old, replicas, rollingLimits(strategy, replicas), resize);
     }
   }
-  for (const set of sets) syncReplicaSet(plane, set);
 }
 
+/**
+ * Grows the new set as far as the surge allows, or else shrinks the old ones as far as availability does. With 4
+ * replicas, a surge of 1 and 1 unavailable, old/new goes 4/0, 4/1, 3/1, 3/2, and waits there for a new pod to be available.
+ */
 function roll(
   current: Controller,
   old: readonly Controller[],

@@ -1,11 +1,16 @@
-import type { JobSpec } from '../../kubernetes/index.js';
+import type { CronJob, Job, JobSpec } from '../../kubernetes/index.js';
 import { countOf } from '../../base/collections.js';
+import type { Cluster } from '../../model/cluster.js';
 import { byPodId, type Pod } from '../../model/pod.js';
+import { CRON_JOB, JOB, nextRunOf } from '../../model/workload-kinds/job.js';
+import { asKind } from '../../model/workload-kinds/workload-kind.js';
 import { type Controller, describeWorkload } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
 import { Phase } from '../event-queue.js';
 import type { Deleter } from '../events.js';
+import type { WorkloadController } from './controller.js';
 import { createReplicas } from './replica-set.js';
+import { ownController, writeObject } from './writing.js';
 
 const DEFAULT_BACKOFF_LIMIT = 6;
 /** The exit codes of a container that SIGKILL or SIGTERM ends. */
@@ -13,7 +18,36 @@ const SIGNALLED = [137, 143];
 const FIRST_DELAY = 10_000;
 const LONGEST_DELAY = 600_000;
 
-const specOf = ({ object }: Controller): Partial<JobSpec> => (object?.kind === 'Job' ? object.spec : {});
+const specOf = ({ object }: Controller): Partial<JobSpec> => asKind(object, JOB)?.spec ?? {};
+
+function writeJob(cluster: Cluster, controller: Controller, job: Job, isNewVersion: boolean): Controller {
+  const labels = { 'job-name': controller.name, 'batch.kubernetes.io/job-name': controller.name };
+  return writeObject(cluster, controller, job, isNewVersion ? labels : null);
+}
+
+/** Mirrors pkg/controller/job/: job_controller.go, backoff_utils.go and pod_failure_policy.go. */
+export const jobs: WorkloadController<Job> = {
+  manages: [JOB],
+  start(plane) {
+    const running = new JobController(plane);
+    plane.events.podDeleting.on((pod, deleter, disrupted) => {
+      if (disrupted && pod.controller.type === JOB) running.podDisrupted(pod, deleter);
+    });
+    return running;
+  },
+  write: (cluster, workload, job, isNewVersion) =>
+    writeJob(cluster, ownController(cluster, workload), job, isNewVersion),
+};
+
+/** An applied CronJob is asked about as its next run. Mirrors getJobFromTemplate2 in pkg/controller/cronjob/utils.go. */
+export const cronJobs: WorkloadController<CronJob> = {
+  manages: [CRON_JOB],
+  start: () => ({}),
+  write(cluster, workload, cronJob) {
+    const run = cluster.workloads.addController(workload, JOB, `${workload.ref.name}-next`);
+    return writeJob(cluster, run, nextRunOf(cronJob), true);
+  },
+};
 
 function waitsForOldPods({ podReplacementPolicy, podFailurePolicy }: Partial<JobSpec>): boolean {
   return podReplacementPolicy === undefined ? podFailurePolicy !== undefined : podReplacementPolicy === 'Failed';
@@ -31,7 +65,7 @@ function actionFor({ podFailurePolicy }: Partial<JobSpec>, deleter: Deleter): st
 }
 
 /** A Job's pods are taken to run for longer than the plan. One that is disrupted counts as a failure. */
-export class JobController {
+class JobController {
   private readonly backoffs = new Map<Controller, { consecutive: number; until: number }>();
   /** Disrupted pods that count only once they have ended, and what their failure policy does then. */
   private readonly ending = new Map<Pod, string>();

@@ -1,11 +1,19 @@
 import { compareText, firstBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
+import { REPLICA_SET, REPLICATION_CONTROLLER } from '../../model/workload-kinds/replica-set.js';
 import type { Controller } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
 import { generatedName } from '../pod-factory.js';
+import type { WorkloadController } from './controller.js';
 
 const PHASE_ORDER = ['Pending', 'Unknown', 'Running'];
+
+/** Mirrors pkg/controller/replicaset/replica_set.go. */
+export const replicaSets: WorkloadController = {
+  manages: [REPLICA_SET, REPLICATION_CONTROLLER],
+  start: (plane) => ({ sync: (controller) => syncReplicaSet(plane, controller) }),
+};
 
 /** Creates pods until one is refused. With no template, each is a copy of the pod that it replaces. */
 export function createReplicas(plane: ControlPlane, controller: Controller, count: number): void {
@@ -17,7 +25,7 @@ export function createReplicas(plane: ControlPlane, controller: Controller, coun
 }
 
 /** Keeps the number of active pods at `replicas`. A terminating pod is not one, so its replacement runs beside it. */
-export function syncReplicaSet(plane: ControlPlane, controller: Controller): void {
+function syncReplicaSet(plane: ControlPlane, controller: Controller): void {
   const missing = controller.replicas - controller.activePods;
   if (missing > 0) {
     createReplicas(plane, controller, missing);
@@ -28,6 +36,7 @@ export function syncReplicaSet(plane: ControlPlane, controller: Controller): voi
   for (const pod of firstToDelete(controller, -missing, plane.clock.time)) plane.api.deletePod(pod, 'CONTROLLER');
 }
 
+/** Mirrors ActivePodsWithRanks in pkg/controller/controller_utils.go. */
 function firstToDelete({ pods, workload }: Controller, count: number, now: number): Pod[] {
   const crowding = new Map<ClusterNode | null, number>();
   for (const set of workload.controllers) {

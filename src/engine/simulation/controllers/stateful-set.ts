@@ -3,21 +3,40 @@ import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import type { Pod } from '../../model/pod.js';
+import { STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
+import { asKind } from '../../model/workload-kinds/workload-kind.js';
 import { type Controller, describeWorkload, withLabels } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
 import type { PodOrder } from '../pod-factory.js';
+import type { WorkloadController } from './controller.js';
+import { writeRevision } from './writing.js';
 
-const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined =>
-  object?.kind === 'StatefulSet' ? object.spec : undefined;
+const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined => asKind(object, STATEFUL_SET)?.spec;
 const ordinalOf = ({ name }: Pod): number => Number(name.slice(name.lastIndexOf('-') + 1));
 const isUp = (pod: Pod | undefined): boolean => pod !== undefined && pod.healthy && pod.available;
 
-export function firstOrdinal(controller: Controller): number {
+/** Mirrors pkg/controller/statefulset/stateful_set_control.go. */
+export const statefulSets: WorkloadController<StatefulSet> = {
+  manages: [STATEFUL_SET],
+  start: (plane) => ({ sync: (controller) => syncStatefulSet(plane, controller) }),
+  write: writeRevision,
+  nextOrder(cluster, controller) {
+    const names = new Set([...controller.pods].map(({ name }) => name));
+    const start = firstOrdinal(controller);
+    let ordinal = start;
+    while (ordinal < start + controller.replicas - 1 && names.has(`${controller.name}-${ordinal}`)) ordinal++;
+    return ordinalOrder(cluster, controller, ordinal);
+  },
+  numberedOrder: (cluster, controller, number) => ordinalOrder(cluster, controller, firstOrdinal(controller) + number),
+  keepsOutdated: (pod) => !rollsOut(pod),
+};
+
+function firstOrdinal(controller: Controller): number {
   return specOf(controller)?.ordinals?.start ?? 0;
 }
 
 /** Whether the controller itself brings this pod up to date. */
-export function rollsOut(pod: Pod): boolean {
+function rollsOut(pod: Pod): boolean {
   const strategy = specOf(pod.controller)?.updateStrategy;
   return (
     strategy?.type !== 'OnDelete' &&
@@ -57,12 +76,7 @@ function prepare(cluster: Cluster, controller: Controller, template: PodTemplate
 }
 
 /** The order for one ordinal's pod. `previous` is the pod that last had its name. */
-export function ordinalOrder(
-  cluster: Cluster,
-  controller: Controller,
-  ordinal: number,
-  previous?: Pod,
-): PodOrder | null {
+function ordinalOrder(cluster: Cluster, controller: Controller, ordinal: number, previous?: Pod): PodOrder | null {
   const name = `${controller.name}-${ordinal}`;
   const spec = specOf(controller);
   const isHeldBack = ordinal < firstOrdinal(controller) + (spec?.updateStrategy?.rollingUpdate?.partition ?? 0);
@@ -83,7 +97,7 @@ export function ordinalOrder(
 }
 
 /** A pod is made again only when its object is gone. Under OrderedReady, each step waits for all lower ordinals. */
-export function syncStatefulSet(plane: ControlPlane, controller: Controller): void {
+function syncStatefulSet(plane: ControlPlane, controller: Controller): void {
   const { api, cluster, vacancies } = plane;
   const inTurn = specOf(controller)?.podManagementPolicy !== 'Parallel';
   const start = firstOrdinal(controller);

@@ -2,17 +2,18 @@ import { withDefaultTolerations } from '../../admission/default-tolerations.js';
 import type { Toleration } from '../../kubernetes/index.js';
 import { toleratedSeconds } from '../../kubernetes/taints.js';
 import { byPodId, type Pod } from '../../model/pod.js';
-import type { ControlPlane } from '../control-plane.js';
 import { Phase, toMilliseconds } from '../event-queue.js';
+import type { ClusterController } from './controller.js';
 import { daemonTemplates } from './daemon-pods.js';
 
 /** A dump that was written by hand lacks the tolerations that every real pod is given. */
 function tolerationsOf({ shape, controller }: Pod): readonly Toleration[] | undefined {
-  if (controller.kind === 'DaemonSet') return daemonTemplates(shape.template).eligibility.spec.tolerations;
+  if (controller.type.perNode) return daemonTemplates(shape.template).eligibility.spec.tolerations;
   return withDefaultTolerations(shape.spec.tolerations);
 }
 
-export function watchTaints({ events, clock, api }: ControlPlane): void {
+/** Mirrors pkg/controller/tainteviction/taint_eviction.go. */
+export const taintEviction: ClusterController = ({ events, clock, api }) => {
   events.nodeTainted.on((node, added) => {
     if (!added.some(({ effect }) => effect === 'NoExecute')) return;
     for (const pod of node.pods.toSorted(byPodId)) {
@@ -23,4 +24,4 @@ export function watchTaints({ events, clock, api }: ControlPlane): void {
       });
     }
   });
-}
+};

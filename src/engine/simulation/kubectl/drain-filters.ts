@@ -2,6 +2,7 @@ import type { DrainFlags } from '../../contract/drain.js';
 import type { LabelSelector } from '../../kubernetes/index.js';
 import type { Pod } from '../../model/pod.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
+import { DAEMON_SET } from '../../model/workload-kinds/daemon-set.js';
 import type { ControlPlane } from '../control-plane.js';
 
 export interface DrainOptions extends DrainFlags {
@@ -38,10 +39,11 @@ const unselected: DrainFilter = (pod, { pods }) =>
 const overdue: DrainFilter = (pod, options, { clock }) =>
   isOverdue(pod, options, clock.time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;
 
+/** kubectl knows only Kubernetes' own DaemonSets, and evicts the pods of an operator's. */
 const daemonSet: DrainFilter = ({ controller, finished }, { ignoreDaemonSets, force }, { cluster }) => {
-  const isLookalike = !cluster.rules.checksDaemonSetGroup && controller.workload.ref.kind === 'DaemonSet';
-  if (finished || (controller.kind !== 'DaemonSet' && !isLookalike)) return null;
-  if (controller.kind !== 'DaemonSet' || !controller.exists) {
+  const isLookalike = !cluster.rules.checksDaemonSetGroup && controller.workload.ref.kind === DAEMON_SET.kind;
+  if (finished || (controller.type !== DAEMON_SET && !isLookalike)) return null;
+  if (controller.type !== DAEMON_SET || !controller.exists) {
     const reason = `cannot delete daemonsets.apps "${controller.name}" not found`;
     return force ? null : { action: 'REFUSE', code: 'DAEMONSET_MISSING', flag: 'force', reason };
   }
@@ -59,7 +61,7 @@ const localStorage: DrainFilter = ({ shape, finished }, { deleteEmptyDirData }) 
 };
 
 const unreplicated: DrainFilter = ({ controller, finished }, { force }) => {
-  if (force || finished || controller.kind !== 'None') return null;
+  if (force || finished || controller.type.replacesPods) return null;
   // kubectl does say it twice.
   const reason = 'cannot delete cannot delete Pods that declare no controller (use --force to override)';
   return { action: 'REFUSE', code: 'NO_CONTROLLER', flag: 'force', reason };
@@ -69,7 +71,7 @@ const FILTERS: readonly DrainFilter[] = [unselected, overdue, daemonSet, mirror,
 const EVICT: Sorting = { action: 'EVICT', reason: null };
 const DELETE: Sorting = { action: 'DELETE', reason: null };
 
-/** What kubectl does with a pod. The first filter to skip or refuse it decides. */
+/** What kubectl does with a pod. The first filter to skip or refuse it decides. Mirrors kubectl's pkg/drain/filters.go. */
 export function sortPod(pod: Pod, options: DrainOptions, plane: ControlPlane): Sorting {
   for (const filter of FILTERS) {
     const sorting = filter(pod, options, plane);

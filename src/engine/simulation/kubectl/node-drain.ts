@@ -1,6 +1,7 @@
 import type { DrainOutcome } from '../../contract/drain.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
+import { DAEMON_SET } from '../../model/workload-kinds/daemon-set.js';
 import type { ControlPlane } from '../control-plane.js';
 import { toMilliseconds } from '../event-queue.js';
 import type { Client } from './client.js';
@@ -33,7 +34,7 @@ export class NodeDrain {
     client.send('core', null, () => {
       const pods = podsOn(this.node);
       for (const pod of pods) sortings.set(pod, sortPod(pod, options, plane));
-      const lookUps = pods.filter((pod) => pod.controller.kind === 'DaemonSet' && !pod.finished);
+      const lookUps = pods.filter((pod) => pod.controller.type === DAEMON_SET && !pod.finished);
       client.sendInTurn('apps', lookUps, noop, () => this.removePods(onEnd));
     });
   }
