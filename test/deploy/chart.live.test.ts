@@ -2,20 +2,32 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { loadAll } from 'js-yaml';
+import { Config } from '../../src/server/platform/config.js';
 import { ControlPlane } from '../support/kubernetes/control-plane.js';
 import { programPath } from '../support/kubernetes/programs.js';
 import { until } from '../support/kubernetes/wait.js';
 
 const CHART = fileURLToPath(new URL('../../deploy/helm/stowage', import.meta.url));
 const IMAGE = 'image.repository=registry.example/stowage';
+const REQUIRED = [IMAGE, 'server.existingSecret=stowage'];
 
 let plane: ControlPlane;
 
-const install = (namespace: string, ...values: string[]) =>
+const helm = (verb: string, namespace: string, ...values: string[]) =>
   promisify(execFile)(programPath('helm'), [
-    ...['install', 'stowage', CHART, `--kubeconfig=${plane.kubeconfig}`, `--namespace=${namespace}`],
+    ...[verb, 'stowage', CHART, `--kubeconfig=${plane.kubeconfig}`, `--namespace=${namespace}`],
     ...['--create-namespace', `--set=${values.join()}`],
   ]);
+
+const install = (namespace: string, ...values: string[]) => helm('install', namespace, ...values);
+
+async function serverPodIn(namespace: string) {
+  const { stdout } = await plane.kubectl(['-n', namespace, 'get', 'deployment', 'stowage', '-o', 'json']);
+  const { containers, volumes } = JSON.parse(stdout).spec.template.spec;
+  const env = Object.fromEntries(containers[0].env.map(({ name, value }: Record<string, string>) => [name, value]));
+  return { env, volumes, mounts: containers[0].volumeMounts };
+}
 
 const podsIn = (namespace: string) => plane.api.list('Pod', { namespace });
 
@@ -52,6 +64,48 @@ test("the snapshot job's account may list pods, but neither read Secrets nor wri
   expect(await asJob('get', 'pods,nodes,poddisruptionbudgets', '-A')).toMatchObject({ code: 0, stderr: '' });
   expect((await asJob('get', 'secrets', '-n', 'tools')).stderr).toContain('secrets is forbidden');
   expect((await asJob('delete', 'deployment', 'stowage', '-n', 'tools')).stderr).toContain('is forbidden');
+});
+
+test('a new install thins new clusters, and goes on doing so after an upgrade', async () => {
+  await install('fresh', ...REQUIRED);
+  await helm('upgrade', 'fresh', ...REQUIRED, 'server.replicas=1');
+
+  const { env } = await serverPodIn('fresh');
+
+  expect(new Config(env).newClusterSettings.retention?.thinning).toHaveLength(3);
+});
+
+test('an upgrade starts no thinning unless it is asked to', async () => {
+  await install('old', ...REQUIRED, 'server.newClusters.thin=false');
+
+  await helm('upgrade', 'old', ...REQUIRED);
+  const { env: unasked } = await serverPodIn('old');
+  await helm('upgrade', 'old', ...REQUIRED, 'server.newClusters.thin=true');
+  const { env: asked } = await serverPodIn('old');
+
+  expect([unasked, asked].map((env) => 'STOWAGE_NEW_CLUSTER_RETENTION' in env)).toEqual([false, true]);
+});
+
+test("the database's CA is mounted where PGSSLROOTCERT points", async () => {
+  await install('private', ...REQUIRED, 'server.databaseCa.existingConfigMap=ca', 'server.databaseCa.key=root.pem');
+
+  const { env, volumes, mounts } = await serverPodIn('private');
+
+  expect(volumes[1]).toMatchObject({ name: mounts[1].name, configMap: { name: 'ca' } });
+  expect(env.PGSSLROOTCERT).toBe(`${mounts[1].mountPath}/root.pem`);
+});
+
+test("the ServiceMonitor selects the Service's port, under the job that the alerts name", async () => {
+  const monitored = ['server.serviceMonitor.enabled=true', 'server.serviceMonitor.labels.release=prometheus'];
+  const { stdout } = await helm('template', 'tools', ...REQUIRED, ...monitored);
+
+  const objects = loadAll(stdout) as { kind: string; metadata: { labels: object }; spec: Record<string, never> }[];
+  const [service, monitor] = ['Service', 'ServiceMonitor'].map((kind) => objects.find((it) => it.kind === kind));
+  const { selector, jobLabel = '', endpoints } = monitor?.spec ?? {};
+
+  expect(service?.metadata.labels).toMatchObject({ ...selector.matchLabels, [jobLabel]: 'stowage' });
+  expect(service?.spec.ports).toMatchObject([{ name: endpoints[0].port }]);
+  expect(monitor?.metadata.labels).toMatchObject({ release: 'prometheus' });
 });
 
 test('a cluster can send snapshots without running a server', async () => {

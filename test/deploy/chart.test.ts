@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
 import { KINDS } from '../../src/engine/kubernetes/index.js';
+import { Config } from '../../src/server/platform/config.js';
 
 const read = (path: string) => load(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
 
@@ -20,6 +21,17 @@ test('the snapshot role may list the kinds that a snapshot keeps, and do nothing
       .map(({ group, plural }) => `list ${group}/${plural}`)
       .sort(),
   );
+});
+
+test('the memory limit covers every heap that the settings allow', () => {
+  const { server } = read('deploy/helm/stowage/values.yaml') as {
+    server: { env: Record<string, string>; resources: { limits: { memory: string } } };
+  };
+  const { questions, uploads, heapBytes } = new Config(server.env).workers;
+
+  const needed = (questions + uploads + 1) * heapBytes + 2 ** 30;
+
+  expect(Number(server.resources.limits.memory.replace(/Gi$/, '')) * 2 ** 30).toBeGreaterThanOrEqual(needed);
 });
 
 test("the chart's default image tag is the package's version", () => {

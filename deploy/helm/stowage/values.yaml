@@ -13,11 +13,36 @@ server:
   existingSecret: ''
   replicas: 2
   # More settings, by the name of their environment variable.
+  # Keep the memory limit above what the workers' heaps allow together; see docs/deploying.md.
   env:
     STOWAGE_WORKERS: '2'
+    STOWAGE_UPLOAD_WORKERS: '1'
+    STOWAGE_WORKER_HEAP_BYTES: '1342177280'
   resources:
     requests: { cpu: 500m, memory: 1Gi }
-    limits: { memory: 4Gi }
+    limits: { memory: 6Gi }
+  newClusters:
+    # Whether a cluster starts with the retention below. `auto` is yes for a new install, and as before on an upgrade.
+    thin: auto
+    # All snapshots for a day, one an hour for a week, one a day for 90 days, then one a week.
+    retention:
+      thinning:
+        - { olderThanSeconds: 86400, onePerSeconds: 3600 }
+        - { olderThanSeconds: 604800, onePerSeconds: 86400 }
+        - { olderThanSeconds: 7776000, onePerSeconds: 604800 }
+  # The CA that signed PostgreSQL's certificate, from a Secret or a ConfigMap.
+  databaseCa:
+    existingSecret: ''
+    existingConfigMap: ''
+    key: ca.crt
+  # For the Prometheus Operator. It scrapes each replica by itself.
+  serviceMonitor:
+    enabled: false
+    # Those by which your Prometheus selects monitors.
+    labels: {}
+    interval: 60s
+    # A Secret whose key STOWAGE_TOKEN may read; server.existingSecret by default.
+    existingSecret: ''
   service:
     type: ClusterIP
     port: 80

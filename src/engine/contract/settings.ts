@@ -86,20 +86,27 @@ const nodePoolSettings = z
   .meta({ id: 'NodePoolSettings', description: 'Defines a node pool, or gives the bounds of one that was found.' });
 export type NodePoolSettings = z.output<typeof nodePoolSettings>;
 
-const retention = z
+const period = z.number().min(1).max(1e10);
+
+const thinningStep = z
+  .strictObject({
+    olderThanSeconds: period.describe('The age from which snapshots are thinned.'),
+    onePerSeconds: period.describe('The period of which only the first snapshot stays.'),
+  })
+  .meta({ id: 'ThinningStep', description: 'Keeps fewer snapshots from some age on.' });
+
+export const retention = z
   .strictObject({
     maxSnapshots: z.int().min(1).optional().describe('Keeps this many of the newest snapshots.'),
-    maxAgeSeconds: z.number().min(1).max(1e10).optional().describe('Keeps snapshots for this long.'),
-    maxHistoryAgeSeconds: z
-      .number()
-      .min(1)
-      .max(1e10)
+    maxAgeSeconds: period.optional().describe('Keeps snapshots for this long.'),
+    thinning: z.array(thinningStep).max(20).optional().describe('Keeps ever fewer snapshots as they age.'),
+    maxHistoryAgeSeconds: period
       .optional()
       .describe("Deletes a deleted snapshot's totals and watch results at this age; never by default."),
   })
   .meta({
     id: 'Retention',
-    description: 'Deletes snapshots beyond either bound, but never the latest, nor one that a saved plan uses.',
+    description: 'Deletes snapshots beyond any bound, but never the latest, nor one that a saved plan uses.',
   });
 export type Retention = z.output<typeof retention>;
 

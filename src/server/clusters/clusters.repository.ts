@@ -1,15 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import type { Cluster as ClusterRow, Prisma } from '../generated/prisma/client.js';
+import { Config } from '../platform/config.js';
 import { Database, type Transaction } from '../platform/database/database.js';
 
 /**
  * Creates a cluster if need be, and locks it until the transaction ends.
  * Whatever adds to a cluster or deletes from it takes this row first, so they queue up and never deadlock.
  */
-export async function claimCluster(transaction: Transaction, name: string): Promise<void> {
+export async function claimCluster(
+  transaction: Transaction,
+  name: string,
+  firstSettings: ClusterSettings,
+): Promise<void> {
   await transaction.$executeRaw`
-    INSERT INTO clusters (name) VALUES (${name}) ON CONFLICT (name) DO UPDATE SET name = EXCLUDED.name`;
+    INSERT INTO clusters (name, settings) VALUES (${name}, ${JSON.stringify(firstSettings)}::text::jsonb)
+    ON CONFLICT (name) DO UPDATE SET name = EXCLUDED.name`;
 }
 
 /** Like `claimCluster`, but creates nothing. Returns whether the cluster exists. */
@@ -20,7 +26,10 @@ export async function lockCluster(transaction: Transaction, name: string): Promi
 
 @Injectable()
 export class ClustersRepository {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+  ) {}
 
   find(name: string): Promise<ClusterRow | null> {
     return this.database.cluster.findUnique({ where: { name } });
@@ -36,8 +45,10 @@ export class ClustersRepository {
 
   put(name: string, settings: ClusterSettings): Promise<ClusterRow> {
     return this.database.$transaction(async (transaction) => {
-      await claimCluster(transaction, name);
-      return transaction.cluster.update({ where: { name }, data: { settings: settings as Prisma.InputJsonObject } });
+      const isNew = !(await lockCluster(transaction, name));
+      await claimCluster(transaction, name, {});
+      const stored = { ...(isNew && this.config.newClusterSettings), ...settings } as Prisma.InputJsonObject;
+      return transaction.cluster.update({ where: { name }, data: { settings: stored } });
     });
   }
 

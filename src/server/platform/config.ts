@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { type ClusterSettings, retention } from '../../engine/contract/settings.js';
 import { DEFAULT_LIMITS } from '../../ingest/index.js';
 import { StartupError } from './errors/startup-error.js';
 
@@ -10,6 +11,14 @@ const DAY_SECONDS = 86_400;
 const number = z.coerce.number({ error: 'Expected a number' });
 const positive = number.int('Expected a whole number').min(1);
 const seconds = number.positive().max(DAY_SECONDS);
+const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('Expected JSON');
+    return z.NEVER;
+  }
+});
 
 /** Every setting, under the name of its environment variable. */
 export const environment = z.object({
@@ -27,6 +36,7 @@ export const environment = z.object({
     .trim()
     .regex(/^[!-~]{16,}$/, 'Expected at least 16 characters with no space; try `openssl rand -hex 32`')
     .optional(),
+  STOWAGE_NEW_CLUSTER_RETENTION: json.pipe(retention).optional(),
   STOWAGE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   STOWAGE_SHUTDOWN_SECONDS: seconds.default(25),
   STOWAGE_JOB_POLL_SECONDS: seconds.min(0.5).max(60).default(2),
@@ -59,6 +69,7 @@ export class Config {
   readonly port;
   readonly database;
   readonly loadsDemo;
+  readonly newClusterSettings: ClusterSettings;
   readonly adminToken;
   readonly logLevel;
   readonly shutdownSeconds;
@@ -83,6 +94,7 @@ export class Config {
       dataDir: resolve(env.STOWAGE_DATA_DIR),
     };
     this.loadsDemo = env.STOWAGE_DEMO;
+    this.newClusterSettings = env.STOWAGE_NEW_CLUSTER_RETENTION ? { retention: env.STOWAGE_NEW_CLUSTER_RETENTION } : {};
     this.adminToken = env.STOWAGE_TOKEN;
     this.logLevel = env.STOWAGE_LOG_LEVEL;
     this.shutdownSeconds = env.STOWAGE_SHUTDOWN_SECONDS;

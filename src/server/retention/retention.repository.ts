@@ -20,15 +20,25 @@ function deleteSnapshots(
   retention: Retention,
   held: readonly string[],
 ): Promise<number> {
-  const { maxSnapshots = null, maxAgeSeconds = null } = retention;
+  const { maxSnapshots = null, maxAgeSeconds = null, thinning = [] } = retention;
   return transaction.$executeRaw`
     DELETE FROM snapshots WHERE id IN (
       SELECT id FROM (
-        SELECT id, taken_at, row_number() OVER (ORDER BY taken_at DESC, sequence DESC) AS place
+        SELECT id, taken_at, row_number() OVER newest_first AS place, lead(taken_at) OVER newest_first AS previous
         FROM snapshots WHERE cluster_name = ${cluster}
+        WINDOW newest_first AS (ORDER BY taken_at DESC, sequence DESC)
       ) ranked
       WHERE place > 1
-        AND (place > ${maxSnapshots}::bigint OR taken_at < now() - make_interval(secs => ${maxAgeSeconds}::float8))
+        AND (
+          place > ${maxSnapshots}::bigint
+          OR taken_at < now() - make_interval(secs => ${maxAgeSeconds}::float8)
+          OR EXISTS (
+            SELECT FROM jsonb_to_recordset(${JSON.stringify(thinning)}::text::jsonb)
+              AS step("olderThanSeconds" float8, "onePerSeconds" float8)
+            WHERE taken_at < now() - make_interval(secs => "olderThanSeconds")
+              AND previous >= date_bin(make_interval(secs => "onePerSeconds"), taken_at, 'epoch')
+          )
+        )
         AND NOT EXISTS (SELECT FROM plans WHERE snapshot_id = ranked.id)
         AND id <> ALL(${held}::uuid[])
       ORDER BY place DESC LIMIT ${SNAPSHOTS_PER_STEP}

@@ -3,6 +3,7 @@ import { claimCluster, lockCluster } from '../clusters/clusters.repository.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import { Prisma, type Snapshot as SnapshotRow } from '../generated/prisma/client.js';
 import { byCluster } from '../platform/database/by-cluster.js';
+import { Config } from '../platform/config.js';
 import { Database, isId, type Transaction } from '../platform/database/database.js';
 import { LATEST } from './snapshots.schemas.js';
 import { refuseFutureTime } from './taken-at.js';
@@ -39,7 +40,10 @@ export class SnapshotsRepository {
     this.database.snapshot.groupBy({ by: ['clusterName'], where: { clusterName: { in: clusters } }, _count: true }),
   );
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly config: Config,
+  ) {}
 
   async find(clusterName: string, id: string): Promise<SnapshotRow | null> {
     if (id !== LATEST && !isId(id)) return null;
@@ -102,7 +106,7 @@ export class SnapshotsRepository {
     refuseFutureTime(new Date(data.takenAt));
     return this.database.$transaction(async (transaction) => {
       const { clusterName, idempotencyKey } = data;
-      await claimCluster(transaction, clusterName);
+      await claimCluster(transaction, clusterName, this.config.newClusterSettings);
       const earlier =
         idempotencyKey && (await transaction.snapshot.findFirst({ where: { clusterName, idempotencyKey } }));
       if (earlier) return earlier;

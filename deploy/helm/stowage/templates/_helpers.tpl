@@ -24,6 +24,19 @@ app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 {{- end -}}
 {{- end }}
 
+{{/* Not empty if new clusters get a retention. An upgrade follows the running Deployment, and so starts no deleting. */}}
+{{- define "stowage.thinsNewClusters" -}}
+{{- $thin := dig "newClusters" "thin" false .Values.server | toString -}}
+{{- if eq $thin "auto" -}}
+{{- $running := lookup "apps/v1" "Deployment" .Release.Namespace (include "stowage.name" .) -}}
+{{- if or .Release.IsInstall (contains "STOWAGE_NEW_CLUSTER_RETENTION" (toJson $running.spec)) }}yes{{ end -}}
+{{- else if eq $thin "true" -}}
+yes
+{{- else if ne $thin "false" -}}
+{{- fail "server.newClusters.thin must be auto, true or false" -}}
+{{- end -}}
+{{- end }}
+
 {{/* What both pods share. Takes (list $ values), where the values are server's or snapshot's. */}}
 {{- define "stowage.pod" -}}
 # A Service named stowage would otherwise fill the environment with STOWAGE_ variables.

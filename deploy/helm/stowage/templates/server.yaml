@@ -2,6 +2,8 @@
 {{- $name := include "stowage.name" . }}
 {{- $component := list . "server" }}
 {{- $secret := required "server.existingSecret is required" .Values.server.existingSecret }}
+{{- $ca := .Values.server.databaseCa | default dict }}
+{{- $hasCa := or $ca.existingSecret $ca.existingConfigMap }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,18 +20,34 @@ spec:
       annotations: {{ toJson .Values.server.podAnnotations }}
     spec:
       {{- include "stowage.pod" (list . .Values.server) | nindent 6 }}
+        {{- if $ca.existingSecret }}
+        - { name: database-ca, secret: { secretName: {{ quote $ca.existingSecret }} } }
+        {{- else if $ca.existingConfigMap }}
+        - { name: database-ca, configMap: { name: {{ quote $ca.existingConfigMap }} } }
+        {{- end }}
       automountServiceAccountToken: false
       # The pause below, then the 25 s that Stowage gives requests in flight.
       terminationGracePeriodSeconds: 35
       containers:
         - name: stowage
           {{- include "stowage.container" (list . .Values.server) | nindent 10 }}
+            {{- if $hasCa }}
+            - { name: database-ca, mountPath: /etc/stowage/database-ca, readOnly: true }
+            {{- end }}
           args: [serve]
           env:
             {{- range $key := list "DATABASE_URL" "STOWAGE_TOKEN" }}
             - name: {{ $key }}
               valueFrom:
                 secretKeyRef: { name: {{ quote $secret }}, key: {{ $key }} }
+            {{- end }}
+            {{- if $hasCa }}
+            - name: PGSSLROOTCERT
+              value: {{ printf "/etc/stowage/database-ca/%s" ($ca.key | default "ca.crt") | quote }}
+            {{- end }}
+            {{- if include "stowage.thinsNewClusters" . }}
+            - name: STOWAGE_NEW_CLUSTER_RETENTION
+              value: {{ toJson .Values.server.newClusters.retention | quote }}
             {{- end }}
             {{- range $key, $value := .Values.server.env }}
             - name: {{ $key }}
