@@ -30,10 +30,11 @@ export class Visitor {
 }
 
 /** A new tab for each test, which fails on an exception, a breach of the security policy or a request to another site. */
-export function useVisitor(server: TestServer) {
+export function useVisitor(server: TestServer, ...otherSites: { url: string }[]) {
   const visitor = new Visitor(server);
   let browser: Browser;
   let faults: string[];
+  const isKnown = (address: string) => [server, ...otherSites].some(({ url }) => address.startsWith(url));
 
   beforeAll(async () => {
     browser = await launchChromium();
@@ -44,7 +45,7 @@ export function useVisitor(server: TestServer) {
     const page = (visitor.page = await browser.newPage({ viewport: { width: 1400, height: 900 } }));
     page.setDefaultTimeout(20_000);
     page.on('pageerror', (error) => faults.push(String(error)));
-    page.on('request', (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+    page.on('request', (request) => isKnown(request.url()) || faults.push(request.url()));
     page.on('console', (message) => {
       // The browser logs each refused request, and some tests ask for those.
       if (message.type() === 'error' && !message.text().startsWith('Failed to load')) faults.push(message.text());

@@ -6,7 +6,9 @@ import { StartupError } from '../platform/errors/startup-error.js';
 import type { Grant } from '../platform/schema/grant.js';
 import { Principal } from './principal.js';
 import { RateLimiter } from './rate-limiter.js';
-import { hashOf } from './secret.js';
+import { unauthenticated } from './refusals.js';
+import { bearerOf, hashOf } from './secret.js';
+import { SsoService } from './sso/sso.service.js';
 import { TokensRepository } from './tokens.repository.js';
 
 const EVERYTHING: Grant = { role: 'ADMIN', clusters: null };
@@ -21,10 +23,6 @@ export function principalOf(request: Request): Principal {
   return principal;
 }
 
-function unauthenticated(message: string): ApiError {
-  return ApiError.of(401, 'UNAUTHENTICATED', message);
-}
-
 @Injectable()
 export class Authenticator {
   private readonly limiter: RateLimiter;
@@ -33,6 +31,7 @@ export class Authenticator {
   constructor(
     private readonly config: Config,
     private readonly tokens: TokensRepository,
+    private readonly sso: SsoService,
   ) {
     this.limiter = new RateLimiter(config.limits.requestsPerMinute);
     this.adminHash = config.adminToken && hashOf(config.adminToken);
@@ -46,7 +45,8 @@ export class Authenticator {
   }
 
   async assertSafeToListen(): Promise<void> {
-    if (this.config.isOpen || this.adminHash !== undefined || (await this.tokens.hasActive())) return;
+    if (this.config.isOpen || this.adminHash !== undefined || this.sso.isEnabled) return;
+    if (await this.tokens.hasActive()) return;
     throw new StartupError(
       `HOST is ${this.config.host}, which other machines can reach, and there is no token. ` +
         'Set STOWAGE_TOKEN to a secret, such as the output of `openssl rand -hex 32`.',
@@ -54,13 +54,14 @@ export class Authenticator {
   }
 
   private async identify(request: Request): Promise<Principal> {
-    const { authorization } = request.headers;
-    if (authorization === undefined && this.config.isOpen) return LOCAL_USER;
-    const secret = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
-    if (secret === undefined) throw unauthenticated('Send a token, as `Authorization: Bearer <token>`.');
+    if (request.headers.authorization === undefined && this.config.isOpen) return LOCAL_USER;
+    const secret = bearerOf(request);
     // The time that comparing hashes takes says nothing of the secret.
     const hash = hashOf(secret);
-    const principal = hash === this.adminHash ? ENVIRONMENT_ADMIN : await this.findStored(hash);
+    const principal =
+      hash === this.adminHash
+        ? ENVIRONMENT_ADMIN
+        : ((await this.sso.identify(secret)) ?? (await this.findStored(hash)));
     request.log.setBindings({ token: principal.name });
     this.countRequest(principal);
     return principal;

@@ -1,6 +1,6 @@
 import type { NextFunction, Request, Response } from 'express';
-import { isLoopback } from '../platform/config.js';
 import { ApiError } from '../platform/errors/api-error.js';
+import { isLoopback } from '../platform/loopback.js';
 
 function isForeignOrigin({ headers, method }: Request): boolean {
   if (headers.origin !== undefined) return headers.origin !== `http://${headers.host ?? ''}`;

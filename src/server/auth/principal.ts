@@ -1,5 +1,6 @@
-import { ApiError } from '../platform/errors/api-error.js';
+import type { ApiError } from '../platform/errors/api-error.js';
 import { type Grant, type Role, ROLES } from '../platform/schema/grant.js';
+import { forbidden } from './refusals.js';
 
 /**
  * Who is calling, and what they may do. A token has one grant, and a user one for each group.
@@ -82,8 +83,4 @@ function lacks(needed: Role, held: Role): ApiError {
 
 function heldElsewhere(): ApiError {
   return forbidden('For this, the caller is held to other clusters.');
-}
-
-function forbidden(message: string): ApiError {
-  return ApiError.of(403, 'FORBIDDEN', message);
 }

@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { type ClusterSettings, retention } from '../../engine/contract/settings.js';
 import { DEFAULT_LIMITS } from '../../ingest/index.js';
 import { StartupError } from './errors/startup-error.js';
+import { isLoopback } from './loopback.js';
+import { oidcEnvironment, oidcSettings, requireWholeOidc } from './oidc-settings.js';
 
 const MIB = 2 ** 20;
 const DAY_SECONDS = 86_400;
@@ -37,6 +39,7 @@ export const environment = z.object({
     .regex(/^[!-~]{16,}$/, 'Expected at least 16 characters with no space; try `openssl rand -hex 32`')
     .optional(),
   STOWAGE_NEW_CLUSTER_RETENTION: json.pipe(retention).optional(),
+  ...oidcEnvironment.shape,
   STOWAGE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   STOWAGE_SHUTDOWN_SECONDS: seconds.default(25),
   STOWAGE_JOB_POLL_SECONDS: seconds.min(0.5).max(60).default(2),
@@ -71,6 +74,7 @@ export class Config {
   readonly loadsDemo;
   readonly newClusterSettings: ClusterSettings;
   readonly adminToken;
+  readonly oidc;
   readonly logLevel;
   readonly shutdownSeconds;
   readonly jobPollSeconds;
@@ -80,7 +84,8 @@ export class Config {
 
   /** Throws a StartupError that names every bad setting. An empty variable counts as unset. */
   constructor(variables: Environment) {
-    const parsed = environment.safeParse(Object.fromEntries(Object.entries(variables).filter(([, value]) => value)));
+    const given = Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
+    const parsed = environment.superRefine(requireWholeOidc).safeParse(given);
     if (!parsed.success) {
       const lines = parsed.error.issues.map(({ path, message }) => `  ${path.join('.')}: ${message}`);
       throw new StartupError(['Invalid settings:', ...lines].join('\n'));
@@ -96,6 +101,7 @@ export class Config {
     this.loadsDemo = env.STOWAGE_DEMO;
     this.newClusterSettings = env.STOWAGE_NEW_CLUSTER_RETENTION ? { retention: env.STOWAGE_NEW_CLUSTER_RETENTION } : {};
     this.adminToken = env.STOWAGE_TOKEN;
+    this.oidc = oidcSettings(env);
     this.logLevel = env.STOWAGE_LOG_LEVEL;
     this.shutdownSeconds = env.STOWAGE_SHUTDOWN_SECONDS;
     this.jobPollSeconds = env.STOWAGE_JOB_POLL_SECONDS;
@@ -128,12 +134,8 @@ export class Config {
     };
   }
 
-  /** Whether callers need no token: only on loopback, and only while none is set. */
+  /** Whether callers need no token: only on loopback, and only with neither a token nor single sign-on set. */
   get isOpen(): boolean {
-    return isLoopback(this.host) && this.adminToken === undefined;
+    return isLoopback(this.host) && this.adminToken === undefined && this.oidc === undefined;
   }
-}
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 }

@@ -31,6 +31,6 @@ test.each([
 });
 
 test('the manual lists every setting', () => {
-  const manual = readFileSync(inRoot('docs/operating.md'), 'utf8');
+  const manual = ['operating', 'sign-on'].map((page) => readFileSync(inRoot(`docs/${page}.md`), 'utf8')).join('');
   expect(Object.keys(environment.shape).filter((name) => !manual.includes(`| \`${name}\``))).toEqual([]);
 });

@@ -44,8 +44,7 @@ const unreachable = (): ApiError =>
 /** A proxy in front of the server answers with a page of its own. */
 const unreadable = (status: number): ApiError => new ApiError(`The server's answer (HTTP ${status}) is not JSON.`);
 
-function credentials(): Record<string, string> {
-  const secret = token.get();
+function credentials(secret = token.get()): Record<string, string> {
   return secret === null ? {} : { Authorization: `Bearer ${secret}` };
 }
 
@@ -69,6 +68,16 @@ export async function request<Result, Variables>(
   if (errors?.[0]) throw refused(errors[0].message, errors[0].extensions);
   if (!data) throw unreadable(response.status);
   return data;
+}
+
+/** For signing in and out, where a refusal is shown and ends no session. */
+export async function callRest<Result>(path: string, options: RequestInit = {}, secret = token.get()): Promise<Result> {
+  const headers = { 'Content-Type': 'application/json', ...credentials(secret) };
+  const response = await fetch(path, { ...options, headers }).catch(() => Promise.reject(unreachable()));
+  const body: unknown = await response.json().catch(() => Promise.reject(unreadable(response.status)));
+  if (response.ok) return body as Result;
+  const problem = body as Refusal & { detail: string };
+  throw new ApiError(problem.detail, problem);
 }
 
 export interface Upload {

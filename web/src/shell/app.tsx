@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
-import { request, session, token } from '../api/client.js';
+import { request } from '../api/client.js';
+import { isBackFromSso, watchSession } from '../api/session.js';
 import { useLoad } from '../api/use-query.js';
 import { ShellDocument, type ShellQuery } from '../generated/graphql.js';
 import { Await, Empty, ErrorNotice, Loading } from '../ui/states.js';
@@ -12,7 +13,7 @@ import { FitView } from '../views/fit/fit-view.js';
 import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
 import { PlanView } from '../views/plans/plan-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
-import { MayStore } from './access.js';
+import { MayStore, mayStore } from './access.js';
 import { Header, TABS } from './header.js';
 import { linkTo, type Route, useRoute } from './route.js';
 import { SignIn } from './sign-in.js';
@@ -77,7 +78,7 @@ function Console(): JSX.Element {
   return (
     <Await loaded={loaded}>
       {(shell) => (
-        <MayStore.Provider value={shell.viewer.role !== 'READ'}>
+        <MayStore.Provider value={mayStore(shell.viewer, route.view === 'upload' ? undefined : cluster)}>
           <Header
             view={route.view}
             cluster={cluster}
@@ -104,14 +105,7 @@ function Console(): JSX.Element {
 }
 
 export function App(): JSX.Element {
-  const [needsToken, setNeedsToken] = useState(false);
-  useEffect(() => {
-    const askForToken = (): void => {
-      token.clear();
-      setNeedsToken(true);
-    };
-    session.addEventListener('unauthenticated', askForToken);
-    return () => session.removeEventListener('unauthenticated', askForToken);
-  }, []);
-  return needsToken ? <SignIn onSignedIn={() => setNeedsToken(false)} /> : <Console />;
+  const [isStranger, setIsStranger] = useState(isBackFromSso);
+  useEffect(() => watchSession(() => setIsStranger(true)), []);
+  return isStranger ? <SignIn onSignedIn={() => setIsStranger(false)} /> : <Console />;
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { token } from '../api/client.js';
+import { signOut } from '../api/session.js';
 import { Logo } from './logo.js';
 import { linkTo } from './route.js';
 import { toggleTheme } from './theme.js';
@@ -18,12 +19,6 @@ interface Props {
   cluster?: string;
   clusters: string[];
   viewer: string;
-}
-
-function signOut(): void {
-  token.clear();
-  // Nothing that was shown or typed stays in memory.
-  location.reload();
 }
 
 export function Header({ view, cluster, clusters, viewer }: Props): JSX.Element {
