@@ -95,6 +95,23 @@ test("the database's CA is mounted where PGSSLROOTCERT points", async () => {
   expect(env.PGSSLROOTCERT).toBe(`${mounts[1].mountPath}/root.pem`);
 });
 
+test('the values of single sign-on become settings that the server accepts', async () => {
+  const oidc = ['issuer=https://id.example', 'clientId=stowage', 'groupsClaim=roles', 'sessionSeconds=2000000'];
+  const grant = ['grants[0].group=sre', 'grants[0].role=ADMIN', 'grants[0].clusters={prod}'];
+  await install('sign-on', ...REQUIRED, ...[...oidc, ...grant].map((value) => `server.oidc.${value}`));
+
+  const { env } = await serverPodIn('sign-on');
+
+  expect(env).toHaveProperty('STOWAGE_OIDC_CLIENT_SECRET');
+  expect(new Config(env).oidc).toMatchObject({
+    issuer: 'https://id.example',
+    audience: 'stowage',
+    groupsClaim: 'roles',
+    sessionSeconds: 2_000_000,
+    grants: [{ group: 'sre', role: 'ADMIN', clusters: ['prod'] }],
+  });
+});
+
 test("the ServiceMonitor selects the Service's port, under the job that the alerts name", async () => {
   const monitored = ['server.serviceMonitor.enabled=true', 'server.serviceMonitor.labels.release=prometheus'];
   const { stdout } = await helm('template', 'tools', ...REQUIRED, ...monitored);

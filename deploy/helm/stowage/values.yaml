@@ -35,6 +35,18 @@ server:
     existingSecret: ''
     existingConfigMap: ''
     key: ca.crt
+  # Single sign-on, which an issuer turns on; see docs/sign-on.md.
+  # A client's secret goes into existingSecret, under the key STOWAGE_OIDC_CLIENT_SECRET.
+  oidc:
+    issuer: ''
+    clientId: ''
+    # Such as { group: developers, role: UPLOAD, clusters: [staging] }. With no clusters, it holds on all.
+    grants: []
+    # Left empty, these have the server's defaults.
+    groupsClaim: ''
+    scopes: ''
+    audience: ''
+    sessionSeconds: ''
   # For the Prometheus Operator. It scrapes each replica by itself.
   serviceMonitor:
     enabled: false

@@ -49,6 +49,9 @@ spec:
             - name: STOWAGE_NEW_CLUSTER_RETENTION
               value: {{ toJson .Values.server.newClusters.retention | quote }}
             {{- end }}
+            {{- if (.Values.server.oidc).issuer }}
+            {{- include "stowage.oidcEnv" (list .Values.server.oidc $secret) | trim | nindent 12 }}
+            {{- end }}
             {{- range $key, $value := .Values.server.env }}
             - name: {{ $key }}
               {{- /* Helm would print a large number as 1e+09. */}}
