@@ -1,4 +1,5 @@
 import type { ClusterSettings } from './contract/settings.js';
+import type { TypeTables } from './inputs.js';
 import { checkProviderSettings } from './providers/index.js';
 import { profilesOf } from './scheduler/profile.js';
 
@@ -9,7 +10,7 @@ export { ask } from './questions/ask.js';
 export { rehearse } from './questions/rehearsal.js';
 
 /** Throws an InputError for settings that are well-formed and yet cannot be used. */
-export function checkSettings(settings: ClusterSettings): void {
+export function checkSettings(settings: ClusterSettings, tables: TypeTables): void {
   profilesOf(settings);
-  checkProviderSettings(settings);
+  checkProviderSettings({ settings, tables });
 }

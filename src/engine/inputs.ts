@@ -1,4 +1,5 @@
 import type { Warning } from './contract/common.js';
+import type { InstanceType, ProviderName } from './contract/providers.js';
 import type { Kind, KubeObject } from './kubernetes/index.js';
 
 /** What is known of a snapshot beside its objects. */
@@ -19,6 +20,23 @@ export interface Manifest {
   /** Whether it holds a custom resource with a pod template, whose pods the engine cannot foresee. */
   readonly hasUnmodelledPods: boolean;
 }
+
+/** A row of a provider's table of instance types. */
+export interface PublishedType extends Omit<InstanceType, 'family' | 'origin' | 'hourlyPrice' | 'priceSource'> {
+  readonly onDemandPrice: number | null;
+  readonly spotPrice: number | null;
+  /** The row as text, by column, for the columns that only its provider knows. */
+  readonly cells: Readonly<Record<string, string>>;
+}
+
+export interface TypeTable {
+  readonly types: ReadonlyMap<string, PublishedType>;
+  /** Where its prices come from; null where it has none. */
+  readonly priceList: Readonly<Record<'source' | 'currency' | 'region' | 'date', string>> | null;
+}
+
+/** Gives a provider's table. A cluster needs this before any question does, since its nodes' ENIs limit their pods. */
+export type TypeTables = (provider: ProviderName) => TypeTable;
 
 /** What the engine needs from its host, since it has no parser and no clock of its own. */
 export interface Host {

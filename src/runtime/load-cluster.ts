@@ -3,6 +3,7 @@ import { type Cluster, ClusterBuilder } from '../engine/index.js';
 import type { SnapshotFacts } from '../engine/inputs.js';
 import { decodeChunk } from '../ingest/index.js';
 import type { ReducedDump } from './reduced-dump.js';
+import { shippedTables } from './type-tables.js';
 
 export interface StoredSnapshot {
   readonly facts: SnapshotFacts;
@@ -12,7 +13,7 @@ export interface StoredSnapshot {
 }
 
 export function loadCluster({ facts, chunks, format }: StoredSnapshot, settings: ClusterSettings): Cluster {
-  const builder = new ClusterBuilder(facts, settings);
+  const builder = new ClusterBuilder(facts, settings, shippedTables);
   for (const chunk of chunks) for (const object of decodeChunk(chunk, format)) builder.add(object);
   return builder.build();
 }

@@ -10,6 +10,7 @@ import { ask, checkSettings } from '../../src/engine/index.js';
 import { createHost } from '../../src/runtime/host.js';
 import { loadDump } from '../../src/runtime/load-cluster.js';
 import { reduceDump } from '../../src/runtime/reduced-dump.js';
+import { shippedTables } from '../../src/runtime/type-tables.js';
 
 /** A small cluster, a question, and an expression over the answer `a` that must hold. */
 export interface Case {
@@ -32,7 +33,7 @@ async function askEngine({ snapshot = {}, snapshotText, takenAt, settings: given
   const name = (Object.keys(QUESTIONS) as QuestionName[]).find((each) => QUESTIONS[each].route === route);
   if (name === undefined) throw new Error(`No question has the route ${route}`);
   const settings = clusterSettings.parse(given);
-  checkSettings(settings);
+  checkSettings(settings, shippedTables);
   const content = Readable.from([Buffer.from(asText(snapshotText ?? snapshot))]);
   const dump = await reduceDump([{ name: '', content }], { takenAt });
   const cluster = loadDump('case', dump, settings);

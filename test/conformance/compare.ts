@@ -8,6 +8,7 @@ import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
 import { createHost } from '../../src/runtime/host.js';
 import { type Check, check, drainChecks, rolloutChecks } from './checks.js';
 import type { DrainOutcome, DrainRecording, FitCase, FitOutcome, Recording, RolloutRecording } from './recording.js';
+import { shippedTables } from '../../src/runtime/type-tables.js';
 
 export interface Comparison {
   /** The case's name within its recording. */
@@ -29,7 +30,11 @@ async function load({ snapshot, kubernetes, scheduler, takenAt }: Recording): Pr
     onObject: (object) => objects.push(object),
   });
   const facts = { id: 'recorded', cluster: 'lab', kubernetesVersion: kubernetes, kinds };
-  const builder = new ClusterBuilder({ ...facts, takenAt: takenAt ?? lastCreationIn(objects) }, { scheduler });
+  const builder = new ClusterBuilder(
+    { ...facts, takenAt: takenAt ?? lastCreationIn(objects) },
+    { scheduler },
+    shippedTables,
+  );
   for (const object of objects) builder.add(object);
   const cluster = builder.build();
   const host = createHost({ salt });

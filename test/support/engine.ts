@@ -7,6 +7,7 @@ import type { Kind } from '../../src/engine/kubernetes/index.js';
 import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
 import { createHost } from '../../src/runtime/host.js';
 import type { Raw } from './objects.js';
+import { shippedTables } from '../../src/runtime/type-tables.js';
 
 export const TAKEN_AT = '2026-01-01T00:00:00Z';
 
@@ -42,7 +43,7 @@ export class Lab {
       onObject: (it) => read.push(it),
     });
     const facts = { id: 'snapshot', cluster: 'lab', takenAt: TAKEN_AT, kubernetesVersion: version, kinds };
-    const builder = new ClusterBuilder(facts, clusterSettings.parse(settings));
+    const builder = new ClusterBuilder(facts, clusterSettings.parse(settings), shippedTables);
     for (const object of read) builder.add(object);
     return new Lab(builder.build(), createHost({ salt }));
   }

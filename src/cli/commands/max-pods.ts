@@ -15,11 +15,16 @@ export function addMaxPodsCommand(program: Command, session: Session): void {
   const command = program
     .command('max-pods')
     .description('Work out the pod slots and pod IPs of a kind of node')
-    .argument('[instance-type]', 'such as S5.LARGE8; needed where addresses come from ENIs')
-    .option('--provider <name>', `${spelled(providers)} (default: tke)`, enumValue(providers))
+    .argument('[instance-type]', 'such as S5.LARGE8 or m5.large; needed where addresses come from ENIs')
+    .option('--provider <name>', `${spelled(providers)} (default: the type's)`, enumValue(providers))
     .option('--network-mode <mode>', spelled(modes), enumValue(modes))
     .option('--node-pod-limit <count>', "TKE: the cluster's pods-per-node setting (default: 64)", wholeNumber)
-    .option('--container-cidr <range>', 'TKE: the container range, to count the nodes that it allows')
+    .option('--container-cidr <range>', "the pods' range, to count the nodes that it allows")
+    .option('--node-cidr <range>', "GKE, AKS, ACK: the nodes' subnet, likewise")
+    .option('--max-pods <count>', "GKE, AKS, ACK: the pool's max pods (default: the provider's)", wholeNumber)
+    .option('--kubernetes-version <version>', 'whose reservations to use (default: the newest)')
+    .option('--enis <count>', "the type's ENIs, where the table lacks them", wholeNumber)
+    .option('--ips-per-eni <count>', 'the addresses of each ENI, likewise', wholeNumber)
     .option('--service-limit <count>', "TKE: the cluster's number of Services (default: 256)", wholeNumber)
     .option('--vcpu <count>', 'TKE: the vCPUs of a type that the table lacks', wholeNumber)
     .option('--single-eni', 'TKE: VPC-CNI components that use only one ENI')
@@ -27,11 +32,13 @@ export function addMaxPodsCommand(program: Command, session: Session): void {
     .option('--custom-networking', 'EKS: pods do not use the primary ENI')
     .option('--settings <file|json>', "a cluster's settings, for its own instance types and limits");
   addOutputFlag(command).action(async (instanceType: string | undefined, flags: Flags) => {
-    const { provider = 'TKE', output, settings, ...fields } = flags;
-    const { maxPods } = await import('../../engine/providers/index.js');
+    const { provider, output, settings, ...fields } = flags;
+    const { maxPods, providerAskedFor } = await import('../../engine/providers/index.js');
+    const { shippedTables } = await import('../../runtime/type-tables.js');
     const { readSettings } = await import('../sources/local-planner.js');
     const request = validated(maxPodsRequest, { instanceType, ...fields });
-    const result = maxPods(provider, request, await readSettings(settings, session));
+    const context = { settings: await readSettings(settings, session), tables: shippedTables };
+    const result = maxPods(provider ?? providerAskedFor(request, context), request, context);
     session.print(output, result, (isWide) => maxPodsReport(result, isWide));
   });
 }

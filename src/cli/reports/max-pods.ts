@@ -5,11 +5,12 @@ import { bytes, counted, number } from '../output/words.js';
 import { upTo } from './common.js';
 
 export function maxPodsReport(answer: MaxPodsAnswer, isWide: boolean): Report {
-  const { provider, networkMode, instanceType, maxPods, podIps, fallback, figures } = answer;
+  const { provider, networkMode, instanceType, maxPods, podIps, fallback, figures, reservationVersions } = answer;
   const notes = [
     `${provider}, ${networkMode}${instanceType === null ? '' : `, ${instanceType}`}.`,
     ...(maxPods > podIps ? [`Only hostNetwork pods can start in the other ${counted(maxPods - podIps, 'slot')}.`] : []),
     ...(fallback ? ["The table lacks this type, so the provider's defaults were used."] : []),
+    ...(reservationVersions === null ? [] : [`Reserved as for these versions of Kubernetes: ${reservationVersions}.`]),
   ];
   const text = `${counted(maxPods, 'pod slot')} and ${counted(podIps, 'pod IP')} a node`;
   return [

@@ -8,6 +8,7 @@ import { dumpFiles, readFields, STDIO } from '../files.js';
 import type { Session } from '../session.js';
 import { validated } from '../validated.js';
 import type { Planner } from './planner.js';
+import { shippedTables } from '../../runtime/type-tables.js';
 
 /** Answers from a dump, with the engine in this process. */
 export async function localPlanner(
@@ -28,6 +29,6 @@ export async function localPlanner(
 export async function readSettings(file: string | undefined, session: Session): Promise<ClusterSettings> {
   if (file === undefined) return {};
   const settings = validated(clusterSettings, await readFields(file, '--settings', session));
-  checkSettings(settings);
+  checkSettings(settings, shippedTables);
   return settings;
 }

@@ -24,13 +24,16 @@ const addNodes = z
     count: z.int().min(1).default(1).describe('How many nodes to add.'),
     like: z.string().optional().describe('The name of a node to copy.'),
     pool: z.string().optional().describe('The node pool to grow.'),
-    instanceType: z.string().optional().describe("One of the provider's instance types."),
+    instanceType: z
+      .string()
+      .optional()
+      .describe("An instance type. With `pool` or `like`, the nodes keep that one's labels, taints and zones."),
     labels: labelMap.optional().describe('Labels to set on the new nodes.'),
     taints: z.array(taint).optional().describe("The new nodes' taints, in place of their model's."),
   })
   .meta({
     id: 'AddNodes',
-    description: 'Adds nodes, with their DaemonSet pods. Give `like`, `pool` or `instanceType`.',
+    description: 'Adds nodes, with their DaemonSet pods. Give `like` or `pool`, or an `instanceType`, or both.',
   });
 export type AddNodes = z.output<typeof addNodes>;
 

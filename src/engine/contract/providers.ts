@@ -1,22 +1,44 @@
 import { z } from 'zod';
+import { priceSource } from './prices.js';
 
 export const providerName = z
-  .enum(['TKE', 'EKS'])
+  .enum(['TKE', 'EKS', 'GKE', 'AKS', 'ACK'])
   .meta({ id: 'Provider', description: 'A managed Kubernetes service.' });
 export type ProviderName = z.output<typeof providerName>;
 
 export const networkMode = z
-  .enum(['GLOBAL_ROUTER', 'VPC_CNI', 'VPC_CNI_EXCLUSIVE', 'MIXED', 'CILIUM_OVERLAY', 'PREFIX_DELEGATION'])
+  .enum([
+    'GLOBAL_ROUTER',
+    'VPC_CNI',
+    'VPC_CNI_EXCLUSIVE',
+    'MIXED',
+    'CILIUM_OVERLAY',
+    'PREFIX_DELEGATION',
+    'VPC_NATIVE',
+    'OVERLAY',
+    'POD_SUBNET',
+    'POD_SUBNET_STATIC',
+    'NODE_SUBNET',
+    'KUBENET',
+    'FLANNEL',
+    'TERWAY',
+    'TERWAY_PREFIX',
+    'TERWAY_EXCLUSIVE',
+  ])
   .meta({
     id: 'NetworkMode',
     description:
-      'How pods get addresses. EKS has VPC_CNI and PREFIX_DELEGATION; TKE has all but the last. MIXED is GlobalRouter with VPC-CNI added.',
+      'How pods get addresses. TKE has the first five, of which MIXED is GlobalRouter with VPC-CNI added. EKS has VPC_CNI and PREFIX_DELEGATION, GKE has VPC_NATIVE, AKS those from OVERLAY to KUBENET, and ACK the rest.',
   });
 export type NetworkMode = z.output<typeof networkMode>;
 
 export const architecture = z.enum(['amd64', 'arm64']).meta({ id: 'Architecture', description: 'A CPU architecture.' });
 
 export const containerCidr = z.cidrv4('Expected an IPv4 range such as 172.16.0.0/16');
+
+export const kubernetesVersion = z
+  .string()
+  .regex(/^v?\d+\.\d+(\.\d+)?([-+].*)?$/, 'Expected a version such as v1.34.3');
 
 /** The choices of a cluster's network that the calculator and the settings share. */
 export const networkFields = {
@@ -26,6 +48,7 @@ export const networkFields = {
     .max(256)
     .optional()
     .describe("TKE: the cluster's pods-per-node setting, which is rounded up to a power of two. 64 by default."),
+  maxPods: z.int().min(8).max(512).optional().describe("GKE, AKS, and ACK with Flannel: a new pool's max pods."),
   serviceLimit: z
     .int()
     .min(32)
@@ -53,10 +76,16 @@ export type Figure = z.output<typeof figure>;
 
 export const maxPodsRequest = z
   .strictObject({
-    networkMode: networkMode.optional().describe('By default GLOBAL_ROUTER on TKE, and VPC_CNI on EKS.'),
+    networkMode: networkMode
+      .optional()
+      .describe('By default GLOBAL_ROUTER on TKE, VPC_CNI on EKS, OVERLAY on AKS and FLANNEL on ACK.'),
     instanceType: z.string().min(1).max(100).optional().describe('Needed wherever addresses come from ENIs.'),
     vcpu: z.int().min(1).max(4096).optional().describe('TKE: the vCPUs of a type that the table lacks.'),
-    containerCidr: containerCidr.optional().describe("TKE: the cluster's container range, to get `maxNodes`."),
+    containerCidr: containerCidr.optional().describe("The range of the cluster's pods, to get `maxNodes`."),
+    nodeCidr: containerCidr.optional().describe("GKE, AKS and ACK: the nodes' subnet, to get `maxNodes`."),
+    kubernetesVersion: kubernetesVersion.optional().describe('Whose reservations to use; the newest by default.'),
+    enis: z.int().min(1).max(1000).optional().describe("The type's ENIs, in place of the table's."),
+    ipsPerEni: z.int().min(1).max(1000).optional().describe("The addresses of one ENI, in place of the table's."),
     ...networkFields,
   })
   .meta({ id: 'MaxPodsRequest', description: 'Asks how many pods a node can hold.' });
@@ -70,9 +99,13 @@ export const maxPodsAnswer = z
     maxPods: z.int().describe('Pod slots: the limit that the scheduler checks.'),
     podIps: z.int().describe('Addresses for pods of the default network: the limit that it does not check.'),
     eniIps: z.int().nullable().describe('In a MIXED cluster: addresses for the pods that ask for VPC-CNI.'),
-    maxNodes: z.int().nullable().describe('The nodes that `containerCidr` has room for.'),
+    maxNodes: z.int().nullable().describe('The nodes that the address ranges have room for.'),
     allocatableCpu: z.number().nullable().describe("The instance type's allocatable cores."),
     allocatableMemory: z.number().nullable().describe('An estimate of its allocatable bytes.'),
+    reservationVersions: z
+      .string()
+      .nullable()
+      .describe('The versions of Kubernetes whose reservations were used, such as "1.29 and later".'),
     fallback: z.boolean().describe("Whether the table lacks the type, so that the provider's defaults were used."),
     explanation: z.string().describe('The arithmetic of slots and addresses, with its sources.'),
     figures: z.array(figure).describe('Every figure, with its arithmetic and its source.'),
@@ -91,9 +124,10 @@ export const instanceType = z
     gpuResource: z.string().nullable().describe('The resource under which its GPUs appear.'),
     enis: z.int().nullable().describe('Its ENIs, the primary included; null where none is published.'),
     ipsPerEni: z.int().nullable().describe("The IPv4 addresses of one ENI, the ENI's own included."),
-    hourlyPrice: z.number().nullable().describe("Its price, from a cluster's settings."),
+    hourlyPrice: z.number().nullable().describe('Its price on demand; null where none is known.'),
+    priceSource: priceSource.nullable().describe('Where that price comes from.'),
     origin: z
-      .enum(['TABLE', 'SETTINGS', 'NAME'])
+      .enum(['TABLE', 'SETTINGS', 'NAME', 'NODES'])
       .meta({ id: 'InstanceTypeOrigin', description: "Where a type's figures come from." }),
   })
   .meta({ id: 'InstanceType', description: 'A kind of machine.' });

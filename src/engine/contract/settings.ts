@@ -4,19 +4,27 @@ import { taint } from './changes.js';
 import { count, labelMap, seconds } from './common.js';
 import { podLimitsReply } from './pod-limits-reply.js';
 import { capacityType, hourlyPrice, pricingSettings } from './prices.js';
-import { architecture, containerCidr, networkFields, networkMode } from './providers.js';
+import {
+  architecture,
+  containerCidr,
+  kubernetesVersion,
+  networkFields,
+  networkMode,
+  providerName,
+} from './providers.js';
 
 const quantity = z.string().refine((text) => (parseQuantity(text) ?? -1n) >= 0n, 'Expected a quantity such as 16Gi');
 
 const networkSettings = z
   .strictObject({
     provider: z
-      .enum(['TKE', 'EKS', 'NONE'])
+      .enum([...providerName.options, 'NONE'])
       .meta({ id: 'ProviderChoice', description: 'A provider, or NONE for a network with no known limit.' })
       .optional()
       .describe('Overrides the provider that the nodes show.'),
     mode: networkMode.optional().describe('Overrides the mode that the nodes show.'),
-    containerCidrs: z.array(containerCidr).max(100).optional().describe("TKE: the cluster's container ranges."),
+    containerCidrs: z.array(containerCidr).max(100).optional().describe("The ranges of the cluster's pods."),
+    nodeCidrs: z.array(containerCidr).max(100).optional().describe("GKE, AKS and ACK: the nodes' subnets."),
     ...networkFields,
     vpcCniPodLimits: podLimitsReply.optional().describe('TKE: a DescribeVpcCniPodLimits reply; wins over the tables.'),
   })
@@ -120,11 +128,7 @@ function namedOnce(entries: readonly { name: string }[], context: z.RefinementCt
 
 export const clusterSettings = z
   .strictObject({
-    kubernetesVersion: z
-      .string()
-      .regex(/^v?\d+\.\d+(\.\d+)?([-+].*)?$/, 'Expected a version such as v1.34.3')
-      .optional()
-      .describe("Overrides the snapshots' version."),
+    kubernetesVersion: kubernetesVersion.optional().describe("Overrides the snapshots' version."),
     scheduler: z.record(z.string(), z.unknown()).optional().describe("The cluster's KubeSchedulerConfiguration."),
     network: networkSettings.optional().describe('Overrides and completes what the nodes show of the network.'),
     instanceTypes: z

@@ -1,5 +1,5 @@
 import type { ClusterSettings } from '../contract/settings.js';
-import type { SnapshotFacts } from '../inputs.js';
+import type { SnapshotFacts, TypeTables } from '../inputs.js';
 import type { KubeObject, NodeObject, PodObject } from '../kubernetes/index.js';
 import { Cluster } from '../model/cluster.js';
 import { byName, compareText, getOrCreate } from '../base/collections.js';
@@ -32,6 +32,7 @@ export class ClusterBuilder {
   constructor(
     private readonly facts: SnapshotFacts,
     private readonly settings: ClusterSettings,
+    private readonly tables: TypeTables,
   ) {}
 
   add(object: KubeObject): void {
@@ -43,7 +44,8 @@ export class ClusterBuilder {
 
   build(): Cluster {
     this.nodes.sort((a, b) => byName(a.metadata, b.metadata));
-    const cluster = new Cluster(this.facts, this.settings, podNetworkOf(this.nodes, this.settings));
+    const { facts, settings, tables, nodes } = this;
+    const cluster = new Cluster(facts, settings, podNetworkOf(nodes, { settings, tables }), tables, nodes);
     for (const node of this.nodes) cluster.nodes.add(node);
     for (const object of this.others) cluster.objects.put(object);
 

@@ -1,7 +1,7 @@
 import type { Warning } from '../contract/common.js';
 import type { ClusterSettings } from '../contract/settings.js';
-import type { SnapshotFacts } from '../inputs.js';
-import type { Kind, PodTemplate, ResourceQuota } from '../kubernetes/index.js';
+import type { SnapshotFacts, TypeTables } from '../inputs.js';
+import type { Kind, NodeObject, PodTemplate, ResourceQuota } from '../kubernetes/index.js';
 import type { PodNetwork } from './pod-network.js';
 import { ChangeFeed } from './change-feed.js';
 import { getOrCreate } from '../base/collections.js';
@@ -50,6 +50,9 @@ export class Cluster {
     readonly facts: SnapshotFacts,
     readonly settings: ClusterSettings,
     readonly network: PodNetwork,
+    readonly tables: TypeTables,
+    /** The nodes as they were uploaded, whatever a question has done since. */
+    readonly snapshotNodes: readonly NodeObject[],
   ) {
     this.nodes = new NodeTable(this.journal, this.feed, network);
     this.objects = new ObjectStore(this.journal, this.nodes);

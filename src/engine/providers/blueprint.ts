@@ -1,17 +1,24 @@
-import type { InstanceType } from '../contract/providers.js';
-import type { ClusterSettings } from '../contract/settings.js';
-import { InputError } from '../base/input-error.js';
+import { milli } from '../base/quantity.js';
 import type { Labels, NodeObject, ResourceList, Taint } from '../kubernetes/index.js';
-import { detectProvider } from './detect.js';
-import { findType } from './find-type.js';
-import { unknownType } from './max-pods.js';
-import { addressesIn, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, podCidrsOf, unassignedCidr } from './node-facts.js';
-import type { NodeTraits, ProviderRules } from './provider.js';
-import { ALL_PROVIDERS } from './registry.js';
+import { GIB } from './instance-type.js';
+import {
+  addressesIn,
+  ARCH_LABEL,
+  commonest,
+  HOSTNAME_LABEL,
+  KARPENTER_POOL_LABEL,
+  OS_LABEL,
+  pick,
+  podCidrsOf,
+  unassignedCidr,
+} from './node-facts.js';
+import { marksOf } from './registry.js';
+import { withoutZone } from './zones.js';
 
 /** A node with no name or history. */
 export interface Blueprint {
   readonly labels: Labels;
+  readonly annotations?: Labels;
   readonly taints: readonly Taint[];
   readonly capacity: ResourceList;
   readonly allocatable: ResourceList;
@@ -22,27 +29,31 @@ export interface Blueprint {
 }
 
 export const KUBELET_MAX_PODS = 110;
-const DISK = 'ephemeral-storage';
-/** For a cluster whose nodes show no disk: 50 GiB, less the 10% at which the kubelet evicts. */
-const DEFAULT_DISK = { capacity: '50Gi', allocatable: '45Gi' };
+export const DISK = 'ephemeral-storage';
 
-const IDENTITY_LABELS = new Set([HOSTNAME_LABEL, ...ALL_PROVIDERS.flatMap(({ identityLabels }) => identityLabels)]);
+const IDENTITY_LABELS = new Set([HOSTNAME_LABEL, ...marksOf(({ identity }) => identity)]);
+const SIZE_ANNOTATIONS = new Set(marksOf(({ sizeAnnotations }) => sizeAnnotations));
+const AMBIENT_LABELS = new Set([
+  'beta.kubernetes.io/instance-type',
+  'beta.kubernetes.io/arch',
+  ...marksOf(({ ambient }) => ambient),
+]);
 
 /** Taints that tell of one node's state: its conditions, its start-up, or its coming removal. */
 const TRANSIENT_TAINTS = [
   /^node\.(cloudprovider\.)?kubernetes\.io\//,
   /ClusterAutoscaler$|-taint\.cluster-autoscaler\.kubernetes\.io\//,
   /^karpenter\.sh\/(disrupted|disruption|unregistered)$/,
-  /^aws-node-termination-handler\//,
-  /^tke\.cloud\.tencent\.com\/(uninitialized|.*-unavailable)$/,
   /\/agent-not-ready$/,
+  ...marksOf(({ transientTaints }) => transientTaints),
 ];
 
 export function blueprintOfNode(node: NodeObject): Blueprint {
   const { metadata, spec, status } = node;
   const [cidr] = podCidrsOf(node);
   return {
-    labels: Object.fromEntries(Object.entries(metadata.labels ?? {}).filter(([key]) => !IDENTITY_LABELS.has(key))),
+    labels: pick(metadata.labels, (key) => !IDENTITY_LABELS.has(key)),
+    annotations: metadata.annotations && pick(metadata.annotations, (key) => SIZE_ANNOTATIONS.has(key)),
     taints: spec?.taints?.filter(({ key }) => !TRANSIENT_TAINTS.some((pattern) => pattern.test(key))) ?? [],
     capacity: status?.capacity ?? status?.allocatable ?? {},
     allocatable: status?.allocatable ?? status?.capacity ?? {},
@@ -52,61 +63,56 @@ export function blueprintOfNode(node: NodeObject): Blueprint {
   };
 }
 
-export interface ResolvedType {
-  readonly type: InstanceType;
-  readonly rules: ProviderRules | null;
-}
-
-/** In a cluster that shows no provider, a type from any table brings its provider's rules. */
-export function resolveType(
-  name: string,
-  nodes: readonly NodeObject[],
-  settings: ClusterSettings,
-  path: string,
-): ResolvedType {
-  const detected = detectProvider(nodes, settings);
-  const providers = detected === null ? ALL_PROVIDERS : [detected.provider];
-  const provider = providers.find((candidate) => findType(candidate, name, {}) !== null) ?? null;
-  const type = findType(provider, name, settings);
-  if (type === null) throw unknownType(providers, name, path);
-  return { type, rules: detected?.rules ?? provider?.rulesFor([], settings) ?? null };
-}
-
-/** `base` gives what a type leaves open: the disk, the kubelet's version, and the labels and taints of its place. */
-export function blueprintOfType({ type, rules }: ResolvedType, base: Blueprint, path: string): Blueprint {
-  const limits = rules?.podLimits(type);
-  if (limits !== undefined && 'unknown' in limits) throw InputError.at('POD_LIMITS_UNKNOWN', path, limits.unknown);
-  const maxPods = limits?.maxPods.value ?? KUBELET_MAX_PODS;
-  const reserved = rules?.reservations(type, maxPods);
-  const { resources, ...traits }: Partial<NodeTraits> = rules?.traits(type) ?? {};
-  const memory = reserved?.memoryCapacity.value ?? Math.floor(type.memory);
-  // A slice of a GPU appears to the kubelet as a whole one.
-  const gpus = type.gpuResource === null || type.gpus === 0 ? {} : { [type.gpuResource]: String(Math.ceil(type.gpus)) };
-  const unreserved = { pods: String(maxPods), ...gpus, ...resources };
+/** What any new machine beside this one would have, before it has a size or a pool. */
+export function bareBlueprint(neighbour: NodeObject | undefined): Blueprint {
+  const { labels, capacity = {}, allocatable = {}, annotations, ...rest } = neighbour ? blueprintOfNode(neighbour) : {};
+  const sizeless = (resources: ResourceList): ResourceList => ({
+    ...pick(resources, (resource) => resource === DISK),
+    pods: resources['pods'] ?? String(KUBELET_MAX_PODS),
+  });
   return {
-    ...base,
-    ...traits,
-    labels: { ...base.labels, ...labelsOfType(type, base.labels) },
-    capacity: {
-      cpu: String(type.vcpu),
-      memory: String(memory),
-      [DISK]: base.capacity[DISK] ?? DEFAULT_DISK.capacity,
-      ...unreserved,
+    ...rest,
+    labels: {
+      ...pick(labels, (key) => key.endsWith('/region') || AMBIENT_LABELS.has(key)),
+      [OS_LABEL]: 'linux',
+      [ARCH_LABEL]: labels?.[ARCH_LABEL] ?? 'amd64',
     },
-    allocatable: {
-      cpu: `${Math.round((type.vcpu - (reserved?.reservedCpu.value ?? 0)) * 1000)}m`,
-      memory: String(Math.max(0, memory - (reserved?.reservedMemory.value ?? 0))),
-      [DISK]: base.allocatable[DISK] ?? DEFAULT_DISK.allocatable,
-      ...unreserved,
-    },
+    taints: [],
+    capacity: sizeless(capacity),
+    allocatable: sizeless(allocatable),
   };
 }
 
-function labelsOfType(type: InstanceType, present: Labels): Labels {
-  const older = { 'beta.kubernetes.io/instance-type': type.name, 'beta.kubernetes.io/arch': type.architecture };
+export function isKarpenters({ labels }: Pick<Blueprint, 'labels'>): boolean {
+  return KARPENTER_POOL_LABEL in labels;
+}
+
+/** Nodes with the same key would be copied to the same effect. */
+export function kindOfNode(node: NodeObject): string {
+  const { labels, taints } = blueprintOfNode(node);
+  return JSON.stringify([Object.entries(withoutZone(labels)).sort(), taints, sizeOfNode(node)]);
+}
+
+/** Nodes with the same key have the same room. Memory is rounded: it varies by a few KiB. */
+export function sizeOfNode({ status }: NodeObject): string {
+  const allocatable = status?.allocatable ?? status?.capacity ?? {};
+  const counted = Object.entries(allocatable).filter(([resource]) => !/memory|storage/.test(resource));
+  return `${counted.sort().join()} ${Math.round(Number(milli(allocatable['memory']) / 1000n) / GIB)}`;
+}
+
+/** One of the commonest kind, so that a label or taint that was set on one node by hand is not copied. */
+export function typicalNode(nodes: readonly NodeObject[]): NodeObject | undefined {
+  const kinds = nodes.map(kindOfNode);
+  return nodes[kinds.indexOf(commonest(kinds) ?? '')];
+}
+
+export function nodeFrom(name: string, blueprint: Blueprint): NodeObject {
+  const { labels, annotations, taints, providerID, podCIDR, capacity, allocatable, kubeletVersion } = blueprint;
   return {
-    [INSTANCE_TYPE_LABEL]: type.name,
-    'kubernetes.io/arch': type.architecture,
-    ...Object.fromEntries(Object.entries(older).filter(([key]) => key in present)),
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels: { ...labels, [HOSTNAME_LABEL]: name }, annotations },
+    spec: { taints, providerID, podCIDR },
+    status: { capacity, allocatable, conditions: [{ type: 'Ready', status: 'True' }], nodeInfo: { kubeletVersion } },
   };
 }

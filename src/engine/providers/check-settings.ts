@@ -1,26 +1,41 @@
-import type { ClusterSettings } from '../contract/settings.js';
 import { InputError } from '../base/input-error.js';
-import { findType } from './find-type.js';
-import { checkMode, unknownType } from './max-pods.js';
+import { providerOfType } from './detect.js';
+import { checkMode } from './max-pods.js';
 import { selectorOf } from './pools.js';
+import type { ProviderContext } from './provider.js';
 import { ALL_PROVIDERS, PROVIDERS } from './registry.js';
+import { TypeBook } from './type-book.js';
+import { unknownType } from './unknown-type.js';
 
 /** Refuses settings that have the right shape and still cannot be used. */
-export function checkProviderSettings(settings: ClusterSettings): void {
-  const { provider, mode } = settings.network ?? {};
-  if (provider !== undefined && provider !== 'NONE') checkMode(PROVIDERS[provider], mode, 'network.mode');
+export function checkProviderSettings(context: ProviderContext): void {
+  const { network = {}, pricing = {}, instanceTypes = [], nodePools = [] } = context.settings;
+  const named = network.provider === undefined || network.provider === 'NONE' ? null : PROVIDERS[network.provider];
+  if (named !== null) checkMode(named, network.mode, 'network.mode');
+  if (pricing.quotes !== undefined) {
+    const reader = named ?? ALL_PROVIDERS.find((provider) => provider.readQuotes !== undefined);
+    if (reader?.readQuotes?.(pricing.quotes) === undefined) {
+      const message = `No reply of ${reader?.name ?? 'this provider'} can be read; give its prices in instanceTypes`;
+      throw InputError.at('INVALID_SETTINGS', 'pricing.quotes', message);
+    }
+  }
 
-  const isKnown = (name: string): boolean => ALL_PROVIDERS.some((table) => findType(table, name, settings) !== null);
-  settings.instanceTypes?.forEach(({ name }, index) => {
+  const own = new TypeBook(null, context);
+  const isKnown = (name: string): boolean => own.find(name) !== null || providerOfType(name, context) !== null;
+  instanceTypes.forEach(({ name }, index) => {
     if (isKnown(name)) return;
-    const message = `No table has the type "${name}", so it needs vcpu and memory`;
+    const message = `No table has the type "${name}", so it needs vcpu and memory, or a capacity`;
     throw InputError.at('INVALID_SETTINGS', `instanceTypes[${index}]`, message);
   });
-  settings.nodePools?.forEach((pool, index) => {
+  nodePools.forEach((pool, index) => {
+    const { minNodes = 0, maxNodes = Infinity, template: { instanceType } = {} } = pool;
     selectorOf(pool, `nodePools[${index}].selector`);
-    const type = pool.template?.instanceType;
-    if (type === undefined || isKnown(type)) return;
-    const { errors } = unknownType(ALL_PROVIDERS, type, `nodePools[${index}].template.instanceType`);
+    if (minNodes > maxNodes) {
+      const message = `${minNodes} is more than the pool's maxNodes of ${maxNodes}`;
+      throw InputError.at('INVALID_SETTINGS', `nodePools[${index}].minNodes`, message);
+    }
+    if (instanceType === undefined || isKnown(instanceType)) return;
+    const { errors } = unknownType(ALL_PROVIDERS, instanceType, `nodePools[${index}].template.instanceType`, context);
     throw new InputError('INVALID_SETTINGS', errors);
   });
 }

@@ -1,9 +1,25 @@
+export { kindOfNode, sizeOfNode, typicalNode } from './blueprint.js';
+export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
-export { instanceTypes, maxPods } from './max-pods.js';
-export { caveatsOfNewNodes, nodesLeftInRanges } from './new-node-caveats.js';
+export { instanceTypes, maxPods, providerAskedFor } from './max-pods.js';
 export type { PodNetwork } from '../model/pod-network.js';
-export { HOSTNAME_LABEL, instanceTypeOf, isControlPlane, ZONE_LABEL, zoneOf } from './node-facts.js';
-export { kindOfNode, MAX_NEW_NODES, nodeModels, zonesOfNewNodes } from './node-models.js';
-export { KARPENTER_POOL_LABEL, nodePoolsOf, poolOf, type NodePool } from './pools.js';
-export { isServerless } from './registry.js';
+export {
+  ARCH_LABEL,
+  CAPACITY_TYPE_LABEL,
+  HOSTNAME_LABEL,
+  INSTANCE_TYPE_LABEL,
+  instanceTypeOf,
+  isControlPlane,
+  KARPENTER_POOL_LABEL,
+  OS_LABEL,
+  ZONE_LABEL,
+  zoneOf,
+} from './node-facts.js';
+export { limitOnNodesLike, type NodeLimit } from './node-limits.js';
+export { MAX_NEW_NODES, modelOf, nodeModels, nodesOfModel } from './node-models.js';
+export { nodePoolsOf, poolOf, type NodePool } from './pools.js';
+export { type Offering, type Price, sourcesOf, totalOf } from './price-book.js';
+export type { PoolTraits, ProviderContext } from './provider.js';
+export { capacityTypeOf, isServerless } from './registry.js';
+export { inZone } from './zones.js';

@@ -1,15 +1,29 @@
-import type { NodeObject } from '../kubernetes/index.js';
+import type { Labels, NodeObject } from '../kubernetes/index.js';
 import { milli } from '../base/quantity.js';
 
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const INSTANCE_TYPE_LABEL = 'node.kubernetes.io/instance-type';
+export const ARCH_LABEL = 'kubernetes.io/arch';
+export const OS_LABEL = 'kubernetes.io/os';
+export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
 
-export function instanceTypeOf({ metadata: { labels } }: NodeObject): string | null {
+/** A node, or the labels that one would have. */
+export interface Labelled {
+  readonly metadata: { readonly labels?: Labels };
+}
+
+/** The labels or resources whose keys are wanted. */
+export function pick(entries: Labels | undefined, isWanted: (key: string) => boolean): Labels {
+  return Object.fromEntries(Object.entries(entries ?? {}).filter(([key]) => isWanted(key)));
+}
+
+export function instanceTypeOf({ metadata: { labels } }: Labelled): string | null {
   return labels?.[INSTANCE_TYPE_LABEL] ?? labels?.['beta.kubernetes.io/instance-type'] ?? null;
 }
 
-export function zoneOf({ metadata: { labels } }: NodeObject): string | null {
+export function zoneOf({ metadata: { labels } }: Labelled): string | null {
   return labels?.[ZONE_LABEL] ?? labels?.['failure-domain.beta.kubernetes.io/zone'] ?? null;
 }
 

@@ -1,155 +1,156 @@
-import type { AddNodes } from '../contract/changes.js';
-import type { ClusterSettings } from '../contract/settings.js';
 import { InputError } from '../base/input-error.js';
+import type { AddNodes } from '../contract/changes.js';
+import type { Warning } from '../contract/common.js';
 import type { Labels, NodeObject } from '../kubernetes/index.js';
-import { milli } from '../base/quantity.js';
-import { blueprintOfNode, blueprintOfType, KUBELET_MAX_PODS, resolveType, type Blueprint } from './blueprint.js';
-import { commonest, HOSTNAME_LABEL, instanceTypeOf, isControlPlane, ZONE_LABEL } from './node-facts.js';
+import { bareBlueprint, type Blueprint, blueprintOfNode, nodeFrom, typicalNode } from './blueprint.js';
+import { caveatOfType } from './new-node-caveats.js';
+import { HOSTNAME_LABEL, instanceTypeOf, isControlPlane, ZONE_LABEL } from './node-facts.js';
 import { nodePoolsOf, PLANNED_POOL_LABEL, POOL_LABELS, selectorOf, type NodePool } from './pools.js';
+import type { ProviderContext } from './provider.js';
 import { isServerless } from './registry.js';
-import { GIB } from './type-table.js';
+import { TypeModels } from './type-model.js';
 import { inZone, spreadOver, withoutZone, zonesOf } from './zones.js';
 
 /** The most nodes that one change may add. It also sets the width of the numbers in their names. */
 export const MAX_NEW_NODES = 5000;
 
-/** Labels that a new machine gets from where it is, whatever its pool or type. */
-const AMBIENT_LABEL =
-  /\/region$|^beta\.kubernetes\.io\/(instance-type|arch)$|^tke\.cloud\.tencent\.com\/cbs-mountable$/;
+type Source = Omit<AddNodes, 'count'>;
 
-interface Model {
+export interface NodeModel {
   readonly name: string;
   readonly blueprint: Blueprint;
   /** The zones to spread over, and the nodes that count as being in them already. */
   readonly zones: readonly string[];
   readonly members: readonly NodeObject[];
+  /** What is in doubt about its size. */
+  readonly caveat?: Warning | null;
 }
 
 /** The nodes that `addNodes` adds, without their DaemonSet pods. Paths in errors are relative to the change. */
-export function nodeModels(spec: AddNodes, nodes: readonly NodeObject[], settings: ClusterSettings): NodeObject[] {
-  if (spec.count > MAX_NEW_NODES) {
+export function nodeModels(spec: AddNodes, nodes: readonly NodeObject[], context: ProviderContext): NodeObject[] {
+  return nodesOfModel(modelOf(spec, nodes, context), spec.count, nodes);
+}
+
+/** `nodes` are those whose names are taken, and which show how each zone is labelled. */
+export function nodesOfModel(model: NodeModel, count: number, nodes: readonly NodeObject[]): NodeObject[] {
+  if (count > MAX_NEW_NODES) {
     throw InputError.at('INVALID_CHANGE', 'count', `One change may add at most ${MAX_NEW_NODES} nodes`);
   }
-  const model = modelOf(spec, nodes, settings);
-  const pinned = spec.labels?.[ZONE_LABEL];
-  const zones = pinned === undefined ? model.zones : [pinned];
-  const { labels, taints } = model.blueprint;
-  const labelsByZone = new Map(zones.map((zone) => [zone, inZone(labels, zone, nodes)]));
-  const chosen = zones.length === 0 ? [] : spreadOver(zones, model.members, spec.count);
-  return freeNames(model.name, spec.count, nodes).map((name, index) =>
-    nodeFrom(name, {
-      ...model.blueprint,
-      labels: { ...(labelsByZone.get(chosen[index] ?? '') ?? labels), ...spec.labels },
-      taints: spec.taints ?? taints,
-    }),
+  const { blueprint, zones, members } = model;
+  const labelsByZone = new Map(zones.map((zone) => [zone, inZone(blueprint.labels, zone, nodes)]));
+  const chosen = zones.length === 0 ? [] : spreadOver(zones, members, count);
+  return freeNames(model.name, count, nodes).map((name, index) =>
+    nodeFrom(name, { ...blueprint, labels: labelsByZone.get(chosen[index] ?? '') ?? blueprint.labels }),
   );
 }
 
-/** The zones over which the new nodes are spread; none where their zone is fixed or they have none. */
-export function zonesOfNewNodes(
-  spec: Omit<AddNodes, 'count'>,
-  nodes: readonly NodeObject[],
-  settings: ClusterSettings,
-): readonly string[] {
-  return spec.labels?.[ZONE_LABEL] === undefined ? modelOf(spec, nodes, settings).zones : [];
+export function modelOf(spec: Source, nodes: readonly NodeObject[], context: ProviderContext): NodeModel {
+  const model = sourceOf(spec, nodes, context);
+  const { labels, taints } = model.blueprint;
+  const pinned = spec.labels?.[ZONE_LABEL];
+  const blueprint = {
+    ...model.blueprint,
+    labels: { ...(pinned === undefined ? labels : inZone(labels, pinned, nodes)), ...spec.labels },
+    taints: spec.taints ?? taints,
+  };
+  return { ...model, blueprint, zones: pinned === undefined ? model.zones : [] };
 }
 
-function modelOf(spec: Omit<AddNodes, 'count'>, nodes: readonly NodeObject[], settings: ClusterSettings): Model {
+function sourceOf(spec: Source, nodes: readonly NodeObject[], context: ProviderContext): NodeModel {
   const { like, pool, instanceType } = spec;
-  if ([like, pool, instanceType].filter((source) => source !== undefined).length === 1) {
-    if (like !== undefined) return modelLike(like, nodes);
-    if (pool !== undefined) return modelOfPool(pool, nodes, settings);
-    if (instanceType !== undefined) return modelOfType(instanceType, nodes, settings);
+  if (like !== undefined && pool !== undefined)
+    throw InputError.at('INVALID_CHANGE', '', 'Give like or pool, not both');
+  if (pool !== undefined) return modelOfPool(pool, instanceType, nodes, context);
+  const typed = (model: NodeModel, type: string): NodeModel => retyped(model, type, 'instanceType', nodes, context);
+  if (like !== undefined) {
+    const model = modelLike(like, nodes);
+    return instanceType === undefined ? model : typed(model, instanceType);
   }
-  throw InputError.at('INVALID_CHANGE', '', 'Give exactly one of like, pool and instanceType');
+  if (instanceType === undefined) throw InputError.at('INVALID_CHANGE', '', 'Give like, pool or instanceType');
+  const members = workersOf(nodes);
+  const neighbour = members.find((node) => instanceTypeOf(node) === instanceType) ?? members[0];
+  return typed(
+    { name: instanceType, blueprint: bareBlueprint(neighbour), zones: zonesOf(members), members },
+    instanceType,
+  );
 }
 
-function modelLike(name: string, nodes: readonly NodeObject[]): Model {
+/** The same labels, taints and zones, on another type. */
+function retyped(
+  model: NodeModel,
+  name: string,
+  path: string,
+  nodes: readonly NodeObject[],
+  context: ProviderContext,
+): NodeModel {
+  const blueprint = TypeModels.of(nodes, context, name).require(name, model.blueprint, path);
+  return { ...model, blueprint, caveat: caveatOfType(blueprint.type, blueprint.basis) };
+}
+
+function modelLike(name: string, nodes: readonly NodeObject[]): NodeModel {
   const node = nodes.find(({ metadata }) => metadata.name === name);
   if (node === undefined) throw InputError.at('NODE_NOT_FOUND', 'like', `The snapshot has no node "${name}"`);
+  if (isServerless(node)) {
+    throw InputError.at('INVALID_CHANGE', 'like', `"${name}" is a serverless node, and no machine that can be copied`);
+  }
   return { name, blueprint: blueprintOfNode(node), zones: [], members: [] };
 }
 
-function modelOfType(name: string, nodes: readonly NodeObject[], settings: ClusterSettings): Model {
-  const workers = workersOf(nodes);
-  const type = resolveType(name, nodes, settings, 'instanceType');
-  const blueprint = blueprintOfType(type, bareBlueprint(workers), 'instanceType');
-  return { name, blueprint, zones: zonesOf(workers), members: workers };
-}
+function modelOfPool(
+  name: string,
+  askedType: string | undefined,
+  nodes: readonly NodeObject[],
+  context: ProviderContext,
+): NodeModel {
+  const pool = requirePool(name, nodes, context);
+  const { template = {} } = pool;
+  const type = askedType ?? template.instanceType;
+  const twin = typicalNode(pool.nodes.filter((node) => type !== undefined && instanceTypeOf(node) === type));
+  const typical = twin ?? typicalNode(pool.nodes);
+  const stated = { ...template.capacity, ...template.allocatable };
+  if (typical === undefined && type === undefined && !(stated['cpu'] && stated['memory'])) {
+    const message = `The pool "${name}" has no nodes, so its template needs an instanceType, or allocatable cpu and memory`;
+    throw InputError.at('POOL_HAS_NO_TEMPLATE', 'pool', message);
+  }
 
-function modelOfPool(name: string, nodes: readonly NodeObject[], settings: ClusterSettings): Model {
-  const pools = nodePoolsOf(nodes, settings);
-  const pool = pools.find((candidate) => candidate.name === name);
-  if (pool === undefined) {
-    const known = pools.length === 0 ? 'no pools' : `the pools ${pools.map((other) => other.name).join(', ')}`;
-    throw InputError.at('POOL_NOT_FOUND', 'pool', `There is no pool "${name}"; the cluster has ${known}`);
-  }
-  const { instanceType, allocatable, labels, taints, zones } = pool.template ?? {};
-  const typical = typicalNode(pool.nodes);
-  if (typical === undefined && instanceType === undefined && !(allocatable?.['cpu'] && allocatable['memory'])) {
-    const needs = 'an instanceType, or allocatable cpu and memory';
-    throw InputError.at(
-      'POOL_HAS_NO_TEMPLATE',
-      'pool',
-      `The pool "${name}" has no nodes, so its template needs ${needs}`,
-    );
-  }
-  let blueprint = typical === undefined ? bareBlueprint(workersOf(nodes)) : blueprintOfNode(typical);
-  if (instanceType !== undefined && (typical === undefined || instanceTypeOf(typical) !== instanceType)) {
-    blueprint = blueprintOfType(resolveType(instanceType, nodes, settings, 'pool'), blueprint, 'pool');
-  }
-  const ownLabels = { ...(typical === undefined ? membershipLabels(pool, nodes) : {}), ...labels };
+  const base = typical === undefined ? bareBlueprint(workersOf(nodes)[0]) : blueprintOfNode(typical);
+  const ownLabels = { ...(typical === undefined ? membershipLabels(pool, nodes) : {}), ...template.labels };
   const pinned = ownLabels[ZONE_LABEL];
-  return {
+  const zones = pinned === undefined ? zonesOf(typical === undefined ? workersOf(nodes) : pool.nodes) : [pinned];
+  const labels = { ...withoutZone(base.labels), ...ownLabels };
+  let model: NodeModel = {
     name,
-    blueprint: {
-      ...blueprint,
-      labels: { ...withoutZone(blueprint.labels), ...ownLabels },
-      taints: taints ?? blueprint.taints,
-      capacity: { ...blueprint.capacity, ...allocatable },
-      allocatable: { ...blueprint.allocatable, ...allocatable },
-    },
-    zones: zones ?? (pinned === undefined ? zonesOf(typical === undefined ? workersOf(nodes) : pool.nodes) : [pinned]),
+    blueprint: { ...base, labels, taints: template.taints ?? base.taints },
+    zones: template.zones ?? zones,
     members: pool.nodes,
   };
-}
-
-function workersOf(nodes: readonly NodeObject[]): NodeObject[] {
-  return nodes.filter((node) => !isServerless(node) && !isControlPlane(node));
-}
-
-/** Nodes with the same key would be copied to the same effect. Memory is rounded: it varies by a few KiB. */
-export function kindOfNode(node: NodeObject): string {
-  const { labels, taints, allocatable } = blueprintOfNode(node);
-  const size = Object.entries(allocatable).filter(([resource]) => !/memory|storage/.test(resource));
-  const gib = Math.round(Number(milli(allocatable['memory']) / 1000n) / GIB);
-  return JSON.stringify([Object.entries(withoutZone(labels)).sort(), taints, size.sort(), gib]);
-}
-
-/** One of the commonest kind, so that a label or taint that was set on one node by hand is not copied. */
-function typicalNode(nodes: readonly NodeObject[]): NodeObject | undefined {
-  const kinds = nodes.map(kindOfNode);
-  return nodes[kinds.indexOf(commonest(kinds) ?? '')];
-}
-
-/** What any new machine in this cluster would have, before it has a size. */
-function bareBlueprint([neighbour]: readonly NodeObject[]): Blueprint {
-  const { labels = {}, capacity = {}, allocatable = {}, ...rest } = neighbour ? blueprintOfNode(neighbour) : {};
-  const sizeless = (resources: Labels): Labels => ({
-    ...Object.fromEntries(Object.entries(resources).filter(([resource]) => resource === 'ephemeral-storage')),
-    pods: resources['pods'] ?? String(KUBELET_MAX_PODS),
-  });
+  if (type !== undefined && twin === undefined) {
+    model = retyped(model, type, askedType === undefined ? 'pool' : 'instanceType', nodes, context);
+  }
+  // What the template says of a size is about the pool's own type.
+  if (askedType !== undefined && askedType !== template.instanceType) return model;
+  const { blueprint } = model;
   return {
-    ...rest,
-    labels: {
-      ...Object.fromEntries(Object.entries(labels).filter(([key]) => AMBIENT_LABEL.test(key))),
-      'kubernetes.io/os': 'linux',
-      'kubernetes.io/arch': labels['kubernetes.io/arch'] ?? 'amd64',
+    ...model,
+    blueprint: {
+      ...blueprint,
+      labels: { ...blueprint.labels, ...ownLabels },
+      capacity: { ...blueprint.capacity, ...template.allocatable, ...template.capacity },
+      allocatable: { ...blueprint.allocatable, ...stated },
     },
-    taints: [],
-    capacity: sizeless(capacity),
-    allocatable: sizeless(allocatable),
   };
+}
+
+function requirePool(name: string, nodes: readonly NodeObject[], { settings }: ProviderContext): NodePool {
+  const pools = nodePoolsOf(nodes, settings);
+  const pool = pools.find((candidate) => candidate.name === name);
+  if (pool !== undefined) return pool;
+  const known = pools.length === 0 ? 'no pools' : `the pools ${pools.map((other) => other.name).join(', ')}`;
+  throw InputError.at('POOL_NOT_FOUND', 'pool', `There is no pool "${name}"; the cluster has ${known}`);
+}
+
+export function workersOf(nodes: readonly NodeObject[]): NodeObject[] {
+  return nodes.filter((node) => !isServerless(node) && !isControlPlane(node));
 }
 
 /** The labels that put a node into a pool that has none to copy them from. */
@@ -176,15 +177,4 @@ function freeNames(model: string, count: number, nodes: readonly NodeObject[]): 
     if (!taken.has(name)) names.push(name);
   }
   return names;
-}
-
-function nodeFrom(name: string, blueprint: Blueprint): NodeObject {
-  const { labels, taints, providerID, podCIDR, capacity, allocatable, kubeletVersion } = blueprint;
-  return {
-    apiVersion: 'v1',
-    kind: 'Node',
-    metadata: { name, labels: { ...labels, [HOSTNAME_LABEL]: name } },
-    spec: { taints, providerID, podCIDR },
-    status: { capacity, allocatable, conditions: [{ type: 'Ready', status: 'True' }], nodeInfo: { kubeletVersion } },
-  };
 }

@@ -1,19 +1,16 @@
 import type { ClusterSettings, NodePoolSettings } from '../contract/settings.js';
 import type { LabelSelector, NodeObject } from '../kubernetes/index.js';
 import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
-import { ALL_PROVIDERS, isServerless } from './registry.js';
+import { KARPENTER_POOL_LABEL, type Labelled } from './node-facts.js';
+import { isServerless, marksOf } from './registry.js';
 
-export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
 /** Marks the planned nodes of a pool that has neither a selector nor a provider's label. */
 export const PLANNED_POOL_LABEL = 'stowage/node-pool';
 
 /** A pool needs no more than a label, so these cover services whose networks are not modelled too. */
 export const POOL_LABELS: readonly string[] = [
   KARPENTER_POOL_LABEL,
-  ...ALL_PROVIDERS.flatMap(({ poolLabels }) => poolLabels),
-  'cloud.google.com/gke-nodepool',
-  'kubernetes.azure.com/agentpool',
-  'alibabacloud.com/nodepool-id',
+  ...marksOf(({ pool }) => pool),
   'doks.digitalocean.com/node-pool',
   'kops.k8s.io/instancegroup',
   PLANNED_POOL_LABEL,
@@ -34,7 +31,7 @@ export function selectorOf(pool: NodePoolSettings, path = 'nodePools'): LabelSel
 }
 
 /** The first pool of the settings whose selector matches the node, or else the one that a provider's label names. */
-export function poolOf({ metadata: { labels = {} } }: NodeObject, settings: ClusterSettings): string | null {
+export function poolOf({ metadata: { labels = {} } }: Labelled, settings: ClusterSettings): string | null {
   for (const pool of settings.nodePools ?? []) {
     const selector = selectorOf(pool);
     if (selector !== null && matchesSelector(selector, labels)) return pool.name;

@@ -1,5 +1,8 @@
-import type { Figure } from '../contract/providers.js';
-import { MIB } from './type-table.js';
+import type { Figure, InstanceType } from '../contract/providers.js';
+import type { ClusterSettings } from '../contract/settings.js';
+import type { NodeObject } from '../kubernetes/index.js';
+import { MIB } from './instance-type.js';
+import { commonest } from './node-facts.js';
 
 /** The share that is reserved of the part of an amount that lies between the tier before and `upTo`. */
 export interface Tier {
@@ -12,14 +15,19 @@ export interface Sum {
   readonly arithmetic: string;
 }
 
-const EVICTION_THRESHOLD_MIB = 100;
-
-/** In millicores. EKS has always reserved this, and TKE has since Kubernetes 1.29. */
-export const LEAN_CPU_TIERS: readonly Tier[] = [
+/** In millicores. Most providers have come to this scale. */
+const LEAN_CPU_TIERS: readonly Tier[] = [
   { upTo: 1000, percent: 6 },
   { upTo: 2000, percent: 1 },
   { upTo: 4000, percent: 0.5 },
   { upTo: Infinity, percent: 0.25 },
+];
+
+const AMPLE_CPU_TIERS: readonly Tier[] = [
+  { upTo: 4000, percent: 2.5 },
+  { upTo: 64_000, percent: 2.5 },
+  { upTo: 128_000, percent: 1.25 },
+  { upTo: Infinity, percent: 0.5 },
 ];
 
 export function tiered(amount: number, tiers: readonly Tier[], unit: string): Sum {
@@ -31,24 +39,71 @@ export function tiered(amount: number, tiers: readonly Tier[], unit: string): Su
   return { value, arithmetic: `${sum} = ${value}${unit}` };
 }
 
+export function leanCpu(vcpu: number): Sum {
+  return tiered(vcpu * 1000, LEAN_CPU_TIERS, 'm');
+}
+
+/** The older scale, whose first 100m are due in full, however few the cores. */
+export function ampleCpu(vcpu: number): Sum {
+  return vcpu <= 4 ? { value: 100, arithmetic: 'up to 4 cores = 100m' } : tiered(vcpu * 1000, AMPLE_CPU_TIERS, 'm');
+}
+
+/** The scale by a machine's size, in MiB. Its steps are at 4, 8, 16 and 128 times `stepMib`. */
+export function memoryBySize(mib: number, stepMib = 1024): Sum {
+  const tiers = [
+    { upTo: 4 * stepMib, percent: 25 },
+    { upTo: 8 * stepMib, percent: 20 },
+    { upTo: 16 * stepMib, percent: 10 },
+    { upTo: 128 * stepMib, percent: 6 },
+    { upTo: Infinity, percent: 2 },
+  ];
+  return tiered(mib, tiers, 'Mi');
+}
+
+export function memoryByPods(maxPods: number, mibEach: number, baseMib: number): Sum {
+  const value = mibEach * maxPods + baseMib;
+  return { value, arithmetic: `${mibEach}Mi × ${maxPods} pods + ${baseMib}Mi = ${value}Mi` };
+}
+
+export function quarterOf(mib: number): Sum {
+  return tiered(mib, [{ upTo: Infinity, percent: 25 }], 'Mi');
+}
+
+export function lesser(a: Sum, b: Sum): Sum {
+  return a.value < b.value ? a : b;
+}
+
+/** `what` names the extra, with its unit. */
+export function plus({ value, arithmetic }: Sum, extra: number, what: string): Sum {
+  return { value: value + extra, arithmetic: `${arithmetic}, and ${what}` };
+}
+
+export function nominalMib({ memory }: InstanceType): number {
+  return Math.floor(memory / MIB);
+}
+
 export function reservedCpu({ value, arithmetic }: Sum, source: string): Figure {
   return { name: 'Reserved CPU', value: value / 1000, arithmetic, basis: 'PUBLISHED', source };
 }
 
-export function reservedMemory({ value, arithmetic }: Sum, source: string): Figure {
-  return {
-    name: 'Reserved memory',
-    value: (value + EVICTION_THRESHOLD_MIB) * MIB,
-    arithmetic: `${arithmetic}, and ${EVICTION_THRESHOLD_MIB}Mi as the eviction threshold`,
-    basis: 'PUBLISHED',
-    source,
-  };
+export function reservedMemory(reserved: Sum, source: string, evictionMib = 100): Figure {
+  const { value, arithmetic } = plus(reserved, evictionMib, `${evictionMib}Mi as the eviction threshold`);
+  return { name: 'Reserved memory', value: value * MIB, arithmetic, basis: 'PUBLISHED', source };
 }
 
-/** Both providers' Karpenter plugins expect the kernel and the hypervisor to keep 7.5% of a machine's memory. */
-export function memoryCapacity(nominalMib: number, crashKernelMib: number, source: string): Figure {
-  const mib = Math.floor(((nominalMib - crashKernelMib) * 925) / 1000);
-  const usable = crashKernelMib === 0 ? `${nominalMib}Mi` : `(${nominalMib}Mi − ${crashKernelMib}Mi of crash kernel)`;
-  const arithmetic = `${usable} × 92.5% = ${mib}Mi`;
-  return { name: 'Memory capacity', value: mib * MIB, arithmetic, basis: 'ESTIMATE', source };
+export function memoryCapacity({ value, arithmetic }: Sum, source: string): Figure {
+  return { name: 'Memory capacity', value: value * MIB, arithmetic, basis: 'ESTIMATE', source };
+}
+
+/** The share of a machine's memory that the kernel and the hypervisor leave, after `keptMib` for `keptFor`. */
+export function usableShare(mib: number, percent: number, keptMib = 0, keptFor = ''): Sum {
+  const value = Math.floor(((mib - keptMib) * percent) / 100);
+  const usable = keptMib === 0 ? `${mib}Mi` : `(${mib}Mi − ${keptMib}Mi of ${keptFor})`;
+  return { value, arithmetic: `${usable} × ${percent}% = ${value}Mi` };
+}
+
+/** The 29 of v1.29: by the settings, or else by the nodes. With neither, a new node gets the newest. */
+export function minorVersionOf(nodes: readonly NodeObject[], { kubernetesVersion }: ClusterSettings): number {
+  const version = kubernetesVersion ?? commonest(nodes.flatMap((node) => node.status?.nodeInfo?.kubeletVersion ?? []));
+  return Number(/^v?\d+\.(\d+)/.exec(version ?? '')?.[1] ?? Infinity);
 }

@@ -5,7 +5,7 @@ import type { Cluster } from '../model/cluster.js';
 import { HOSTNAME } from '../kubernetes/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import { warnIfUnknown } from '../model/warnings.js';
-import { caveatsOfNewNodes, instanceTypeOf, nodeModels } from '../providers/index.js';
+import { instanceTypeOf, limitOnNodesLike, modelOf, nodeModels, nodesOfModel } from '../providers/index.js';
 import type { Simulation } from '../simulation/simulation.js';
 
 /** Kubernetes itself is made for a quarter of this. */
@@ -23,7 +23,7 @@ export function currentObject({ nodes }: Cluster, node: ClusterNode): NodeObject
   };
 }
 
-/** Makes the nodes that `spec` asks for, out of sight until they join. `path` names the request field. */
+/** Makes as many of the nodes of `spec` as can join, out of sight until they join. `path` names the request field. */
 export function prepareNodes(simulation: Simulation, spec: AddNodes, path: string): ClusterNode[] {
   const { cluster, session } = simulation;
   if (cluster.nodes.indexed.length + spec.count > MOST_NODES) {
@@ -33,12 +33,19 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
   const existing = cluster.nodes.sorted.map((node) => currentObject(cluster, node));
   let objects: NodeObject[];
   try {
-    objects = nodeModels(spec, existing, cluster.settings);
+    const model = modelOf(spec, existing, cluster);
+    objects = nodesOfModel(model, spec.count, existing);
+    if (model.caveat) session.warnings.merge([model.caveat]);
   } catch (error) {
     throw error instanceof InputError ? error.under(path) : error;
   }
   const present = existing.filter(({ metadata }) => cluster.nodes.find(metadata.name));
-  session.warnings.merge(caveatsOfNewNodes(spec, present, cluster.settings));
+  const limit = objects[0] && limitOnNodesLike(objects[0], present, cluster);
+  if (limit && limit.room < objects.length) {
+    const message = `Only ${limit.room} of ${objects.length} new node(s) can join, because of ${limit.bound}. ${limit.remedy}.`;
+    session.warnings.add(limit.code, limit.subject, message, 'ERROR');
+    objects.length = limit.room;
+  }
   copyAttachLimits(cluster, objects, spec.like);
   return simulation.nodes.prepare(objects);
 }
@@ -55,7 +62,7 @@ export function prepareCopies(
     warnIfUnknown(session, 'DaemonSet', 'owner references are trusted, and new pods are copies of running ones');
     let name = `${model.name}-${suffix}`;
     while (cluster.nodes.find(name)) name += `-${suffix}`;
-    const objects = nodeModels({ count: 1, like: model.name }, [currentObject(cluster, model)], cluster.settings).map(
+    const objects = nodeModels({ count: 1, like: model.name }, [currentObject(cluster, model)], cluster).map(
       (object) => ({ ...object, metadata: { name, labels: { ...object.metadata.labels, [HOSTNAME]: name } } }),
     );
     copyAttachLimits(cluster, objects, model.name);

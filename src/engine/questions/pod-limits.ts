@@ -40,10 +40,10 @@ function limitsOf(cluster: Cluster, detected: DetectedProvider | null, node: Clu
 
 /** How do each node's pod slots compare with its pod IPs, and how many more nodes is there address space for? */
 export const podLimits: Question<PodLimitsRequest, PodLimitsAnswer> = ({ cluster, warnings }, { selector }) => {
-  const { nodes, settings } = cluster;
+  const { nodes } = cluster;
   const detected = detectProvider(
     nodes.all.map(({ object }) => object),
-    settings,
+    cluster,
   );
   const additionalNodes = detected?.rules.additionalNodes() ?? null;
   const listed = selector === undefined ? nodes.all : nodes.select(selector, 'selector');

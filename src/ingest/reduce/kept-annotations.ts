@@ -95,9 +95,11 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
   'vault.hashicorp.com/agent-requests-cpu',
   'vault.hashicorp.com/agent-requests-mem',
 
-  // Providers' networks
+  // Providers' networks and prices
   'eks.amazonaws.com/compute-type',
+  'k8s.aliyun.com/max-available-ip',
   'k8s.amazonaws.com/eniConfig',
+  'karpenter.k8s.tke/unit-price',
   'tke.cloud.tencent.com/networks',
   'tke.cloud.tencent.com/vpc-ip-claim-delete-policy',
 ]);

@@ -10,6 +10,7 @@ import { ClustersRepository } from './clusters.repository.js';
 import { type Cluster } from './clusters.schemas.js';
 import { clusterName } from '../platform/schema/cluster-name.js';
 import { withoutSecrets } from './scheduler-secrets.js';
+import { shippedTables } from '../../runtime/type-tables.js';
 
 export function clusterNotFound(name: string): ApiError {
   return ApiError.of(404, 'CLUSTER_NOT_FOUND', `There is no cluster called ${name}. Uploading a snapshot creates it.`);
@@ -49,7 +50,7 @@ export class ClustersService {
   }
 
   async put(name: string, settings: ClusterSettings = {}): Promise<Cluster> {
-    checkSettings(settings);
+    checkSettings(settings, shippedTables);
     const scheduler = settings.scheduler && withoutSecrets(settings.scheduler);
     return present(await this.clusters.put(name, { ...settings, scheduler }));
   }

@@ -3,17 +3,17 @@ import { z } from 'zod';
 import type { Principal } from '../auth/principal.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import type { InstanceType, MaxPodsAnswer, ProviderName } from '../../engine/contract/providers.js';
-import type { ClusterSettings } from '../../engine/contract/settings.js';
-import { instanceTypes, maxPods } from '../../engine/providers/index.js';
+import { instanceTypes, maxPods, type ProviderContext } from '../../engine/providers/index.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import type { MaxPodsQuery, TypeSelection } from './providers.schemas.js';
+import { shippedTables } from '../../runtime/type-tables.js';
 
 @Injectable()
 export class ProvidersService {
   constructor(private readonly clusters: ClustersService) {}
 
   async maxPods(caller: Principal, provider: ProviderName, query: MaxPodsQuery): Promise<MaxPodsAnswer> {
-    return maxPods(provider, query, await this.settingsOf(caller, query.cluster));
+    return maxPods(provider, query, await this.contextOf(caller, query.cluster));
   }
 
   async instanceTypes(
@@ -22,7 +22,7 @@ export class ProvidersService {
     selection: TypeSelection,
     page: PageArgs,
   ): Promise<Connection<InstanceType>> {
-    const types = instanceTypes(provider, selection, await this.settingsOf(caller, selection.cluster));
+    const types = instanceTypes(provider, selection, await this.contextOf(caller, selection.cluster));
     return paginate(page, {
       key: z.string().refine((name) => types.some((type) => type.name === name)),
       keyOf: (type: InstanceType) => type.name,
@@ -32,11 +32,11 @@ export class ProvidersService {
     });
   }
 
-  private async settingsOf(caller: Principal, cluster: string | undefined): Promise<ClusterSettings> {
-    if (cluster === undefined) return {};
+  private async contextOf(caller: Principal, cluster: string | undefined): Promise<ProviderContext> {
+    if (cluster === undefined) return { settings: {}, tables: shippedTables };
     caller.requireCluster(cluster);
     // A misspelt name must be an error, and not an answer from the defaults.
     await this.clusters.get(cluster);
-    return this.clusters.settingsOf(cluster);
+    return { settings: await this.clusters.settingsOf(cluster), tables: shippedTables };
   }
 }

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { detectProvider, instanceTypes, maxPods, podNetworkOf } from '../../../src/engine/providers/index.js';
-import { eksNode, MIB } from './nodes.js';
+import { detectProvider, instanceTypes, maxPods, podNetworkOf, eksNode, MIB } from './nodes.js';
 
 test('every type has the max pods that Amazon publishes', () => {
   const lines = readFileSync(new URL('published/eni-max-pods.txt', import.meta.url), 'utf8')

@@ -1,13 +1,17 @@
 import { describe, expect, test } from '@jest/globals';
+import { isServerless, nodePoolsOf, poolOf } from '../../../src/engine/providers/index.js';
 import {
   checkProviderSettings,
-  isServerless,
   nodeModels,
-  nodePoolsOf,
   podNetworkOf,
-  poolOf,
-} from '../../../src/engine/providers/index.js';
-import { eksNode, ENI_IP, machine, MIB, tkeNode, TYPE, ZONE } from './nodes.js';
+  eksNode,
+  ENI_IP,
+  machine,
+  MIB,
+  tkeNode,
+  TYPE,
+  ZONE,
+} from './nodes.js';
 
 const POOL = 'tke.cloud.tencent.com/nodepool-id';
 const DISK_ZONE = 'topology.com.tencent.cloud.csi.cbs/zone';
@@ -118,13 +122,13 @@ describe('a node of an instance type', () => {
   test('from the settings reserves nothing where there is no provider', () => {
     const settings = { instanceTypes: [{ name: 'rack', vcpu: 32, memory: 2 ** 37 }] };
     const [node] = nodeModels({ count: 1, instanceType: 'rack' }, [machine('a')], settings);
-    expect(node.status.allocatable).toMatchObject({ cpu: '32000m', memory: String(2 ** 37), pods: '110' });
+    expect(node.status.allocatable).toMatchObject({ cpu: '32', memory: String(2 ** 37), pods: '110' });
   });
 });
 
 test.each([
-  [{}, 'Give exactly one of'],
-  [{ like: 'a', pool: 'np-web' }, 'Give exactly one of'],
+  [{}, 'Give like, pool or instanceType'],
+  [{ like: 'a', pool: 'np-web' }, 'Give like or pool, not both'],
   [{ like: 'z' }, 'like: The snapshot has no node "z"'],
   [{ pool: 'web' }, 'pool: There is no pool "web"; the cluster has the pools empty, np-web'],
   [{ pool: 'empty' }, 'pool: The pool "empty" has no nodes'],

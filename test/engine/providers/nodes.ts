@@ -1,3 +1,6 @@
+import type { ClusterSettings } from '../../../src/engine/contract/settings.js';
+import * as providers from '../../../src/engine/providers/index.js';
+import { shippedTables } from '../../../src/runtime/type-tables.js';
 import type { NodeObject, PodTemplate } from '../../../src/engine/kubernetes/index.js';
 
 export const ENI_IP = 'tke.cloud.tencent.com/eni-ip';
@@ -5,6 +8,30 @@ export const DIRECT_ENI = 'tke.cloud.tencent.com/direct-eni';
 export const ZONE = 'topology.kubernetes.io/zone';
 export const TYPE = 'node.kubernetes.io/instance-type';
 export const MIB = 2 ** 20;
+
+const contextOf = (settings: ClusterSettings = {}) => ({ settings, tables: shippedTables });
+
+/* The providers' functions, with the tables that ship. */
+type Argument<Name extends 'maxPods' | 'instanceTypes' | 'nodeModels', Index extends number> = Parameters<
+  (typeof providers)[Name]
+>[Index];
+export const maxPods = (name: Argument<'maxPods', 0>, request: Argument<'maxPods', 1>, settings?: ClusterSettings) =>
+  providers.maxPods(name, request, contextOf(settings));
+export const providerAskedFor = (request: Argument<'maxPods', 1>, settings?: ClusterSettings) =>
+  providers.providerAskedFor(request, contextOf(settings));
+export const instanceTypes = (
+  name: Argument<'maxPods', 0>,
+  filter: Argument<'instanceTypes', 1>,
+  settings?: ClusterSettings,
+) => providers.instanceTypes(name, filter, contextOf(settings));
+export const nodeModels = (spec: Argument<'nodeModels', 0>, nodes: NodeObject[], settings: ClusterSettings) =>
+  providers.nodeModels(spec, nodes, contextOf(settings));
+export const detectProvider = (nodes: NodeObject[], settings: ClusterSettings) =>
+  providers.detectProvider(nodes, contextOf(settings));
+export const podNetworkOf = (nodes: NodeObject[], settings: ClusterSettings) =>
+  providers.podNetworkOf(nodes, contextOf(settings));
+export const checkProviderSettings = (settings: ClusterSettings) =>
+  providers.checkProviderSettings(contextOf(settings));
 
 export interface MachineOptions {
   type?: string;

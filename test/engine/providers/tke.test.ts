@@ -1,7 +1,17 @@
 import { describe, expect, test } from '@jest/globals';
 import { clusterSettings } from '../../../src/engine/contract/settings.js';
-import { detectProvider, instanceTypes, maxPods, podNetworkOf } from '../../../src/engine/providers/index.js';
-import { DIRECT_ENI, ENI_IP, machine, MIB, podOn, tkeNode } from './nodes.js';
+import {
+  detectProvider,
+  instanceTypes,
+  maxPods,
+  podNetworkOf,
+  DIRECT_ENI,
+  ENI_IP,
+  machine,
+  MIB,
+  podOn,
+  tkeNode,
+} from './nodes.js';
 
 const vpcCni = (instanceType, more = {}, settings = {}) =>
   maxPods('TKE', { networkMode: 'VPC_CNI', instanceType, ...more }, settings);
@@ -154,7 +164,7 @@ describe('reservations', () => {
   });
 
   test('the estimate for S3.MEDIUM2 is a little below a real node', () => {
-    const answer = maxPods('TKE', { instanceType: 'S3.MEDIUM2' });
+    const answer = maxPods('TKE', { instanceType: 'S3.MEDIUM2', kubernetesVersion: 'v1.28' });
     expect(answer.allocatableCpu).toBe(1.9);
     expect(answer.allocatableMemory / (1_136_400 * 1024)).toBeGreaterThan(0.9);
     expect(answer.allocatableMemory / (1_136_400 * 1024)).toBeLessThan(1);

@@ -163,7 +163,7 @@ describe('for a drain', () => {
 
 test.each([
   [{ candidates: [{ pool: 'small' }, { pool: 'huge' }] }, 'candidates[1].pool: There is no pool "huge"'],
-  [{ candidates: [{}] }, 'candidates[0]: Give exactly one of'],
+  [{ candidates: [{}] }, 'candidates[0]: Give like, pool or instanceType'],
   [{ drain: { nodes: ['absent'] } }, 'drain.nodes[0]: The snapshot has no node'],
   [{ drain: { nodes: ['s1'] }, manifest: '' }, 'not both'],
   [{ replicas: 3 }, 'replicas: Needs a manifest'],

@@ -4,10 +4,11 @@ import { type Lookup, lookUp } from '../../../src/engine/views/look-up.js';
 import type { KubeObject } from '../../../src/engine/kubernetes/index.js';
 import { SnapshotReader } from '../../../src/server/inventory/snapshot-reader.js';
 import { dumpOf } from '../../api/support/dumps.js';
+import { shippedTables } from '../../../src/runtime/type-tables.js';
 
 function readerOf(dump: string) {
   const facts = { id: 'id', cluster: 'test', takenAt: '2026-01-01T00:00:00Z', kubernetesVersion: null, kinds: [] };
-  const builder = new ClusterBuilder(facts, {});
+  const builder = new ClusterBuilder(facts, {}, shippedTables);
   for (const object of JSON.parse(dump).items as KubeObject[]) builder.add(object);
   const cluster = builder.build();
   const calls: (readonly Lookup[])[] = [];

@@ -1,9 +1,9 @@
 import type { NodeObject } from '../../kubernetes/index.js';
+import { upToDot } from '../instance-type.js';
 import type { Provider } from '../provider.js';
-import { EksRules, NODE_GROUP_LABEL } from './rules.js';
-import { eksTypes } from './types.js';
+import { COMPUTE_TYPE_LABEL, labelsOf, NODE_GROUP_LABEL, TYPE_LABELS } from './labels.js';
+import { EksRules } from './rules.js';
 
-const COMPUTE_TYPE_LABEL = 'eks.amazonaws.com/compute-type';
 const POOL_LABELS = [NODE_GROUP_LABEL, 'alpha.eksctl.io/nodegroup-name'];
 
 /** kOps and OpenShift run on EC2 too, with networks of their own. */
@@ -19,10 +19,17 @@ function owns({ metadata: { labels = {} }, spec }: NodeObject): boolean {
 export const eks: Provider = {
   name: 'EKS',
   modes: ['VPC_CNI', 'PREFIX_DELEGATION'],
-  poolLabels: POOL_LABELS,
-  identityLabels: ['alpha.eksctl.io/instance-id'],
-  ...eksTypes,
+  marks: {
+    pool: POOL_LABELS,
+    spot: { 'eks.amazonaws.com/capacityType': ['SPOT'], 'node-lifecycle': ['spot'] },
+    identity: ['alpha.eksctl.io/instance-id'],
+    ambient: [COMPUTE_TYPE_LABEL],
+    ofType: TYPE_LABELS,
+    transientTaints: /^aws-node-termination-handler\//,
+  },
   owns,
-  isServerless: ({ metadata }) => metadata.labels?.[COMPUTE_TYPE_LABEL] === 'fargate',
-  rulesFor: (nodes, settings) => new EksRules(nodes, settings),
+  isServerless: (labels) => labels[COMPUTE_TYPE_LABEL] === 'fargate',
+  familyOf: upToDot,
+  labelsOf,
+  rulesFor: (nodes, settings, types) => new EksRules(nodes, settings, types),
 };

@@ -1,30 +1,50 @@
 import type { Figure, InstanceType, NetworkMode } from '../../contract/providers.js';
 import type { ClusterSettings } from '../../contract/settings.js';
-import type { NodeObject, PodTemplate, ResourceList } from '../../kubernetes/index.js';
-import { findType } from '../find-type.js';
-import { capacityOf, instanceTypeOf, podCidrsOf } from '../node-facts.js';
-import type { NodeTraits, PodLimits, ProviderRules, Reservations, UnknownLimits } from '../provider.js';
-import { LEAN_CPU_TIERS, memoryCapacity, reservedCpu, reservedMemory, tiered } from '../reservations.js';
-import { MIB } from '../type-table.js';
-import { eksTypes, supportsPrefixes } from './types.js';
-
-export const NODE_GROUP_LABEL = 'eks.amazonaws.com/nodegroup';
+import type { Labels, NodeObject } from '../../kubernetes/index.js';
+import { capacityOf, instanceTypeOf, KARPENTER_POOL_LABEL, OS_LABEL, podCidrsOf } from '../node-facts.js';
+import type {
+  NodeTraits,
+  PodLimits,
+  PoolTraits,
+  ProviderRules,
+  Reservations,
+  TypeLookup,
+  UnknownLimits,
+} from '../provider.js';
+import {
+  leanCpu,
+  memoryByPods,
+  memoryCapacity,
+  nominalMib,
+  reservedCpu,
+  reservedMemory,
+  usableShare,
+} from '../reservations.js';
+import { COMPUTE_TYPE_LABEL, NODE_GROUP_LABEL } from './labels.js';
 
 const CNI = 'aws/amazon-vpc-cni-k8s at b5218838';
 const AMI = 'awslabs/amazon-eks-ami at 81fec2e8';
+const KARPENTER = 'aws/karpenter-provider-aws, its default overhead';
 const ADDRESSES_IN_PREFIX = 16;
 /** Slots for aws-node and kube-proxy, which need no address. */
 const HOST_NETWORK_SLOTS = 2;
+const AUTO_MODE_MAX_PODS = 110;
+/** Graviton's kernel sets this aside for contiguous allocations. */
+const GRAVITON_CMA_MIB = 64;
+
+const isAutoMode = (labels: Labels | undefined): boolean => labels?.[COMPUTE_TYPE_LABEL] === 'auto';
 
 export class EksRules implements ProviderRules {
   readonly mode: NetworkMode;
   /** Whether the nodes leave it open which network they are on, so that no limit may be assumed. */
   private readonly isUnsure: boolean;
   private readonly hasNodeGroups: boolean;
+  private readonly isAllAutoMode: boolean;
 
   constructor(
     nodes: readonly NodeObject[],
     private readonly settings: ClusterSettings,
+    private readonly types: TypeLookup,
   ) {
     // More slots than ENI addresses is what prefix delegation looks like, and also what Calico or Cilium looks like.
     const hasMoreSlots = nodes.some((node) => this.hasMoreSlotsThanEniAddresses(node));
@@ -32,58 +52,50 @@ export class EksRules implements ProviderRules {
     this.mode = stated ?? (hasMoreSlots ? 'PREFIX_DELEGATION' : 'VPC_CNI');
     this.isUnsure = stated === undefined && (hasMoreSlots || nodes.some((node) => podCidrsOf(node).length > 0));
     this.hasNodeGroups = nodes.some(({ metadata }) => NODE_GROUP_LABEL in (metadata.labels ?? {}));
+    this.isAllAutoMode = nodes.length > 0 && nodes.every(({ metadata }) => isAutoMode(metadata.labels));
   }
 
   podIpsOf(node: NodeObject): Figure | null {
-    if (this.isUnsure || node.metadata.labels?.['kubernetes.io/os'] === 'windows') return null;
+    if (this.isUnsure || node.metadata.labels?.[OS_LABEL] === 'windows') return null;
     const type = this.typeOf(node);
     return type === null ? null : this.podIps(type);
   }
 
-  takesPodIp(pod: PodTemplate): boolean {
-    return pod.spec.hostNetwork !== true;
-  }
-
-  injectedRequests(): ResourceList {
-    return {};
-  }
-
-  allocatable({ status }: NodeObject): ResourceList {
-    return status?.allocatable ?? status?.capacity ?? {};
-  }
-
-  podLimits(type: InstanceType | null): PodLimits | UnknownLimits {
+  podLimits(type: InstanceType | null, { labels = {} }: PoolTraits): PodLimits | UnknownLimits {
     if (type === null) return { unknown: 'EKS needs an instance type, since its ENIs give the addresses' };
     const podIps = this.podIps(type);
     if (podIps === null) return { unknown: `Give the enis and ipsPerEni of ${type.name} in the cluster's settings` };
 
     const slots = podIps.value + HOST_NETWORK_SLOTS;
-    const cap = type.vcpu > 30 ? 250 : 110;
-    const isCapped = this.mode === 'PREFIX_DELEGATION' || this.hasNodeGroups;
-    const capping = isCapped ? `, capped at ${cap}` : `, which a managed node group would cap at ${cap}`;
+    const isAuto = this.isAllAutoMode || isAutoMode(labels);
+    const cap = isAuto ? AUTO_MODE_MAX_PODS : type.vcpu > 30 ? 250 : 110;
+    // Karpenter, unlike a managed node group, gives a node all the slots that its ENIs allow.
+    const isManaged = this.hasNodeGroups && !(KARPENTER_POOL_LABEL in labels);
+    const isCapped = isAuto || isManaged || this.mode === 'PREFIX_DELEGATION';
+    const capping = isCapped
+      ? `, capped at ${cap}${isAuto ? ' by Auto Mode' : ''}`
+      : `, which a managed node group would cap at ${cap}`;
     const arithmetic = `${podIps.value} pod IPs + ${HOST_NETWORK_SLOTS} hostNetwork pods = ${slots}${slots > cap ? capping : ''}`;
     const value = isCapped ? Math.min(slots, cap) : slots;
     return { podIps, maxPods: { name: 'Max pods', value, arithmetic, basis: 'PUBLISHED', source: AMI } };
   }
 
   reservations(type: InstanceType, maxPods: number): Reservations {
-    const mib = 11 * maxPods + 255;
+    const cmaMib = type.architecture === 'arm64' ? GRAVITON_CMA_MIB : 0;
     return {
-      memoryCapacity: memoryCapacity(
-        Math.floor(type.memory / MIB),
-        0,
-        'aws/karpenter-provider-aws, its default overhead',
-      ),
-      reservedCpu: reservedCpu(tiered(type.vcpu * 1000, LEAN_CPU_TIERS, 'm'), AMI),
-      reservedMemory: reservedMemory({ value: mib, arithmetic: `11Mi × ${maxPods} pods + 255Mi = ${mib}Mi` }, AMI),
+      versions: 'all',
+      memoryCapacity: memoryCapacity(usableShare(nominalMib(type), 92.5, cmaMib, 'contiguous memory'), KARPENTER),
+      reservedCpu: reservedCpu(leanCpu(type.vcpu), AMI),
+      reservedMemory: reservedMemory(memoryByPods(maxPods, 11, 255), AMI),
     };
   }
 
-  traits(): NodeTraits {
-    return { providerID: 'aws://', resources: {} };
+  traits({ name }: InstanceType): NodeTraits {
+    const accelerators = /^(inf|trn)/.test(name) ? this.types.published(name)?.cells['accelerators'] : undefined;
+    return { providerID: 'aws://', resources: accelerators ? { 'aws.amazon.com/neuron': accelerators } : {} };
   }
 
-  /** Addresses come from the VPC's subnets, which a snapshot does not show. */
+  /** Pods take addresses from the VPC's subnets as they come, and a snapshot does not show what else does. */
   additionalNodes(): null {
     return null;
   }
@@ -91,11 +103,13 @@ export class EksRules implements ProviderRules {
   private podIps(type: InstanceType): Figure | null {
     if (type.enis === null || type.ipsPerEni === null) return null;
     const isCustom = this.settings.network?.customNetworking === true;
-    const hasPrefixes = this.mode === 'PREFIX_DELEGATION' && supportsPrefixes(type);
+    // Only Nitro and bare metal can attach a prefix to an ENI.
+    const isXen = this.types.published(type.name)?.cells['hypervisor'] === 'xen';
+    const hasPrefixes = this.mode === 'PREFIX_DELEGATION' && !isXen;
     const value = (type.enis - (isCustom ? 1 : 0)) * (type.ipsPerEni - 1) * (hasPrefixes ? ADDRESSES_IN_PREFIX : 1);
     const enis = isCustom ? `(${type.enis} ENIs − 1)` : `${type.enis} ENIs`;
     const prefixes = hasPrefixes ? ` × ${ADDRESSES_IN_PREFIX} a prefix` : '';
-    const note = this.mode === 'PREFIX_DELEGATION' && !hasPrefixes ? ', as Xen instances take no prefixes' : '';
+    const note = this.mode === 'PREFIX_DELEGATION' && isXen ? ', as Xen instances take no prefixes' : '';
     const figure = {
       name: 'Pod IPs',
       value,
@@ -113,6 +127,6 @@ export class EksRules implements ProviderRules {
   }
 
   private typeOf(node: NodeObject): InstanceType | null {
-    return findType(eksTypes, instanceTypeOf(node) ?? '', this.settings);
+    return this.types.find(instanceTypeOf(node) ?? '');
   }
 }

@@ -1,10 +1,9 @@
 import type { Figure, InstanceType, NetworkMode } from '../../contract/providers.js';
 import type { ClusterSettings, NetworkSettings } from '../../contract/settings.js';
 import type { Labels, NodeObject, PodTemplate, ResourceList } from '../../kubernetes/index.js';
-import { findType } from '../find-type.js';
+import { plainType } from '../instance-type.js';
 import { capacityOf, instanceTypeOf, podCidrsOf, unassignedCidr } from '../node-facts.js';
-import type { NodeTraits, PodLimits, ProviderRules, Reservations, UnknownLimits } from '../provider.js';
-import { plainType } from '../type-table.js';
+import type { NodeTraits, PodLimits, ProviderRules, Reservations, TypeLookup, UnknownLimits } from '../provider.js';
 import { additionalNodes, blockSizeOf, podIpsFromCidr, usableInBlock } from './blocks.js';
 import { EniLimits, POD_LIMITS_PAGE } from './eni-limits.js';
 import {
@@ -17,9 +16,8 @@ import {
   type EniResource,
 } from './pod-networks.js';
 import { algorithmOf, tkeReservations, type Algorithm } from './reservations.js';
-import { tkeTypes } from './types.js';
 
-const ENI_SUBNETS_LABEL = 'tke.cloud.tencent.com/route-eni-subnet-ids';
+export const ENI_SUBNETS_LABEL = 'tke.cloud.tencent.com/route-eni-subnet-ids';
 
 /** Cilium-Overlay cannot be told from GlobalRouter by its nodes, and has the same arithmetic. */
 function detectMode(nodes: readonly NodeObject[], offered: readonly EniResource[]): NetworkMode {
@@ -42,6 +40,7 @@ export class TkeRules implements ProviderRules {
   constructor(
     private readonly nodes: readonly NodeObject[],
     private readonly settings: ClusterSettings,
+    private readonly types: TypeLookup,
   ) {
     this.network = settings.network ?? {};
     this.offered = ENI_RESOURCES.filter((resource) => nodes.some((node) => capacityOf(node, resource) > 0));
@@ -108,7 +107,7 @@ export class TkeRules implements ProviderRules {
   }
 
   reservations(type: InstanceType, maxPods: number): Reservations {
-    this.algorithm ??= algorithmOf(this.nodes, this.settings.kubernetesVersion);
+    this.algorithm ??= algorithmOf(this.nodes, this.settings);
     return tkeReservations(this.algorithm, type, maxPods);
   }
 
@@ -130,9 +129,9 @@ export class TkeRules implements ProviderRules {
   /** A node's own CPU count is surer than a name, and old nodes are all of the type QCLOUD. */
   private typeOf(node: NodeObject): InstanceType | null {
     const name = instanceTypeOf(node) ?? 'this node';
-    const known = findType(tkeTypes, name, this.settings);
+    const known = this.types.find(name);
     if (known !== null && known.origin !== 'NAME') return known;
     const vcpu = Math.ceil(capacityOf(node, 'cpu'));
-    return vcpu === 0 ? known : plainType(name, vcpu, capacityOf(node, 'memory'), 'TABLE');
+    return vcpu === 0 ? known : plainType({ name, vcpu, memory: capacityOf(node, 'memory') }, 'TABLE');
   }
 }

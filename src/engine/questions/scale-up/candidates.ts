@@ -12,11 +12,11 @@ import {
   MAX_NEW_NODES,
   nodeModels,
   nodePoolsOf,
-  nodesLeftInRanges,
+  limitOnNodesLike,
   poolOf,
   ZONE_LABEL,
   zoneOf,
-  zonesOfNewNodes,
+  modelOf,
 } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { currentObject, MOST_NODES } from '../new-nodes.js';
@@ -115,20 +115,18 @@ export class Candidates {
 
   private candidateOf({ hourlyPrice, ...spec }: ScaleUpCandidate): Candidate {
     const { nodes, settings } = this;
-    const [model] = nodeModels({ ...spec, count: 1 }, nodes, settings);
+    const [model] = nodeModels({ ...spec, count: 1 }, nodes, this.session.cluster);
     const instanceType = model ? instanceTypeOf(model) : null;
     const pool = settings.nodePools?.find(({ name }) => name === spec.pool);
     const typePrice = settings.instanceTypes?.find(({ name }) => name === instanceType)?.hourlyPrice;
 
-    const present = pool ? nodes.filter((node) => poolOf(node, settings) === pool.name).length : 0;
-    const maxNodes = pool?.maxNodes ?? Infinity;
+    const limit = model && limitOnNodesLike(model, nodes, this.session.cluster);
     const { most, bound } = [
       {
         most: Math.min(MAX_NEW_NODES, MOST_NODES - this.session.cluster.nodes.indexed.length),
         bound: 'the most nodes that one plan can add',
       },
-      { most: Math.max(0, maxNodes - present), bound: `the pool's maxNodes of ${maxNodes}` },
-      { most: nodesLeftInRanges(nodes, settings), bound: 'the size of the container CIDR' },
+      ...(limit ? [{ most: limit.room, bound: limit.bound }] : []),
     ].reduce((tightest, next) => (next.most < tightest.most ? next : tightest));
     return {
       names: { pool: spec.pool ?? null, instanceType, like: spec.like ?? null },
@@ -141,7 +139,7 @@ export class Candidates {
       provisionSeconds: pool?.provisionSeconds ?? null,
       most,
       bound,
-      zones: zonesOfNewNodes(spec, nodes, settings),
+      zones: modelOf(spec, nodes, this.session.cluster).zones,
       additions: (count, zone) => [
         zone === undefined ? { ...spec, count } : { ...spec, count, labels: { ...spec.labels, [ZONE_LABEL]: zone } },
       ],

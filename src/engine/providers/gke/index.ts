@@ -1,0 +1,24 @@
+import type { Provider } from '../provider.js';
+import { GkeRules, POOL_LABEL } from './rules.js';
+
+const familyOf = (name: string): string => name.split('-')[0] ?? name;
+
+/** Google Kubernetes Engine. */
+export const gke: Provider = {
+  name: 'GKE',
+  modes: ['VPC_NATIVE'],
+  marks: {
+    pool: [POOL_LABEL],
+    spot: {
+      'cloud.google.com/gke-spot': ['true'],
+      'cloud.google.com/gke-preemptible': ['true'],
+      'cloud.google.com/gke-provisioning': ['spot', 'preemptible'],
+    },
+    ofType: /^cloud\.google\.com\/(machine-family|gke-accelerator|gke-gpu)/,
+    transientTaints: /^cloud\.google\.com\/impending-node-termination$/,
+  },
+  owns: ({ metadata }) => POOL_LABEL in (metadata.labels ?? {}),
+  familyOf,
+  labelsOf: ({ family }) => ({ 'cloud.google.com/machine-family': family }),
+  rulesFor: (nodes, settings, types) => new GkeRules(nodes, settings, types),
+};
