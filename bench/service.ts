@@ -65,12 +65,12 @@ export class Service {
   }
 
   /** Timed until the last byte of the answer has arrived. */
-  async send<Body>(method: string, path: string, body = ''): Promise<Timed<Body>> {
+  async send<Body>(method: string, path: string, body = '', token?: string): Promise<Timed<Body>> {
     const start = performance.now();
     const [status, answer] = await new Promise<[number, string]>((resolve, reject) => {
       const outgoing = request(
         this.url + path,
-        { method, headers: { 'content-type': 'application/json' } },
+        { method, headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) } },
         (response) => {
           text(response).then((received) => resolve([response.statusCode ?? 0, received]), reject);
         },

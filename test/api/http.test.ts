@@ -66,14 +66,28 @@ describe('the documents', () => {
     expect(parts.filter(({ part }) => !part.description).map(({ type, part }) => `${type}.${part.name}`)).toEqual([]);
   });
 
-  test.each(['/docs', '/graphql'])('at %s load nothing from elsewhere', async (path) => {
+  /** The addresses in a page's tags. The text of its scripts and styles is left out, since it can quote tags. */
+  async function assetsOf(path: string) {
     const page = await server.api.get(path).accept('text/html').expect(200).expect('Content-Type', /html/);
-    const assets = [...page.text.matchAll(/^\s*<(?:script|link)\b[^>]*\b(?:src|href)="(?!data:)([^"]+)"/gm)];
-    for (const [, asset] of assets) {
-      const url = new URL(asset, server.url + path);
-      expect(url.origin).toBe(server.url);
-      await server.api.get(url.pathname).expect(200);
-    }
+    const markup = page.text.replace(/(<(script|style)\b[^>]*>).*?<\/\2>/gs, '$1');
+    const tags = markup.match(/<(?:script|link|img|iframe)\b[^>]*>/g) ?? [];
+    const addresses = tags.flatMap((tag) => /\b(?:src|href)=["']([^"']+)/.exec(tag)?.[1] ?? []);
+    return { text: page.text, tags, urls: addresses.map((address) => new URL(address, server.url + path)) };
+  }
+
+  test('at /docs load their assets from this server', async () => {
+    const { urls } = await assetsOf('/docs');
+    const loaded = urls.filter(({ protocol }) => protocol !== 'data:');
+    expect(new Set(loaded.map(({ origin }) => origin))).toEqual(new Set([server.url]));
+    for (const { pathname } of loaded) await server.api.get(pathname).expect(200);
+  });
+
+  test('at /graphql hold the whole explorer, and load nothing', async () => {
+    const { text, tags, urls } = await assetsOf('/graphql');
+    expect(tags.filter((tag) => tag.startsWith('<script'))).not.toHaveLength(0);
+    expect(text.length).toBeGreaterThan(1_000_000);
+    expect(urls.filter(({ protocol }) => protocol !== 'data:').map(String)).toEqual([]);
+    expect(text.match(/(?:@import |url\()["']?https?:[^)\s]*/g)).toBeNull();
   });
 });
 

@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { beginPost, dumpOf, list, manifestOf, node } from './support/dumps.js';
 import { codeOf } from './support/graphql.js';
+import { ENDLESS_CHANGES } from './support/long-work.js';
 import { eventually } from './support/process.js';
 import { useServer } from './support/server.js';
 
@@ -101,11 +102,8 @@ describe('one worker and no queue', () => {
 
   test('turns a second question away, but no probe, until a long one hangs up', async () => {
     await server.upload('c', dumpOf(3000));
-    const scale = (replicas: number) => ({ scale: { workload: { name: 'api' }, replicas } });
-    const upAndDown = Array.from({ length: 999 }, (_, index) => scale(index % 2 ? 1 : 100_000));
-    const changes = [{ apply: { manifest: manifestOf(1, { resources: {} }) } }, ...upAndDown];
     const caller = new AbortController();
-    const options = { method: 'POST', body: JSON.stringify({ changes }), signal: caller.signal };
+    const options = { method: 'POST', body: JSON.stringify({ changes: ENDLESS_CHANGES }), signal: caller.signal };
     // It may be turned away itself, by the question that looks whether it has begun.
     const long = eventually(
       'it is answered',

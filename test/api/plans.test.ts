@@ -54,3 +54,26 @@ test('a plan holds its snapshot back until it is deleted', async () => {
   expect((await server.api.get(`/v1/plans/${planId}`).expect(404)).body.code).toBe('PLAN_NOT_FOUND');
   await deleteSnapshot().expect(204);
 });
+
+test('a query opens an answer only for its large fields, and once for a plan that has no outline', async () => {
+  await server.upload('wide', dumpOf(100));
+  const save = async () => (await server.ask('wide', 'fit', { manifest: manifestOf(1), save: true })).planId;
+  const [recent, released] = [await save(), await save()];
+  const whileStopped = async (sql: string, ...ids: string[]) => {
+    await server.process.stop();
+    await server.storage.inspect((client) => client.query(`UPDATE plans SET ${sql} WHERE id = ANY($1)`, [ids]));
+    await server.start();
+  };
+  const read = (fields: string) =>
+    server.graphql(`{ cluster(name: "wide") { plans { nodes { fit { ${fields} } } } } }`);
+  const both = (fit: object | null) => ({ cluster: { plans: { nodes: [{ fit }, { fit }] } } });
+
+  await whileStopped('outline = NULL', released);
+  const large = await read('yes: fits ... on FitAnswer { workloads { placed } }');
+  expect(large).toEqual({ data: both({ yes: true, workloads: [{ placed: 1 }] }) });
+
+  // Whatever opens an answer now fails.
+  await whileStopped(`answer = ''`, recent, released);
+  expect(await read('fits verdict')).toEqual({ data: both({ fits: true, verdict: 'FITS' }) });
+  expect((await read('workloads { placed }')).data).toEqual(both(null));
+});

@@ -3,7 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import { ClusterParam } from '../clusters/cluster-param.js';
 import { type DiffAnswer, diffAnswer } from '../../engine/contract/diff.js';
 import { Answers } from '../platform/http/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import {
   type DiffQuery,
   diffQuery,
@@ -37,8 +38,8 @@ export class CapacityController {
   diff(
     @ClusterParam() cluster: string,
     @Query({ schema: diffQuery }) query: DiffQuery,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<DiffAnswer> {
-    return this.diffs.diff(cluster, query, signal);
+    return this.diffs.diff(cluster, query, requester);
   }
 }

@@ -1,7 +1,8 @@
 import { Resolver } from '@nestjs/graphql';
 import { type DiffAnswer, diffAnswer } from '../../engine/contract/diff.js';
 import { ArgsOf, QueryOf } from '../platform/graphql/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { QUESTION_COST } from '../questions/questions.resolver.js';
 import {
   diffArgs,
@@ -29,8 +30,8 @@ export class CapacityResolver {
   @QueryOf(diffAnswer, 'Compares two snapshots.', { cost: 2 * QUESTION_COST })
   diff(
     @ArgsOf(diffArgs) { cluster, ...query }: DiffQuery & { cluster: string },
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<DiffAnswer> {
-    return this.diffs.diff(cluster, query, signal);
+    return this.diffs.diff(cluster, query, requester);
   }
 }

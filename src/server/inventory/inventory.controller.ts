@@ -4,7 +4,8 @@ import { ClusterParam } from '../clusters/cluster-param.js';
 import type { NodeView, PodView, WorkloadView } from '../../engine/contract/inventory.js';
 import type { Collection, Filters, Views } from '../../engine/views/look-up.js';
 import { Answers } from '../platform/http/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { type Page, type PageQuery, restPage } from '../platform/paging.js';
 import { nodePage, nodesQuery, podPage, podsQuery, workloadPage, workloadsQuery } from './inventory.schemas.js';
 import { InventoryService } from './inventory.service.js';
@@ -21,9 +22,9 @@ export class InventoryController {
   listNodes(
     @ClusterParam() cluster: string,
     @Query({ schema: nodesQuery }) query: ListQuery<'nodes'>,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Page<NodeView>> {
-    return this.list('nodes', cluster, query, signal);
+    return this.list('nodes', cluster, query, requester);
   }
 
   @Get('pods')
@@ -31,9 +32,9 @@ export class InventoryController {
   listPods(
     @ClusterParam() cluster: string,
     @Query({ schema: podsQuery }) query: ListQuery<'pods'>,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Page<PodView>> {
-    return this.list('pods', cluster, query, signal);
+    return this.list('pods', cluster, query, requester);
   }
 
   @Get('workloads')
@@ -41,18 +42,18 @@ export class InventoryController {
   listWorkloads(
     @ClusterParam() cluster: string,
     @Query({ schema: workloadsQuery }) query: ListQuery<'workloads'>,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Page<WorkloadView>> {
-    return this.list('workloads', cluster, query, signal);
+    return this.list('workloads', cluster, query, requester);
   }
 
   private list<Name extends Collection>(
     collection: Name,
     cluster: string,
     query: ListQuery<Name>,
-    signal: AbortSignal,
+    requester: Requester,
   ): Promise<Page<Views[Name]>> {
-    const reader = this.inventory.reader(cluster, query.snapshot, signal);
+    const reader = this.inventory.reader(cluster, query.snapshot, requester);
     return restPage(query, (page) => reader.page<Name>({ collection, filter: query }, page));
   }
 }

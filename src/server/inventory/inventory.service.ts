@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { type OpenSnapshot, SnapshotsService } from '../snapshots/snapshots.service.js';
 import { lookUpAll } from './inventory.task.js';
@@ -12,11 +13,11 @@ export class InventoryService {
   ) {}
 
   /** The snapshot is opened once, at the first lookup, so that `latest` stays the same throughout. */
-  reader(cluster: string, snapshot: string | undefined, hangUp: AbortSignal): SnapshotReader {
+  reader(cluster: string, snapshot: string | undefined, requester: Requester): SnapshotReader {
     let opening: Promise<OpenSnapshot> | undefined;
     return new SnapshotReader(async (lookups) => {
       opening ??= this.snapshots.open(cluster, { snapshot });
-      return this.runner.run(await opening, lookUpAll, lookups, hangUp);
+      return this.runner.run(await opening, lookUpAll, lookups, requester);
     });
   }
 }

@@ -14,7 +14,8 @@ import {
 import type { Filters } from '../../engine/views/look-up.js';
 import type { GraphqlContext } from '../platform/http/graphql-context.js';
 import { ArgsOf, FieldOf, QueryOf, ResolverOf } from '../platform/graphql/decorators.js';
-import { HangUp, hangUpOf } from '../platform/http/request.js';
+import { RequestedBy, requesterOf } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import type { Connection, PageArgs } from '../platform/paging.js';
 import { QUESTION_COST } from '../questions/questions.resolver.js';
 import { type Snapshot, snapshot } from '../snapshots/snapshots.schemas.js';
@@ -40,9 +41,11 @@ export class SnapshotInventoryResolver {
   nodeRows(
     @ArgsOf(schemas.nodeRowsArgs) { cluster, snapshot: id, ...filter }: RowsArgs & Filters['nodes'],
     @Info() info: GraphQLResolveInfo,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<NodeView[]> {
-    return this.inventory.reader(cluster, id, signal).all({ collection: 'nodes', filter, fields: fieldsOfItem(info) });
+    return this.inventory
+      .reader(cluster, id, requester)
+      .all({ collection: 'nodes', filter, fields: fieldsOfItem(info) });
   }
 
   @QueryOf(z.array(workloadRow), "All of a snapshot's workloads as flat rows, by namespace and name.", {
@@ -51,10 +54,10 @@ export class SnapshotInventoryResolver {
   workloadRows(
     @ArgsOf(schemas.workloadRowsArgs) { cluster, snapshot: id, ...filter }: RowsArgs & Filters['workloads'],
     @Info() info: GraphQLResolveInfo,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<WorkloadView[]> {
     const fields = fieldsOfItem(info);
-    return this.inventory.reader(cluster, id, signal).all({ collection: 'workloads', filter, fields });
+    return this.inventory.reader(cluster, id, requester).all({ collection: 'workloads', filter, fields });
   }
 
   @FieldOf(schemas.nodeConnection, 'Its nodes, by name.', ENTRY)
@@ -118,6 +121,6 @@ export class SnapshotInventoryResolver {
   }
 
   private readerOf({ cluster, id }: Snapshot, context: GraphqlContext): SnapshotReader {
-    return context.once(`reader/${id}`, () => this.inventory.reader(cluster, id, hangUpOf(context.req)));
+    return context.once(`reader/${id}`, () => this.inventory.reader(cluster, id, requesterOf(context.req)));
   }
 }

@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader';
 import { z } from 'zod';
-import type { Collection, Filters, Found, Lookup, Views } from '../../engine/views/look-up.js';
-import { parseSelector } from '../../engine/kubernetes/selectors.js';
+import type { Collection, Found, Lookup, Views } from '../../engine/views/look-up.js';
+import { ApiError, type Refusal } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 
 /** The key under which an item remembers its snapshot, for the fields that lead on from it. JSON leaves it out. */
@@ -13,12 +13,42 @@ type Search<Name extends Collection> = Pick<Lookup<Name>, 'collection' | 'filter
 
 const KEY_LENGTHS: Record<Collection, number> = { nodes: 1, pods: 2, workloads: 4 };
 
-/** Reads one snapshot for one request. What is asked in the same tick goes to a worker in one call. */
-export class SnapshotReader {
-  private readonly loader: DataLoader<Lookup, AnyFound, string>;
+/** About as many rows come from a worker at once, since this thread can do nothing else while it receives them. */
+const ROWS_PER_CALL = 5000;
 
-  constructor(lookUpAll: (lookups: readonly Lookup[]) => Promise<AnyFound[]>) {
-    this.loader = new DataLoader(lookUpAll, { cacheKeyFn: (lookup) => JSON.stringify(lookup) });
+/** Wrapped, so that a batch's first results need not wait for its last. */
+interface Pending {
+  readonly found: Promise<AnyFound | Refusal | undefined>;
+}
+
+function inCalls(lookups: readonly Lookup[]): Lookup[][] {
+  const calls: Lookup[][] = [];
+  let rows = Infinity;
+  for (const lookup of lookups) {
+    if (rows >= ROWS_PER_CALL) {
+      calls.push([]);
+      rows = 0;
+    }
+    calls.at(-1)?.push(lookup);
+    rows += lookup.limit ?? Infinity;
+  }
+  return calls;
+}
+
+/** Reads one snapshot for one request. What is asked in the same tick goes to a worker together, one call at a time. */
+export class SnapshotReader {
+  private readonly loader: DataLoader<Lookup, Pending, string>;
+
+  constructor(lookUpAll: (lookups: readonly Lookup[]) => Promise<(AnyFound | Refusal)[]>) {
+    let last: Promise<unknown> = Promise.resolve();
+    const send = (call: Lookup[]): Pending[] => {
+      const results = last.then(() => lookUpAll(call));
+      last = results.catch(() => undefined);
+      return call.map((_, index) => ({ found: results.then((all) => all[index]) }));
+    };
+    this.loader = new DataLoader((lookups) => Promise.resolve(inCalls(lookups).flatMap(send)), {
+      cacheKeyFn: (lookup) => JSON.stringify(lookup),
+    });
   }
 
   async all<Name extends Collection>(search: Search<Name>): Promise<Views[Name][]> {
@@ -45,11 +75,10 @@ export class SnapshotReader {
     });
   }
 
-  private find<Name extends Collection>(lookup: Lookup<Name>): Promise<Found<Views[Name]>> {
-    // In the worker, a bad selector would fail every other field of its batch.
-    const { selector = '' }: Filters[Collection] = lookup.filter;
-    parseSelector(selector, 'selector');
-    return this.loader.load(lookup) as Promise<Found<Views[Name]>>;
+  private async find<Name extends Collection>(lookup: Lookup<Name>): Promise<Found<Views[Name]>> {
+    const found = await (await this.loader.load(lookup)).found;
+    if (found && 'code' in found) throw new ApiError(found);
+    return found as Found<Views[Name]>;
   }
 
   private link<View extends object>(view: View): Linked<View> {

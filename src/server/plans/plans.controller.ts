@@ -1,11 +1,13 @@
-import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
+import { pipeline } from 'node:stream/promises';
+import { Controller, Delete, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
 import { Caller, Requires } from '../auth/access.js';
 import type { Principal } from '../auth/principal.js';
 import { ClusterParam } from '../clusters/cluster-param.js';
 import { Answers } from '../platform/http/decorators.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
-import { type Plan, type PlanDetail, planDetail, planPage } from './plans.schemas.js';
+import { type Plan, planDetail, planPage } from './plans.schemas.js';
 import { PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
@@ -21,8 +23,8 @@ export class PlansController {
 
   @Get('plans/:id')
   @Answers(planDetail, 'Reads a saved question and answer')
-  getPlan(@Caller() caller: Principal, @Param('id') id: string): Promise<PlanDetail> {
-    return this.service.getDetail(caller, id);
+  async getPlan(@Caller() caller: Principal, @Param('id') id: string, @Res() response: Response): Promise<void> {
+    await pipeline(await this.service.getDetail(caller, id), response.type('json'));
   }
 
   @Delete('plans/:id')

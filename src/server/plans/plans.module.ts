@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AnswerReader } from '../answers/answer-reader.js';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { PlansController } from './plans.controller.js';
 import { PlansRepository } from './plans.repository.js';
@@ -8,7 +9,7 @@ import { PlansService } from './plans.service.js';
 @Module({
   imports: [ClustersModule],
   controllers: [PlansController],
-  providers: [ClusterPlansResolver, PlansRepository, PlansResolver, PlansService, ...planAnswerResolvers],
+  providers: [AnswerReader, ClusterPlansResolver, PlansRepository, PlansResolver, PlansService, ...planAnswerResolvers],
   exports: [PlansService],
 })
 export class PlansModule {}

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import type { Outline } from '../answers/encoding.js';
 import { lockCluster } from '../clusters/clusters.repository.js';
 import type { Prisma } from '../generated/prisma/client.js';
 import { byCluster } from '../platform/database/by-cluster.js';
 import { Database, isId } from '../platform/database/database.js';
 
 const WITHOUT_BODY = {
-  omit: { request: true, answer: true },
+  omit: { request: true, answer: true, outline: true },
   include: { snapshot: { select: { takenAt: true } } },
 } satisfies Prisma.PlanDefaultArgs;
 
@@ -42,9 +43,20 @@ export class PlansRepository {
     return isId(id) ? this.database.plan.findUnique({ where: { id }, ...WITHOUT_BODY }) : null;
   }
 
-  findBodies(ids: readonly string[]): Promise<{ id: string; request: Uint8Array; answer: Uint8Array }[]> {
-    const select = { id: true, request: true, answer: true } as const;
-    return this.database.plan.findMany({ where: { id: { in: [...ids] } }, select });
+  /** Gzipped JSON. */
+  async findBody(id: string, part: 'request' | 'answer'): Promise<Uint8Array | undefined> {
+    const select = { request: part === 'request', answer: part === 'answer' };
+    return (await this.database.plan.findUnique({ where: { id }, select }))?.[part];
+  }
+
+  async findOutlines(ids: readonly string[]): Promise<Map<string, Outline | null>> {
+    const select = { id: true, outline: true } as const;
+    const rows = await this.database.plan.findMany({ where: { id: { in: [...ids] } }, select });
+    return new Map(rows.map(({ id, outline }) => [id, outline as Outline | null]));
+  }
+
+  async setOutline(id: string, outline: Outline): Promise<void> {
+    await this.database.plan.updateMany({ where: { id }, data: { outline } });
   }
 
   list(cluster: string, afterSequence: number | undefined, take: number): Promise<PlanRow[]> {

@@ -24,12 +24,10 @@ export const planBody = z.object({
   request: z.record(z.string(), z.unknown()).describe('The question. Its manifests have lost their secret fields.'),
   answer: z.record(z.string(), z.unknown()).describe('The answer, as it was given.'),
 });
-export type PlanBody = z.output<typeof planBody>;
 
 export const planDetail = plan
   .extend(planBody.shape)
   .meta({ id: 'PlanDetail', description: 'A saved plan, with its question and answer.' });
-export type PlanDetail = z.output<typeof planDetail>;
 
 export const planArgs = z.strictObject({ id: plan.shape.id });
 export const planPage = pageOf(plan);

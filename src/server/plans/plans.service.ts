@@ -1,7 +1,10 @@
 import { promisify } from 'node:util';
-import { gunzip, gzip } from 'node:zlib';
+import { gzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { StoredAnswer } from '../answers/answer-reader.js';
+import type { NewPlan } from '../answers/answer.task.js';
+import { unpacked } from '../answers/unpacked.js';
 import type { Principal } from '../auth/principal.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import { type ClusterSettings, clusterSettings } from '../../engine/contract/settings.js';
@@ -13,23 +16,9 @@ import { withNulls } from '../platform/schema/nulls.js';
 import type { SnapshotSource } from '../snapshots/loaded-snapshots.task.js';
 import { snapshotNotFound } from '../snapshots/snapshots.service.js';
 import { type PlanRow, PlansRepository } from './plans.repository.js';
-import type { Plan, PlanBody, PlanDetail } from './plans.schemas.js';
-
-export interface NewPlan {
-  readonly id: string;
-  readonly question: string;
-  readonly result: string | null;
-  /** JSON, without secret fields. */
-  readonly request: string;
-  /** JSON. */
-  readonly answer: Uint8Array;
-}
+import type { Plan } from './plans.schemas.js';
 
 const pack = promisify(gzip);
-
-async function unpack(bytes: Uint8Array): Promise<Record<string, unknown>> {
-  return JSON.parse((await promisify(gunzip)(bytes)).toString()) as Record<string, unknown>;
-}
 
 function planNotFound(): ApiError {
   return ApiError.of(404, 'PLAN_NOT_FOUND', 'There is no plan with this id.');
@@ -47,6 +36,14 @@ function present(row: PlanRow): Plan {
     release,
     settings: withNulls(clusterSettings, row.settings as ClusterSettings),
   };
+}
+
+async function* detailJson(plan: Plan, request: Uint8Array, answer: Uint8Array): AsyncGenerator<string | Uint8Array> {
+  yield `${JSON.stringify(plan).slice(0, -1)},"request":`;
+  yield* unpacked(request);
+  yield ',"answer":';
+  yield* unpacked(answer);
+  yield '}';
 }
 
 @Injectable()
@@ -88,22 +85,27 @@ export class PlansService {
     return present(row);
   }
 
-  async getDetail(caller: Principal, id: string): Promise<PlanDetail> {
+  /** A PlanDetail as a stream of JSON. */
+  async getDetail(caller: Principal, id: string): Promise<AsyncIterable<string | Uint8Array>> {
     const plan = await this.get(caller, id);
-    const [body = planNotFound()] = await this.bodiesOf([plan.id]);
-    if (body instanceof Error) throw body;
-    return { ...plan, ...body };
+    return detailJson(plan, await this.bodyOf(id, 'request'), await this.bodyOf(id, 'answer'));
+  }
+
+  /** Gzipped JSON. */
+  async bodyOf(id: string, part: 'request' | 'answer'): Promise<Uint8Array> {
+    const body = await this.plans.findBody(id, part);
+    if (!body) throw planNotFound();
+    return body;
   }
 
   /** In the order of the ids, as a DataLoader wants them. */
-  async bodiesOf(ids: readonly string[]): Promise<(PlanBody | Error)[]> {
-    const rows = new Map((await this.plans.findBodies(ids)).map((row) => [row.id, row]));
-    return Promise.all(
-      ids.map(async (id) => {
-        const row = rows.get(id);
-        return row ? { request: await unpack(row.request), answer: await unpack(row.answer) } : planNotFound();
-      }),
-    );
+  async answersOf(ids: readonly string[]): Promise<StoredAnswer[]> {
+    const outlines = await this.plans.findOutlines(ids);
+    return ids.map((id) => ({
+      outline: outlines.get(id) ?? null,
+      load: () => this.bodyOf(id, 'answer'),
+      keepOutline: (outline) => this.plans.setOutline(id, outline),
+    }));
   }
 
   async delete(caller: Principal, id: string): Promise<void> {

@@ -7,7 +7,8 @@ import { ClusterParam } from '../clusters/cluster-param.js';
 import { type QuestionContract, type QuestionName, QUESTIONS } from '../../engine/contract/catalog.js';
 import { BodyReader } from '../platform/http/body.js';
 import { Answers, DocumentsBody, DocumentsQuery } from '../platform/http/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { ReadsOwnBody } from '../platform/http/validation.js';
 import { fromQueryString, parseInput } from '../platform/schema/parse.js';
 import { QuestionsService } from './questions.service.js';
@@ -42,14 +43,14 @@ function controllerFor(name: QuestionName, method: QuestionContract['method']): 
     async ask(
       @ClusterParam() cluster: string,
       @Caller() caller: Principal,
-      @HangUp() signal: AbortSignal,
+      @RequestedBy() requester: Requester,
       @Req() incoming: Request,
       @Res() response: Response,
     ): Promise<void> {
       const text = method === 'POST' ? await this.bodies.text(incoming) : '';
       const body = fieldsInBody(text, takesManifest, (json) => this.bodies.parse(json));
       const request = parseInput(contract.request, { ...fromQueryString(contract.request, incoming.query), ...body });
-      response.type('json').send(await this.questions.ask({ caller, cluster, name, request, signal }));
+      response.type('json').send(await this.questions.ask({ caller, cluster, name, request, requester }));
     }
   }
   return QuestionController;

@@ -7,8 +7,9 @@ import type { Principal } from '../auth/principal.js';
 import { clusterName } from '../platform/schema/cluster-name.js';
 import { type QuestionContract, type QuestionName, QUESTIONS } from '../../engine/contract/catalog.js';
 import { ArgsOf, MutationOf, QueryOf } from '../platform/graphql/decorators.js';
-import { selects } from '../platform/graphql/selection.js';
-import { HangUp } from '../platform/http/request.js';
+import { projectionOf, selects } from '../platform/graphql/selection.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { fieldsOf } from '../platform/schema/inspect.js';
 import { parseInput } from '../platform/schema/parse.js';
 import { type Asking, QuestionsService } from './questions.service.js';
@@ -36,12 +37,12 @@ export function resolverFor(name: QuestionName): Type {
     ask(
       @ArgsOf(args) { cluster, ...request }: QuestionArgs,
       @Caller() caller: Principal,
-      @HangUp() signal: AbortSignal,
+      @RequestedBy() requester: Requester,
       @Info() info: GraphQLResolveInfo,
     ): Promise<unknown> {
       // The verdicts are most of the work of a small fit on a large cluster.
       if (request.verdicts && !selects(info, 'workloads', 'nodes')) request.verdicts = false;
-      return this.answer({ caller, cluster, signal }, request);
+      return this.answer({ caller, cluster, requester, projection: projectionOf(info) }, request);
     }
 
     @Requires('UPLOAD')
@@ -52,9 +53,10 @@ export function resolverFor(name: QuestionName): Type {
     save(
       @ArgsOf(args) { cluster, ...request }: QuestionArgs,
       @Caller() caller: Principal,
-      @HangUp() signal: AbortSignal,
+      @RequestedBy() requester: Requester,
+      @Info() info: GraphQLResolveInfo,
     ): Promise<unknown> {
-      return this.answer({ caller, cluster, signal }, { ...request, save: true });
+      return this.answer({ caller, cluster, requester, projection: projectionOf(info) }, { ...request, save: true });
     }
 
     private async answer(asking: Omit<Asking, 'name' | 'request'>, given: object): Promise<unknown> {

@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { answerQuestion } from '../answers/answer.task.js';
+import { asBuffer } from '../answers/encoding.js';
 import type { Principal } from '../auth/principal.js';
 import type { QuestionName } from '../../engine/contract/catalog.js';
 import type { QuestionOptions } from '../../engine/contract/question.js';
 import { PlansService } from '../plans/plans.service.js';
+import type { Projection } from '../platform/schema/projection.js';
 import { Workers } from '../platform/workers/workers.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { SnapshotsService } from '../snapshots/snapshots.service.js';
-import { answerQuestion } from './answer.task.js';
 import { warmUp } from './warm-up.task.js';
 
 export interface Asking {
@@ -16,7 +19,9 @@ export interface Asking {
   readonly name: QuestionName;
   /** Validated against the question's schema. */
   readonly request: QuestionOptions;
-  readonly signal: AbortSignal;
+  readonly requester: Requester;
+  /** The fields of the answer that are wanted; all by default. */
+  readonly projection?: Projection;
 }
 
 @Injectable()
@@ -34,12 +39,17 @@ export class QuestionsService implements OnApplicationBootstrap {
   }
 
   /** Returns the answer as JSON. */
-  async ask({ caller, cluster, name, request, signal }: Asking): Promise<Buffer> {
+  async ask({ caller, cluster, name, request, requester, projection = null }: Asking): Promise<Buffer> {
     if (request.save) caller.requireRole('UPLOAD');
     const snapshot = await this.snapshots.open(cluster, request);
     const planId = request.save ? randomUUID() : null;
-    const { json, plan } = await this.runner.run(snapshot, answerQuestion, { name, request, planId }, signal);
-    if (plan) await this.plans.save(snapshot, { ...plan, answer: json });
-    return Buffer.from(json.buffer, json.byteOffset, json.byteLength);
+    const { json, plan } = await this.runner.run(
+      snapshot,
+      answerQuestion,
+      { name, request, planId, projection },
+      requester,
+    );
+    if (plan) await this.plans.save(snapshot, plan);
+    return asBuffer(json);
   }
 }

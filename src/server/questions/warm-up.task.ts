@@ -1,6 +1,6 @@
 import { warmUpEngine } from '../../runtime/warm-up.js';
 import type { Task } from '../platform/workers/task.js';
-import './answer.task.js';
+import '../answers/answer.task.js';
 
 /** Has a thread import all that a question needs, and compile it. */
 export const warmUp: Task<null, null> = {

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Config } from '../platform/config.js';
 import { ApiError } from '../platform/errors/api-error.js';
-import { withDeadline } from '../platform/workers/deadline.js';
-import type { Worker } from '../platform/workers/worker.js';
-import type { WorkerPool } from '../platform/workers/worker-pool.js';
+import type { Requester } from '../platform/workers/lifetime.js';
+import type { RunOptions, Worker } from '../platform/workers/worker.js';
+import type { Claim, WorkerPool } from '../platform/workers/worker-pool.js';
 import { Workers } from '../platform/workers/workers.js';
 import { loadSnapshot, type SnapshotSource, type SnapshotTask } from './loaded-snapshots.task.js';
 import type { Chunk } from './snapshots.repository.js';
@@ -13,6 +13,8 @@ import type { OpenSnapshot } from './snapshots.service.js';
 export const BACKGROUND_SECONDS = 900;
 /** Too small for any cluster, so that the thread holds only the one that it loaded last. */
 const ONE_SNAPSHOT = 1;
+
+export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'>;
 
 /** A cluster is built for one snapshot and one set of settings, so a key never goes stale. */
 function keyOf({ facts, settings }: SnapshotSource): string {
@@ -27,40 +29,45 @@ export class SnapshotRunner {
     private readonly config: Config,
   ) {}
 
-  /** Subject to the bounded queue and to a question's deadline. */
+  /** Subject to the bounded queue and to its request's deadline. */
   run<Input, Output>(
     snapshot: OpenSnapshot,
     task: SnapshotTask<Input, Output>,
     input: Input,
-    hangUp?: AbortSignal,
+    requester: Requester,
   ): Promise<Output> {
-    const seconds = this.config.limits.questionSeconds;
-    const message = `The question took more than ${seconds} s; see STOWAGE_QUESTION_TIMEOUT_SECONDS.`;
-    const timeout = (): Error => ApiError.of(503, 'DEADLINE_EXCEEDED', message);
-    return withDeadline({ seconds, signal: hangUp, timeout }, (signal) =>
-      this.runIn({ signal, isAdmitted: false }, snapshot, task, input),
-    );
+    const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);
+    return this.runIn({ requester, signal }, snapshot, task, input);
   }
 
-  /** For the last steps of an upload, which a full queue must not undo. */
-  runAdmitted<Output>(snapshot: OpenSnapshot, task: SnapshotTask<null, Output>, signal: AbortSignal): Promise<Output> {
-    return this.runIn({ signal, isAdmitted: true }, snapshot, task, null);
+  /** For work that has been accepted, which a full queue must not undo: the last steps of an upload, or a job. */
+  runAdmitted<Input, Output>(
+    snapshot: OpenSnapshot,
+    task: SnapshotTask<Input, Output>,
+    input: Input,
+    claim: SnapshotClaim,
+  ): Promise<Output> {
+    return this.runIn({ ...claim, isAdmitted: true }, snapshot, task, input);
   }
 
-  /** For jobs. Their thread has its own copy of the snapshot, so that no question waits for one. */
-  runInBackground<Input, Output>(
+  /** For the server's own work. Its thread has its own copy of the snapshot, so that no question waits for it. */
+  async runInBackground<Input, Output>(
     snapshot: OpenSnapshot,
     task: SnapshotTask<Input, Output>,
     input: Input,
   ): Promise<Output> {
-    const timeout = (): Error => ApiError.of(503, 'DEADLINE_EXCEEDED', `It took more than ${BACKGROUND_SECONDS} s.`);
-    return withDeadline({ seconds: BACKGROUND_SECONDS, signal: undefined, timeout }, (signal) =>
-      this.runIn({ signal, isAdmitted: true }, snapshot, task, input, this.workers.background),
-    );
+    const signal = AbortSignal.timeout(BACKGROUND_SECONDS * 1000);
+    try {
+      return await this.runIn({ signal, isAdmitted: true }, snapshot, task, input, this.workers.background);
+    } catch (error) {
+      throw signal.aborted
+        ? ApiError.of(503, 'DEADLINE_EXCEEDED', `It took more than ${BACKGROUND_SECONDS} s.`)
+        : error;
+    }
   }
 
   private runIn<Input, Output>(
-    claim: { signal: AbortSignal; isAdmitted: boolean },
+    { progress, ...claim }: SnapshotClaim,
     snapshot: OpenSnapshot,
     task: SnapshotTask<Input, Output>,
     input: Input,
@@ -72,10 +79,13 @@ export class SnapshotRunner {
       limits: { replicas: maxReplicas },
     } = this.config;
     const call = { key, salt: snapshot.salt, limits, maxReplicas, input };
-    const cacheBytes = pool === this.workers.background ? ONE_SNAPSHOT : this.config.workers.cacheBytes;
-    return pool.use({ ...claim, key }, async (worker) => {
+    const isBackground = pool === this.workers.background;
+    const cacheBytes = isBackground ? ONE_SNAPSHOT : this.config.workers.cacheBytes;
+    return pool.use({ ...claim, key }, async (worker, lease) => {
+      const attempt = (interrupt?: AbortSignal): Promise<{ output: Output } | null> =>
+        worker.run(task, call, { signal: lease.signal, interrupt, progress });
       for (;;) {
-        const result = await worker.run(task, call, { signal: claim.signal });
+        const result = await (isBackground ? attempt() : lease.repeatable(attempt));
         if (result) return result.output;
         await this.load(worker, key, snapshot, cacheBytes);
       }

@@ -6,7 +6,8 @@ import type { Request, Response } from 'express';
 import { Requires } from '../auth/access.js';
 import { ClusterParam } from '../clusters/cluster-param.js';
 import { Answers } from '../platform/http/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { ReadsOwnBody } from '../platform/http/validation.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
 import { parseInput } from '../platform/schema/parse.js';
@@ -44,10 +45,10 @@ export class SnapshotsController {
     @Query({ schema: uploadQuery }) query: UploadQuery,
     @Req() body: Request,
     @Res({ passthrough: true }) response: Response,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Snapshot> {
     const key = parseInput(idempotencyKey, body.header(IDEMPOTENCY_KEY), IDEMPOTENCY_KEY);
-    const stored = await this.uploads.upload({ ...query, cluster, body, idempotencyKey: key, signal });
+    const stored = await this.uploads.upload({ ...query, cluster, body, idempotencyKey: key, requester });
     response.location(`/v1/clusters/${cluster}/snapshots/${stored.id}`);
     return stored;
   }

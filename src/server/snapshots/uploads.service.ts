@@ -8,7 +8,8 @@ import { Config } from '../platform/config.js';
 import type { Transaction } from '../platform/database/database.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { sendBytes } from '../platform/workers/byte-channel.js';
-import { withDeadline } from '../platform/workers/deadline.js';
+import type { Requester } from '../platform/workers/lifetime.js';
+import type { Claim } from '../platform/workers/worker-pool.js';
 import { Workers } from '../platform/workers/workers.js';
 import { type SnapshotTask, snapshotWarnings } from './loaded-snapshots.task.js';
 import { type StatedFacts, readUpload, type ReducedDump } from './read-upload.task.js';
@@ -21,7 +22,7 @@ export interface Upload extends UploadQuery {
   readonly cluster: string;
   readonly body: Readable;
   readonly idempotencyKey?: string;
-  readonly signal?: AbortSignal;
+  readonly requester?: Requester;
 }
 
 /** Something that is worked out from each new snapshot and stored with it, such as its totals. */
@@ -61,32 +62,39 @@ export class UploadsService {
     this.writes.push(write);
   }
 
-  upload(upload: Upload): Promise<Snapshot> {
+  async upload(upload: Upload): Promise<Snapshot> {
+    const { body, takenAt, kubernetesVersion, kinds, requester } = upload;
     const seconds = this.config.limits.uploadSeconds;
-    const timeout = (): Error => tooSlow(`The upload took more than ${seconds} s; see STOWAGE_UPLOAD_TIMEOUT_SECONDS.`);
-    return withDeadline({ seconds, signal: upload.signal, timeout }, async (signal) => {
-      const { body, takenAt, kubernetesVersion, kinds } = upload;
-      const options = { takenAt, kubernetesVersion, kinds: kinds && parseKinds(kinds.join(','), 'kinds') };
-      const hash = upload.idempotencyKey === undefined ? null : createHash('sha256').update(JSON.stringify(options));
-      // Listening for data would start the flow before a worker is there to take it.
-      if (hash) body.pause().on('data', (bytes: Buffer) => hash.update(bytes));
-      const dump = await this.reduce(body, options, signal);
-      return this.store(upload, dump, hash?.digest('hex') ?? null, signal);
-    });
+    const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    const claim = { requester, signal: AbortSignal.any([deadline, ...(requester ? [requester.lifetime.ended] : [])]) };
+    const options = { takenAt, kubernetesVersion, kinds: kinds && parseKinds(kinds.join(','), 'kinds') };
+    const hash = upload.idempotencyKey === undefined ? null : createHash('sha256').update(JSON.stringify(options));
+    // Listening for data would start the flow before a worker is there to take it.
+    if (hash) body.pause().on('data', (bytes: Buffer) => hash.update(bytes));
+    try {
+      const dump = await this.reduce(body, options, claim);
+      return await this.store(upload, dump, hash?.digest('hex') ?? null, claim);
+    } catch (error) {
+      if (error !== deadline.reason) throw error;
+      throw tooSlow(`The upload took more than ${seconds} s; see STOWAGE_UPLOAD_TIMEOUT_SECONDS.`);
+    }
   }
 
-  private reduce(body: Readable, options: StatedFacts, signal: AbortSignal): Promise<ReducedDump> {
+  /** A slow upload shares its thread. A file to gather it in would free the thread too, but put secrets on a disk. */
+  private reduce(body: Readable, options: StatedFacts, claim: Claim): Promise<ReducedDump> {
     const {
       ingestLimits: limits,
       limits: { storedBytes: maxStoredBytes, uploadIdleSeconds: idleSeconds },
     } = this.config;
-    return this.workers.uploads.use({ signal }, async (worker) => {
+    return this.workers.uploads.use(claim, async (worker, lease) => {
+      const { signal } = lease;
       const { port1: sender, port2: port } = new MessageChannel();
       const close = (): void => sender.close();
       let stalled: ApiError | undefined;
       signal.addEventListener('abort', close);
       sendBytes(body, sender, {
         idleSeconds,
+        onSlow: () => lease.standAside(),
         onIdle: () => {
           stalled = tooSlow(`The upload sent nothing for ${idleSeconds} s; see STOWAGE_UPLOAD_IDLE_SECONDS.`);
           close();
@@ -106,7 +114,7 @@ export class UploadsService {
     { cluster, idempotencyKey }: Upload,
     { chunks, ...dump }: ReducedDump,
     uploadDigest: string | null,
-    signal: AbortSignal,
+    claim: Claim,
   ): Promise<Snapshot> {
     const head = {
       id: randomUUID(),
@@ -121,9 +129,9 @@ export class UploadsService {
     } satisfies SnapshotHead;
     // Loading it now proves that it can be asked, and spares the first question the wait.
     const open = { ...sourceOf(head, await this.clusters.settingsOf(cluster)), chunks: () => chunks };
-    const warnings = [...dump.warnings, ...(await this.runner.runAdmitted(open, snapshotWarnings, signal))];
+    const warnings = [...dump.warnings, ...(await this.runner.runAdmitted(open, snapshotWarnings, null, claim))];
     const outputs: unknown[] = [];
-    for (const { task } of this.steps) outputs.push(await this.runner.runAdmitted(open, task, signal));
+    for (const { task } of this.steps) outputs.push(await this.runner.runAdmitted(open, task, null, claim));
 
     const data = {
       ...head,

@@ -5,7 +5,8 @@ import { Requires } from '../auth/access.js';
 import { ClusterParam } from '../clusters/cluster-param.js';
 import { BodyReader } from '../platform/http/body.js';
 import { Answers, DocumentsBody } from '../platform/http/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { ReadsOwnBody } from '../platform/http/validation.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
 import { fromQueryString, parseInput } from '../platform/schema/parse.js';
@@ -65,11 +66,11 @@ export class WatchesController {
     @ClusterParam() cluster: string,
     @NameParam() name: string,
     @Req() incoming: Request,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Watch> {
     const body = fieldsInBody(await this.bodies.text(incoming), true, (json) => this.bodies.parse(json));
     const request = parseInput(watchRequest, { ...fromQueryString(watchRequest, incoming.query), ...body });
-    return this.service.put(cluster, name, request, signal);
+    return this.service.put(cluster, name, request, requester);
   }
 
   @Delete(':name')

@@ -4,7 +4,8 @@ import { Requires } from '../auth/access.js';
 import { type Cluster, cluster } from '../clusters/clusters.schemas.js';
 import type { GraphqlContext } from '../platform/http/graphql-context.js';
 import { ArgsOf, FieldOf, MutationOf, QueryOf, ResolverOf } from '../platform/graphql/decorators.js';
-import { HangUp } from '../platform/http/request.js';
+import { RequestedBy } from '../auth/requester.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import type { Connection, PageArgs } from '../platform/paging.js';
 import { QUESTION_COST } from '../questions/questions.resolver.js';
 import {
@@ -45,9 +46,9 @@ export class WatchesResolver {
   })
   putWatch(
     @ArgsOf(putWatchArgs) { cluster: clusterName, name, ...request }: WatchArgs & WatchRequest,
-    @HangUp() signal: AbortSignal,
+    @RequestedBy() requester: Requester,
   ): Promise<Watch> {
-    return this.service.put(clusterName, name, request, signal);
+    return this.service.put(clusterName, name, request, requester);
   }
 
   @Requires('ADMIN')

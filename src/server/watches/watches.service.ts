@@ -8,6 +8,7 @@ import { ApiError } from '../platform/errors/api-error.js';
 import { Jobs } from '../platform/jobs.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
+import type { Requester } from '../platform/workers/lifetime.js';
 import { Workers } from '../platform/workers/workers.js';
 import { LATEST } from '../snapshots/snapshots.schemas.js';
 import { WatchJob } from './watch.job.js';
@@ -83,12 +84,13 @@ export class WatchesService {
     });
   }
 
-  async put(cluster: string, name: string, request: WatchRequest, signal: AbortSignal): Promise<Watch> {
+  async put(cluster: string, name: string, request: WatchRequest, requester: Requester): Promise<Watch> {
     if ((request.manifest === undefined) === (request.workload === undefined)) {
       throw InputError.at('INVALID_REQUEST', 'manifest', 'Give either "manifest" or "workload"');
     }
     const input = { request, limits: this.config.ingestLimits };
-    const stripped = await this.workers.questions.use({ signal }, (worker) =>
+    const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);
+    const stripped = await this.workers.questions.use({ requester, signal }, (worker) =>
       worker.run(stripWatch, input, { signal }),
     );
     const row = await this.watches.put({ clusterName: cluster, name, request: stripped }, (transaction) =>

@@ -3,7 +3,7 @@ import { ask } from '../../engine/index.js';
 import { InputError } from '../../engine/base/input-error.js';
 import type { IngestLimits } from '../../ingest/index.js';
 import type { Task } from '../platform/workers/task.js';
-import { stripRequest } from '../questions/strip-request.js';
+import { stripRequest } from '../answers/strip-request.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 import type { WatchOutcome, WatchRequest } from './watches.schemas.js';
 

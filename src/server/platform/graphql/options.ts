@@ -13,7 +13,10 @@ import { toGraphqlError } from '../http/problem.js';
 import { report } from '../errors/report.js';
 import type { Logger } from '../logger.js';
 import { GraphqlContext } from '../http/graphql-context.js';
+import { withAttempt } from './attempt.js';
 import { costLimit, depthLimit, MAX_QUERY_TOKENS } from './limits.js';
+import { paceLists } from './pacing.js';
+import { stringifyReply } from './raw-json.js';
 
 /** Gives a resolver's error the code that REST would, and keeps an unexpected one's text from the client. */
 const reportErrors: ApolloServerPlugin<GraphqlContext> = {
@@ -57,6 +60,8 @@ export function graphqlOptions({ limits }: Config, logger: Logger): ApolloDriver
     context: ({ req }: { req: Request }) => new GraphqlContext(req),
     parseOptions: { maxLexicalTokens: MAX_QUERY_TOKENS },
     validationRules: [depthLimit(limits.graphqlDepth)],
+    transformSchema: (schema) => paceLists(withAttempt(schema), limits.questionSeconds),
+    stringifyResult: stringifyReply,
     formatError,
     plugins: [
       costLimit(limits.graphqlCost),

@@ -1,4 +1,6 @@
 import { type FieldNode, type GraphQLResolveInfo, Kind, type SelectionSetNode } from 'graphql';
+import { groupBy } from '../../../engine/base/collections.js';
+import type { Projection } from '../schema/projection.js';
 
 function fieldsIn(set: SelectionSetNode | undefined, info: GraphQLResolveInfo): FieldNode[] {
   return (set?.selections ?? []).flatMap((selection) => {
@@ -20,4 +22,12 @@ export function selectedBelow(info: GraphQLResolveInfo, ...path: string[]): stri
 /** Whether the query may select this path below the field that is being resolved. Directives count as true. */
 export function selects(info: GraphQLResolveInfo, ...path: string[]): boolean {
   return selectedBelow(info, ...path.slice(0, -1)).some((name) => name === path.at(-1));
+}
+
+/** All that the query may select below the field that is being resolved, under whatever aliases. */
+export function projectionOf(info: GraphQLResolveInfo, fields = info.fieldNodes): Projection {
+  const children = fields.flatMap((field) => fieldsIn(field.selectionSet, info));
+  if (children.length === 0) return null;
+  const byName = [...groupBy(children, ({ name }) => name.value)];
+  return Object.fromEntries(byName.map(([name, same]) => [name, projectionOf(info, same)]));
 }

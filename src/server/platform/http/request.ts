@@ -1,7 +1,7 @@
-import { setMaxListeners } from 'node:events';
-import { type ArgumentsHost, createParamDecorator } from '@nestjs/common';
+import type { ArgumentsHost } from '@nestjs/common';
 import type { Request } from 'express';
 import { ApiError } from '../errors/api-error.js';
+import { Lifetime } from '../workers/lifetime.js';
 import type { GraphqlContext } from './graphql-context.js';
 
 const GRAPHQL_CONTEXT_ARGUMENT = 2;
@@ -12,26 +12,20 @@ export function requestOf(host: ArgumentsHost): Request {
   return host.getArgByIndex<GraphqlContext>(GRAPHQL_CONTEXT_ARGUMENT).req;
 }
 
-const hangUps = new WeakMap<Request, AbortSignal>();
+const lifetimes = new WeakMap<Request, Lifetime>();
+/** Made once, since every request ends with it. Only one whose client has hung up is still there to fail. */
+const ENDED = ApiError.of(499, 'CLIENT_GONE', 'The client hung up.');
 
-function watchForHangUp({ res: response, socket }: Request): AbortSignal {
+function watchForEnd({ res: response, socket }: Request): AbortSignal {
   const controller = new AbortController();
-  const abortIfUnanswered = (): void => {
-    if (!response?.writableFinished) controller.abort(ApiError.of(499, 'CLIENT_GONE', 'The client hung up.'));
-  };
-  if (socket.destroyed) abortIfUnanswered();
-  else response?.once('close', abortIfUnanswered);
-  // Every field of a GraphQL query may listen.
-  setMaxListeners(Infinity, controller.signal);
+  if (socket.destroyed || response?.closed) controller.abort(ENDED);
+  else response?.once('close', () => controller.abort(ENDED));
   return controller.signal;
 }
 
-/** An AbortSignal that aborts when the client hangs up. */
-export function hangUpOf(request: Request): AbortSignal {
-  const signal = hangUps.get(request) ?? watchForHangUp(request);
-  hangUps.set(request, signal);
-  return signal;
+/** It ends when the client hangs up, and also with the reply: after a field has failed, its siblings may be at work. */
+export function lifetimeOf(request: Request): Lifetime {
+  const lifetime = lifetimes.get(request) ?? new Lifetime(watchForEnd(request));
+  lifetimes.set(request, lifetime);
+  return lifetime;
 }
-
-/** The request's `hangUpOf`. */
-export const HangUp = createParamDecorator((_: unknown, host: ArgumentsHost): AbortSignal => hangUpOf(requestOf(host)));

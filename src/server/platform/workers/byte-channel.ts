@@ -8,6 +8,9 @@ const WINDOW_BYTES = 8 * 2 ** 20;
 const BATCH_BYTES = 2 ** 20;
 /** Small pieces count as this much, which bounds the number of messages in flight too. */
 const MIN_PIECE_BYTES = 4096;
+/** A source is slow once the receiver has been found waiting for it this often: for about half a second. */
+const SLOW_SAMPLES = 10;
+const SAMPLE_MS = 50;
 
 /** Bytes, or the end of the stream. A channel that closes before the end was broken off. */
 type Message = Batch | 'end';
@@ -21,14 +24,20 @@ export interface SendOptions {
   /** How long the source may stay silent while the receiver waits for it. */
   readonly idleSeconds: number;
   readonly onIdle: () => void;
+  /** Called once, when the receiver has waited for the source for a while in all. */
+  readonly onSlow?: () => void;
 }
 
 /**
  * Streams bytes to another thread with backpressure, until the source ends or the channel closes.
  * The source is left open, so that an HTTP client can still be told why its upload was refused.
  */
-export function sendBytes(source: Readable, port: MessagePort, { idleSeconds, onIdle }: SendOptions): void {
+export function sendBytes(source: Readable, port: MessagePort, { idleSeconds, onIdle, onSlow }: SendOptions): void {
   let inFlight = 0;
+  let waits = 0;
+  const sampling = setInterval(() => {
+    if (inFlight === 0 && ++waits === SLOW_SAMPLES) onSlow?.();
+  }, SAMPLE_MS);
   const idle = setTimeout(() => (inFlight === 0 ? onIdle() : idle.refresh()), idleSeconds * 1000);
   let batch: Batch = { pieces: [], weight: 0 };
   const flush = (): void => {
@@ -50,6 +59,7 @@ export function sendBytes(source: Readable, port: MessagePort, { idleSeconds, on
   };
   const end = (): void => {
     clearTimeout(idle);
+    clearInterval(sampling);
     flush();
     port.postMessage('end' satisfies Message);
   };
@@ -60,6 +70,7 @@ export function sendBytes(source: Readable, port: MessagePort, { idleSeconds, on
   });
   port.once('close', () => {
     clearTimeout(idle);
+    clearInterval(sampling);
     source.off('data', send).off('end', end).resume();
   });
   source.on('data', send).once('end', end).resume();

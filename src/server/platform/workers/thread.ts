@@ -3,7 +3,7 @@ import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { deliberateRefusal } from '../errors/api-error.js';
 import type { Task, TaskCall, TaskResult } from './task.js';
 
-export default async function runTask({ module, name, input, abandoned }: TaskCall): Promise<unknown> {
+export default async function runTask({ module, name, input, abandoned, progress }: TaskCall): Promise<unknown> {
   const buffers: ArrayBuffer[] = [];
   try {
     const task = ((await import(module)) as Record<string, Task<unknown, unknown> | undefined>)[name];
@@ -12,6 +12,7 @@ export default async function runTask({ module, name, input, abandoned }: TaskCa
       checkpoint: () => {
         if (Atomics.load(abandoned, 0) !== 0) throw new Error('The caller has given up');
       },
+      progress: (done, total) => progress?.fill(done / total),
       transfer: (bytes) => buffers.push(bytes.buffer),
     });
     const result: TaskResult = { type: 'done', output };

@@ -1,8 +1,12 @@
 import { ApiError } from '../errors/api-error.js';
+import { FairShares, type Work } from './fair-shares.js';
+import type { Requester } from './lifetime.js';
 import { Worker, type WorkerOptions } from './worker.js';
 
 /** How long work waits for a busy worker that holds its snapshot, before another one loads it as well. */
 const PATIENCE_MS = 250;
+/** A question that takes longer is no quick one. */
+const QUICK_MS = 200;
 
 export interface PoolOptions extends WorkerOptions {
   readonly size: number;
@@ -10,6 +14,8 @@ export interface PoolOptions extends WorkerOptions {
 }
 
 export interface Claim {
+  /** The server itself, by default. */
+  readonly requester?: Requester;
   /** A worker that holds this key is preferred. */
   readonly key?: string;
   /** Gives up waiting, for a worker or for its result. */
@@ -18,15 +24,30 @@ export interface Claim {
   readonly isAdmitted?: boolean;
 }
 
-interface Waiter {
+/** What work can say of its worker, while it has one. */
+export interface Lease {
+  /** Aborts with the claim's signal, or if the work is turned away after it has stood aside. */
+  readonly signal: AbortSignal;
+  /** Runs a step that has no effect but its result. If it fails once `interrupt` aborts, the work begins again later. */
+  repeatable<Result>(step: (interrupt: AbortSignal) => Promise<Result>): Promise<Result>;
+  /** Lets others have the worker too, for work that mostly waits. It takes a place in the queue instead. */
+  standAside(): void;
+}
+
+interface Ticket extends Work {
   readonly key: string | undefined;
+  readonly refusal: AbortController;
   isPatient: boolean;
-  take(worker: Worker): void;
+  /** Set while it waits. */
+  take?: (worker: Worker) => void;
+  worker?: Worker;
+  interrupt?: AbortController;
+  /** The work for which it has been interrupted. */
+  heir?: Ticket;
 }
 
 /** Settles like `work`, or fails as soon as the signal aborts. */
-function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  if (!signal) return work;
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error);
     if (signal.aborted) abort();
@@ -35,81 +56,165 @@ function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undef
   });
 }
 
-/** Lends out workers, first come first served, from a bounded queue. */
+function overloaded(): ApiError {
+  return ApiError.unavailable('OVERLOADED', 'Every worker is busy and the queue is full. Try again shortly.');
+}
+
+/** Lends out workers from a bounded queue, by the rules of `FairShares`. */
 export class WorkerPool {
   private readonly workers: readonly Worker[];
-  private readonly busy = new Set<Worker>();
-  private readonly queue = new Set<Waiter>();
+  private readonly shares = new FairShares<Ticket>();
 
   constructor(private readonly options: PoolOptions) {
     this.workers = Array.from({ length: options.size }, () => new Worker(options));
   }
 
   get load(): { workers: number; busy: number; queued: number } {
-    return { workers: this.workers.length, busy: this.busy.size, queued: this.queue.size };
+    const busy = this.shares.thatAre('running').length;
+    return { workers: this.workers.length, busy, queued: this.shares.size - busy };
   }
 
   /** Gives `work` a worker to itself until it settles. */
-  async use<Result>(claim: Claim, work: (worker: Worker) => Promise<Result>): Promise<Result> {
-    const worker = await this.acquire(claim);
-    const result = work(worker).finally(() => {
-      this.busy.delete(worker);
-      this.dispatch();
-    });
-    return untilAborted(result, claim.signal);
+  async use<Result>(claim: Claim, work: (worker: Worker, lease: Lease) => Promise<Result>): Promise<Result> {
+    claim.signal?.throwIfAborted();
+    const ticket = this.admit(claim);
+    const signal = AbortSignal.any([ticket.refusal.signal, ...(claim.signal ? [claim.signal] : [])]);
+    const lease: Lease = {
+      signal,
+      repeatable: (step) => this.repeatable(ticket, step),
+      standAside: () => this.release(ticket, 'aside'),
+    };
+    return untilAborted(this.serve(ticket, lease, work), signal);
   }
 
   async close(): Promise<void> {
     await Promise.all(this.workers.map((worker) => worker.close()));
   }
 
-  private acquire({ key, signal, isAdmitted = false }: Claim): Promise<Worker> {
-    signal?.throwIfAborted();
-    if (!isAdmitted && this.busy.size + this.queue.size >= this.workers.length + this.options.maxQueue) {
-      throw ApiError.unavailable('OVERLOADED', 'Every worker is busy and the queue is full. Try again shortly.');
+  private admit({ requester, key, isAdmitted = false }: Claim): Ticket {
+    const caller = requester?.caller ?? '';
+    if (!isAdmitted && this.shares.size >= this.workers.length + this.options.maxQueue) {
+      const excess = this.shares.toTurnAwayFor(caller);
+      if (!excess) throw overloaded();
+      this.shares.remove(excess);
+      excess.refusal.abort(overloaded());
     }
+    const ticket: Ticket = {
+      caller,
+      request: requester?.lifetime ?? {},
+      isRefusable: !isAdmitted,
+      state: 'waiting',
+      isOverdue: false,
+      interruptions: 0,
+      key,
+      refusal: new AbortController(),
+      isPatient: true,
+    };
+    this.shares.add(ticket);
+    return ticket;
+  }
+
+  private async serve<Result>(
+    ticket: Ticket,
+    lease: Lease,
+    work: (worker: Worker, lease: Lease) => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      for (;;) {
+        const worker = await this.acquire(ticket, lease.signal);
+        try {
+          return await work(worker, lease);
+        } catch (error) {
+          if (!ticket.heir || lease.signal.aborted) throw error;
+          ticket.interruptions += 1;
+          this.release(ticket, 'waiting');
+        }
+      }
+    } finally {
+      this.shares.remove(ticket);
+      this.release(ticket, 'aside');
+    }
+  }
+
+  private acquire(ticket: Ticket, signal: AbortSignal): Promise<Worker> {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
-        this.queue.delete(waiter);
+        ticket.take = undefined;
         clearTimeout(patience);
-        signal?.removeEventListener('abort', abort);
+        signal.removeEventListener('abort', abort);
       };
       const abort = (): void => {
         leave();
-        reject(signal?.reason as Error);
-      };
-      const waiter: Waiter = {
-        key,
-        isPatient: true,
-        take: (worker) => {
-          leave();
-          this.busy.add(worker);
-          resolve(worker);
-        },
+        this.shares.remove(ticket);
+        reject(signal.reason as Error);
       };
       const patience = setTimeout(() => {
-        waiter.isPatient = false;
+        ticket.isPatient = false;
         this.dispatch();
       }, PATIENCE_MS);
-      signal?.addEventListener('abort', abort);
-      this.queue.add(waiter);
+      ticket.take = (worker) => {
+        leave();
+        ticket.worker = worker;
+        this.shares.start(ticket);
+        resolve(worker);
+      };
+      signal.addEventListener('abort', abort);
       this.dispatch();
     });
   }
 
-  private dispatch(): void {
-    for (const waiter of this.queue) {
-      if (this.busy.size === this.workers.length) return;
-      const worker = this.choose(waiter);
-      if (worker) waiter.take(worker);
+  private async repeatable<Result>(ticket: Ticket, step: (interrupt: AbortSignal) => Promise<Result>): Promise<Result> {
+    // An earlier step may have ended without heeding its interruption.
+    ticket.heir = undefined;
+    ticket.interrupt = new AbortController();
+    const clock = setTimeout(() => {
+      ticket.isOverdue = true;
+      this.dispatch();
+    }, QUICK_MS);
+    try {
+      return await step(ticket.interrupt.signal);
+    } finally {
+      clearTimeout(clock);
+      ticket.isOverdue = false;
     }
   }
 
-  private choose({ key, isPatient }: Waiter): Worker | undefined {
-    const isIdle = (worker: Worker): boolean => !this.busy.has(worker);
+  private release(ticket: Ticket, state: 'waiting' | 'aside'): void {
+    const { worker, heir } = ticket;
+    Object.assign(ticket, { state, worker: undefined, heir: undefined });
+    if (worker) heir?.take?.(worker);
+    this.dispatch();
+  }
+
+  private dispatch(): void {
+    while (this.idleWorkers().length > 0) if (!this.serveNext()) return;
+    if (this.shares.thatAre('running').some(({ heir }) => heir)) return;
+    const interruption = this.shares.interruption();
+    if (!interruption) return;
+    interruption.run.heir = interruption.heir;
+    interruption.run.interrupt?.abort();
+  }
+
+  private serveNext(): boolean {
+    for (const ticket of this.shares.queue()) {
+      const worker = this.choose(ticket);
+      if (!worker || !ticket.take) continue;
+      ticket.take(worker);
+      return true;
+    }
+    return false;
+  }
+
+  private idleWorkers(): Worker[] {
+    const running = this.shares.thatAre('running');
+    return this.workers.filter((worker) => !running.some((ticket) => ticket.worker === worker));
+  }
+
+  private choose({ key, isPatient }: Ticket): Worker | undefined {
+    const idle = this.idleWorkers();
     const holders = this.workers.filter((worker) => key !== undefined && worker.holds.includes(key));
-    const holder = holders.find(isIdle);
+    const holder = holders.find((worker) => idle.includes(worker));
     if (holder || (holders.length > 0 && isPatient)) return holder;
-    return this.workers.filter(isIdle).sort((a, b) => a.holds.length - b.holds.length)[0];
+    return idle.sort((a, b) => a.tasks - b.tasks || a.holds.length - b.holds.length)[0];
   }
 }

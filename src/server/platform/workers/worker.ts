@@ -18,7 +18,12 @@ export interface WorkerOptions {
 }
 
 export interface RunOptions {
+  /** Stops the task at its next checkpoint, or else with its thread. */
   readonly signal?: AbortSignal;
+  /** Stops it at its next checkpoint, if it has one. */
+  readonly interrupt?: AbortSignal;
+  /** Shared memory, for the share of the task that is done. */
+  readonly progress?: Float32Array;
   readonly transfer?: Transferable[];
 }
 
@@ -26,6 +31,8 @@ export interface RunOptions {
 export class Worker {
   /** The keys of what the thread has in memory, as far as is known. */
   holds: readonly string[] = [];
+  /** How many tasks the thread has. Only those that mostly wait share one. */
+  tasks = 0;
   private readonly thread: Piscina<TaskCall, TaskResult>;
 
   constructor({ heapBytes, idleMs, niceness = 0 }: WorkerOptions) {
@@ -33,6 +40,7 @@ export class Worker {
       filename: new URL('./thread.js', import.meta.url).href,
       minThreads: 0,
       maxThreads: 1,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
       idleTimeout: idleMs,
       niceIncrement: process.platform === 'linux' ? niceness : 0,
       atomics: 'disabled',
@@ -55,27 +63,33 @@ export class Worker {
   private async call<Input>(
     { module, name }: Task<Input, unknown>,
     input: Input,
-    { signal, transfer = [] }: RunOptions,
+    { signal, interrupt, progress, transfer = [] }: RunOptions,
   ): Promise<TaskResult> {
     signal?.throwIfAborted();
     const abandoned = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    const kill = new AbortController();
     let grace: NodeJS.Timeout | undefined;
+    const stop = (): void => void Atomics.store(abandoned, 0, 1);
     const abandon = (): void => {
-      Atomics.store(abandoned, 0, 1);
-      grace = setTimeout(() => kill.abort(), GRACE_MS);
+      stop();
+      grace = setInterval(() => {
+        // The thread's other tasks are not to blame.
+        if (this.tasks === 1) void this.thread.threads[0]?.terminate();
+      }, GRACE_MS);
     };
     signal?.addEventListener('abort', abandon);
+    interrupt?.addEventListener('abort', stop);
+    this.tasks += 1;
     try {
-      const transferList = transfer as never;
-      return await this.thread.run({ module, name, input, abandoned }, { signal: kill.signal, transferList });
+      return await this.thread.run({ module, name, input, abandoned, progress }, { transferList: transfer as never });
     } catch (cause) {
       this.holds = [];
       const fate = (cause as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'ran out of memory' : 'died';
       throw ApiError.unavailable('WORKER_LOST', `The worker for this request ${fate}.`, cause);
     } finally {
+      this.tasks -= 1;
       signal?.removeEventListener('abort', abandon);
-      clearTimeout(grace);
+      interrupt?.removeEventListener('abort', stop);
+      clearInterval(grace);
     }
   }
 }
