@@ -6,12 +6,15 @@ export const RETIRED_VERSION =
   /^(?:policy\/v1beta1|batch\/v1beta1|autoscaling\/v2beta[12]|(?:admissionregistration|node|scheduling|storage)\.k8s\.io\/v1beta1)$/;
 const OTHER_SERVED_VERSION = /^(?:autoscaling\/v1|resource\.k8s\.io\/v1(?:alpha|beta)\d)$/;
 
-/** Hooks that run at no install or upgrade. */
-const IDLE_HOOK = /^(?:test|test-success|test-failure|pre-delete|post-delete|pre-rollback|post-rollback)$/;
+/** Hooks that run at no install, upgrade or sync that succeeds. */
+const IDLE_HELM_HOOK = /^(?:test|test-success|test-failure|pre-delete|post-delete|pre-rollback|post-rollback)$/;
+const IDLE_ARGO_HOOK = /^(?:Skip|SyncFail|PreDelete|PostDelete)$/;
 
 export function isIdleHook(raw: Fields): boolean {
-  const hooks = textAt(raw, 'metadata', 'annotations', 'helm.sh/hook');
-  return hooks?.split(',').every((hook) => IDLE_HOOK.test(hook.trim())) === true;
+  const argo = textAt(raw, 'metadata', 'annotations', 'argocd.argoproj.io/hook');
+  const hooks = argo ?? textAt(raw, 'metadata', 'annotations', 'helm.sh/hook');
+  const idle = argo === undefined ? IDLE_HELM_HOOK : IDLE_ARGO_HOOK;
+  return hooks?.split(',').every((hook) => idle.test(hook.trim())) === true;
 }
 
 /** Why the API server would know no such built-in kind, where that is a slip for one that bears on scheduling. */

@@ -7,3 +7,4 @@ export type * from './pod.js';
 export type * from './security.js';
 export type * from './storage.js';
 export type * from './workloads.js';
+export { DIGEST_FIELDS } from './pod.js';

@@ -2,6 +2,8 @@ import type { Labels } from './index.js';
 
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const ZONE = 'topology.kubernetes.io/zone';
+export const OS = 'kubernetes.io/os';
+export const ARCH = 'kubernetes.io/arch';
 export const TEMPLATE_HASH = 'pod-template-hash';
 export const REVISION_HASH = 'controller-revision-hash';
 /** The labels that differ between the pods of one StatefulSet. */

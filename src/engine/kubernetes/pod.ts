@@ -134,7 +134,21 @@ export interface PodTemplate {
   readonly spec: PodSpec;
   /** In a controller's template only: a salted digest of its unlisted annotations and volume options, if it has any. */
   readonly secretsDigest?: string;
+  /** What went into that digest, piece by piece. Older snapshots lack it. */
+  readonly secretParts?: SecretParts;
+  /** Where kubectl recorded it: the annotations that it last applied, the listed ones by key and the others by digest. */
+  readonly appliedAnnotations?: readonly string[];
 }
+
+export interface SecretParts {
+  /** A digest of all volume options. */
+  readonly volumes?: string;
+  /** A digest of each unlisted annotation. */
+  readonly annotations: readonly string[];
+}
+
+/** The fields that Stowage adds to what it keeps. They are no part of the object, and no answer shows them. */
+export const DIGEST_FIELDS: ReadonlySet<string> = new Set(['secretsDigest', 'secretParts', 'appliedAnnotations']);
 
 export interface ContainerStatus {
   readonly name: string;

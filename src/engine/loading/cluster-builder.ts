@@ -4,6 +4,8 @@ import type { KubeObject, NodeObject, PodObject } from '../kubernetes/index.js';
 import { Cluster } from '../model/cluster.js';
 import { byName, compareText, getOrCreate } from '../base/collections.js';
 import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
+import { heldVolume } from '../model/held-volumes.js';
+import { kubeletEvidence } from '../model/kubelet-evidence.js';
 import type { ClusterNode } from '../model/node.js';
 import type { StoredObject } from '../model/object-store.js';
 import type { PodShape } from '../model/pod-shape.js';
@@ -55,8 +57,10 @@ export class ClusterBuilder {
     for (const workload of cluster.workloads.all) learnFromPods(workload);
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
+    for (const pod of pods) if (waitsForDisk(cluster, pod)) pod.holdUp = 'VOLUME';
     cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
     if (cluster.rules.countsIdleVolumes) findIdleVolumes(cluster);
+    kubeletEvidence(cluster);
     findLeftOutKinds(cluster, pods);
     cluster.warnings = snapshotWarnings(cluster, pods);
     return cluster;
@@ -110,6 +114,10 @@ function shareOutAddresses(node: ClusterNode): void {
   const running = takers.length - waiting.length;
   node.podIps = Math.max(node.podIps, running);
   for (const pod of waiting.slice(node.podIps - running)) pod.withoutIp = true;
+}
+
+function waitsForDisk(cluster: Cluster, pod: Pod): boolean {
+  return pod.phase === 'Pending' && pod.node !== null && heldVolume(cluster, pod)?.holder.phase === 'Running';
 }
 
 function findIdleVolumes(cluster: Cluster): void {

@@ -1,6 +1,7 @@
-import type { Container, PodTemplate } from '../kubernetes/index.js';
+import type { Container, Labels, PodTemplate } from '../kubernetes/index.js';
 import { firstBy } from '../base/collections.js';
 import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
+import { PLATFORM_LABELS } from '../model/platforms.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { allContainers } from '../model/requests.js';
 import { changedFields } from '../model/template-diff.js';
@@ -14,7 +15,21 @@ export function learnFromPods(workload: Workload): void {
     for (const { startupSeconds } of controller.pods) if (startupSeconds !== null) startups.push(startupSeconds);
   }
   workload.startupSeconds = startups.sort((a, b) => a - b)[startups.length >> 1] ?? null;
+  workload.provenOn = provenPlatforms(workload);
   if (workload.type.hasReplicaSets) findCurrentSet(workload);
+}
+
+/** A pod that has never been Ready proves nothing: an image for another architecture starts, and crashes. */
+function provenPlatforms({ controllers }: Workload): Labels[] {
+  const proven: Labels[] = [];
+  for (const { pods } of controllers) {
+    for (const { node, ready, phase } of pods) {
+      if (node === null || !(ready || phase === 'Succeeded')) continue;
+      const isNew = proven.every((known) => PLATFORM_LABELS.some((key) => known[key] !== node.labels[key]));
+      if (isNew) proven.push(node.labels);
+    }
+  }
+  return proven;
 }
 
 /** The pod that is most like the next one comes first. */

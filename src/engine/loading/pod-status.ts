@@ -58,7 +58,7 @@ export function readStatus(pod: Pod, object: PodObject, nodeIsMissing: boolean):
 const SETTING_UP = new Set(['ContainerCreating', 'PodInitializing']);
 
 /** One that has been at it for longer than any start takes is stuck, as on a volume that does not mount. */
-export function isStarting({ phase, node, active, withoutIp, notes, startedAt }: Pod, now: number): boolean {
-  if (phase !== 'Pending' || node === null || !active || withoutIp || startedAt === null) return false;
+export function isStarting({ phase, node, active, cannotStart, notes, startedAt }: Pod, now: number): boolean {
+  if (phase !== 'Pending' || node === null || !active || cannotStart || startedAt === null) return false;
   return SETTING_UP.has(notes?.waitingReason ?? '') && now - startedAt <= LONGEST_STARTUP_SECONDS * 1000;
 }

@@ -5,6 +5,9 @@ import type { Controller, Workload } from './workload.js';
 
 export const NO_CLAIMS: readonly string[] = [];
 
+/** The kubelet rejects the pod for its operating system, or its disk is attached to another node. */
+export type HoldUp = 'SYSTEM' | 'VOLUME';
+
 /** What the snapshot says of a pod that is not simply running. */
 export interface PodNotes {
   /** The message of its PodScheduled condition. */
@@ -33,6 +36,8 @@ export class Pod {
   available = false;
   /** Bound to a node that has no address left for it. */
   withoutIp = false;
+  /** What else keeps it from starting on its node. */
+  holdUp: HoldUp | null = null;
   /** Made from an earlier template of its StatefulSet or DaemonSet. */
   outdated = false;
   /** Its `deletionTimestamp`: when the grace period ends. */
@@ -81,6 +86,11 @@ export class Pod {
 
   get healthy(): boolean {
     return this.ready && this.deadline === null;
+  }
+
+  /** It has a node, and will not run there as things stand. */
+  get cannotStart(): boolean {
+    return this.withoutIp || this.holdUp !== null;
   }
 
   /** A DaemonSet's pod or a static one, which is of no use anywhere else. */

@@ -25,6 +25,8 @@ export interface VersionRules {
   readonly pollTimeoutIsGlobal: boolean;
   readonly reportsFailedBudgetSync: boolean;
   readonly nodeGraceSeconds: number;
+  /** `net.ipv4.tcp_rmem` and `tcp_wmem` are safe sysctls. */
+  readonly allowsTcpBufferSysctls: boolean;
   /** A Job with Ready pods cannot write its status during a backoff, and so keeps its finalizer on those that ended. */
   readonly jobHoldsPodsInBackoff: boolean;
 }
@@ -48,6 +50,7 @@ const V1_31: VersionRules = {
   pollTimeoutIsGlobal: true,
   reportsFailedBudgetSync: false,
   nodeGraceSeconds: 40,
+  allowsTcpBufferSysctls: false,
   jobHoldsPodsInBackoff: false,
 };
 
@@ -61,6 +64,7 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       countsIdleVolumes: true,
       pollTimeoutIsGlobal: false,
       nodeGraceSeconds: 50,
+      allowsTcpBufferSysctls: true,
       jobHoldsPodsInBackoff: true,
     },
   ],

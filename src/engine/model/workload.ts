@@ -26,6 +26,8 @@ export class Workload {
   deleted = false;
   /** The median time from binding to Ready among its pods in the snapshot. */
   startupSeconds: number | null = null;
+  /** The labels of one node for each system and architecture on which the snapshot shows it to run. */
+  provenOn: readonly Labels[] = [];
   /** How many pods a question has made it create. */
   created = 0;
 

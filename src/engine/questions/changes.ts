@@ -1,8 +1,6 @@
-import type { AutoscalerSettings } from '../contract/autoscaling.js';
 import type { Change, NodeTarget } from '../contract/changes.js';
 import { InputError } from '../base/input-error.js';
 import type { ResourceQuota } from '../kubernetes/index.js';
-import { annotate } from '../model/annotations.js';
 import type { Cluster } from '../model/cluster.js';
 import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
@@ -11,7 +9,7 @@ import { describeWorkload, type Workload } from '../model/workload.js';
 import { applyWorkload, startApplied } from '../simulation/apply-workload.js';
 import { writeScale } from '../simulation/controllers/writing.js';
 import type { Session } from '../simulation/session.js';
-import { settlePendingPods, Simulation } from '../simulation/simulation.js';
+import { Simulation } from '../simulation/simulation.js';
 import { plural } from './fixes/fix.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
@@ -24,8 +22,7 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
   for (const [i, change] of changes.entries()) {
     const mayEaseQuotas = change.apply ?? change.scale ?? change.deleteWorkload;
     const quotaUse = mayEaseQuotas && podsUnderQuotas(session.cluster);
-    if (change.setAutoscaler) reconfigure(session.cluster, change.setAutoscaler);
-    const simulation = new Simulation(session, { autoscale: false });
+    const simulation = new Simulation(session);
     // A new node's DaemonSet pods are in place before it is Ready for any other.
     if (!change.addNodes) simulation.queue.resumePending();
     applyChange(simulation, change, `changes[${i}]`);
@@ -37,37 +34,6 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
     simulation.run();
     if (quotaUse) retryRefusedPods(simulation, quotaUse);
   }
-  // The autoscaler sees the changes as one, so that a later one, such as a new NodePool, holds for the pods of all.
-  if (session.autoscaler && changes.some(movesPods)) settlePendingPods(session);
-}
-
-/** The others only reconfigure the autoscaler or what it reads. The question itself then shows what comes of that. */
-function movesPods({ setAutoscaler, annotate: annotations }: Change): boolean {
-  return setAutoscaler === undefined && annotations === undefined;
-}
-
-function reconfigure(cluster: Cluster, { kind, version, flags = [] }: AutoscalerSettings): void {
-  const before = cluster.settings.autoscaler;
-  // One program's flags and version mean nothing to the other.
-  const kept = kind === undefined || kind === (before?.kind ?? kind) ? before : undefined;
-  const autoscaler = {
-    kind: kind ?? kept?.kind,
-    version: version ?? kept?.version,
-    flags: [...(kept?.flags ?? []), ...flags],
-  };
-  cluster.journal.set(cluster, 'settings', { ...cluster.settings, autoscaler });
-}
-
-function applyAnnotations(cluster: Cluster, change: NonNullable<Change['annotate']>, path: string): void {
-  const { workload, set = {}, remove: removed = [], ...target } = change;
-  if (workload && (target.node ?? target.selector) !== undefined) {
-    throw InputError.at('INVALID_REQUEST', path, 'Give one of "node", "selector" and "workload"');
-  }
-  const edits = new Map([...removed.map((key) => [key, null] as const), ...Object.entries<string | null>(set)]);
-  const subjects = workload
-    ? [cluster.workloads.require(workload, `${path}.workload`)]
-    : targetedNodes(cluster, target, path);
-  for (const subject of subjects) annotate(cluster, subject, edits);
 }
 
 /** For each quota: the pods of its namespace, whose going is what frees it. */
@@ -142,7 +108,6 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
   }
   if (deleteWorkload)
     remove(simulation, cluster.workloads.require(deleteWorkload.workload, `${path}.deleteWorkload.workload`));
-  if (change.annotate) applyAnnotations(cluster, change.annotate, `${path}.annotate`);
   if (apply) {
     for (const object of prepareManifest(session, apply, `${path}.apply.manifest`).workloads) {
       startApplied(simulation, applyWorkload(session, object, false));

@@ -7,9 +7,9 @@ import {
   type KubeObject,
   type PersistentVolumeClaim,
 } from '../kubernetes/index.js';
-import type { Cluster } from '../model/cluster.js';
 import { groupBy } from '../base/collections.js';
-import { kindOf } from '../model/workload-kinds/index.js';
+import type { Cluster } from '../model/cluster.js';
+import { isScaledBy } from '../model/replica-bounds.js';
 import { isTarget } from '../model/workload-table.js';
 import {
   describeWorkload,
@@ -19,16 +19,19 @@ import {
   workloadKey,
   type WorkloadObject,
 } from '../model/workload.js';
-import { replicasOf } from '../simulation/apply-workload.js';
 import { ensureClaim } from '../simulation/claims.js';
 import type { Session } from '../simulation/session.js';
+import { withoutSpentHooks } from './hooks.js';
 import { applyPatch } from './json-patch.js';
+import { asItWouldRun, rescaledWorkloads, withLastingReplicas } from './replica-count.js';
 
 export interface ManifestRequest {
   readonly manifest: string;
   readonly namespace?: string;
   readonly patches?: readonly Patch[];
   readonly replicas?: number;
+  /** For a manifest that only changes the cluster, and is not what is asked about. */
+  readonly keepsSuspended?: boolean;
 }
 
 export interface PreparedManifest {
@@ -52,9 +55,11 @@ export function prepareManifest(session: Session, request: ManifestRequest, path
       `Needs a manifest with one workload, and this one has ${listed.length}`,
     );
   }
-  const workloads = patched(session, listed, request.patches ?? []).map((object) =>
-    withReplicas(session, object, request.replicas),
-  );
+  const all = [...withoutSpentHooks(session, listed), ...rescaledWorkloads(session, placed, listed)];
+  const workloads = patched(session, all, request.patches ?? []).map((object, i) => {
+    const counted = withLastingReplicas(session, object, i === 0 ? request.replicas : undefined);
+    return request.keepsSuspended ? counted : asItWouldRun(session, counted);
+  });
   session.checkReplicas(
     workloads.reduce((sum, object) => sum + wantedReplicas(object), 0),
     request.replicas === undefined ? path : 'replicas',
@@ -129,36 +134,6 @@ function patched(
   });
 }
 
-function withReplicas(session: Session, object: WorkloadObject, override: number | undefined): WorkloadObject {
-  const kind = kindOf(object);
-  if (kind.withReplicas === undefined) {
-    if (override === undefined) return object;
-    throw InputError.at('INVALID_REQUEST', 'replicas', `A ${object.kind} has no replicas`);
-  }
-  if (override !== undefined) return kind.withReplicas(object, override);
-  if (!kind.hasScale) return object;
-  return kind.withReplicas(object, kind.givenReplicas?.(object) ?? impliedReplicas(session, object));
-}
-
-/** For a manifest with no `replicas`: the live number, and at least its autoscaler's minimum. */
-function impliedReplicas({ cluster, warnings }: Session, object: WorkloadObject): number {
-  const ref = refOf(object);
-  const live = cluster.workloads.find(ref);
-  const autoscaler = autoscalerOf(cluster, ref);
-  const minimum = autoscaler ? (autoscaler.spec.minReplicas ?? 1) : 0;
-  const replicas = Math.max(live ? replicasOf(live) : 1, minimum);
-  if (live && replicas !== 1) {
-    const message = `The manifest has no replicas, so ${replicas} are kept. If that field was applied before, kubectl apply resets it to 1.`;
-    warnings.add('REPLICAS_KEPT', describeWorkload(ref), message);
-  } else if (!live && autoscaler) {
-    const message = `The manifest has no replicas, so it starts from its autoscaler's minReplicas of ${replicas}.`;
-    warnings.add('REPLICAS_FROM_AUTOSCALER', describeWorkload(ref), message, 'INFO');
-  }
-  return replicas;
-}
-
 export function autoscalerOf({ objects }: Cluster, ref: WorkloadRef): HorizontalPodAutoscaler | undefined {
-  return objects
-    .list('HorizontalPodAutoscaler', ref.namespace)
-    .find(({ spec: { scaleTargetRef } }) => scaleTargetRef.kind === ref.kind && scaleTargetRef.name === ref.name);
+  return objects.list('HorizontalPodAutoscaler', ref.namespace).find((it) => isScaledBy(it, ref));
 }

@@ -1,7 +1,7 @@
 import type { Replacement } from '../contract/fit.js';
 import type { Pod } from '../model/pod.js';
 import type { Controller } from '../model/workload.js';
-import { heldVolume } from '../simulation/held-volumes.js';
+import { describeHoldUp } from '../simulation/pod-start.js';
 import type { Session } from '../simulation/session.js';
 import type { Simulation } from '../simulation/simulation.js';
 
@@ -11,8 +11,8 @@ export function whyNotReady({ scheduler, cluster }: Session, pod: Pod): string {
   if (!pod.bound) return scheduler.explain(pod);
   if (node && pod.withoutIp) return `${node.name} has no pod IP left: all ${node.podIps ?? 0} are in use`;
   if (node?.alive === false) return `${node.name} is unreachable`;
-  const held = heldVolume(cluster, pod);
-  if (held) return `Multi-Attach error: the volume of the claim ${held.claim} is still used by ${held.holder.id}`;
+  const holdUp = describeHoldUp(cluster, pod);
+  if (holdUp !== null) return holdUp;
   return `it is not Ready in the snapshot${notes?.waitingReason ? ` (${notes.waitingReason})` : ''}`;
 }
 

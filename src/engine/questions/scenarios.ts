@@ -35,9 +35,7 @@ export class Scenarios {
     const { cluster, scheduler } = this.session;
     const inFork = (): T => cluster.fork(work);
     const pods = lost.reduce((sum, node) => sum + node.pods.length, 0);
-    // What an autoscaler makes of the pods that wait depends on where the others have gone.
-    const mayScale = cluster.pending.size > 0 && this.session.autoscaler !== null;
-    if (mayScale || pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
+    if (pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
     return scheduler.withAnyNodes(
       new Indifference(cluster, [...lost, ...this.unreliable], lost[0]?.index ?? 0),
       inFork,

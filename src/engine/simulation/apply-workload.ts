@@ -1,6 +1,8 @@
 import type { WorkloadFit } from '../contract/fit.js';
+import type { PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
-import type { Pod } from '../model/pod.js';
+import { withForeignAnnotations } from '../model/foreign-annotations.js';
+import { byPodId, type Pod } from '../model/pod.js';
 import { changedFields } from '../model/template-diff.js';
 import {
   type Controller,
@@ -10,6 +12,7 @@ import {
   type Workload,
   type WorkloadObject,
 } from '../model/workload.js';
+import type { ControlPlane } from './control-plane.js';
 import { controllerFor } from './controllers/index.js';
 import { writePlainly } from './controllers/writing.js';
 import type { Session } from './session.js';
@@ -26,6 +29,7 @@ export interface AppliedWorkload {
   readonly doomed: readonly Pod[];
 }
 
+const TEMPLATE_SECRETS = '{metadata.annotations,spec.volumes}';
 const RESTARTED_AT = 'metadata.annotations[kubectl.kubernetes.io/restartedAt]';
 
 /** The replicas that the workload wants now. */
@@ -67,11 +71,43 @@ export function startApplied(simulation: Simulation, { workload, doomed }: Appli
   simulation.events.workloadChanged.emit(workload);
 }
 
+/** Deletes the workload, and its pods with no grace period. */
+export function deleteWorkload({ cluster, api }: ControlPlane, workload: Workload): void {
+  cluster.journal.set(workload, 'deleted', true);
+  for (const controller of workload.controllers) cluster.journal.set(controller, 'exists', false);
+  for (const pod of workload.pods.sort(byPodId)) api.deletePod(pod, 'CONTROLLER', 0);
+}
+
+function changesTo({ warnings }: Session, { ref }: Workload, live: PodTemplate, next: PodTemplate): string[] {
+  const { template, presumed } = withForeignAnnotations(live, next);
+  const fields = changedFields(live, template);
+  if (fields.length === 0 && presumed > 0) {
+    const message = `The live template has ${presumed} annotation(s) that the manifest lacks. They are taken to be another tool's, and to stay. If the manifest once had them, it starts a rollout; set "restart" to see that.`;
+    warnings.add('ANNOTATIONS_KEPT', describeWorkload(ref), message, 'INFO');
+  }
+  const isUnsure = (field: string): boolean =>
+    field === TEMPLATE_SECRETS
+      ? live.secretsDigest !== undefined && live.secretParts === undefined
+      : live.appliedAnnotations === undefined && isDroppedAnnotation(field, next);
+  if (fields.length > 0 && fields.every(isUnsure)) {
+    const message = `The template differs only in ${fields.join(', ')}, so a rollout is assumed. If that is an annotation which another tool left on the live template, none starts.`;
+    warnings.add('ROLLOUT_ASSUMED', describeWorkload(ref), message);
+  }
+  return fields;
+}
+
+function isDroppedAnnotation(field: string, { metadata }: PodTemplate): boolean {
+  return (
+    field.startsWith('metadata.annotations') &&
+    !Object.keys(metadata?.annotations ?? {}).some((key) => field.includes(key))
+  );
+}
+
 /** Where only a pod shows the live version, admission has been at it, and the comparison errs towards a rollout. */
 function differences(session: Session, live: Workload, object: WorkloadObject): string[] {
   const template = templateOf(object);
   const known = live.object && live.type.replacesPods ? templateOf(live.object) : live.current?.template;
-  if (known) return changedFields(known, template);
+  if (known) return changesTo(session, live, known, template);
   const sample = live.current?.sample?.shape;
   if (sample === undefined) return ['spec'];
   const admitted = live.type.replacesPods ? null : session.admission.admit(template, live);

@@ -1,12 +1,12 @@
 import { countOf } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { describeWorkload } from '../model/workload.js';
 import { type ApiServer, isHeldByFinalizers } from './api-server.js';
 import { warnIfAddressesAreAssumed } from './caveats.js';
 import type { Context } from './context.js';
 import { Phase, toMilliseconds } from './event-queue.js';
-import { heldVolume } from './held-volumes.js';
+import { warnAboutDisks, warnAboutNode } from './node-caveats.js';
+import { holdUpOf } from './pod-start.js';
 
 /** How many more pods the node can give an address. */
 export function freeAddresses(node: ClusterNode): number {
@@ -16,8 +16,6 @@ export function freeAddresses(node: ClusterNode): number {
 
 /** Starts the pods that are bound, and ends those that are deleted. Mirrors pkg/kubelet/kubelet.go. */
 export class Kubelets {
-  private readonly withoutVolume = new Set<Pod>();
-
   constructor(
     private readonly context: Context,
     private readonly api: ApiServer,
@@ -41,14 +39,22 @@ export class Kubelets {
     for (const pod of pods) if (pod.node && pod.phase === 'Pending' && !pod.gone) this.start(pod, pod.node);
   }
 
-  /** The scheduler counts slots and not addresses, so a bound pod may find none. */
+  /**
+   * The scheduler counts slots and not addresses, and sees neither a pod's system nor where its disk is attached. A pod
+   * that the kubelet rejects stays, and stands for the endless row of replacements that would be sent to the same node.
+   */
   private admit(pod: Pod, node: ClusterNode): void {
-    if (!pod.shape.takesPodIp || freeAddresses(node) >= 0) {
-      this.start(pod, node);
-      return;
+    const { cluster, session } = this.context;
+    const holdUp = holdUpOf(cluster, pod, node);
+    if (holdUp !== null) cluster.journal.set(pod, 'holdUp', holdUp);
+    if (holdUp === 'SYSTEM') return;
+    warnAboutNode(session, pod, node);
+    if (pod.claims.length > 0) warnAboutDisks(session, pod);
+    if (pod.shape.takesPodIp && freeAddresses(node) < 0) {
+      cluster.journal.set(pod, 'withoutIp', true);
+      warnIfAddressesAreAssumed(session, node);
     }
-    this.context.cluster.journal.set(pod, 'withoutIp', true);
-    warnIfAddressesAreAssumed(this.context.session, node);
+    this.start(pod, node);
   }
 
   private stop(pod: Pod, graceSeconds: number): void {
@@ -68,14 +74,14 @@ export class Kubelets {
   private restart(node: ClusterNode, wereRunning: readonly Pod[]): void {
     this.resumeTerminations(node.pods);
     for (const pod of node.pods) {
-      if (pod.active && !pod.withoutIp && (pod.simulated || wereRunning.includes(pod))) this.start(pod, node);
+      if (pod.active && (pod.simulated || wereRunning.includes(pod))) this.start(pod, node);
     }
   }
 
   /** A pod has gone, and its address goes to the one that has waited longest. */
   private released(gone: Pod): void {
     const { node, shape, withoutIp } = gone;
-    if (this.withoutVolume.size > 0) this.retryVolumes(gone);
+    this.retryVolumes(gone);
     if (node === null || node.podIps === null || !shape.takesPodIp || withoutIp) return;
     const next = node.pods.find((pod) => pod.withoutIp && pod.active);
     if (next === undefined || freeAddresses(node) <= 0) return;
@@ -86,9 +92,10 @@ export class Kubelets {
   private start(pod: Pod, node: ClusterNode): void {
     const { session, clock, cluster, events } = this.context;
     const { journal } = cluster;
+    if (pod.cannotStart) return;
     journal.set(pod, 'startedAt', clock.time);
     clock.after(toMilliseconds(session.timing.startupSeconds(pod)), Phase.CLUSTER, () => {
-      if (pod.gone || pod.terminating || pod.ready || !node.alive || this.waitsForVolume(pod)) return;
+      if (pod.gone || pod.terminating || pod.ready || !node.alive) return;
       events.podTurningReady.emit(pod);
       journal.set(pod, 'phase', 'Running');
       journal.set(pod, 'ready', true);
@@ -105,26 +112,14 @@ export class Kubelets {
     });
   }
 
-  /** Only a disk on a failed node is waited for. How long a live node takes to give one up is not modelled. */
-  private waitsForVolume(pod: Pod): boolean {
-    const { cluster, session } = this.context;
-    const held = pod.claims.length > 0 ? heldVolume(cluster, pod) : null;
-    if (held === null) return false;
-    if (held.holder.node?.alive === false) {
-      this.withoutVolume.add(pod);
-      return true;
-    }
-    const message =
-      `The volume of the claim ${held.claim} attaches to one node at a time, so ${pod.id} cannot start ` +
-      `until ${held.holder.id} is gone. That wait is left out; a rolling update may hang on it.`;
-    session.warnings.add('VOLUME_ATTACHED_ELSEWHERE', describeWorkload(pod.workload.ref), message);
-    return false;
-  }
-
+  /** A disk moves as soon as its last user on a node is gone. The time that its driver takes counts as startup. */
   private retryVolumes({ claims, shape }: Pod): void {
+    const { cluster } = this.context;
     for (const claim of claims) {
-      for (const pod of [...this.context.cluster.usersOf(shape.namespace, claim)].sort(byPodId)) {
-        if (pod.node && this.withoutVolume.delete(pod)) this.start(pod, pod.node);
+      for (const pod of [...cluster.usersOf(shape.namespace, claim)].sort(byPodId)) {
+        if (pod.holdUp !== 'VOLUME' || pod.node === null || holdUpOf(cluster, pod, pod.node) !== null) continue;
+        cluster.journal.set(pod, 'holdUp', null);
+        this.start(pod, pod.node);
       }
     }
   }

@@ -1,5 +1,6 @@
 import type { WorkloadRef } from '../contract/common.js';
 import type { SnapshotFacts } from '../inputs.js';
+import { DIGEST_FIELDS } from '../kubernetes/index.js';
 import { kindOf } from '../model/workload-kinds/index.js';
 import { isReady, wantedBy } from './facts.js';
 import type { Cluster } from '../model/cluster.js';
@@ -39,7 +40,7 @@ function flatten(value: unknown, path = '', fields: Fields = {}): Fields {
     if (entries.length === 0 && path.endsWith('.emptyDir')) fields[path] = '{}';
     for (const [key, item] of entries) {
       // Each snapshot has its own salt, so digests always differ. The revision shows such a change.
-      if (key === 'secretsDigest') continue;
+      if (DIGEST_FIELDS.has(key)) continue;
       flatten(item, /[./]/.test(key) ? `${path}[${key}]` : `${path}${path && '.'}${key}`, fields);
     }
   } else if (value !== undefined && value !== null) {

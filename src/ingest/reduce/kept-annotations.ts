@@ -41,6 +41,7 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
   'volumes.kubernetes.io/controller-managed-attach-detach',
 
   // Autoscalers
+  'autoscaling.keda.sh/paused',
   'autoscaling.keda.sh/paused-replicas',
   'cluster-autoscaler.kubernetes.io/enable-ds-eviction',
   'cluster-autoscaler.kubernetes.io/safe-to-evict',
@@ -57,6 +58,7 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
 
   // Helm and Argo CD
   'argocd.argoproj.io/hook',
+  'argocd.argoproj.io/sync-wave',
   'helm.sh/hook',
   'helm.sh/hook-delete-policy',
   'helm.sh/hook-weight',

@@ -1,4 +1,4 @@
-import type { ContainerStatus, PodSpec, PodStatus, PodTemplate } from '../../engine/kubernetes/index.js';
+import type { ContainerStatus, PodSpec, PodStatus, PodTemplate, SecretParts } from '../../engine/kubernetes/index.js';
 import { container, securityFields } from './container.js';
 import { conditions, kubeObject, labels, resourceList, subdomain, templateMeta, texts } from './meta.js';
 import { affinity, tolerations, topologySpreadConstraints } from './placement.js';
@@ -67,6 +67,8 @@ export const podTemplate = digested(
       metadata: templateMeta,
       spec: struct<PodSpec>(podSpecFields, { required: ['containers'], check: checkPodSpec }),
       secretsDigest,
+      secretParts: struct<SecretParts>({ volumes: text, annotations: texts }, { required: ['annotations'] }),
+      appliedAnnotations: texts,
     },
     { required: ['spec'] },
   ),

@@ -26,6 +26,7 @@ export const JOB: BuiltInKind<Job> = {
   countedPods: ({ status }) => status?.active ?? 0,
   selectorOf: ({ spec }) => spec.selector,
   withReplicas: (job, parallelism) => ({ ...job, spec: { ...job.spec, parallelism, completions: undefined } }),
+  resumed: (job) => (job.spec.suspend ? { ...job, spec: { ...job.spec, suspend: false } } : undefined),
   failedPods: ({ status }) => status?.failed ?? 0,
 };
 
@@ -46,4 +47,8 @@ export const CRON_JOB: BuiltInKind<CronJob> = {
   templateOf: ({ spec }) => spec.jobTemplate.spec.template,
   wantedReplicas: (cronJob) => wantedActive(nextRunOf(cronJob)),
   countedPods: () => 0,
+  resumed(cronJob) {
+    const spec = JOB.resumed?.(nextRunOf(cronJob))?.spec;
+    return spec && { ...cronJob, spec: { ...cronJob.spec, jobTemplate: { ...cronJob.spec.jobTemplate, spec } } };
+  },
 };

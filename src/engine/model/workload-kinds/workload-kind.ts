@@ -71,6 +71,8 @@ export interface BuiltInKind<O extends WorkloadObject = WorkloadObject> extends 
   /** Undefined where the object leaves the number to the cluster. */
   givenReplicas?(object: O): number | undefined;
   withReplicas?(object: O, replicas: number): O;
+  /** The object as it would run; undefined unless it is suspended. */
+  resumed?(object: O): O | undefined;
   failedPods?(object: O): number;
   /** Changes with every change of its template. */
   revisionOf?(object: O): string | undefined;

@@ -1,5 +1,6 @@
 import { chargePod } from '../../admission/resource-quota.js';
 import { countOf } from '../../base/collections.js';
+import { sharedDisks } from '../../model/held-volumes.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { updateRulesOf } from '../../model/workload-kinds/index.js';
@@ -10,6 +11,7 @@ import { NodeTrial } from '../../scheduler/node-trial.js';
 import { nextOrder } from '../../simulation/controllers/index.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
 import { buildPod, shapeFor } from '../../simulation/pod-factory.js';
+import { namesSystem, wrongSystem } from '../../simulation/pod-start.js';
 import type { Session } from '../../simulation/session.js';
 import { type PlacedPod, placedPods } from './audit.js';
 
@@ -60,6 +62,7 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
   if (!order || workload.pods.some((pod) => pod.active && !pod.ready)) return true;
   const shape = shapeFor(session, order);
   if (typeof shape === 'string' || chargePod(session.cluster, shape) !== null) return true;
+  if (namesSystem(shape) && session.cluster.nodes.all.some((node) => wrongSystem(shape, node))) return true;
   if (workload.type.perNode) return !stopsOldPodsFirst(object);
 
   const pods = placedPods(workload);
@@ -67,7 +70,7 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
   if (workload.type.keepsNames) return !pods.every((pod) => takesThePlaceOf(unscoredCycle(session, pod), pod));
 
   const probe = buildPod(session, order);
-  if (typeof probe === 'string') return true;
+  if (typeof probe === 'string' || sharedDisks(session.cluster, probe).length > 0) return true;
   const cycle = unscoredCycle(session, probe, SPREAD);
   const displaced = countOf(pods, (pod) => !takesThePlaceOf(cycle, pod));
   if (displaced > 0 && shape.antiAffinity.some(({ topologyKey }) => topologyKey !== HOSTNAME_LABEL)) return true;

@@ -23,7 +23,7 @@ export function whyIncomplete({ session }: Simulation, applied: AppliedWorkload)
   const { workload, controller, requested } = applied;
   const current = currentPods(applied).sort((a, b) => a.serial - b.serial);
   // A pod that was bound before the question is taken as it is.
-  const stuck = firstPending(current) ?? current.find((pod) => pod.withoutIp || (pod.simulated && !pod.ready));
+  const stuck = firstPending(current) ?? current.find((pod) => pod.cannotStart || (pod.simulated && !pod.ready));
   if (stuck) return whyNotReady(session, stuck);
   if (controller.refusal !== null) return controller.refusal;
 

@@ -40,6 +40,8 @@ function plainCause(subject: Subject, old: readonly Pod[]): string | null {
   const { survey, refused } = subject.failure ?? {};
   if (old.length === 0) return null;
   const deadlock = 'The update strategy removes no more old pods until a new one is available, and';
+  const waitsForDisk = subject.failure?.pods.some(({ holdUp }) => holdUp === 'VOLUME');
+  if (!survey && waitsForDisk) return `${deadlock} an old pod keeps its disk attached to another node`;
   if (!survey) return refused ? `${deadlock} the API server refuses the new pod` : null;
   const obstacle = OLD_PODS[whyOldPodsBlock(subject, survey.pod, old) ?? ''];
   const surges = !kindOf(subject.object).keepsNames && obstacle !== undefined;
@@ -64,7 +66,7 @@ export function stuckRollout(subject: Subject, current: readonly Pod[], cause: s
   const isCurrent = new Set(current);
   const old = subject.failure?.pods.filter((pod) => !isCurrent.has(pod)) ?? [];
   // Any way round a new pod that is failing already would only stop the old ones, which work.
-  const isFailing = (pod: Pod): boolean => pod.bound && !pod.ready && !pod.simulated && !pod.withoutIp;
+  const isFailing = (pod: Pod): boolean => pod.bound && !pod.ready && !pod.simulated && !pod.cannotStart;
   if (old.length > 0 && current.some(isFailing)) {
     return {
       cause: `A rollout is under way, and a pod of the new version is not Ready: ${cause}`,

@@ -6,7 +6,9 @@ import { chargePod } from '../../admission/resource-quota.js';
 import { refusalMessage } from '../../admission/step.js';
 import { controllerFor } from '../../simulation/controllers/index.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
+import { warnAboutNode } from '../../simulation/node-caveats.js';
 import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
+import { describeHoldUp, holdUpOf } from '../../simulation/pod-start.js';
 import type { Session } from '../../simulation/session.js';
 
 /** What came of adding replicas until no more could be placed. The cluster is left as full as they made it. */
@@ -17,6 +19,8 @@ export interface Growth {
   readonly outOfAddresses: ReadonlySet<ClusterNode>;
   /** The replica that found no node, or the API server's refusal of it; null where the limit came first. */
   readonly next: Pod | string | null;
+  /** Set where `next` has a node, and cannot start there. Further replicas would be sent after it. */
+  readonly holdUp?: string;
 }
 
 const CHECKPOINT_EVERY = 256;
@@ -54,10 +58,15 @@ export function growOneByOne(session: Session, controller: Controller, limit: nu
     const pod = create(session, order);
     const node = typeof pod === 'string' ? null : scheduler.choose(pod);
     if (node === null || typeof pod === 'string') return { started, outOfAddresses, next: pod };
-    if (pod.shape.takesPodIp && freeAddresses(node) <= 0) outOfAddresses.add(node);
-    else if (node.alive) started.set(node, (started.get(node) ?? 0) + 1);
+    const lacksAddress = pod.shape.takesPodIp && freeAddresses(node) <= 0;
     cluster.addPod(pod);
     scheduler.bind(pod, node);
+    pod.holdUp = holdUpOf(cluster, pod, node);
+    const holdUp = describeHoldUp(cluster, pod);
+    if (holdUp !== null) return { started, outOfAddresses, next: pod, holdUp };
+    if (!started.has(node)) warnAboutNode(session, pod, node);
+    if (lacksAddress) outOfAddresses.add(node);
+    else if (node.alive) started.set(node, (started.get(node) ?? 0) + 1);
   }
   return { started, outOfAddresses, next: null };
 }

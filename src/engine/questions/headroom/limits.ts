@@ -14,7 +14,8 @@ export function limitsOf(
   { cluster, scheduler }: Session,
   growth: Growth,
 ): Pick<WorkloadHeadroom, 'message' | 'limitedBy'> {
-  const { next, outOfAddresses } = growth;
+  const { next, outOfAddresses, holdUp } = growth;
+  if (holdUp !== undefined) return { message: holdUp, limitedBy: [{ plugin: 'Kubelet', message: holdUp, nodes: 1 }] };
   if (next === null) return { message: null, limitedBy: [] };
   const machines = cluster.nodes.all.filter((node) => !isServerless(node.object));
   if (typeof next === 'string') {

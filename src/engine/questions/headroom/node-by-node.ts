@@ -4,6 +4,8 @@ import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { Cycle } from '../../scheduler/cycle.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
+import { warnAboutNode } from '../../simulation/node-caveats.js';
+import { wrongSystem } from '../../simulation/pod-start.js';
 import type { Session } from '../../simulation/session.js';
 import type { Growth } from './growth.js';
 
@@ -28,7 +30,8 @@ function quotaAllows(cluster: Cluster, { shape }: Pod, replicas: number): boolea
  * Fills each node in turn, with no scoring. Null where that may differ from placing one by one; the caller must then
  * revert.
  */
-export function growNodeByNode({ cluster, scheduler, host }: Session, pod: Pod): Growth | null {
+export function growNodeByNode(session: Session, pod: Pod): Growth | null {
+  const { cluster, scheduler, host } = session;
   const cycle = new Cycle(cluster, scheduler.profileOf(pod.shape), pod);
   if (!nodesAreIndependent(cycle)) return null;
   const started = new Map<ClusterNode, number>();
@@ -38,11 +41,13 @@ export function growNodeByNode({ cluster, scheduler, host }: Session, pod: Pod):
     host.checkpoint();
     const addresses = pod.shape.takesPodIp ? Math.max(0, freeAddresses(node)) : Infinity;
     const count = cluster.fillWithCopies(pod, node, (copies) => copies < host.maxReplicas && cycle.passes(node));
-    if (count === host.maxReplicas) return null;
+    if (count === host.maxReplicas || (count > 0 && wrongSystem(pod.shape, node) !== undefined)) return null;
     if (count > addresses) outOfAddresses.add(node);
     if (node.alive && Math.min(count, addresses) > 0) started.set(node, Math.min(count, addresses));
     bound += count;
   }
   // Where a quota runs out first, the scores decide which nodes stay short.
-  return quotaAllows(cluster, pod, bound + 1) ? { started, outOfAddresses, next: pod } : null;
+  if (!quotaAllows(cluster, pod, bound + 1)) return null;
+  for (const node of started.keys()) warnAboutNode(session, pod, node);
+  return { started, outOfAddresses, next: pod };
 }

@@ -1,4 +1,3 @@
-import { autoscalerRefusal } from './autoscaler-refusal.js';
 import { cordonedNodes } from './cordoned-nodes.js';
 import { labelValueCase } from './label-value-case.js';
 import { labelsNeverTogether } from './labels-never-together.js';
@@ -23,7 +22,6 @@ const RULES: readonly HintRule[] = [
   labelsNeverTogether,
   termsAreOred,
   memoryInMillibytes,
-  autoscalerRefusal,
   requestExceedsEveryNode,
   untoleratedTaints,
   spreadCountsTaintedNodes,

@@ -32,7 +32,7 @@ export function fitGoal(request: FitRequest): Goal {
     const [first] = failed;
     if (first === undefined) return null;
     const missing = failed.map(({ applied }) => {
-      const running = countOf(currentPods(applied), (pod) => pod.bound && !pod.withoutIp);
+      const running = countOf(currentPods(applied), (pod) => pod.bound && !pod.cannotStart);
       return Math.max(1, applied.requested - running);
     });
     return {
@@ -78,7 +78,9 @@ export function pendingGoal(pods: readonly Pod[]): Goal {
   return (session) => {
     settlePendingPods(session);
     const replacements = [...session.cluster.pending].filter((pod) => pod.simulated && wantsRoom(session, pod));
-    const stuck = [...new Set([...pods, ...replacements])].filter((pod) => !pod.gone && (!pod.bound || pod.withoutIp));
+    const stuck = [...new Set([...pods, ...replacements])].filter(
+      (pod) => !pod.gone && (!pod.bound || pod.cannotStart),
+    );
     const first = firstBy(stuck, inQueueOrder);
     if (first === undefined) return null;
     const cause = `${first.id}: ${whyNotReady(session, first)}`;

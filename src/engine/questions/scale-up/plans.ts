@@ -1,6 +1,7 @@
 import type { AddNodes } from '../../contract/changes.js';
 import type { RejectedCandidate, ScaleUpOption } from '../../contract/scale-up.js';
 import { compareText, firstBy } from '../../base/collections.js';
+import { isUntried } from '../../simulation/node-caveats.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 import type { Candidate } from './candidates.js';
@@ -68,6 +69,12 @@ function bestFirst(a: ScaleUpOption, b: ScaleUpOption): number {
   return byPrice || a.nodes - b.nodes || compareText(a.description, b.description);
 }
 
+/** No saving is worth nodes on which the images may not run. */
+function safestFirst(a: readonly Step[], b: readonly Step[]): number {
+  const risk = (steps: readonly Step[]): number => Number(steps.some((step) => isUntried(step.attempt.warnings)));
+  return risk(a) - risk(b) || bestFirst(optionOf(a), optionOf(b));
+}
+
 function whyRejected({ candidate, attempt: last, search }: Searched): string {
   const cause = last.failure?.cause ?? '';
   if (search.isSaturated(last)) return `New nodes ${candidate.phrase.replace(/^to/, 'in')} stay empty. ${cause}`;
@@ -89,7 +96,7 @@ function mixKinds(session: Session, goal: Goal, searched: readonly Searched[], b
   const equals = helpful
     .filter((each) => shortfallOf(each.attempt) === least)
     .map(({ candidate, search, attempt: last }) => ({ candidate, attempt: least === 0 ? last : search.trim(last) }));
-  const step = firstBy(equals, (a, b) => bestFirst(optionOf([a]), optionOf([b])));
+  const step = firstBy(equals, (a, b) => safestFirst([a], [b]));
   if (step === undefined) return [];
   if (least === 0 || room === 1) return [step];
 
@@ -121,7 +128,7 @@ export function plansFor(session: Session, goal: Goal, candidates: readonly Cand
   const plans = mix.at(-1)?.attempt.failure === null ? [mix] : singles;
   for (const step of plans.flat()) session.warnings.merge(step.attempt.warnings);
   return {
-    options: plans.map(optionOf).sort(bestFirst),
+    options: plans.sort(safestFirst).map(optionOf),
     rejected: searched
       .filter((each) => each.attempt.failure !== null)
       .map((each) => ({ ...each.candidate.names, message: whyRejected(each) })),
