@@ -106,7 +106,7 @@ function containerDefaults({ image }: Fields): Fields {
 }
 
 /** An image with neither a tag nor a digest means `latest`. */
-function defaultPullPolicy(image: unknown): string {
+export function defaultPullPolicy(image: unknown): string {
   const [name = '', digest] = String(image).split('@');
   const tag = /:([^:/]+)$/.exec(name)?.[1] ?? (digest === undefined ? 'latest' : '');
   return tag === 'latest' ? 'Always' : 'IfNotPresent';

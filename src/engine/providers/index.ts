@@ -23,3 +23,4 @@ export { type Offering, type Price, sourcesOf, totalOf } from './price-book.js';
 export type { PoolTraits, ProviderContext } from './provider.js';
 export { capacityTypeOf, isServerless } from './registry.js';
 export { inZone } from './zones.js';
+export { limitsCriticalPods } from './gke/critical-pods.js';
