@@ -8,8 +8,7 @@ COPY . .
 # Packing builds. The image then holds what the npm package holds, with the dependencies at their locked versions.
 RUN npm pack --silent \
   && tar -xzf stowage-*.tgz \
-  && npm prune --omit=dev --ignore-scripts --no-audit \
-  && mv node_modules package/
+  && sh scripts/install-production.sh package
 
 FROM ${NODE_IMAGE}
 WORKDIR /app

@@ -5,6 +5,7 @@ import { problem } from './problem.js';
 import { RELEASE } from '../../../runtime/package.js';
 import { isRecord } from '../schema/inspect.js';
 import { type OpenApiSchema, openApiSchema } from '../schema/json-schema.js';
+import { allowingNull } from '../schema/nullable.js';
 
 /** Swagger makes parameters of a query schema's fields, but does not look behind a reference for them. */
 function withFields({ schema, components }: OpenApiSchema): OpenApiSchema {
@@ -12,7 +13,7 @@ function withFields({ schema, components }: OpenApiSchema): OpenApiSchema {
   return { schema: isRecord(target) ? { ...target, ...schema } : schema, components };
 }
 
-function withoutFields(_key: string, value: unknown): unknown {
+function withoutFields(value: unknown): unknown {
   if (!isRecord(value) || typeof value.$ref !== 'string') return value;
   // OpenAPI 3.0 ignores whatever stands beside a reference.
   return value.nullable === true ? { nullable: true, allOf: [{ $ref: value.$ref }] } : { $ref: value.$ref };
@@ -25,6 +26,7 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
     .setDescription('Placement planning for Kubernetes. The same questions can be asked over GraphQL, at /graphql.')
     .setVersion(RELEASE)
     .setLicense('Apache-2.0', 'https://www.apache.org/licenses/LICENSE-2.0')
+    .addServer('/')
     .addTag('Questions', 'What would happen on a snapshot. A question writes nothing unless it is told to `save`.')
     .addTag('Snapshots', "A cluster's objects at one time, without their secrets.")
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'opaque' })
@@ -41,7 +43,8 @@ export function openApiDocument(app: INestApplication): OpenAPIObject {
     standardSchemaConverter: (schema, { schemaType }) =>
       schema instanceof z.ZodType ? withFields(openApiSchema(schema, schemaType)) : undefined,
   });
-  return JSON.parse(JSON.stringify(document, withoutFields)) as OpenAPIObject;
+  const text = JSON.stringify(document, (_key, value: unknown) => allowingNull(withoutFields(value)));
+  return JSON.parse(text) as OpenAPIObject;
 }
 
 /** Serves /openapi.json, and at /docs a page that needs no network. */
