@@ -24,6 +24,8 @@ import { WatchesService } from './watches.service.js';
 
 const NameParam = (): ParameterDecorator => Param('name', { schema: watchName });
 
+const PUT_SUMMARY = 'Creates or replaces a watch, and has it answered for the latest snapshot';
+
 @ApiTags('Watches')
 @Controller('v1/clusters/:cluster/watches')
 export class WatchesController {
@@ -59,9 +61,10 @@ export class WatchesController {
   @ReadsOwnBody()
   @DocumentsBody(watchRequest)
   @ApiOperation({
+    summary: PUT_SUMMARY,
     description: 'The body may also be a manifest by itself, with the other fields in the query string.',
   })
-  @Answers(watch, 'Creates or replaces a watch, and has it answered for the latest snapshot')
+  @Answers(watch, PUT_SUMMARY)
   async putWatch(
     @ClusterParam() cluster: string,
     @NameParam() name: string,
