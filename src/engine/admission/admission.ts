@@ -3,42 +3,32 @@ import type { PodTemplate } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { warnIfUnknown, type Warnings } from '../model/warnings.js';
-import { describeWorkload, type Workload } from '../model/workload.js';
-import { addDefaultTolerations } from './default-tolerations.js';
-import { applyDefaults } from './defaults.js';
-import { mergeLabelKeys } from './label-keys.js';
-import { applyLimitRangeDefaults, checkLimitRanges } from './limit-range.js';
-import { warnOfNamespaceRules } from './namespace-rules.js';
-import { addNetworkRequests } from './network-webhook.js';
-import { applyPriority } from './priority.js';
-import { applyRuntimeClass } from './runtime-class.js';
-import { inject, type Sidecars, sidecarsFor } from './sidecars.js';
-import type { AdmissionContext, AdmissionStep, Refusal } from './step.js';
-import { validateResources } from './validation.js';
-
-/** In the API server's order. Quota comes last, and for each pod anew, so it is not here. */
-const STEPS: readonly AdmissionStep[] = [
-  applyDefaults,
-  applyLimitRangeDefaults,
-  applyPriority,
-  addDefaultTolerations,
-  warnOfNamespaceRules,
-  applyRuntimeClass,
-  addNetworkRequests,
-  mergeLabelKeys,
-  validateResources,
-  checkLimitRanges,
-];
+import type { Workload } from '../model/workload.js';
+import { type Sidecars, sidecarsFor } from './sidecars.js';
+import type { AdmissionContext, Refusal } from './step.js';
+import { type ListedStep, STEPS } from './steps.js';
 
 export interface Admitted {
   readonly shape: PodShape;
   readonly sidecars: Sidecars | null;
 }
 
+const STEPS_FOR_COPIES = STEPS.filter(({ judgesCopies }) => judgesCopies);
+
+function pass(steps: readonly ListedStep[], template: PodTemplate, context: AdmissionContext): PodTemplate | Refusal {
+  let pod = template;
+  for (const { run } of steps) {
+    const result = run(pod, context);
+    if ('verdict' in result) return result;
+    pod = result;
+  }
+  return pod;
+}
+
 /** Turns templates into the pods that the API server would store, once for each template. */
 export class Admission {
   private readonly results = new WeakMap<
-    PodTemplate,
+    PodTemplate | PodShape,
     { version: number; workload: Workload; result: Admitted | Refusal }
   >();
 
@@ -49,40 +39,34 @@ export class Admission {
   ) {}
 
   admit(template: PodTemplate, workload: Workload): Admitted | Refusal {
+    return this.once(template, workload, () => {
+      const context = this.contextOf(workload, template);
+      warnIfUnknown(context, 'ResourceQuota', 'no quota was checked');
+      const pod = pass(STEPS, template, context);
+      if ('verdict' in pod) return pod;
+      return { shape: this.cluster.addShape(context.namespace, pod), sidecars: sidecarsFor(template, context) };
+    });
+  }
+
+  /** For a pod that is made after a live one, for want of a template. A rule may be newer than that pod. */
+  admitCopy(shape: PodShape, workload: Workload): Admitted | Refusal {
+    return this.once(shape, workload, () => {
+      const pod = pass(STEPS_FOR_COPIES, shape.template, this.contextOf(workload, null));
+      return 'verdict' in pod ? pod : { shape, sidecars: null };
+    });
+  }
+
+  private once(source: PodTemplate | PodShape, workload: Workload, run: () => Admitted | Refusal): Admitted | Refusal {
     const { version } = this.cluster.objects;
-    const known = this.results.get(template);
+    const known = this.results.get(source);
     if (known?.version === version && known.workload === workload) return known.result;
-    const result = this.run(template, workload);
-    this.results.set(template, { version, workload, result });
+    const result = run();
+    this.results.set(source, { version, workload, result });
     return result;
   }
 
-  private run(template: PodTemplate, workload: Workload): Admitted | Refusal {
-    const { cluster, warnings } = this;
-    const { namespace } = workload.ref;
-    const context: AdmissionContext = { cluster, warnings, workload, namespace, sidecars: this.sidecars };
-    warnIfUnknown(context, 'ResourceQuota', 'no quota was checked');
-
-    // The API server runs its own steps again after a webhook, so it is as if the sidecars had been there from the start.
-    const sidecars = sidecarsFor(template, context);
-    if (sidecars && sidecars.source !== 'REQUEST') {
-      const names = [...sidecars.initContainers, ...sidecars.containers].map(({ name }) => name).join(', ');
-      const witness = sidecars.source === 'WORKLOAD' ? 'Its live pods have' : 'Most workloads in its namespace get';
-      const message = `${witness} containers that no template shows, so its new pods get them too: ${names}.`;
-      warnings.add(
-        'SIDECARS_ASSUMED',
-        describeWorkload(workload.ref),
-        `${message} Set "sidecars" to override this.`,
-        'INFO',
-      );
-    }
-
-    let pod = template;
-    for (const step of sidecars ? [inject(sidecars), ...STEPS] : STEPS) {
-      const result = step(pod, context);
-      if ('verdict' in result) return result;
-      pod = result;
-    }
-    return { shape: cluster.addShape(namespace, pod), sidecars };
+  private contextOf(workload: Workload, written: PodTemplate | null): AdmissionContext {
+    const { cluster, warnings, sidecars } = this;
+    return { cluster, warnings, sidecars, workload, written, namespace: workload.ref.namespace };
   }
 }

@@ -9,7 +9,10 @@ const MARKS = ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta
 /** A class from a manifest has no creation time yet, and is the newest. */
 const createdAt = ({ metadata }: StorageClass): string => metadata.creationTimestamp ?? '9999';
 
-/** A claim that names no class gets the default one: the newest, then the first by name. */
+/**
+ * A claim that names no class gets the default one: the newest, then the first by name.
+ * Mirrors plugin/pkg/admission/storage/storageclass/setdefault/admission.go.
+ */
 export function withDefaultClass(cluster: Cluster, claim: PersistentVolumeClaim): PersistentVolumeClaim {
   if (classNameOf(claim) !== undefined) return claim;
   const marked = cluster.objects

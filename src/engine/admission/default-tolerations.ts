@@ -2,7 +2,7 @@ import type { Toleration } from '../kubernetes/index.js';
 import { NOT_READY, UNREACHABLE } from '../kubernetes/taints.js';
 import { type AdmissionStep, withSpec } from './step.js';
 
-const DEFAULT_SECONDS = 300;
+export const DEFAULT_SECONDS = 300;
 
 /** Lets a pod stay five minutes on a node that is not ready or unreachable, unless it says otherwise. */
 export function withDefaultTolerations(tolerations: readonly Toleration[] = []): Toleration[] {
@@ -15,5 +15,6 @@ export function withDefaultTolerations(tolerations: readonly Toleration[] = []):
   return [...tolerations, ...added];
 }
 
+/** Mirrors plugin/pkg/admission/defaulttolerationseconds/admission.go. */
 export const addDefaultTolerations: AdmissionStep = (pod) =>
   withSpec(pod, { tolerations: withDefaultTolerations(pod.spec.tolerations) });

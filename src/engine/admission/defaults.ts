@@ -24,7 +24,10 @@ function podLevelResources(spec: PodSpec): Resources | undefined {
   return { limits, requests: { ...Object.fromEntries([...fromLimits, ...fromContainers]), ...requests } };
 }
 
-/** The defaults that a pod gets and a template does not. */
+/**
+ * The defaults that a pod gets and a template does not.
+ * Mirrors SetDefaults_Pod in pkg/apis/core/v1/defaults.go.
+ */
 export const applyDefaults: AdmissionStep = (template, { cluster }) => {
   let pod = mapContainers(template, requestsFromLimits);
   if (pod.spec.hostNetwork) pod = mapContainers(pod, withHostPorts);

@@ -22,6 +22,7 @@ function merge(affinity: PodAffinity | undefined, labels: Labels): PodAffinity |
 /**
  * Writes the pod's own values of `matchLabelKeys` and `mismatchLabelKeys` into its affinity terms.
  * Spread constraints get theirs in the scheduler, as before v1.34, which comes to the same.
+ * Mirrors mutatePodAffinity in pkg/registry/core/pod/strategy.go.
  */
 export const mergeLabelKeys: AdmissionStep = (pod) => {
   const { affinity } = pod.spec;

@@ -11,7 +11,7 @@ function rangesIn({ cluster, namespace }: AdmissionContext): LimitRange[] {
 }
 
 /** Within one LimitRange a later item wins. `default` falls back to `max`, and `defaultRequest` to that, then `min`. */
-function defaultsOf({ spec }: LimitRange): Required<Resources> {
+export function defaultsOf({ spec }: LimitRange): Required<Resources> {
   let limits: ResourceList = {};
   let requests: ResourceList = {};
   for (const item of spec?.limits ?? []) {
@@ -22,7 +22,10 @@ function defaultsOf({ spec }: LimitRange): Required<Resources> {
   return { limits, requests };
 }
 
-/** Fills in the requests and limits that are still absent. Among several LimitRanges, the first to give one wins. */
+/**
+ * Fills in the requests and limits that are still absent. Among several LimitRanges, the first to give one wins.
+ * Mirrors plugin/pkg/admission/limitranger/admission.go.
+ */
 export const applyLimitRangeDefaults: AdmissionStep = (pod, context) => {
   warnIfUnknown(context, 'LimitRange', 'no default requests or bounds were applied');
   return rangesIn(context)
@@ -40,6 +43,7 @@ export const applyLimitRangeDefaults: AdmissionStep = (pod, context) => {
     );
 };
 
+/** Mirrors PodValidateLimitFunc in plugin/pkg/admission/limitranger/admission.go. */
 export const checkLimitRanges: AdmissionStep = (pod, context) => {
   for (const { spec } of rangesIn(context)) {
     const errors = (spec?.limits ?? []).flatMap((item) =>

@@ -28,7 +28,10 @@ function defaultClass({ cluster }: AdmissionContext): Priority {
   return { ...lowest, name: lowest?.metadata.name };
 }
 
-/** Resolves the named class, or the global default, into a priority and a preemption policy. */
+/**
+ * Resolves the named class, or the global default, into a priority and a preemption policy.
+ * Mirrors plugin/pkg/admission/priority/admission.go.
+ */
 export const applyPriority: AdmissionStep = (pod, context) => {
   const { priorityClassName, priority, preemptionPolicy } = pod.spec;
   const found = priorityClassName ? namedClass(priorityClassName, context) : defaultClass(context);

@@ -4,7 +4,7 @@ import { milli } from '../base/quantity.js';
 import { allContainers } from '../model/requests.js';
 import { satisfies } from '../kubernetes/selectors.js';
 
-function isBestEffort(spec: PodSpec): boolean {
+export function isBestEffort(spec: PodSpec): boolean {
   const asksForAny = ({ requests, limits }: Resources = {}): boolean =>
     [requests, limits].some((list) => milli(list?.cpu) > 0n || milli(list?.memory) > 0n);
   return !asksForAny(spec.resources) && !allContainers(spec).some(({ resources }) => asksForAny(resources));

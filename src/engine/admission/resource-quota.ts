@@ -92,7 +92,10 @@ function tryCharge(
   return null;
 }
 
-/** Charges every quota for a pod that is about to be added, or none if one of them refuses it. */
+/**
+ * Charges every quota for a pod that is about to be added, or none if one of them refuses it.
+ * Mirrors k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go.
+ */
 export function chargePod(cluster: Cluster, shape: PodShape): Refusal | null {
   const quotas = quotasCovering(cluster, shape);
   if (quotas.length === 0) return null;

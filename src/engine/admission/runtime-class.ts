@@ -18,7 +18,10 @@ function areEqual(a: ResourceList, b: ResourceList): boolean {
   return Object.keys({ ...a, ...b }).every((name) => name in a && name in b && milli(a[name]) === milli(b[name]));
 }
 
-/** Gives the pod its runtime's overhead, node selector and tolerations. */
+/**
+ * Gives the pod its runtime's overhead, node selector and tolerations.
+ * Mirrors plugin/pkg/admission/runtimeclass/admission.go.
+ */
 export const applyRuntimeClass: AdmissionStep = (pod, context) => {
   const { runtimeClassName, overhead, nodeSelector, tolerations = [] } = pod.spec;
   const runtime = runtimeClassName ? findClass(runtimeClassName, context) : {};

@@ -1,81 +1,149 @@
 import type { InjectedContainer } from '../contract/fit.js';
 import type { SidecarOverride } from '../contract/question.js';
 import type { Container, PodTemplate } from '../kubernetes/index.js';
-import { firstBy, groupBy } from '../base/collections.js';
+import { firstBy, getOrCreate, groupBy } from '../base/collections.js';
+import type { Cluster } from '../model/cluster.js';
+import { derived } from '../model/derived.js';
 import { allContainers } from '../model/requests.js';
 import { isTarget } from '../model/workload-table.js';
-import type { Controller, Injection, Workload } from '../model/workload.js';
+import { describeWorkload } from '../model/workload.js';
+import { evidenceOf } from './learned/evidence.js';
+import { isOff, isSwitch, marksOf, namespaceMarks } from './learned/marks.js';
+import { type Judgement, Reach } from './learned/reach.js';
+import { type Injection, newestFirst, podsOf, type Witness } from './learned/witness.js';
 import { type AdmissionContext, type AdmissionStep, withSpec } from './step.js';
 
 export interface Sidecars extends Injection {
   readonly source: InjectedContainer['source'];
 }
 
-/** Labels and annotations by which a template asks for an injector, or turns one off. */
-const SWITCH = /(^|[./-])inject(ion)?$|^dapr\.io\/enabled$/;
-const OFF = /=(false|disabled|no|off)$/;
-
+/** Meshes leave pods on the host's network alone. */
 function switchesOf({ metadata, spec }: PodTemplate): string[] {
-  const set = Object.entries({ ...metadata?.annotations, ...metadata?.labels }).filter(([key]) => SWITCH.test(key));
-  // Meshes leave pods on the host's network alone.
-  return [...set.map(([key, value]) => `${key}=${value}`).sort(), ...(spec.hostNetwork ? ['hostNetwork=off'] : [])];
+  return [...marksOf(metadata).filter(isSwitch), ...(spec.hostNetwork ? ['hostNetwork=off'] : [])];
 }
 
-/** The newest controller whose pods show what webhooks do to a template with these switches. */
-function witnessIn({ controllers }: Workload, switches: string): Controller | undefined {
-  return controllers.findLast(({ injected }) => injected && switchesOf(injected.template).join() === switches);
+const namesIn = ({ initContainers, containers }: Injection): string =>
+  [...initContainers, ...containers].map(({ name }) => name).join(', ');
+
+const reaches = derived(() => new Map<string, Reach[]>());
+
+/** For each set of sidecars that templates with these switches got, who got it and who did not. */
+function reachesFor(cluster: Cluster, switches: string): Reach[] {
+  return getOrCreate(reaches(cluster), switches, () => {
+    const { witnesses, namespaces } = evidenceOf(cluster);
+    const alike = new Set(witnesses.filter(({ template }) => switchesOf(template).join() === switches));
+    return [...groupBy(alike, ({ injection }) => namesIn(injection))].flatMap(([names, shown]) => {
+      const lacks = (it: Witness): boolean => alike.has(it) && namesIn(it.injection) !== names;
+      return names === '' ? [] : new Reach(names, shown.sort(newestFirst), namespaces, lacks);
+    });
+  });
 }
 
-function namesOf({ injected }: Controller): string {
-  return [...(injected?.initContainers ?? []), ...(injected?.containers ?? [])].map(({ name }) => name).join();
+/** What at least half of the namespace's workloads get. Undefined where it has none to go by. */
+function byNeighbours(candidates: readonly Reach[], namespace: string): Judgement | null | undefined {
+  const best = firstBy(candidates, (a, b) => b.shownIn(namespace).length - a.shownIn(namespace).length);
+  const [shown, lacking] = [best?.shownIn(namespace) ?? [], best?.lackingIn(namespace) ?? []];
+  if (shown.length === 0) return lacking.length === 0 ? undefined : null;
+  const doubt = lacking.length > 0 ? `${podsOf(lacking)} did not get the same` : null;
+  return { strikes: shown.length >= lacking.length, reach: 'in its namespace', shown, doubt };
 }
 
-/** What at least half of the namespace's workloads with these switches get; null if it has none. */
-function commonInjection({ cluster, namespace }: AdmissionContext, switches: string): Injection | null {
-  const witnesses = cluster.workloads.inNamespace(namespace).flatMap((workload) => witnessIn(workload, switches) ?? []);
-  const groups = [...groupBy(witnesses, namesOf)].filter(([, group]) => 2 * group.length >= witnesses.length);
-  const [, common = []] = firstBy(groups, ([a], [b]) => b.length - a.length) ?? [];
-  return firstBy(common, (a, b) => (b.sample?.createdAt ?? 0) - (a.sample?.createdAt ?? 0))?.injected ?? null;
+function byOtherWorkloads(template: PodTemplate, context: AdmissionContext): Judgement | null {
+  const { cluster, namespace } = context;
+  const switches = switchesOf(template);
+  const alike = reachesFor(cluster, switches.join());
+  const asks = switches.length > 0 && !switches.some(isOff);
+  const usual = asks ? reachesFor(cluster, '') : [];
+  const near = byNeighbours(alike, namespace);
+  if (near) return near;
+
+  const marks = namespaceMarks(cluster.objects.get('Namespace', namespace));
+  const [asked] = near === undefined && asks ? alike : [];
+  if (asked) return { strikes: true, reach: `with ${switches.join(', ')}`, shown: asked.shown, doubt: null };
+  if (near === null) return null;
+  const far = [...alike, ...usual].flatMap((reach) => reach.byNamespaceMarks(marks) ?? reach.byCluster() ?? []);
+  return byNeighbours(usual, namespace) ?? far[0] ?? null;
 }
 
-function overrideFor({ sidecars, workload, namespace }: AdmissionContext): SidecarOverride | undefined {
+/** For a namespace whose pods have no sidecars: one whose switch is new gets them, and one that had it may. */
+function byNamespaceSwitch(template: PodTemplate, { cluster, namespace }: AdmissionContext): Judgement | null {
+  const marks = namespaceMarks(cluster.objects.get('Namespace', namespace)).filter(isSwitch);
+  if (marks.length === 0) return null;
+  const [found] = reachesFor(cluster, switchesOf(template).join()).flatMap((it) => it.byNamespaceMarks(marks) ?? []);
+  const [neighbour] = evidenceOf(cluster).inNamespace(namespace);
+  if (!found || !neighbour) return null;
+  const isNew = !marks.every((mark) => namespaceMarks(neighbour.home.object).includes(mark));
+  return isNew
+    ? found
+    : { ...found, doubt: 'some pods here have none, perhaps because they are older than that label' };
+}
+
+function isSwitchedOff(own: Witness | undefined, { cluster, namespace }: AdmissionContext): boolean {
+  const home = (own ?? evidenceOf(cluster).inNamespace(namespace)[0])?.home;
+  const onIn = (marks: readonly string[]): boolean => marks.some((mark) => isSwitch(mark) && !isOff(mark));
+  return onIn(namespaceMarks(home?.object)) && !onIn(namespaceMarks(cluster.objects.get('Namespace', namespace)));
+}
+
+/** As the workload's own pods show, else its namespace's, else those of namespaces with the same switch. */
+function judge(template: PodTemplate, context: AdmissionContext): (Judgement & Pick<Sidecars, 'source'>) | null {
+  const switches = switchesOf(template).join();
+  const own = evidenceOf(context.cluster)
+    .of(context.workload)
+    .findLast((witness) => switchesOf(witness.template).join() === switches);
+  if (switches === '' && isSwitchedOff(own, context)) return null;
+  if (own && namesIn(own.injection) !== '') {
+    return { source: 'WORKLOAD', strikes: true, reach: 'of this workload', shown: [own], doubt: null };
+  }
+  const others = own ? null : byOtherWorkloads(template, context);
+  const found = others?.strikes ? others : (byNamespaceSwitch(template, context) ?? others);
+  return found && { ...found, source: 'NAMESPACE' };
+}
+
+function overrideFor({ sidecars, workload, namespace }: AdmissionContext): Sidecars | undefined {
   const applicable = sidecars.filter(
     (it) => (it.namespace ?? namespace) === namespace && (!it.workload || isTarget(it.workload, workload.ref)),
   );
-  return applicable.find((it) => it.workload) ?? applicable.find((it) => it.namespace) ?? applicable[0];
+  const override = applicable.find((it) => it.workload) ?? applicable.find((it) => it.namespace) ?? applicable[0];
+  const toContainer = ({ name, requests, limits }: SidecarOverride['containers'][number]): Container => ({
+    name,
+    resources: { requests, limits },
+  });
+  return override && { source: 'REQUEST', initContainers: [], containers: override.containers.map(toContainer) };
 }
 
-function expectedInjection(template: PodTemplate, context: AdmissionContext): Sidecars | null {
-  const override = overrideFor(context);
-  if (override) {
-    const toContainer = ({ name, requests, limits }: SidecarOverride['containers'][number]): Container => ({
-      name,
-      resources: { requests, limits },
-    });
-    return { source: 'REQUEST', initContainers: [], containers: override.containers.map(toContainer) };
-  }
-  const switches = switchesOf(template);
-  const own = witnessIn(context.workload, switches.join())?.injected;
-  if (own) return { ...own, source: 'WORKLOAD' };
-  const mayFollowDefault = switches.length > 0 && !switches.some((it) => OFF.test(it));
-  const common = commonInjection(context, switches.join()) ?? (mayFollowDefault ? commonInjection(context, '') : null);
-  return common && { ...common, source: 'NAMESPACE' };
-}
-
-/** The containers that webhooks will add: as the caller says, else as the workload's pods show, else the namespace's. */
-export function sidecarsFor(template: PodTemplate, context: AdmissionContext): Sidecars | null {
-  const expected = expectedInjection(template, context);
-  if (expected === null) return null;
-  const declared = new Set(allContainers(template.spec).map(({ name }) => name));
+function withoutDeclared({ source, ...injection }: Sidecars, { spec }: PodTemplate): Sidecars | null {
+  const declared = new Set(allContainers(spec).map(({ name }) => name));
   const isNew = ({ name }: Container): boolean => !declared.has(name);
-  const [containers, initContainers] = [expected.containers.filter(isNew), expected.initContainers.filter(isNew)];
-  return containers.length + initContainers.length > 0 ? { source: expected.source, containers, initContainers } : null;
+  const [containers, initContainers] = [injection.containers.filter(isNew), injection.initContainers.filter(isNew)];
+  return containers.length + initContainers.length > 0 ? { source, containers, initContainers } : null;
 }
 
-export function inject({ containers, initContainers }: Injection): AdmissionStep {
-  return (pod) =>
-    withSpec(pod, {
-      containers: [...pod.spec.containers, ...containers],
-      initContainers: [...initContainers, ...(pod.spec.initContainers ?? [])],
-    });
+/** The containers that webhooks will add, as the caller says or else as live pods show. It says which pods those are. */
+export function sidecarsFor(template: PodTemplate, context: AdmissionContext): Sidecars | null {
+  const override = overrideFor(context);
+  if (override) return withoutDeclared(override, template);
+  const judgement = judge(template, context);
+  const injection = judgement?.shown[0]?.injection;
+  const sidecars = injection && withoutDeclared({ ...injection, source: judgement.source }, template);
+  if (!sidecars) return null;
+
+  const { strikes, reach, shown, doubt } = judgement;
+  const subject = describeWorkload(context.workload.ref);
+  const seen = `Pods ${reach} (${podsOf(shown)}) have containers that no template shows: ${namesIn(sidecars)}.`;
+  const outcome = `Its new pods ${strikes ? 'get them too' : 'are taken not to get them'}`;
+  const advice = 'Set "sidecars" to override this.';
+  if (strikes) context.warnings.add('SIDECARS_ASSUMED', subject, `${seen} ${outcome}. ${advice}`, 'INFO');
+  if (doubt)
+    context.warnings.add('SIDECAR_EVIDENCE_CONFLICTS', subject, `${seen} ${outcome}, though ${doubt}. ${advice}`);
+  return strikes ? sidecars : null;
 }
+
+/** Stands for the injectors among k8s.io/apiserver/pkg/admission/plugin/webhook/mutating. */
+export const injectSidecars: AdmissionStep = (pod, context) => {
+  const sidecars = sidecarsFor(context.written ?? pod, context);
+  if (sidecars === null) return pod;
+  return withSpec(pod, {
+    containers: [...pod.spec.containers, ...sidecars.containers],
+    initContainers: [...sidecars.initContainers, ...(pod.spec.initContainers ?? [])],
+  });
+};

@@ -55,7 +55,10 @@ function podLevelFaults(spec: PodSpec): string[] {
   return [...requestFaults(spec.resources, 'spec'), ...tooLow, ...tooHigh];
 }
 
-/** A template that was valid can give an invalid pod, once a LimitRange or a webhook has added to it. */
+/**
+ * A template that was valid can give an invalid pod, once a LimitRange or a webhook has added to it.
+ * Mirrors pkg/apis/core/validation/validation.go.
+ */
 export const validateResources: AdmissionStep = (pod) => {
   const { containers, initContainers = [] } = pod.spec;
   const faults = [

@@ -20,6 +20,7 @@ import { pinnedNodeOf, withoutRequiredNodeAffinity, withResizedRequests } from '
 import { Ownership } from './ownership.js';
 import { isStarting, readStatus } from './pod-status.js';
 import { isPlainlySame, ShapeInterner } from './shape-interner.js';
+import { takeTestimony } from './testimony.js';
 
 /** Turns a snapshot's objects, in any order, into a `Cluster`. */
 export class ClusterBuilder {
@@ -55,6 +56,7 @@ export class ClusterBuilder {
     for (const object of this.workloads.sort(oldestFirst)) ownership.addListed(object);
     const pods = this.pods.map((object) => this.addPod(cluster, object, ownership.controllerOf(object)));
     for (const workload of cluster.workloads.all) learnFromPods(workload);
+    takeTestimony(cluster, new Set(pods.filter((_, i) => (this.pods[i]?.metadata.generation ?? 1) > 1)));
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
     for (const pod of pods) if (waitsForDisk(cluster, pod)) pod.holdUp = 'VOLUME';

@@ -1,9 +1,8 @@
-import type { Container, Labels, PodTemplate } from '../kubernetes/index.js';
+import type { Labels } from '../kubernetes/index.js';
 import { firstBy } from '../base/collections.js';
 import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
 import { PLATFORM_LABELS } from '../model/platforms.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { allContainers } from '../model/requests.js';
 import { changedFields } from '../model/template-diff.js';
 import { type Controller, templateOf, withLabels, type Workload } from '../model/workload.js';
 
@@ -33,7 +32,7 @@ function provenPlatforms({ controllers }: Workload): Labels[] {
 }
 
 /** The pod that is most like the next one comes first. */
-function byLikeness(a: Pod, b: Pod): number {
+export function byLikeness(a: Pod, b: Pod): number {
   return (
     Number(a.outdated) - Number(b.outdated) ||
     Number(b.active) - Number(a.active) ||
@@ -42,26 +41,11 @@ function byLikeness(a: Pod, b: Pod): number {
   );
 }
 
-/** Where ReplicaSets are not listed, a Deployment whose pods are all of one version made them from its own template. */
-function ownersTemplate({ workload: { type, object, controllers } }: Controller): PodTemplate | null {
-  return object && type.hasReplicaSets && controllers.length === 1 ? templateOf(object) : null;
-}
-
 function learnController(controller: Controller): void {
   const { template, pods } = controller;
   const sample = (controller.sample = firstBy(pods, byLikeness) ?? null);
   if (template === null) controller.replicas = controller.activePods;
-  const origin = template ?? ownersTemplate(controller);
-  if (origin === null || sample === null || sample.outdated) return;
-
-  const declared = new Set(allContainers(origin.spec).map(({ name }) => name));
-  const isInjected = ({ name }: Container): boolean => !declared.has(name);
-  const { containers, initContainers = [] } = sample.shape.spec;
-  controller.injected = {
-    template: origin,
-    containers: containers.filter(isInjected),
-    initContainers: initContainers.filter(isInjected),
-  };
+  if (sample === null || sample.outdated) return;
 
   const revision = labelOf(sample.shape.labels, REVISION_HASH);
   if (template && revision !== undefined) controller.template = withLabels(template, { [REVISION_HASH]: revision });

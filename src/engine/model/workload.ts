@@ -1,5 +1,5 @@
 import type { WorkloadRef } from '../contract/common.js';
-import { type Container, KINDS, type Labels, type LabelSelector, type PodTemplate } from '../kubernetes/index.js';
+import { KINDS, type Labels, type LabelSelector, type PodTemplate } from '../kubernetes/index.js';
 import { compareText } from '../base/collections.js';
 import type { Pod } from './pod.js';
 import { isWorkloadObject, kindFor, kindOf } from './workload-kinds/index.js';
@@ -7,11 +7,6 @@ import type { ControllerObject, WorkloadKind, WorkloadObject } from './workload-
 
 export type { ControllerObject, WorkloadObject };
 export { isWorkloadObject };
-
-export interface Injection {
-  readonly containers: readonly Container[];
-  readonly initContainers: readonly Container[];
-}
 
 /** What people name and scale: a Deployment with its ReplicaSets, a CronJob with its Jobs, or a single controller. */
 export class Workload {
@@ -56,8 +51,6 @@ export class Controller {
   replicas = 0;
   /** False where its kind is listed and it is not, or once it is deleted. Nothing replaces its pods. */
   exists = true;
-  /** What webhooks added to `sample`, and the template that it came from; null where there is no pod, or no template, to compare. */
-  injected: (Injection & { readonly template: PodTemplate }) | null = null;
   /** Why the API server refused its last pod; null if it did not. */
   refusal: string | null = null;
   /** A Job's failed pods. */

@@ -26,8 +26,9 @@ export function generatedName({ type, name, workload }: Controller): string {
 
 /** The shape that the order's pod would have, or the API server's refusal. */
 export function shapeFor({ admission }: Session, { source, controller, name }: PodOrder): PodShape | string {
-  if (source instanceof Pod) return source.shape;
-  const result = admission.admit(source, controller.workload);
+  const { workload } = controller;
+  const result =
+    source instanceof Pod ? admission.admitCopy(source.shape, workload) : admission.admit(source, workload);
   return 'shape' in result ? result.shape : refusalMessage(result, name);
 }
 

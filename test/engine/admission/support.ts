@@ -23,6 +23,7 @@ export async function afterStep(step: AdmissionStep, spec: object, objects: Raw[
     warnings: new Warnings(),
     namespace: 'default',
     sidecars: [],
+    written: pod,
   });
   return 'verdict' in result ? result.reason : result.spec;
 }
@@ -32,4 +33,10 @@ export const limitRange = (limits: object[], name = 'limits'): Raw => ({
   kind: 'LimitRange',
   metadata: { name, namespace: 'default' },
   spec: { limits },
+});
+
+export const namespace = (name: string, labels: Strings = {}, annotations: Strings = {}): Raw => ({
+  apiVersion: 'v1',
+  kind: 'Namespace',
+  metadata: { name, labels, annotations },
 });

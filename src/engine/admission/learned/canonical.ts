@@ -1,0 +1,15 @@
+import { compareText } from '../../base/collections.js';
+
+function isUnset(key: string, value: unknown): boolean {
+  if (key === 'matchLabels') return Object.keys(value ?? {}).length === 0;
+  return value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+/** One spelling for all values that the API server stores alike. An empty selector is not an absent one, and stays. */
+export function canonical(value: object | boolean | number): string {
+  return JSON.stringify(value, (key, field: unknown) => {
+    if (typeof field !== 'object' || field === null || Array.isArray(field)) return field;
+    const entries = Object.entries(field).filter(([name, it]) => key === 'matchLabels' || !isUnset(name, it));
+    return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
+  });
+}
