@@ -49,7 +49,7 @@ const DEFAULTS: Readonly<Record<string, (fields: Fields) => Fields>> = {
   image: ({ reference }) => ({ pullPolicy: defaultPullPolicy(reference) }),
 };
 
-/** Labels that controllers add, and the deprecated copy of `serviceAccountName`. */
+/** Labels that controllers add, the deprecated copy of `serviceAccountName`, and Stowage's notes beside a digest. */
 const IGNORED = new Set([
   'pod-template-hash',
   'controller-uid',
@@ -57,11 +57,16 @@ const IGNORED = new Set([
   'batch.kubernetes.io/controller-uid',
   'batch.kubernetes.io/job-name',
   'serviceAccount',
+  'secretParts',
+  'appliedAnnotations',
 ]);
 /** `kubectl apply` leaves these on the live template, so a manifest without them changes nothing. */
 const ADDED_BY_OTHERS = new Set(['kubectl.kubernetes.io/restartedAt']);
 const QUANTITY_HOLDERS = new Set(['requests', 'limits', 'overhead']);
 const QUANTITY_FIELDS = new Set(['sizeLimit', 'divisor']);
+
+/** Stands for whatever is behind a template's own digest. */
+export const TEMPLATE_SECRETS = '{metadata.annotations,spec.volumes}';
 
 /** The paths, from the template's root, at which applying `next` would change `live`. None means no rollout. */
 export function changedFields(live: PodTemplate, next: PodTemplate): string[] {
@@ -81,8 +86,7 @@ function differences(live: unknown, next: unknown, name: string, path: string): 
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((key) => {
     const [was, will] = [before.get(key), after.get(key)];
     if (was === will || IGNORED.has(key) || (will === undefined && ADDED_BY_OTHERS.has(key))) return [];
-    if (key === 'secretsDigest')
-      return path === '' ? '{metadata.annotations,spec.volumes}' : `${path}.{env,command,args,probes,hooks}`;
+    if (key === 'secretsDigest') return path === '' ? TEMPLATE_SECRETS : `${path}.{env,command,args,probes,hooks}`;
     if ((QUANTITY_HOLDERS.has(name) || QUANTITY_FIELDS.has(key)) && isSameQuantity(was, will)) return [];
     return differences(was, will, key, pathTo(path, key));
   });

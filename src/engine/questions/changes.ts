@@ -6,14 +6,16 @@ import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId } from '../model/pod.js';
 import { describeWorkload, type Workload } from '../model/workload.js';
-import { applyWorkload, startApplied } from '../simulation/apply-workload.js';
+import { applyWorkload, deleteWorkload, startApplied } from '../simulation/apply-workload.js';
 import { writeScale } from '../simulation/controllers/writing.js';
 import type { Session } from '../simulation/session.js';
 import { Simulation } from '../simulation/simulation.js';
 import { plural } from './fixes/fix.js';
+import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from './hooks.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
 import { owesPod } from './replacements.js';
+import { scaledReplicas } from './replica-count.js';
 
 const MOST_WARNINGS = 10;
 
@@ -70,7 +72,7 @@ export function warnOfStrandedPods({ cluster, scheduler, warnings }: Session): v
 
 function applyChange(simulation: Simulation, change: Change, path: string): void {
   const { session, cluster, nodes, events } = simulation;
-  const { addNodes, removeNode, cordon, uncordon, label, taint, setMaxPods, scale, deleteWorkload, apply } = change;
+  const { addNodes, removeNode, cordon, uncordon, label, taint, setMaxPods, scale, apply } = change;
   const forEachNode = (key: keyof Change, target: NodeTarget, act: (node: ClusterNode) => void): void =>
     targetedNodes(cluster, target, `${path}.${key}`).forEach(act);
 
@@ -102,16 +104,23 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
         `${path}.scale.workload`,
         `${describeWorkload(workload.ref)} cannot be scaled`,
       );
-    session.checkReplicas(scale.replicas, `${path}.scale.replicas`);
-    writeScale(cluster, workload, scale.replicas);
+    const replicas = scaledReplicas(session, workload.ref, scale.replicas);
+    session.checkReplicas(replicas, `${path}.scale.replicas`);
+    writeScale(cluster, workload, replicas);
     events.workloadChanged.emit(workload);
   }
-  if (deleteWorkload)
-    remove(simulation, cluster.workloads.require(deleteWorkload.workload, `${path}.deleteWorkload.workload`));
+  if (change.deleteWorkload) {
+    const { workload } = change.deleteWorkload;
+    deleteWorkload(simulation, cluster.workloads.require(workload, `${path}.deleteWorkload.workload`));
+  }
   if (apply) {
-    for (const object of prepareManifest(session, apply, `${path}.apply.manifest`).workloads) {
-      startApplied(simulation, applyWorkload(session, object, false));
+    const { workloads } = prepareManifest(session, { ...apply, keepsSuspended: true }, `${path}.apply.manifest`);
+    for (const object of inOrderOfInstalling(workloads)) {
+      clearLastRun(session, object);
+      const applied = applyWorkload(session, object, false);
+      startApplied(simulation, applied);
       simulation.run();
+      if (isPassingHook(object)) finishHook(simulation, applied);
     }
   }
 }
@@ -124,10 +133,4 @@ function targetedNodes({ nodes }: Cluster, { node, selector }: NodeTarget, path:
 
 export function canScale({ current, type }: Workload): boolean {
   return current !== null && current.replacesPods && current.type.hasReplicas && type.makes?.hasScale !== false;
-}
-
-function remove({ cluster, api }: Simulation, workload: Workload): void {
-  cluster.journal.set(workload, 'deleted', true);
-  for (const controller of workload.controllers) cluster.journal.set(controller, 'exists', false);
-  for (const pod of workload.pods.sort(byPodId)) api.deletePod(pod, 'CONTROLLER', 0);
 }

@@ -27,9 +27,11 @@ export function firstPending(pods: readonly Pod[]): Pod | undefined {
 /** Sums up where some pods have ended up, and writes that into the nodes' verdicts. */
 export function outcomeOf(session: Session, pods: readonly Pod[], verdicts: readonly NodeVerdict[]): PodsOutcome {
   const { cluster, scheduler } = session;
-  const placements = placementsOf(pods.toSorted((a, b) => a.serial - b.serial));
+  // A pod that the kubelet rejects has no place.
+  const housed = pods.filter((pod) => pod.bound && pod.holdUp !== 'SYSTEM');
+  const placements = placementsOf(housed.toSorted((a, b) => a.serial - b.serial));
   const pending = firstPending(pods);
-  const stuck = pending ?? pods.find((pod) => pod.withoutIp);
+  const stuck = pending ?? pods.find((pod) => pod.cannotStart);
 
   if (verdicts.length > 0) {
     const placed = new Map(placements.map(({ node, replicas }) => [node, replicas]));
@@ -44,7 +46,7 @@ export function outcomeOf(session: Session, pods: readonly Pod[], verdicts: read
     }
   }
   return {
-    placed: countOf(pods, (pod) => pod.bound),
+    placed: housed.length,
     withoutIp: countOf(pods, (pod) => pod.withoutIp),
     placements,
     message: stuck ? whyNotReady(session, stuck) : null,

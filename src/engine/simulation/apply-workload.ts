@@ -3,7 +3,7 @@ import type { PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
 import { withForeignAnnotations } from '../model/foreign-annotations.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { changedFields } from '../model/template-diff.js';
+import { changedFields, TEMPLATE_SECRETS } from '../model/template-diff.js';
 import {
   type Controller,
   describeWorkload,
@@ -29,7 +29,6 @@ export interface AppliedWorkload {
   readonly doomed: readonly Pod[];
 }
 
-const TEMPLATE_SECRETS = '{metadata.annotations,spec.volumes}';
 const RESTARTED_AT = 'metadata.annotations[kubectl.kubernetes.io/restartedAt]';
 
 /** The replicas that the workload wants now. */

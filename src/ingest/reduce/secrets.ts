@@ -51,7 +51,9 @@ export function digested(scope: 'template' | 'container', reader: Reader): Reade
     reading.secrets = { depth: reading.path.length, entries };
     const kept = reader(value, reading);
     reading.secrets = outer;
-    if (isFields(kept) && isFields(value)) setDigest(kept, value.secretsDigest, entries, reading.options.salt);
+    if (!isFields(kept) || !isFields(value)) return kept;
+    if (scope === 'template') setParts(kept, value, entries, reading.options.salt);
+    setDigest(kept, value.secretsDigest, entries, reading.options.salt);
     return kept;
   };
 }
@@ -64,8 +66,35 @@ function setDigest(kept: Fields, earlier: unknown, entries: string[], salt: stri
     return;
   }
   if (isDigest) entries.push(earlier);
-  const hash = createHmac('sha256', salt).update(entries.sort().join('\n'));
-  kept.secretsDigest = hash.digest('base64url').slice(0, DIGEST_LENGTH);
+  kept.secretsDigest = digestOf(entries, salt);
+}
+
+function digestOf(entries: readonly string[], salt: string): string {
+  return createHmac('sha256', salt).update(entries.toSorted().join('\n')).digest('base64url').slice(0, DIGEST_LENGTH);
+}
+
+/** What stands for one of a template's unlisted annotations. */
+export function annotationDigest(key: string, value: string, salt: string): string {
+  return digestOf([JSON.stringify(['metadata', 'annotations', key]) + JSON.stringify(value)], salt);
+}
+
+/** Lets the engine tell an annotation that a manifest lacks from one that it changes. */
+function setParts(kept: Fields, raw: Fields, entries: readonly string[], salt: string): void {
+  if (entries.length === 0) return;
+  // A stripped template that has gained secret fields has parts that no longer add up.
+  if (raw.secretsDigest !== undefined) {
+    delete kept.secretParts;
+    return;
+  }
+  const isAnnotation = (entry: string): boolean => entry.startsWith('["metadata"');
+  const options = entries.filter((entry) => !isAnnotation(entry));
+  kept.secretParts = {
+    ...(options.length > 0 && { volumes: digestOf(options, salt) }),
+    annotations: entries
+      .filter(isAnnotation)
+      .map((entry) => digestOf([entry], salt))
+      .sort(),
+  };
 }
 
 /** One spelling for all values that the API server stores alike; undefined for those that it takes as unset. */

@@ -12,6 +12,7 @@ import type {
   UpdateStrategy,
 } from '../../engine/kubernetes/index.js';
 import { isEmptySelector } from '../../engine/kubernetes/selectors.js';
+import { withAppliedAnnotations } from './last-applied.js';
 import { conditions, kubeObject, labels, objectMeta, templateMeta } from './meta.js';
 import { podTemplate } from './pod.js';
 import type { Reader } from './reading.js';
@@ -42,7 +43,7 @@ function strategy(alternative: string, defaultSurge: IntOrPercent): Reader {
 }
 
 function workload(spec: Reader, status: Reader = some({ ...replicaCounts, conditions: replicaFailure })): Reader {
-  return kubeObject({ spec, status }, 'spec');
+  return withAppliedAnnotations(kubeObject({ spec, status }, 'spec'));
 }
 
 export const deployment = workload(

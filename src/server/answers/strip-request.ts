@@ -1,6 +1,7 @@
 import { dump, loadAll } from 'js-yaml';
 import { z } from 'zod';
 import { type Patch, patch } from '../../engine/contract/fit.js';
+import { DIGEST_FIELDS } from '../../engine/kubernetes/index.js';
 import { type IngestLimits, stripManifest, stripPatchValue } from '../../ingest/index.js';
 import { fieldsOf, isRecord, nameOf, type Schema, unwrap } from '../platform/schema/inspect.js';
 
@@ -11,7 +12,7 @@ interface StripOptions {
 
 /** Any reader may see a plan, and only an export shows digests. */
 function withoutDigests(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value, (key, item: unknown) => (key === 'secretsDigest' ? undefined : item)));
+  return JSON.parse(JSON.stringify(value, (key, item: unknown) => (DIGEST_FIELDS.has(key) ? undefined : item)));
 }
 
 function keptManifest(text: string, options: StripOptions): string {

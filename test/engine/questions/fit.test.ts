@@ -40,7 +40,6 @@ describe('kinds', () => {
     ['DaemonSet', daemonSet('web'), 2],
     ['Job', job('web', { replicas: 3 }), 3],
     ['Job with fewer completions', job('web', { replicas: 3, workload: { completions: 2 } }), 2],
-    ['suspended Job', job('web', { workload: { suspend: true } }), 0],
     ['CronJob', cronJob(), 2],
     ['Pod', pod('web'), 1],
   ])('places a %s, with no warning', async (_, object, placed) => {

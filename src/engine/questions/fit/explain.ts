@@ -15,7 +15,7 @@ const remaining = ({ pods }: PodGroup): Pod[] => pods.filter((pod) => !pod.gone)
 
 function standingOf(session: Session, group: PodGroup): Standing {
   const pods = remaining(group);
-  const fits = pods.every((pod) => pod.bound && !pod.withoutIp);
+  const fits = pods.every((pod) => pod.bound && !pod.cannotStart);
   return {
     fits,
     subject: () => {
@@ -58,6 +58,7 @@ function warnIfObservedOtherwise({ warnings }: Session, { pod, observedMessage, 
 
 function verdictOf(session: Session, { groups }: Explanation, workloads: readonly WorkloadFit[]): FitAnswer['verdict'] {
   if (workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested)) return 'DOES_NOT_FIT';
+  if (groups.some((group) => remaining(group).some((pod) => pod.cannotStart))) return 'DOES_NOT_FIT';
   if (groups.some(({ pods }) => pods.some(({ shape }) => isUnmodelled(session, shape)))) return 'UNKNOWN';
   return workloads.some(({ preemptions }) => preemptions.length > 0) ? 'FITS_WITH_PREEMPTION' : 'FITS';
 }

@@ -1,6 +1,7 @@
 import type { AutoscalerHeadroom, HeadroomAnswer, HeadroomRequest, WorkloadHeadroom } from '../../contract/headroom.js';
 import { InputError } from '../../base/input-error.js';
 import { compareText, countOf } from '../../base/collections.js';
+import { boundsOf } from '../../model/replica-bounds.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { kindOf } from '../../model/workload-kinds/index.js';
 import { type Controller, describeWorkload, refOf } from '../../model/workload.js';
@@ -11,7 +12,7 @@ import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { injectedContainers } from '../fit/probe.js';
-import { autoscalerOf, prepareManifest } from '../manifest.js';
+import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
 import { furtherOrders, growOneByOne, type Growth, totalOf } from './growth.js';
 import { limitsOf } from './limits.js';
@@ -73,7 +74,7 @@ function measure(session: Session, controller: Controller): WorkloadHeadroom {
     const message = `The snapshot has neither a template nor a pod of ${describeWorkload(workload.ref)}`;
     throw InputError.at('INVALID_REQUEST', 'workload', message);
   }
-  const currentReplicas = countOf(workload.pods, (pod) => pod.active && pod.bound && !pod.withoutIp);
+  const currentReplicas = countOf(workload.pods, (pod) => pod.active && pod.bound && !pod.cannotStart);
   return {
     ...workload.ref,
     currentReplicas,
@@ -116,11 +117,11 @@ function summarise(session: Session, growth: Growth): Count {
 /** Placed for real, since the scheduler may send one of these replicas to a node that has no address for it. */
 function autoscalerHeadroom(session: Session, controller: Controller, current: number): AutoscalerHeadroom | null {
   warnIfUnknown(session, 'HorizontalPodAutoscaler', 'no autoscaler of the cluster was checked', 'INFO');
-  const autoscaler = autoscalerOf(session.cluster, controller.workload.ref);
-  if (autoscaler === undefined) return null;
-  const { maxReplicas } = autoscaler.spec;
+  const autoscaler = boundsOf(session.cluster, controller.workload.ref);
+  if (autoscaler === null) return null;
+  const { name, maximum: maxReplicas } = autoscaler;
   const wanted = Math.max(0, maxReplicas - current);
   const limit = Math.min(wanted, session.host.maxReplicas);
   const shortfall = wanted - session.trial((trial) => totalOf(growOneByOne(trial, controller, limit)));
-  return { name: autoscaler.metadata.name, maxReplicas, fits: shortfall === 0, shortfall };
+  return { name, maxReplicas, fits: shortfall === 0, shortfall };
 }

@@ -14,6 +14,7 @@ import { terminatingPods } from './terminating-pods.js';
 import { termsAreOred } from './terms-are-ored.js';
 import { unmetLabel } from './unmet-labels.js';
 import { untoleratedTaints } from './untolerated-taint.js';
+import { systemNotSelected } from './wrong-system.js';
 
 /** Slips in the manifest come first, then what the cluster withholds, then the sums. */
 const RULES: readonly HintRule[] = [
@@ -21,6 +22,7 @@ const RULES: readonly HintRule[] = [
   unmetLabel,
   labelsNeverTogether,
   termsAreOred,
+  systemNotSelected,
   memoryInMillibytes,
   requestExceedsEveryNode,
   untoleratedTaints,
