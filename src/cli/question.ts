@@ -17,6 +17,7 @@ export interface QuestionFlags extends ClusterFlags, OutputFlags {
   readonly maxAge?: number;
   readonly save?: boolean;
   readonly with?: readonly string[];
+  readonly autoscale?: boolean;
   readonly podStartup?: number;
   readonly podShutdown?: number;
 }
@@ -56,6 +57,8 @@ export function addQuestionFlags(command: Command): Command {
   addOutputFlag(command)
     .optionsGroup('What if:')
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
+    .option('--autoscale', 'let the node autoscaler act (default: where the cluster shows one)')
+    .option('--no-autoscale', 'answer for the present nodes alone')
     .option('--pod-startup <duration>', "from binding to Ready (default: as each workload's pods show it)", duration)
     .option('--pod-shutdown <duration>', 'from deletion to gone (default: the grace period)', duration)
     .optionsGroup('From a dump, with no server:')
@@ -100,8 +103,8 @@ async function plannerFor(flags: QuestionFlags, session: Session): Promise<Plann
   return localPlanner(flags.from, flags.settings, session);
 }
 
-function commonFields({ snapshot, maxAge, save, podStartup, podShutdown }: QuestionFlags): object {
+function commonFields({ snapshot, maxAge, save, autoscale, podStartup, podShutdown }: QuestionFlags): object {
   const hasTiming = podStartup !== undefined || podShutdown !== undefined;
   const timing = hasTiming ? { podStartupSeconds: podStartup, podShutdownSeconds: podShutdown } : undefined;
-  return { snapshot, maxSnapshotAgeSeconds: maxAge, save, timing };
+  return { snapshot, maxSnapshotAgeSeconds: maxAge, save, autoscale, timing };
 }

@@ -5,6 +5,7 @@ import { addCapacityCommands } from './commands/capacity.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
+import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
 import { addSnapshotCommand } from './commands/snapshot.js';
 import { addTokenCommands } from './commands/token.js';
@@ -46,6 +47,7 @@ export function createProgram(session: Session): Command {
   addDrainCommands(program, session);
   program.commandsGroup('Planning capacity:');
   addCapacityCommands(program, session);
+  addScaleDown(program, session);
   addMaxPodsCommand(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);

@@ -66,5 +66,7 @@ export function addFitCommands(program: Command, session: Session): void {
 }
 
 function isYes({ verdict }: FitAnswer, { allowPreemption = false }: FitFlags): boolean {
-  return verdict === 'FITS' || (verdict === 'FITS_WITH_PREEMPTION' && allowPreemption);
+  return (
+    verdict === 'FITS' || verdict === 'FITS_AFTER_SCALE_UP' || (verdict === 'FITS_WITH_PREEMPTION' && allowPreemption)
+  );
 }

@@ -2,6 +2,7 @@ import { groupBy } from '../../engine/base/collections.js';
 import type { Blocker, DrainAnswer, PodFate, WorkloadImpact } from '../../engine/contract/drain.js';
 import { items, section, table, type Block, type Cell, type Item, type Report, type Row } from '../output/report.js';
 import { counted, inWords, listed, number, time, workloadName } from '../output/words.js';
+import { addedNodesSection } from './added-nodes.js';
 import { brief, fixRows, hintsSection, upTo } from './common.js';
 import { timelineTable } from './timeline.js';
 
@@ -67,6 +68,7 @@ export function problemSections(answer: DrainAnswer, isWide: boolean): Block[] {
   return [
     ...section('Blockers', items(blockerItems(blockers, isWide), upTo(10, isWide))),
     ...section('Losses', items(losses, upTo(10, isWide))),
+    ...addedNodesSection(answer, isWide),
     ...hintsSection(hints, isWide),
   ];
 }

@@ -11,12 +11,14 @@ import {
   type Row,
 } from '../output/report.js';
 import { bytes, counted, listed, number, time, workloadName } from '../output/words.js';
+import { addedNodesSection } from './added-nodes.js';
 import { brief, fixRows, hintsSection, placementsInWords, upTo } from './common.js';
 import { nodeGroups } from './node-groups.js';
 import { timelineTable } from './timeline.js';
 
 const VERDICTS = {
   FITS: { tone: 'good', text: 'Fits' },
+  FITS_AFTER_SCALE_UP: { tone: 'good', text: 'Fits once the autoscaler has added nodes' },
   FITS_WITH_PREEMPTION: { tone: 'doubt', text: 'Fits only if other pods are preempted' },
   DOES_NOT_FIT: { tone: 'bad', text: 'Does not fit' },
   UNKNOWN: { tone: 'doubt', text: 'Unknown: a yes would rest on something that is not modelled' },
@@ -24,7 +26,8 @@ const VERDICTS = {
 
 const OPERATIONS = { CREATE: 'new', UPDATE: 'updated', UNCHANGED: 'unchanged' } as const;
 
-export function fitReport({ verdict, workloads }: FitAnswer, isWide: boolean): Report {
+export function fitReport(answer: FitAnswer, isWide: boolean): Report {
+  const { verdict, workloads } = answer;
   const sum = (field: 'placed' | 'requested'): number => workloads.reduce((total, each) => total + each[field], 0);
   const [only] = workloads;
   const subject =
@@ -41,11 +44,13 @@ export function fitReport({ verdict, workloads }: FitAnswer, isWide: boolean): R
       if (workloads.length === 1) return details('Nodes', each, isWide);
       return isWide || needsAttention(each) ? details(workloadName(each), each, isWide) : [];
     }),
+    ...addedNodesSection(answer, isWide),
     ...hintsOf(workloads, isWide),
   ];
 }
 
-export function explainReport({ verdict, workloads }: FitAnswer, isWide: boolean): Report {
+export function explainReport(answer: FitAnswer, isWide: boolean): Report {
+  const { verdict, workloads } = answer;
   const [only] = workloads;
   if (only === undefined) return [{ type: 'verdict', tone: VERDICTS[verdict].tone, text: 'No pod is Pending' }];
   const stuck = workloads.filter(({ placed, requested }) => placed < requested).length;
@@ -60,6 +65,7 @@ export function explainReport({ verdict, workloads }: FitAnswer, isWide: boolean
       const share = each.requested > 1 ? `: ${number(each.placed)} of ${counted(each.requested, 'pod')} placed` : '';
       return details(workloadName(each) + share, each, isWide);
     }),
+    ...addedNodesSection(answer, isWide),
     ...hintsOf(workloads, isWide),
   ];
 }

@@ -1,6 +1,7 @@
 import type { HeadroomAnswer, WorkloadHeadroom } from '../../engine/contract/headroom.js';
 import { items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
 import { counted, number, workloadName } from '../output/words.js';
+import { addedNodesSection } from './added-nodes.js';
 import { brief, placementsInWords } from './common.js';
 
 export function headroomReport({ workloads }: HeadroomAnswer, wanted: number, isWide: boolean): Report {
@@ -11,7 +12,11 @@ export function headroomReport({ workloads }: HeadroomAnswer, wanted: number, is
   if (workloads.length === 1) {
     const room = only.additionalReplicas === 0 ? 'No room for another replica' : `Room for ${amountOf(only)} more`;
     const detail = `${workloadName(only)} has ${counted(only.currentReplicas, 'replica')} now.`;
-    return [{ type: 'verdict', tone, text: room, detail }, ...details('Limits', only, isWide)];
+    return [
+      { type: 'verdict', tone, text: room, detail },
+      ...details('Limits', only, isWide),
+      ...addedNodesSection(only, isWide),
+    ];
   }
   const rows = workloads.map((each): Row => [
     workloadName(each),
@@ -37,7 +42,7 @@ function amountOf({ additionalReplicas, capped }: WorkloadHeadroom): string {
 
 function details(
   heading: string,
-  { limitedBy, placements, autoscaler, message }: WorkloadHeadroom,
+  { limitedBy, placements, autoscaler, message, autoscalerMessage }: WorkloadHeadroom,
   isWide: boolean,
 ): Block[] {
   const list: Item[] = limitedBy.map((limit) => ({
@@ -48,6 +53,7 @@ function details(
   }));
   if (placements.length > 0)
     list.unshift({ tone: 'good', text: `They go to ${placementsInWords(placements, isWide)}` });
+  if (autoscalerMessage !== null) list.push({ text: `No further node comes: ${autoscalerMessage}` });
   if (autoscaler !== null) {
     const { name, maxReplicas, fits, shortfall } = autoscaler;
     const reach = fits ? 'can reach' : `falls ${number(shortfall)} short of`;

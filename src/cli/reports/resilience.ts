@@ -2,6 +2,7 @@ import { HOSTNAME } from '../../engine/kubernetes/labels.js';
 import type { FailureDomain, ResilienceAnswer } from '../../engine/contract/resilience.js';
 import { items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
 import { counted, listed, number, time, workloadName } from '../output/words.js';
+import { addedNodesInWords } from './added-nodes.js';
 import { brief, upTo } from './common.js';
 
 export function resilienceReport({ by, domains }: ResilienceAnswer, isWide: boolean): Report {
@@ -47,6 +48,7 @@ function itemOf(domain: FailureDomain, isWide: boolean): Item {
     `stays ${number(pods.length)} short: ${brief(message, isWide)}`,
   ]);
   const lost = lostPods.map((pod): Row => [pod, 'is gone for good, as it has no controller']);
+  const added = domain.nodesAdded.length === 0 ? '' : `; the autoscaler adds ${addedNodesInWords(domain.nodesAdded)}`;
   const result =
     workloads.length === 0
       ? 'no workload loses a pod'
@@ -55,7 +57,7 @@ function itemOf(domain: FailureDomain, isWide: boolean): Item {
         : 'not all comes back';
   return {
     tone: recovered ? (outages.length > 0 ? 'doubt' : 'good') : 'bad',
-    text: `${name}: ${result}`,
+    text: `${name}: ${result}${added}`,
     details: someRows([...down, ...short, ...lost], upTo(5, isWide)),
   };
 }

@@ -5,6 +5,7 @@ import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
 import { headroomAnswer, headroomRequest } from './headroom.js';
 import { podLimitsAnswer, podLimitsRequest } from './pod-limits.js';
+import { scaleDownAnswer, scaleDownRequest } from './scale-down.js';
 import { scaleUpAnswer, scaleUpRequest } from './scale-up.js';
 import { resilienceAnswer, resilienceRequest } from './resilience.js';
 import { upgradeAnswer, upgradeRequest } from './upgrade.js';
@@ -25,6 +26,7 @@ export const QUESTIONS = {
   drainability: { method: 'GET', route: 'drainability', request: drainabilityRequest, answer: drainabilityAnswer },
   headroom: { method: 'POST', route: 'headroom', request: headroomRequest, answer: headroomAnswer },
   scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer },
+  scaleDown: { method: 'POST', route: 'scale-down', request: scaleDownRequest, answer: scaleDownAnswer },
   findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },
   podLimits: { method: 'GET', route: 'pod-limits', request: podLimitsRequest, answer: podLimitsAnswer },
   upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },

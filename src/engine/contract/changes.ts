@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { autoscalerSettings } from './autoscaling.js';
 import { count, labelMap, workloadTarget } from './common.js';
 
 export const taint = z
@@ -79,6 +80,19 @@ export const change = z
       .meta({ id: 'DeleteWorkloadChange', description: 'A workload to delete.' })
       .optional()
       .describe('Deletes a workload and its pods.'),
+    annotate: z
+      .strictObject({
+        ...nodeFields,
+        workload: workloadTarget.optional().describe('A workload, for all its pods; stands instead of `node`.'),
+        set: labelMap.optional().describe('Annotations to set.'),
+        remove: z.array(z.string()).optional().describe('Annotation keys to remove.'),
+      })
+      .meta({ id: 'AnnotationChange', description: 'New annotations for nodes or pods.' })
+      .optional()
+      .describe('Changes the annotations that autoscalers read. No pod is restarted.'),
+    setAutoscaler: autoscalerSettings
+      .optional()
+      .describe('Reconfigures the autoscaler. Its flags are added to the others.'),
     apply: z
       .strictObject({ manifest: z.string().describe('YAML or JSON text with one or more objects.') })
       .meta({ id: 'ApplyChange', description: 'A manifest to apply.' })

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { nodesAdded, scalingFields } from './autoscaling.js';
 import { answerFields, fix, hint, LONGEST_SECONDS, seconds, workloadFields, workloadRef } from './common.js';
 import { replacement } from './fit.js';
+import { priceSources } from './prices.js';
 import { assumedTiming, questionFields } from './question.js';
 import { timelineEvent } from './timeline.js';
 
@@ -127,6 +129,7 @@ export const drainAnswerFields = {
   lostPods: z.array(z.string()).describe('Running pods that nothing replaces.'),
   lostEmptyDirs: z.array(z.string()).describe('Pods whose emptyDir data is deleted.'),
   blockers: z.array(blocker).describe('Why the drain does not complete.'),
+  ...scalingFields,
   hints: z.array(hint).describe('What else bears on the result, such as an autoscaler.'),
   timeline: z.array(timelineEvent).describe('What happens, in time order.'),
   timing: z.array(assumedTiming).describe('The times that were assumed.'),
@@ -152,12 +155,13 @@ export const nodeDrainability = z
     outcome: drainOutcome.describe("kubectl's result."),
     durationSeconds: z.number().nullable().describe('Until kubectl exits; null if it never does.'),
     recovered: z.boolean().describe('Whether every evicted replica is Ready again elsewhere.'),
+    nodesAdded,
     blockers: z.array(blocker).describe('Why it does not complete. Ask for the drain itself to get fixes.'),
   })
   .meta({ id: 'NodeDrainability', description: 'What draining one node alone would do.' });
 export type NodeDrainability = z.output<typeof nodeDrainability>;
 
 export const drainabilityAnswer = z
-  .object({ ...answerFields, nodes: z.array(nodeDrainability).describe('The nodes, by name.') })
+  .object({ ...answerFields, priceSources, nodes: z.array(nodeDrainability).describe('The nodes, by name.') })
   .meta({ id: 'DrainabilityAnswer', description: 'What draining each node alone would do.' });
 export type DrainabilityAnswer = z.output<typeof drainabilityAnswer>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { autoscalerMessage, scalingFields } from './autoscaling.js';
 import { answerFields, count, fix, hint, workloadFields, workloadTarget } from './common.js';
 import { assumedTiming, questionFields } from './question.js';
 import { timelineEvent } from './timeline.js';
@@ -137,6 +138,7 @@ export const workloadFit = z
     withoutIp: z.int().describe('Of those, how many get no pod IP and so never start.'),
     placements: z.array(placement).describe('Where they are, in the order in which nodes got their first.'),
     message: z.string().nullable().describe("Why the next replica fails, in the scheduler's or API server's words."),
+    autoscalerMessage,
     pod: z.string().nullable().describe('In an explanation: the pod that was judged.'),
     observedMessage: z.string().nullable().describe('In an explanation: what the cluster itself said of the pod.'),
     injectedContainers: z.array(injectedContainer).describe('Sidecars that were added to the template.'),
@@ -152,10 +154,11 @@ export const fitAnswer = z
   .object({
     ...answerFields,
     verdict: z
-      .enum(['FITS', 'FITS_WITH_PREEMPTION', 'DOES_NOT_FIT', 'UNKNOWN'])
+      .enum(['FITS', 'FITS_WITH_PREEMPTION', 'DOES_NOT_FIT', 'UNKNOWN', 'FITS_AFTER_SCALE_UP'])
       .meta({ id: 'Verdict', description: 'UNKNOWN is given where a yes would rest on something not modelled.' }),
     fits: z.boolean().describe('Whether every replica of every workload ends up running.'),
     workloads: z.array(workloadFit).describe("The workloads, in the manifest's order."),
+    ...scalingFields,
     timing: z.array(assumedTiming).describe('The times that rollouts and preemptions assumed.'),
   })
   .meta({ id: 'FitAnswer', description: 'Whether pods fit, and why not on each node.' });

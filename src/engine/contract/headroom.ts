@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { autoscalerMessage, scalingFields } from './autoscaling.js';
 import { answerFields, workloadFields, workloadTarget } from './common.js';
 import { injectedContainer, manifestFields, placement } from './fit.js';
 import { questionFields } from './question.js';
@@ -37,8 +38,12 @@ export const workloadHeadroom = z
     ...workloadFields,
     currentReplicas: z.int().describe('Its replicas that have a node now.'),
     additionalReplicas: z.int().describe('How many more would start, with no preemption.'),
-    capped: z.boolean().describe('Whether counting stopped at the limit on replicas, so that more may fit.'),
+    capped: z
+      .boolean()
+      .describe('Whether counting stopped at the limit on replicas or added nodes, so that more may fit.'),
     message: z.string().nullable().describe('Why the next replica would not start.'),
+    autoscalerMessage,
+    ...scalingFields,
     limitedBy: z.array(headroomLimit).describe('What runs out on the nodes that could take it, the commonest first.'),
     placements: z.array(placement).describe('Where the additional replicas go, by node name.'),
     injectedContainers: z.array(injectedContainer).describe('Sidecars that were added to the template.'),

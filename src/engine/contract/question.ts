@@ -62,6 +62,10 @@ export const questionFields = {
   changes: z.array(change).max(1000).optional().describe('What-if steps, applied first and in order.'),
   timing: timing.optional().describe('How long pods take to start and to stop.'),
   sidecars: z.array(sidecarOverride).optional().describe('Overrides the injected sidecars; the narrowest entry wins.'),
+  autoscale: z
+    .boolean()
+    .optional()
+    .describe('Whether the node autoscaler acts. By default it does, where the snapshot or the settings show one.'),
   save: z.boolean().optional().describe('Stores the plan and returns its `planId`.'),
 };
 

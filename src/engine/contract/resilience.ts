@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { nodesAdded } from './autoscaling.js';
 import { answerFields, seconds, workloadRef } from './common.js';
 import { workloadImpact } from './drain.js';
+import { priceSources } from './prices.js';
 import { assumedTiming, questionFields } from './question.js';
 
 export const resilienceRequest = z
@@ -38,6 +40,7 @@ export const failureDomain = z
     settledAtSeconds: z.number().describe('When all that does come back is Ready.'),
     outages: z.array(workloadRef).describe('The workloads that drop to no Ready pod.'),
     stranded: z.array(strandedReplicas).describe('What cannot be placed again.'),
+    nodesAdded,
     lostPods: z.array(z.string()).describe('Running pods that have no controller to replace them.'),
     workloads: z.array(workloadImpact).describe('Every workload that loses a pod, DaemonSets and static pods apart.'),
   })
@@ -49,6 +52,7 @@ export const resilienceAnswer = z
     ...answerFields,
     by: z.string().describe('The label key.'),
     domains: z.array(failureDomain).describe('One entry for each value, by value.'),
+    priceSources,
     timing: z.array(assumedTiming).describe('The times that were assumed.'),
   })
   .meta({ id: 'ResilienceAnswer', description: 'What the loss of each node, or each zone, would do.' });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseQuantity } from '../base/quantity.js';
+import { autoscalerSettings } from './autoscaling.js';
 import { taint } from './changes.js';
 import { count, labelMap, seconds } from './common.js';
 import { podLimitsReply } from './pod-limits-reply.js';
@@ -144,6 +145,7 @@ export const clusterSettings = z
       .superRefine(namedOnce)
       .optional()
       .describe("Pools' bounds, and pools that no provider's label shows."),
+    autoscaler: autoscalerSettings.optional().describe('Overrides what the snapshots show of the node autoscaler.'),
     retention: retention.optional().describe('Thins old snapshots. Without it, all are kept.'),
   })
   .meta({ id: 'ClusterSettings', description: 'What a dump cannot say about a cluster.' });

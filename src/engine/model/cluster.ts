@@ -48,7 +48,8 @@ export class Cluster {
 
   constructor(
     readonly facts: SnapshotFacts,
-    readonly settings: ClusterSettings,
+    /** A change can replace the autoscaler's part, through the journal. */
+    public settings: ClusterSettings,
     readonly network: PodNetwork,
     readonly tables: TypeTables,
     /** The nodes as they were uploaded, whatever a question has done since. */

@@ -1,3 +1,4 @@
+import { autoscalerIn } from '../autoscalers/index.js';
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
 import { InputError } from '../base/input-error.js';
@@ -17,6 +18,7 @@ import { fit } from './fit/fit.js';
 import { headroom } from './headroom/headroom.js';
 import { podLimits } from './pod-limits.js';
 import type { Question } from './question.js';
+import { scaleDown } from './scale-down/scale-down.js';
 import { drainWithAutoscaler, explainWithAutoscaler, fitWithAutoscaler } from './scale-up/autoscaler.js';
 import { scaleUp } from './scale-up/scale-up.js';
 import { resilience } from './resilience/resilience.js';
@@ -32,6 +34,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   capacity,
   headroom,
   scaleUp,
+  scaleDown,
   findings,
   podLimits,
 };
@@ -51,17 +54,33 @@ export function ask<Name extends QuestionName>(
       timing: options.timing,
       sidecars: options.sidecars,
       plain,
+      autoscalerIn: autoscalerFinder(name, options),
     });
     session.warnings.addAll(cluster.warnings);
     applyChanges(session, options.changes);
     // A manifest can bring workloads that the snapshot lacks.
     if (!('manifest' in request)) warnAboutUnusedTiming(session);
     if (options.changes?.length) warnOfStrandedPods(session);
+    warnAboutAutoscaler(session, options.autoscale ?? name === 'scaleDown');
     const body = RUNNERS[name](session, request);
     const { id, cluster: clusterName, takenAt } = cluster.facts;
     const snapshot = { id, cluster: clusterName, takenAt };
     return { ...body, snapshot, planId: null, warnings: session.warnings.list() } as AnswerOf<Name>;
   });
+}
+
+/** `scaleUp` asks which nodes a person should add, so there the autoscaler acts only if it is asked to. */
+function autoscalerFinder(name: QuestionName, { autoscale }: QuestionOptions): SessionOptions['autoscalerIn'] {
+  if (!(autoscale ?? name !== 'scaleUp')) return undefined;
+  return (cluster) => autoscalerIn(cluster, autoscale ?? name === 'scaleDown');
+}
+
+function warnAboutAutoscaler({ autoscaler, warnings }: Session, isExpected: boolean): void {
+  if (autoscaler) warnings.merge(autoscaler.warnings);
+  else if (isExpected) {
+    const message = 'Neither the snapshot nor the settings show a node autoscaler, so no node comes or goes.';
+    warnings.add('NO_AUTOSCALER', null, message);
+  }
 }
 
 /** Trials ask the same question many times, and parsing can cost more than answering. */

@@ -1,6 +1,8 @@
+import type { AutoscalerSettings } from '../contract/autoscaling.js';
 import type { Change, NodeTarget } from '../contract/changes.js';
 import { InputError } from '../base/input-error.js';
 import type { ResourceQuota } from '../kubernetes/index.js';
+import { annotate } from '../model/annotations.js';
 import type { Cluster } from '../model/cluster.js';
 import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
@@ -9,7 +11,7 @@ import { describeWorkload, type Workload } from '../model/workload.js';
 import { applyWorkload, deleteWorkload, startApplied } from '../simulation/apply-workload.js';
 import { writeScale } from '../simulation/controllers/writing.js';
 import type { Session } from '../simulation/session.js';
-import { Simulation } from '../simulation/simulation.js';
+import { settlePendingPods, Simulation } from '../simulation/simulation.js';
 import { plural } from './fixes/fix.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from './hooks.js';
 import { prepareManifest } from './manifest.js';
@@ -24,7 +26,8 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
   for (const [i, change] of changes.entries()) {
     const mayEaseQuotas = change.apply ?? change.scale ?? change.deleteWorkload;
     const quotaUse = mayEaseQuotas && podsUnderQuotas(session.cluster);
-    const simulation = new Simulation(session);
+    if (change.setAutoscaler) reconfigure(session.cluster, change.setAutoscaler);
+    const simulation = new Simulation(session, { autoscale: false });
     // A new node's DaemonSet pods are in place before it is Ready for any other.
     if (!change.addNodes) simulation.queue.resumePending();
     applyChange(simulation, change, `changes[${i}]`);
@@ -36,6 +39,37 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
     simulation.run();
     if (quotaUse) retryRefusedPods(simulation, quotaUse);
   }
+  // The autoscaler sees the changes as one, so that a later one, such as a new NodePool, holds for the pods of all.
+  if (session.autoscaler && changes.some(movesPods)) settlePendingPods(session);
+}
+
+/** The others only reconfigure the autoscaler or what it reads. The question itself then shows what comes of that. */
+function movesPods({ setAutoscaler, annotate: annotations }: Change): boolean {
+  return setAutoscaler === undefined && annotations === undefined;
+}
+
+function reconfigure(cluster: Cluster, { kind, version, flags = [] }: AutoscalerSettings): void {
+  const before = cluster.settings.autoscaler;
+  // One program's flags and version mean nothing to the other.
+  const kept = kind === undefined || kind === (before?.kind ?? kind) ? before : undefined;
+  const autoscaler = {
+    kind: kind ?? kept?.kind,
+    version: version ?? kept?.version,
+    flags: [...(kept?.flags ?? []), ...flags],
+  };
+  cluster.journal.set(cluster, 'settings', { ...cluster.settings, autoscaler });
+}
+
+function applyAnnotations(cluster: Cluster, change: NonNullable<Change['annotate']>, path: string): void {
+  const { workload, set = {}, remove: removed = [], ...target } = change;
+  if (workload && (target.node ?? target.selector) !== undefined) {
+    throw InputError.at('INVALID_REQUEST', path, 'Give one of "node", "selector" and "workload"');
+  }
+  const edits = new Map([...removed.map((key) => [key, null] as const), ...Object.entries<string | null>(set)]);
+  const subjects = workload
+    ? [cluster.workloads.require(workload, `${path}.workload`)]
+    : targetedNodes(cluster, target, path);
+  for (const subject of subjects) annotate(cluster, subject, edits);
 }
 
 /** For each quota: the pods of its namespace, whose going is what frees it. */
@@ -113,6 +147,7 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
     const { workload } = change.deleteWorkload;
     deleteWorkload(simulation, cluster.workloads.require(workload, `${path}.deleteWorkload.workload`));
   }
+  if (change.annotate) applyAnnotations(cluster, change.annotate, `${path}.annotate`);
   if (apply) {
     const { workloads } = prepareManifest(session, { ...apply, keepsSuspended: true }, `${path}.apply.manifest`);
     for (const object of inOrderOfInstalling(workloads)) {

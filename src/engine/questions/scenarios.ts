@@ -48,7 +48,9 @@ export class Scenarios {
     const { cluster, scheduler } = this.session;
     const inFork = (): T => cluster.fork(work);
     const pods = lost.reduce((sum, node) => sum + node.pods.length, 0);
-    if (pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
+    // What an autoscaler makes of the pods that wait depends on where the others have gone.
+    const mayScale = cluster.pending.size > 0 && this.session.autoscaler !== null;
+    if (mayScale || pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
     const own = new Set(lost.map(platformOf));
     if (own.size > 1 || lost.some((node) => node.pods.some((pod) => this.isChoosy(pod)))) return inFork();
     const foreign = [...this.platforms].flatMap(([platform, nodes]) => (own.has(platform) ? [] : nodes));

@@ -3,12 +3,13 @@ import { budgetId } from '../model/budgets.js';
 import { countOf, firstBy } from '../base/collections.js';
 import type { Pod } from '../model/pod.js';
 import { reasonsAgainst } from '../scheduler/verdicts.js';
+import { refusalOf } from '../simulation/scaling/launches.js';
 import { inQueueOrder } from '../simulation/scheduling-queue.js';
 import type { Session } from '../simulation/session.js';
 import type { Simulation } from '../simulation/simulation.js';
 import { replacementOf, whyNotReady } from './replacements.js';
 
-export type PodsOutcome = Pick<WorkloadFit, 'placed' | 'withoutIp' | 'placements' | 'message'>;
+export type PodsOutcome = Pick<WorkloadFit, 'placed' | 'withoutIp' | 'placements' | 'message' | 'autoscalerMessage'>;
 
 export function placementsOf(pods: readonly Pod[]): Placement[] {
   const counts = new Map<string, number>();
@@ -50,6 +51,7 @@ export function outcomeOf(session: Session, pods: readonly Pod[], verdicts: read
     withoutIp: countOf(pods, (pod) => pod.withoutIp),
     placements,
     message: stuck ? whyNotReady(session, stuck) : null,
+    autoscalerMessage: refusalOf(cluster, pending),
   };
 }
 

@@ -1,5 +1,5 @@
 /** What goes first at one instant: a poll still sees a pod that goes then, and the cluster moves before kubectl retries. */
-export const Phase = { POLL: 0, CLUSTER: 1, CONTROLLERS: 2, SCHEDULER: 3, CLIENT: 4 } as const;
+export const Phase = { POLL: 0, CLUSTER: 1, CONTROLLERS: 2, SCHEDULER: 3, CLIENT: 4, AUTOSCALER: 5 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
 
 /** A client that asks again and again. By itself it changes nothing. */

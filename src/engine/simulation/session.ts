@@ -7,11 +7,14 @@ import type { Fork } from '../model/journal.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { Scheduler } from '../scheduler/scheduler.js';
+import type { Autoscaler } from './scaling/autoscaler.js';
 import { PodTiming } from './timing.js';
 
 export interface SessionOptions extends Pick<QuestionOptions, 'timing' | 'sidecars'> {
   /** Schedules with no shortcuts. The answers are the same; tests hold that. */
   readonly plain?: boolean;
+  /** Finds the cluster's autoscaler. Without it, no node comes by itself. */
+  readonly autoscalerIn?: (cluster: Cluster) => Autoscaler | null;
 }
 
 /** What the simulations of one question share. It must live inside one fork of the cluster. */
@@ -32,6 +35,11 @@ export class Session {
     this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
     this.initiallyPending = [...cluster.pending];
     this.timing = new PodTiming(options.timing);
+  }
+
+  /** As the changes so far have left it. */
+  get autoscaler(): Autoscaler | null {
+    return this.options.autoscalerIn?.(this.cluster) ?? null;
   }
 
   /**

@@ -8,6 +8,7 @@ import { Events } from './events.js';
 import { Kubelets } from './kubelets.js';
 import { NodeApi } from './node-api.js';
 import { Recorder } from './recorder.js';
+import { Scaler } from './scaling/scaler.js';
 import { SchedulingQueue } from './scheduling-queue.js';
 import type { Session } from './session.js';
 import { Vacancies } from './vacancies.js';
@@ -16,6 +17,8 @@ export interface SimulationOptions {
   readonly timeline?: boolean;
   /** True by default. */
   readonly preemption?: boolean;
+  /** False keeps the session's autoscaler from acting in this simulation. */
+  readonly autoscale?: boolean;
 }
 
 /**
@@ -33,10 +36,11 @@ export class Simulation implements ControlPlane {
   readonly queue: SchedulingQueue;
   readonly controllers: ControllerManager;
   readonly nodes: NodeApi;
+  readonly scaler: Scaler | null;
 
   constructor(
     readonly session: Session,
-    { timeline = false, preemption = true }: SimulationOptions = {},
+    { timeline = false, preemption = true, autoscale = true }: SimulationOptions = {},
   ) {
     this.cluster = session.cluster;
     this.clock = new EventQueue(() => session.host.checkpoint(), this.cluster.takenAt);
@@ -47,6 +51,8 @@ export class Simulation implements ControlPlane {
     this.kubelets = new Kubelets(this, this.api);
     this.queue = new SchedulingQueue(this, preemption);
     this.controllers = new ControllerManager(this);
+    const autoscaler = autoscale ? session.autoscaler : null;
+    this.scaler = autoscaler && new Scaler(this, autoscaler, () => this.queue.resumePending());
   }
 
   syncSoon(workload: Workload): void {

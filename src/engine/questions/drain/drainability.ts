@@ -1,6 +1,7 @@
 import type { DrainabilityAnswer, DrainabilityRequest, NodeDrainability } from '../../contract/drain.js';
 import type { ClusterNode } from '../../model/node.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
+import { AddedPrices } from '../added-nodes.js';
 import type { Question } from '../question.js';
 import { Scenarios } from '../scenarios.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
@@ -13,6 +14,7 @@ export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (
   const nodes = request.selector === undefined ? cluster.nodes.all : cluster.nodes.select(request.selector, 'selector');
   const options = drainOptionsOf(request);
   settlePendingPods(session);
+  const prices = new AddedPrices();
   const judge = (node: ClusterNode): NodeDrainability => {
     const { simulation, drains } = simulateDrain(session, [node], options, false);
     return {
@@ -20,9 +22,10 @@ export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (
       outcome: outcomeOf(drains),
       durationSeconds: drains[0]?.endedAtSeconds ?? null,
       recovered: recoveryOf(simulation, new Set([node])).recovered,
+      nodesAdded: prices.nodesAddedBy(simulation),
       blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
     };
   };
   const scenarios = new Scenarios(session);
-  return { nodes: nodes.map((node) => scenarios.run([node], () => judge(node))) };
+  return { nodes: nodes.map((node) => scenarios.run([node], () => judge(node))), priceSources: prices.sources };
 };

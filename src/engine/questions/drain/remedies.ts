@@ -38,6 +38,9 @@ const uncordon: Remedy = ({ simulation: { cluster, session }, drained, obstacle:
   return idle ? [uncordoning([idle.name])] : [];
 };
 
+const freeAutoscaler: Remedy = ({ simulation: { session }, obstacle: { culprit } }) =>
+  culprit ? (session.autoscaler?.remedies(session, culprit).flat() ?? []) : [];
+
 /** One node, else two, else one for each that is drained. */
 const addNodes: Remedy = ({ selector, drained, obstacle: { node } }) =>
   [...new Set([1, 2, Math.max(2, drained.size)])].map((count) => {
@@ -75,7 +78,7 @@ const REMEDIES: Readonly<Record<ObstacleCode, readonly Remedy[]>> = {
   OVERLAPPING_BUDGETS: [narrow, bypassBudgets],
   BUDGET_SYNC_FAILED: [loosen, bypassBudgets],
   BUDGET_ALLOWS_NONE: [releaseUnready, scaleUp, loosen, bypassBudgets],
-  REPLACEMENT_UNSCHEDULABLE: [uncordon, addNodes, loosen, bypassBudgets],
+  REPLACEMENT_UNSCHEDULABLE: [uncordon, freeAutoscaler, addNodes, loosen, bypassBudgets],
   REPLACEMENT_WITHOUT_IP: [addNodes, loosen, bypassBudgets],
   REPLACEMENT_NOT_CREATED: [raiseQuota, loosen, bypassBudgets],
   UNREADY_PODS: [releaseUnready, scaleUp, loosen, bypassBudgets],

@@ -4,8 +4,10 @@ import { describeWorkload } from '../../model/workload.js';
 import { sortPod } from '../../simulation/kubectl/drain-filters.js';
 import type { NodeDrain } from '../../simulation/kubectl/node-drain.js';
 import type { Simulation } from '../../simulation/simulation.js';
+import { scalingReport } from '../added-nodes.js';
 import type { Body } from '../question.js';
 import { replacementOf } from '../replacements.js';
+import { refusedReplacements } from './autoscaler-hints.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
 import { disruptedPods, impactsOf, recoveryOf } from './recovery.js';
 import { type DrainRun, outcomeOf } from './simulate-drain.js';
@@ -60,7 +62,8 @@ export function reportDrain(run: DrainRun): Omit<Body<DrainAnswer>, 'command'> {
     lostPods: ids(disrupted.filter((pod) => !pod.controller.replacesPods)),
     lostEmptyDirs: ids(disrupted.filter((pod) => pod.shape.hasEmptyDir && pod.phase !== 'Pending')),
     blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
-    hints: [],
+    ...scalingReport(simulation.cluster, (clock) => clock === simulation.clock),
+    hints: refusedReplacements(session).map(({ hint }) => hint),
     timeline: recorder.timeline,
     timing: session.timing.report(),
   };

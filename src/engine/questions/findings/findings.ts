@@ -9,6 +9,7 @@ import type { Question } from '../question.js';
 import { affinityDrift } from './affinity-drift.js';
 import type { Audit, Observation } from './audit.js';
 import { closedBudgets, overlappingBudgets } from './budgets.js';
+import { pinnedNodes } from './pinned-nodes.js';
 import { podRoom } from './pod-room.js';
 import { stallingRollouts } from './rollouts.js';
 import { replicasOnOneNode, singleEligibleNode } from './single-node.js';
@@ -21,6 +22,7 @@ const AUDITS: readonly Audit[] = [
   overlappingBudgets,
   stallingRollouts,
   podRoom,
+  pinnedNodes,
 ];
 
 const RANK: Readonly<Record<Severity, number>> = { INFO: 0, WARNING: 1, ERROR: 2 };

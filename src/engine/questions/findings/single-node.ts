@@ -3,6 +3,7 @@ import type { Pod } from '../../model/pod.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
 import { PASS } from '../../scheduler/plugin.js';
 import type { Session } from '../../simulation/session.js';
+import { Simulation } from '../../simulation/simulation.js';
 import { aboutWorkload, addNodeLike, type Audit, type Observation, type PlacedPod, placedPods } from './audit.js';
 
 /** The filters that a node fails however empty it is. */
@@ -40,13 +41,23 @@ function representatives(pods: readonly PlacedPod[]): PlacedPod[] {
   return pods.filter((pod, i) => pod.controller.replacesPods && !isLike(pod, pods[i - 1]));
 }
 
+function isReplacedByAutoscaler(session: Session, { workload }: Pod, node: ClusterNode): boolean {
+  if (session.autoscaler === null) return false;
+  return session.trial((trial) => {
+    const simulation = new Simulation(trial);
+    simulation.nodes.remove(node);
+    simulation.run();
+    return workload.pods.every((pod) => pod.bound || !pod.simulated);
+  });
+}
+
 export const singleEligibleNode: Audit = (session, { workloads }) =>
   workloads.flatMap((workload): Observation[] => {
     session.host.checkpoint();
     const pods = session.cluster.nodes.all.length > 1 ? representatives(placedPods(workload)) : [];
     const tied = pods.find((pod) => onlyNodeFor(session, pod) !== null);
     const node = tied && onlyNodeFor(session, tied);
-    if (!node) return [];
+    if (!node || isReplacedByAutoscaler(session, tied, node)) return [];
     const rules = tied.claims.length > 0 ? 'volumes, node affinity' : 'node affinity';
     return [
       {

@@ -3,12 +3,14 @@ import type { Pod } from '../../model/pod.js';
 import { workloadKey } from '../../model/workload.js';
 import { isUnmodelled, warnAboutPlacing } from '../../simulation/caveats.js';
 import type { Session } from '../../simulation/session.js';
+import { scalingReport } from '../added-nodes.js';
 import { suspicionsOf } from '../hints/index.js';
 import { failingIn, Mender, type Standing, type Standings } from '../hints/mender.js';
 import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
 import { firstPending, outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { type Explanation, type PodGroup, podObject, simulateExplanation } from './simulate-explanation.js';
+import { type Findings, verdictOf } from './verdict.js';
 
 /** A controller may drop a Pending pod of an old version once a newer one runs. */
 const remaining = ({ pods }: PodGroup): Pod[] => pods.filter((pod) => !pod.gone);
@@ -56,11 +58,14 @@ function warnIfObservedOtherwise({ warnings }: Session, { pod, observedMessage, 
   warnings.add('OBSERVED_MESSAGE_DIFFERS', pod, `The cluster ${difference}. ${reason}`);
 }
 
-function verdictOf(session: Session, { groups }: Explanation, workloads: readonly WorkloadFit[]): FitAnswer['verdict'] {
-  if (workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested)) return 'DOES_NOT_FIT';
-  if (groups.some((group) => remaining(group).some((pod) => pod.cannotStart))) return 'DOES_NOT_FIT';
-  if (groups.some(({ pods }) => pods.some(({ shape }) => isUnmodelled(session, shape)))) return 'UNKNOWN';
-  return workloads.some(({ preemptions }) => preemptions.length > 0) ? 'FITS_WITH_PREEMPTION' : 'FITS';
+function findingsOf(session: Session, { groups }: Explanation, workloads: readonly WorkloadFit[]): Findings {
+  const pods = groups.flatMap((group) => group.pods);
+  return {
+    pods,
+    fails: workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested) || groups.some((group) => remaining(group).some((pod) => pod.cannotStart)),
+    isUnmodelled: pods.some(({ shape }) => isUnmodelled(session, shape)),
+    preempts: workloads.some(({ preemptions }) => preemptions.length > 0),
+  };
 }
 
 function rerun(session: Session, request: ExplainRequest): Standings {
@@ -70,18 +75,19 @@ function rerun(session: Session, request: ExplainRequest): Standings {
 /** Why is this pod Pending, or where could it go if it were evicted? */
 export const explain: Question<ExplainRequest, FitAnswer> = (session, request) => {
   const { cluster } = session;
-  const { verdict, workloads, suspicions, failing } = cluster.fork(() => {
+  const { verdict, scaling, workloads, suspicions, failing } = cluster.fork(() => {
     const explanation = simulateExplanation(session, request);
     const reports = explanation.groups.map((group) => report(explanation, group));
     const standings = standingsOf(explanation);
     return {
-      verdict: verdictOf(session, explanation, reports),
+      verdict: verdictOf(cluster, findingsOf(session, explanation, reports)),
+      scaling: scalingReport(cluster, (clock) => clock === explanation.simulation.clock),
       workloads: reports,
       suspicions: [...standings.values()].map((standing) => suspicionsOf(standing.subject())),
       failing: failingIn(standings),
     };
   });
-  const isAsTaken = !request.changes?.length && !request.patches?.length;
+  const isAsTaken = !request.changes?.length && !request.patches?.length && scaling.nodesAdded.length === 0;
   if (isAsTaken) for (const workload of workloads) warnIfObservedOtherwise(session, workload);
 
   const mender = new Mender(
@@ -92,8 +98,8 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
     failing,
   );
   return {
-    verdict,
-    fits: verdict === 'FITS' || verdict === 'FITS_WITH_PREEMPTION',
+    ...verdict,
+    ...scaling,
     workloads: workloads.map((it, i) => ({ ...it, hints: mender.hints(workloadKey(it), suspicions[i] ?? []) })),
     timing: [],
   };

@@ -10,7 +10,7 @@ import { surveyOf } from '../hints/survey.js';
 import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
 import { currentPods, whyIncomplete } from './rollout.js';
-import { type FitResult, runWorkload, simulateFit, type WorkloadRun } from './simulate-fit.js';
+import { type FitResult, runWorkloads, simulateFit, type WorkloadRun } from './simulate-fit.js';
 import { type StuckRollout, stuckRollout } from './stuck-rollout.js';
 
 interface Diagnosis {
@@ -70,9 +70,7 @@ function explained(workload: WorkloadFit, { suspicions, stuck }: Diagnosis, mend
 
 /** A trial needs no report, and the scheduler's message costs more than its decision. */
 function rerun(session: Session, request: FitRequest): Standings {
-  const runs = prepareManifest(session, request).workloads.map((object) =>
-    runWorkload(session, object, { ...request, verdicts: false }),
-  );
+  const runs = runWorkloads(session, prepareManifest(session, request).workloads, { ...request, verdicts: false });
   const fits = ({ simulation, applied }: WorkloadRun): boolean =>
     currentPods(applied).every((pod) => pod.bound) && whyIncomplete(simulation, applied) === null;
   return standingsOf(runs, fits);

@@ -6,11 +6,13 @@ import { nextOrder } from '../../simulation/controllers/index.js';
 import { type PodOrder, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
+import { scalingReport } from '../added-nodes.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
 import { outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { injectedContainers, verdictsFor, withProbe } from './probe.js';
 import { currentPods, rolloutOf, whyIncomplete } from './rollout.js';
+import { verdictOf } from './verdict.js';
 
 export interface WorkloadRun {
   readonly object: WorkloadObject;
@@ -32,23 +34,31 @@ export interface FitResult {
 export function simulateFit(session: Session, request: FitRequest): FitResult {
   const manifest = prepareManifest(session, request);
   // All are reported only at the end, since a later workload can preempt an earlier one, or be what it waits for.
-  const runs = manifest.workloads
-    .map((object) => runWorkload(session, object, request))
-    .map((run) => ({ ...run, cause: whyIncomplete(run.simulation, run.applied) }));
+  const runs = runWorkloads(session, manifest.workloads, request).map((run) => ({
+    ...run,
+    cause: whyIncomplete(run.simulation, run.applied),
+  }));
   const workloads = runs.map((run) => report(run, run.cause));
 
   if (runs.length === 0) session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
   const preempts = workloads.some(({ preemptions }) => preemptions.length > 0);
-  let verdict: FitAnswer['verdict'] = preempts ? 'FITS_WITH_PREEMPTION' : 'FITS';
-  if (runs.length === 0 || manifest.hasUnmodelledPods || runs.some((run) => run.isUnmodelled)) verdict = 'UNKNOWN';
-  if (runs.some(({ cause }) => cause !== null)) verdict = 'DOES_NOT_FIT';
+  const verdict = verdictOf(session.cluster, {
+    pods: runs.flatMap(({ applied }) => currentPods(applied)),
+    fails: runs.some(({ cause }) => cause !== null),
+    isUnmodelled: runs.length === 0 || manifest.hasUnmodelledPods || runs.some((run) => run.isUnmodelled),
+    preempts,
+  });
+  const scaling = scalingReport(session.cluster, (clock) => runs.some((run) => run.simulation.clock === clock));
 
   const takesTime = preempts || workloads.some(({ rollout }) => rollout !== null);
-  const fits = verdict === 'FITS' || verdict === 'FITS_WITH_PREEMPTION';
-  return { answer: { verdict, fits, workloads, timing: takesTime ? session.timing.report() : [] }, runs };
+  return { answer: { ...verdict, workloads, ...scaling, timing: takesTime ? session.timing.report() : [] }, runs };
 }
 
-export function runWorkload(session: Session, object: WorkloadObject, request: FitRequest): WorkloadRun {
+export function runWorkloads(session: Session, objects: readonly WorkloadObject[], request: FitRequest): WorkloadRun[] {
+  return objects.map((object, i) => runWorkload(session, object, request, i === objects.length - 1));
+}
+
+function runWorkload(session: Session, object: WorkloadObject, request: FitRequest, isLast: boolean): WorkloadRun {
   const { cluster } = session;
   const timeline = cluster.workloads.find(refOf(object)) !== undefined;
   const applied = applyWorkload(session, object, request.restart);
@@ -57,15 +67,18 @@ export function runWorkload(session: Session, object: WorkloadObject, request: F
   const admitted = typeof shape === 'string' ? null : shape;
 
   // Pods that already wait go first, unless their priority is lower.
-  const earlier = new Simulation(session, { preemption: request.preemption });
+  const earlier = new Simulation(session, { preemption: request.preemption, autoscale: false });
   earlier.controllers.suspend(applied.workload);
   earlier.queue.resumePending(admitted?.priority ?? 0);
   earlier.queue.wake();
   earlier.run();
 
   const verdicts = order && request.verdicts ? withProbe(session, order, (pod) => verdictsFor(session, pod)) : [];
-  const simulation = new Simulation(session, { timeline, preemption: request.preemption });
+  // kubectl applies a manifest within a second, so an autoscaler sees all its new pods at once. A rollout cannot wait.
+  const autoscale = isLast || applied.operation === 'UPDATE';
+  const simulation = new Simulation(session, { timeline, preemption: request.preemption, autoscale });
   simulation.queue.resumePending(admitted?.priority ?? 0);
+  if (simulation.scaler) simulation.queue.wake();
   startApplied(simulation, applied);
   simulation.run();
   return {

@@ -11,6 +11,12 @@ export function only(fix: Fix): Ladder {
   return { steps: 1, at: () => fix };
 }
 
+/** None for no fixes. */
+export function ladderOf(fixes: readonly Fix[]): Ladder[] {
+  const strongest = fixes.at(-1);
+  return strongest ? [{ steps: fixes.length, at: (step) => fixes[step] ?? strongest }] : [];
+}
+
 export function changing(description: string, ...changes: Change[]): Fix {
   return { description, request: { changes } };
 }

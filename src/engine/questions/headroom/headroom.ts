@@ -1,6 +1,8 @@
+import type { WorkloadRef } from '../../contract/common.js';
 import type { AutoscalerHeadroom, HeadroomAnswer, HeadroomRequest, WorkloadHeadroom } from '../../contract/headroom.js';
 import { InputError } from '../../base/input-error.js';
 import { compareText, countOf } from '../../base/collections.js';
+import { Pod } from '../../model/pod.js';
 import { boundsOf } from '../../model/replica-bounds.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { kindOf } from '../../model/workload-kinds/index.js';
@@ -9,16 +11,19 @@ import { isServerless } from '../../providers/index.js';
 import { applyWorkload } from '../../simulation/apply-workload.js';
 import { warnAboutCopying, warnAboutPlacing, warnIfAddressesAreAssumed } from '../../simulation/caveats.js';
 import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
+import { refusalOf } from '../../simulation/scaling/launches.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
+import { scalingReport } from '../added-nodes.js';
 import { injectedContainers } from '../fit/probe.js';
 import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
 import { furtherOrders, growOneByOne, type Growth, totalOf } from './growth.js';
 import { limitsOf } from './limits.js';
 import { growNodeByNode } from './node-by-node.js';
+import { growWithAutoscaler } from './with-autoscaler.js';
 
-type Count = Pick<WorkloadHeadroom, 'additionalReplicas' | 'capped' | 'placements' | 'message' | 'limitedBy'>;
+type Count = Omit<WorkloadHeadroom, keyof WorkloadRef | 'currentReplicas' | 'injectedContainers' | 'autoscaler'>;
 
 /** How many more replicas would start, and what runs out first? Each workload is measured as if no other grew. */
 export const headroom: Question<HeadroomRequest, HeadroomAnswer> = (session, request) => {
@@ -91,10 +96,14 @@ function countReplicas(session: Session, order: PodOrder): Count {
     if (typeof pod === 'string') return null;
     warnAboutPlacing(session, pod);
     if (order.source === order.controller.sample) warnAboutCopying(session, pod);
-    const growth = options.plain ? null : growNodeByNode(session, pod);
+    const growth = options.plain || session.autoscaler ? null : growNodeByNode(session, pod);
     return growth && summarise(session, growth);
   });
-  return byShortcut ?? summarise(session, growOneByOne(session, order.controller, host.maxReplicas));
+  return byShortcut ?? summarise(session, grow(session, order.controller, host.maxReplicas));
+}
+
+function grow(session: Session, controller: Controller, limit: number): Growth {
+  return (session.autoscaler ? growWithAutoscaler : growOneByOne)(session, controller, limit);
 }
 
 function summarise(session: Session, growth: Growth): Count {
@@ -111,6 +120,8 @@ function summarise(session: Session, growth: Growth): Count {
     capped: growth.next === null,
     placements: placements.sort((a, b) => compareText(a.node, b.node)),
     ...limitsOf(session, growth),
+    autoscalerMessage: growth.next instanceof Pod ? refusalOf(session.cluster, growth.next) : null,
+    ...scalingReport(session.cluster),
   };
 }
 
@@ -122,6 +133,6 @@ function autoscalerHeadroom(session: Session, controller: Controller, current: n
   const { name, maximum: maxReplicas } = autoscaler;
   const wanted = Math.max(0, maxReplicas - current);
   const limit = Math.min(wanted, session.host.maxReplicas);
-  const shortfall = wanted - session.trial((trial) => totalOf(growOneByOne(trial, controller, limit)));
+  const shortfall = wanted - session.trial((trial) => totalOf(grow(trial, controller, limit)));
   return { name, maxReplicas, fits: shortfall === 0, shortfall };
 }

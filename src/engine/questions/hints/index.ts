@@ -1,3 +1,4 @@
+import { autoscalerRefusal } from './autoscaler-refusal.js';
 import { cordonedNodes } from './cordoned-nodes.js';
 import { labelValueCase } from './label-value-case.js';
 import { labelsNeverTogether } from './labels-never-together.js';
@@ -24,6 +25,7 @@ const RULES: readonly HintRule[] = [
   termsAreOred,
   systemNotSelected,
   memoryInMillibytes,
+  autoscalerRefusal,
   requestExceedsEveryNode,
   untoleratedTaints,
   spreadCountsTaintedNodes,

@@ -8,6 +8,7 @@ import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
 import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
+import { AddedPrices } from '../added-nodes.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
 import { warnAboutFailingPods } from '../drain/report.js';
 import { resumedSimulation } from '../drain/simulate-drain.js';
@@ -22,12 +23,14 @@ const ORPHAN_SECONDS = 60;
 export const resilience: Question<ResilienceRequest, ResilienceAnswer> = (session, request) => {
   const domains = domainsOf(session, request);
   settlePendingPods(session);
+  const prices = new AddedPrices();
   const scenarios = new Scenarios(session);
   return {
     by: request.by,
     domains: domains.map(([value, nodes]) =>
-      scenarios.run(nodes, () => ({ value, ...loseNodes(session, nodes, request.nodeDeletedAfterSeconds) })),
+      scenarios.run(nodes, () => ({ value, ...loseNodes(session, nodes, prices, request.nodeDeletedAfterSeconds) })),
     ),
+    priceSources: prices.sources,
     timing: session.timing.report(),
   };
 };
@@ -46,6 +49,7 @@ function domainsOf({ cluster, warnings }: Session, { by, selector }: ResilienceR
 function loseNodes(
   session: Session,
   nodes: readonly ClusterNode[],
+  prices: AddedPrices,
   deletedAfter?: number,
 ): Omit<FailureDomain, 'value'> {
   const simulation = resumedSimulation(session, {});
@@ -76,6 +80,7 @@ function loseNodes(
       .filter(({ initialReady, minReady }) => initialReady > 0 && minReady === 0)
       .map(({ group, kind, namespace, name }) => ({ group, kind, namespace, name })),
     stranded,
+    nodesAdded: prices.nodesAddedBy(simulation),
     lostPods: hit
       .filter((pod) => !pod.controller.replacesPods)
       .sort(byPodId)

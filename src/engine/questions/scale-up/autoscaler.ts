@@ -24,6 +24,8 @@ function autoscalerIn({ nodes, workloads }: Cluster): string | null {
 /** What a node autoscaler would make of a failure. The cluster must be as it was before the question ran. */
 function autoscalerHint(session: Session, goalIn: (trial: Session) => Goal): Hint | null {
   const { cluster } = session;
+  // One that is simulated has had its say in the answer itself.
+  if (session.autoscaler) return null;
   const autoscaler = autoscalerIn(cluster);
   const bounded = new Set(
     cluster.settings.nodePools?.flatMap(({ name, maxNodes }) => (maxNodes === undefined ? [] : name)),
