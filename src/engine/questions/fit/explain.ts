@@ -62,7 +62,9 @@ function findingsOf(session: Session, { groups }: Explanation, workloads: readon
   const pods = groups.flatMap((group) => group.pods);
   return {
     pods,
-    fails: workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested) || groups.some((group) => remaining(group).some((pod) => pod.cannotStart)),
+    fails:
+      workloads.some(({ placed, withoutIp, requested }) => placed - withoutIp < requested) ||
+      groups.some((group) => remaining(group).some((pod) => pod.cannotStart)),
     isUnmodelled: pods.some(({ shape }) => isUnmodelled(session, shape)),
     preempts: workloads.some(({ preemptions }) => preemptions.length > 0),
   };
