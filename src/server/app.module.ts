@@ -11,6 +11,7 @@ import { PlatformModule, type Resources } from './platform/platform.module.js';
 import { ProvidersModule } from './providers/providers.module.js';
 import { QuestionsModule } from './questions/questions.module.js';
 import { RetentionModule } from './retention/retention.module.js';
+import { ScrubbingModule } from './scrubbing/scrubbing.module.js';
 import { SnapshotsModule } from './snapshots/snapshots.module.js';
 import { WatchesModule } from './watches/watches.module.js';
 
@@ -27,6 +28,7 @@ import { WatchesModule } from './watches/watches.module.js';
     WatchesModule,
     MetricsModule,
     RetentionModule,
+    ScrubbingModule,
     ProvidersModule,
     ConsoleModule,
   ],

@@ -1,14 +1,27 @@
 import { gunzipSync } from 'node:zlib';
 import type { KubeObject } from '../../engine/kubernetes/index.js';
+import { mayHoldCredentials, stripImageCredentials } from '../image-credentials.js';
 import type { Fields } from '../values.js';
 import { ARRAY, NUMBER, OBJECT, STORAGE_FORMAT, type Token } from './format.js';
 
 /** A chunk's objects, in the order of their upload. Equal values are one value, so none may be changed. */
 export function decodeChunk(chunk: Uint8Array, format: number = STORAGE_FORMAT): KubeObject[] {
+  const text = tokenTextOf(chunk, format);
+  const objects = decodeTokens(text);
+  // Release 0.1.0 stored them, and a server takes a while to rewrite all that it has.
+  if (mayHoldCredentials(text)) stripImageCredentials(objects);
+  return objects;
+}
+
+export function tokenTextOf(chunk: Uint8Array, format: number): string {
   if (format !== STORAGE_FORMAT) {
     throw new Error(`This snapshot is in storage format ${format}, which needs a later release of Stowage`);
   }
-  const tokens = JSON.parse(gunzipSync(chunk, { chunkSize: 1 << 20 }).toString()) as Token[];
+  return gunzipSync(chunk, { chunkSize: 1 << 20 }).toString();
+}
+
+export function decodeTokens(text: string): KubeObject[] {
+  const tokens = JSON.parse(text) as Token[];
   const values: unknown[] = [];
   let at = 0;
 

@@ -1,4 +1,5 @@
 import type { LimitRangeItem, Taint } from '../../engine/kubernetes/index.js';
+import { imageName } from './images.js';
 import { conditions, kubeObject, labelKey, labels, resourceList, texts } from './meta.js';
 import { TAINT_EFFECTS, tolerations } from './placement.js';
 import { preemptionPolicy } from './pod.js';
@@ -26,7 +27,7 @@ export const node = kubeObject({
   status: some({
     ...each(resourceList, 'capacity', 'allocatable'),
     conditions,
-    images: listOf(some({ names: texts, sizeBytes: integer })),
+    images: listOf(some({ names: listOf(imageName), sizeBytes: integer })),
     nodeInfo: some({
       ...each(text, 'kubeletVersion', 'kubeProxyVersion', 'containerRuntimeVersion', 'kernelVersion'),
       ...each(text, 'osImage', 'operatingSystem', 'architecture'),

@@ -1,20 +1,10 @@
 import type { Container, ContainerPort } from '../../engine/kubernetes/index.js';
+import { imageName } from './images.js';
 import { dnsLabel, texts } from './meta.js';
 import type { Reader } from './reading.js';
 import { repeated } from './repeated.js';
 import { resources } from './resources.js';
-import {
-  count,
-  flag,
-  freeText,
-  integer,
-  integerIn,
-  integerOrName,
-  oneOf,
-  quantity,
-  reference,
-  text,
-} from './scalars.js';
+import { count, flag, freeText, integer, integerIn, integerOrName, oneOf, quantity, text } from './scalars.js';
 import { addSecret, digested, secret, secretsDigest } from './secrets.js';
 import { anything, each, listOf, struct } from './structures.js';
 
@@ -99,7 +89,7 @@ export const container = digested(
   struct<Container>(
     {
       name: dnsLabel,
-      image: reference,
+      image: imageName,
       imagePullPolicy: oneOf('Always', 'IfNotPresent', 'Never'),
       resources: repeated(resources),
       resizePolicy: listOf(struct(each(text, 'resourceName', 'restartPolicy'))),

@@ -1,3 +1,4 @@
+import { isImageField, withoutCredentials } from '../image-credentials.js';
 import { nestedTooDeep } from '../limits.js';
 import { isFields, isList, type Fields } from '../values.js';
 import type { Reader, Reading } from './reading.js';
@@ -95,6 +96,9 @@ function anythingBut(isOmitted: (key: string) => boolean): Reader {
   const read: Reader = (value, reading) => {
     if (isOmitted(String(reading.path.at(-1)))) return undefined;
     if (typeof value === 'number' && !Number.isFinite(value)) return refuseType('a finite number', value, reading);
+    if (typeof value === 'string' && value.includes('@') && reading.path.some((key) => isImageField(String(key)))) {
+      return withoutCredentials(value);
+    }
     if (typeof value !== 'object') return value;
     const { limits } = reading.options;
     if (reading.path.length >= limits.maxDepth) throw nestedTooDeep(reading.objectPlace(), limits);

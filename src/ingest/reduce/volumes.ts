@@ -1,4 +1,5 @@
 import type { PersistentVolumeClaimSpec, Volume } from '../../engine/kubernetes/index.js';
+import { imageName } from './images.js';
 import { dnsLabel, resourceList, templateMeta, texts } from './meta.js';
 import type { Reader } from './reading.js';
 import { flag, formatted, freeText, integer, oneOf, quantity, reference, text } from './scalars.js';
@@ -83,7 +84,7 @@ const podVolume = struct<Volume>(
     ...diskSources,
     ...each(source(), 'secret', 'projected', 'downwardAPI', 'gitRepo'),
     configMap: source({ name: text }),
-    image: source(each(text, 'reference', 'pullPolicy')),
+    image: source({ reference: imageName, pullPolicy: text }),
     emptyDir: struct({ medium: text, sizeLimit: quantity }),
     persistentVolumeClaim: struct({ claimName: reference, readOnly: flag }, { required: ['claimName'] }),
     ephemeral: struct({

@@ -8,17 +8,26 @@ import { ApiError } from '../platform/errors/api-error.js';
 import { Jobs } from '../platform/jobs.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
+import { withNulls } from '../platform/schema/nulls.js';
 import type { Requester } from '../platform/workers/lifetime.js';
 import { Workers } from '../platform/workers/workers.js';
 import { LATEST } from '../snapshots/snapshots.schemas.js';
 import { WatchJob } from './watch.job.js';
 import { MAX_WATCHES, type ResultRow, WatchesRepository, type WatchRow } from './watches.repository.js';
-import { type Watch, watchName, type WatchOutcome, type WatchRequest, type WatchResult } from './watches.schemas.js';
+import {
+  type Watch,
+  watchName,
+  type WatchOutcome,
+  type WatchRequest,
+  watchResult,
+  type WatchResult,
+} from './watches.schemas.js';
 import { stripWatch } from './watches.task.js';
 
 function presentResult({ sample, revision, release, createdAt, outcome }: ResultRow): WatchResult {
   const snapshot = { id: sample.id, cluster: sample.clusterName, takenAt: sample.takenAt.toISOString() };
-  return { snapshot, revision, release, createdAt: createdAt.toISOString(), ...(outcome as WatchOutcome) };
+  const result = { snapshot, revision, release, createdAt: createdAt.toISOString(), ...(outcome as WatchOutcome) };
+  return withNulls(watchResult, result);
 }
 
 function present(row: WatchRow, latest: ResultRow | undefined): Watch {

@@ -1,56 +1,11 @@
 import { afterAll, beforeAll } from '@jest/globals';
-import supertest from 'supertest';
+import { Client } from './client.js';
 import { ServerProcess } from './process.js';
 import { createStorage, type Storage } from './storage.js';
 
+export { Client };
+
 type Env = Record<string, string>;
-
-/** Both APIs, as one caller sees them. */
-export class Client {
-  constructor(
-    public url: string,
-    private readonly token?: string,
-  ) {}
-
-  /** supertest, with the caller's token. */
-  get api() {
-    const agent = supertest.agent(this.url);
-    return this.token ? agent.auth(this.token, { type: 'bearer' }) : agent;
-  }
-
-  as(token: string | undefined) {
-    return new Client(this.url, token);
-  }
-
-  /** Sends a body as `curl --data-binary` does. */
-  send(path: string, body: string | Uint8Array) {
-    return this.api.post(path).type('application/octet-stream').send(Buffer.from(body));
-  }
-
-  /** Stores a dump and returns the snapshot. */
-  async upload(cluster: string, dump: string | Uint8Array, query: object = {}) {
-    return bodyOf(await this.send(`/v1/clusters/${cluster}/snapshots`, dump).query(query), 201);
-  }
-
-  /** Posts a question and returns its answer. */
-  async ask(cluster: string, route: string, request: object) {
-    return bodyOf(await this.api.post(`/v1/clusters/${cluster}/${route}`).send(request), 200);
-  }
-
-  async get(path: string) {
-    return bodyOf(await this.api.get(path), 200);
-  }
-
-  /** Returns `{data, errors}`. */
-  async graphql(query: string, variables: object = {}) {
-    return (await this.api.post('/graphql').send({ query, variables })).body;
-  }
-}
-
-function bodyOf(response: supertest.Response, status: number) {
-  if (response.status !== status) throw new Error(`Expected ${status}, got ${response.status}: ${response.text}`);
-  return response.body;
-}
 
 /** The real server on a real database. Its own calls carry STOWAGE_TOKEN, where that is set. */
 export class TestServer extends Client {

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { appendFile, cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -15,6 +15,8 @@ export interface Storage {
   readonly env: Record<string, string>;
   /** The embedded database can be read only while no server has it. */
   inspect<Result>(read: (client: pg.Client) => Promise<Result>): Promise<Result>;
+  /** Gives new sessions this time zone. */
+  setZone(zone: string): Promise<unknown>;
   remove(): Promise<void>;
 }
 
@@ -38,6 +40,7 @@ async function postgresStorage(adminUrl: string): Promise<Storage> {
   return {
     env: { DATABASE_URL: url },
     inspect: (read) => withClient({ connectionString: url }, read),
+    setZone: (zone) => asAdmin(`ALTER DATABASE ${name} SET timezone = '${zone}'`),
     remove: async () => void (await asAdmin(`DROP DATABASE ${name} WITH (FORCE)`)),
   };
 }
@@ -69,6 +72,7 @@ export async function embeddedStorage(): Promise<Storage> {
       const database = await startEmbeddedDatabase(folder);
       return withClient({ host: database.socketFolder, user: 'postgres' }, read).finally(() => database.stop());
     },
+    setZone: (zone) => appendFile(join(folder, 'database/pgdata/postgresql.conf'), `\ntimezone = '${zone}'\n`),
     remove: () => rm(folder, { recursive: true, force: true }),
   };
 }

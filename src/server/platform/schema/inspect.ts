@@ -7,6 +7,7 @@ export interface Unwrapped {
   readonly core: Schema;
   /** Whether a value may be null or absent. */
   readonly isNullable: boolean;
+  /** In output, it stands in for a field that an answer of an earlier release lacks. */
   readonly defaultValue: unknown;
   readonly description: string | undefined;
 }
@@ -24,8 +25,8 @@ export function unwrap(schema: Schema, direction: Direction): Unwrapped {
     return around(schema.unwrap(), { isNullable: true });
   }
   if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
-    const added = direction === 'input' ? { isNullable: true, defaultValue: schema.def.defaultValue } : {};
-    return around(schema.unwrap(), added);
+    const { defaultValue } = schema.def;
+    return around(schema.unwrap(), direction === 'input' ? { isNullable: true, defaultValue } : { defaultValue });
   }
   if (schema instanceof z.ZodReadonly || schema instanceof z.ZodLazy) return around(schema.unwrap());
   if (schema instanceof z.ZodPipe) return around(direction === 'input' ? schema.in : schema.out);
