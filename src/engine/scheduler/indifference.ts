@@ -2,8 +2,8 @@ import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import { isBound, claimsOf } from '../model/volumes.js';
-import type { Cycle } from './cycle.js';
-import { NodeTrial } from './node-trial.js';
+import type { Cycle } from './framework/cycle.js';
+import { NodeTrial } from './framework/node-trial.js';
 
 /** Thrown when it cannot be shown that the choice of nodes plays no part. The caller starts again, with real choices. */
 export class ChoiceMatters extends Error {}

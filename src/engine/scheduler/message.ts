@@ -1,6 +1,6 @@
 import { compareText, getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
-import type { Cycle } from './cycle.js';
+import type { Cycle } from './framework/cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';
 import { whyNotEligible } from './preemption.js';
 import { outlookOn } from './victims.js';

@@ -3,8 +3,8 @@ import { budgetsCovering, budgetStatus, podsUnder } from '../model/budgets.js';
 import { getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
-import type { Cycle } from './cycle.js';
-import { UNRESOLVABLE } from './plugin.js';
+import type { Cycle } from './framework/cycle.js';
+import { UNRESOLVABLE } from './framework/plugin.js';
 import { outlookOn, type Victims } from './victims.js';
 
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */

@@ -12,7 +12,7 @@ import {
   schedulerConfiguration,
 } from './configuration.js';
 import { FILTERS } from './filters/index.js';
-import type { Filter, Scorer } from './plugin.js';
+import type { Filter, Scorer } from './framework/plugin.js';
 import { SCORERS } from './scores/index.js';
 
 export const DEFAULT_SCHEDULER = 'default-scheduler';

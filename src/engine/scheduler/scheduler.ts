@@ -4,7 +4,7 @@ import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
-import { Cycle } from './cycle.js';
+import { Cycle } from './framework/cycle.js';
 import { ChoiceMatters, type Indifference } from './indifference.js';
 import { failureMessage } from './message.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';

@@ -1,8 +1,8 @@
 import type { NodeVerdict, Reason } from '../contract/fit.js';
 import type { ClusterNode } from '../model/node.js';
-import type { Cycle, Named } from './cycle.js';
+import type { Cycle, Named } from './framework/cycle.js';
 import { GATED, isCounted } from './message.js';
-import { type NodeCheck, PASS } from './plugin.js';
+import { type NodeCheck, PASS } from './framework/plugin.js';
 
 function reasonsOf({ plugin, prepared }: Named<NodeCheck>, node: ClusterNode): Reason[] {
   return prepared.messages(node).map((message) => ({ plugin, message, detail: prepared.detail(node, message) }));

@@ -4,9 +4,9 @@ import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { isEmptySelector } from '../kubernetes/selectors.js';
-import type { Cycle } from './cycle.js';
-import { NodeTrial } from './node-trial.js';
-import { UNRESOLVABLE } from './plugin.js';
+import type { Cycle } from './framework/cycle.js';
+import { NodeTrial } from './framework/node-trial.js';
+import { UNRESOLVABLE } from './framework/plugin.js';
 
 const NOT_HELPFUL = { reasons: ['Preemption is not helpful for scheduling'] };
 const NO_VICTIMS = { reasons: ['No preemption victims found for incoming pod'] };

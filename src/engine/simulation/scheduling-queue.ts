@@ -6,7 +6,7 @@ import { matchesSelector } from '../kubernetes/selectors.js';
 import { CORDON_TAINT, tolerates } from '../kubernetes/taints.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
-import { constraintsFor } from '../scheduler/spread-constraints.js';
+import { constraintsFor } from '../scheduler/matching/spread-constraints.js';
 import type { Victims } from '../scheduler/victims.js';
 import type { ControlPlane } from './control-plane.js';
 import { Phase } from './event-queue.js';

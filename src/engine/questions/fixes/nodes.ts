@@ -1,8 +1,8 @@
 import type { Fix } from '../../contract/common.js';
 import type { Labels } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { Cycle } from '../../scheduler/cycle.js';
-import { PASS } from '../../scheduler/plugin.js';
+import type { Cycle } from '../../scheduler/framework/cycle.js';
+import { PASS } from '../../scheduler/framework/plugin.js';
 import { CORDON_TAINT, untoleratedTaint } from '../../kubernetes/taints.js';
 import { changing, type Ladder, listed, plural } from './fix.js';
 

@@ -1,7 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import type { Cycle } from '../../scheduler/cycle.js';
-import { PASS } from '../../scheduler/plugin.js';
+import type { Cycle } from '../../scheduler/framework/cycle.js';
+import { PASS } from '../../scheduler/framework/plugin.js';
 import type { Session } from '../../simulation/session.js';
 import { firstPending } from '../workload-outcome.js';
 

@@ -1,4 +1,4 @@
-import type { Filter } from '../plugin.js';
+import type { Filter } from '../framework/plugin.js';
 import { interPodAffinity } from './inter-pod-affinity.js';
 import { namedNodes } from './named-nodes.js';
 import { nodeAffinity } from './node-affinity.js';

@@ -2,9 +2,9 @@ import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
 import { formatSelector } from '../../kubernetes/selectors.js';
-import { IncomingTerm, talliesTargeting } from '../affinity-terms.js';
-import type { DomainTally } from '../domain-tally.js';
-import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { IncomingTerm, talliesTargeting } from '../matching/affinity-terms.js';
+import type { DomainTally } from '../framework/domain-tally.js';
+import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const AFFINITY = "node(s) didn't match pod affinity rules";
 const ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules";

@@ -2,7 +2,7 @@ import type { NodeSelectorTerm } from '../../kubernetes/index.js';
 import { byName } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
 import { requiredNodeAffinity } from '../../kubernetes/selectors.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 export const NOT_NAMED = "node(s) didn't satisfy plugin(s) [NodeAffinity]";
 

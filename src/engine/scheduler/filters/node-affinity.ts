@@ -1,8 +1,8 @@
 import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { matchesNodeSelector, requiredNodeAffinity, requirementsOf, selectsNode } from '../../kubernetes/selectors.js';
-import { describeMisses, describeTermMisses } from '../mismatches.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { describeMisses, describeTermMisses } from '../matching/mismatches.js';
+import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const ENFORCED = "node(s) didn't match scheduler-enforced node affinity";
 const OWN = "node(s) didn't match Pod's node affinity/selector";

@@ -1,4 +1,4 @@
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 /** Holds a pod that is created with `spec.nodeName` to that node. */
 export const nodeName: Filter = {

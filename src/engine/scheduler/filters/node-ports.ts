@@ -1,6 +1,6 @@
 import { ANY_ADDRESS, type HostPort } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
-import { type Filter, PASS, RESOLVABLE, SKIP } from '../plugin.js';
+import { type Filter, PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
 
 function holds({ shape }: Pod, wanted: HostPort): boolean {
   return shape.hostPorts.some(

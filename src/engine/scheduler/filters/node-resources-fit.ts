@@ -1,6 +1,6 @@
 import type { ClusterNode } from '../../model/node.js';
 import { formatUnits, isExtendedResource } from '../../model/requests.js';
-import { type Filter, PASS, RESOLVABLE, type Status, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, RESOLVABLE, type Status, UNRESOLVABLE } from '../framework/plugin.js';
 import type { Profile } from '../profile.js';
 
 export const TOO_MANY_PODS = 'Too many pods';

@@ -1,5 +1,5 @@
 import { CORDON_TAINT, tolerates } from '../../kubernetes/taints.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 /** Rejects a cordoned node, unless the pod tolerates the cordon as DaemonSet pods do. */
 export const nodeUnschedulable: Filter = {

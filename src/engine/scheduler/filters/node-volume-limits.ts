@@ -2,7 +2,7 @@ import type { Cluster } from '../../model/cluster.js';
 import { groupBy } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import { claimsOf } from '../../model/volumes.js';
-import { type Filter, PASS, RESOLVABLE, SKIP } from '../plugin.js';
+import { type Filter, PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
 import { attachedVolumeOf, inlineVolumesOf } from '../volumes/attachments.js';
 
 /** What a pod needs of one CSI driver. */

@@ -1,8 +1,8 @@
 import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { formatSelector, matchesSelector } from '../../kubernetes/selectors.js';
-import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../plugin.js';
-import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';
+import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import { countSpread, spreadConstraints, type SpreadCount } from '../matching/spread-constraints.js';
 
 const MESSAGE = "node(s) didn't match pod topology spread constraints";
 const NO_DOMAINS = 'failed to retrieve the number of domains by topology key';

@@ -1,5 +1,5 @@
 import { formatTaint, untoleratedTaint } from '../../kubernetes/taints.js';
-import { type Filter, PASS, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, UNRESOLVABLE } from '../framework/plugin.js';
 
 /** Every NoSchedule and NoExecute taint needs a toleration. */
 export const taintToleration: Filter = {

@@ -4,8 +4,8 @@ import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { matchesNodeSelector } from '../../kubernetes/selectors.js';
 import { claimsOf, classNameOf, isBound, isDelayed, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
-import { describeTermMisses } from '../mismatches.js';
-import { type Filter, PASS, type PodRejection, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { describeTermMisses } from '../matching/mismatches.js';
+import { type Filter, PASS, type PodRejection, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 import { DelayedClaims } from '../volumes/delayed-claims.js';
 
 const MISSING_VOLUME = 'node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)';

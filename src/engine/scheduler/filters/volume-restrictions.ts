@@ -2,7 +2,7 @@ import type { Volume } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { claimsOf, findClaim, isEphemeralClaim } from '../../model/volumes.js';
-import { type Filter, PASS, RESOLVABLE, SKIP } from '../plugin.js';
+import { type Filter, PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
 
 const NO_DISK = 'node(s) had no available disk';
 

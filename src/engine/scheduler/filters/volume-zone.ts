@@ -1,7 +1,7 @@
 import { labelOf, ZONE } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import { claimsOf, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../plugin.js';
+import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const REGION = 'topology.kubernetes.io/region';
 

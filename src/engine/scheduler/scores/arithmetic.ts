@@ -1,4 +1,4 @@
-import { MAX_SCORE } from '../plugin.js';
+import { MAX_SCORE } from '../framework/plugin.js';
 
 const LARGEST_EXACT = Number.MAX_SAFE_INTEGER / MAX_SCORE;
 

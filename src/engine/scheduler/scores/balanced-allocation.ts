@@ -1,4 +1,4 @@
-import { MAX_SCORE, type Scorer, SKIP } from '../plugin.js';
+import { MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
 import { isScored } from './scored-resources.js';
 
 /** Of the first `count` values. Two have a formula of their own in Kubernetes, which rounds differently. */

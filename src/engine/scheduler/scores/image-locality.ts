@@ -1,5 +1,5 @@
 import { allContainers } from '../../model/requests.js';
-import { type Scorer, SKIP } from '../plugin.js';
+import { type Scorer, SKIP } from '../framework/plugin.js';
 import { percent } from './arithmetic.js';
 
 const MIB = 1024 * 1024;

@@ -1,4 +1,4 @@
-import type { Scorer } from '../plugin.js';
+import type { Scorer } from '../framework/plugin.js';
 import { balancedAllocation } from './balanced-allocation.js';
 import { imageLocality } from './image-locality.js';
 import { interPodAffinity } from './inter-pod-affinity.js';

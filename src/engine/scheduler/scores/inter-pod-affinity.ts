@@ -1,6 +1,6 @@
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
-import { IncomingTerm, talliesTargeting } from '../affinity-terms.js';
-import { MAX_SCORE, type Scorer, SKIP } from '../plugin.js';
+import { IncomingTerm, talliesTargeting } from '../matching/affinity-terms.js';
+import { MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
 import { highest, lowest } from './arithmetic.js';
 
 /** Sums, over a node's domains, what the pod thinks of the pods there and what they think of it. */

@@ -1,7 +1,7 @@
 import type { NodeSelectorTerm } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import { matchesNodeTerm, parseInt64 } from '../../kubernetes/selectors.js';
-import { type Scorer, SKIP } from '../plugin.js';
+import { type Scorer, SKIP } from '../framework/plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 
 /** Sums the weights of the preferred terms that a node matches. */

@@ -1,7 +1,7 @@
 import { podRequests, SCORING_DEFAULTS, toUnits } from '../../model/requests.js';
 import type { PodShape } from '../../model/pod-shape.js';
 import type { NodeColumn } from '../../model/resource-table.js';
-import { MAX_SCORE, type Scorer } from '../plugin.js';
+import { MAX_SCORE, type Scorer } from '../framework/plugin.js';
 import type { ScoringStrategy } from '../profile.js';
 import { percent } from './arithmetic.js';
 import { isScored } from './scored-resources.js';

@@ -1,7 +1,7 @@
 import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import { type Candidates, MAX_SCORE, type Scorer, SKIP } from '../plugin.js';
-import { countSpread, spreadConstraints, type SpreadCount } from '../spread-constraints.js';
+import { type Candidates, MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
+import { countSpread, spreadConstraints, type SpreadCount } from '../matching/spread-constraints.js';
 import { percent } from './arithmetic.js';
 
 const IGNORED = -1;

@@ -1,6 +1,6 @@
 import type { ClusterNode } from '../../model/node.js';
 import { tolerates } from '../../kubernetes/taints.js';
-import { MAX_SCORE, type Scorer } from '../plugin.js';
+import { MAX_SCORE, type Scorer } from '../framework/plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 
 /** Prefers nodes with fewer untolerated PreferNoSchedule taints. */

@@ -1,7 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
-import type { Cycle } from '../cycle.js';
-import type { DomainTally } from '../domain-tally.js';
-import { type Candidates, type NodeCheck, PASS } from '../plugin.js';
+import type { Cycle } from '../framework/cycle.js';
+import type { DomainTally } from '../framework/domain-tally.js';
+import { type Candidates, type NodeCheck, PASS } from '../framework/plugin.js';
 import { rankingFor } from './ranking-rule.js';
 import type { Ranking, Tag } from './ranking.js';
 

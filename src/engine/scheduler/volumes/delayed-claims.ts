@@ -14,7 +14,7 @@ import {
   requestedSize,
   SELECTED_NODE,
 } from '../../model/volumes.js';
-import { describeTermMisses } from '../mismatches.js';
+import { describeTermMisses } from '../matching/mismatches.js';
 import { allowedNodes, largestVolumeOn, provisionedVolume } from './provisioning.js';
 import { bindVolume, poolFor } from './volume-pool.js';
 

@@ -1,6 +1,6 @@
-import type { Cluster } from '../model/cluster.js';
-import type { ClusterNode } from '../model/node.js';
-import type { Pod } from '../model/pod.js';
+import type { Cluster } from '../../model/cluster.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
 
 interface Observer {

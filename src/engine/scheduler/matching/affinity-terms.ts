@@ -1,10 +1,10 @@
-import type { PodAffinityTerm } from '../kubernetes/index.js';
-import type { Cluster } from '../model/cluster.js';
-import { getOrCreate } from '../base/collections.js';
-import { NO_LABELS } from '../kubernetes/labels.js';
-import type { PodShape, WeightedTerm } from '../model/pod-shape.js';
-import { matchesSelector } from '../kubernetes/selectors.js';
-import { DomainTally } from './domain-tally.js';
+import type { PodAffinityTerm } from '../../kubernetes/index.js';
+import type { Cluster } from '../../model/cluster.js';
+import { getOrCreate } from '../../base/collections.js';
+import { NO_LABELS } from '../../kubernetes/labels.js';
+import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
+import { matchesSelector } from '../../kubernetes/selectors.js';
+import { DomainTally } from '../framework/domain-tally.js';
 
 function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, namespace: string): boolean {
   const { namespaces = [], namespaceSelector } = term;

@@ -1,12 +1,12 @@
-import type { NodeSelector, NodeSelectorTerm, Requirement } from '../kubernetes/index.js';
-import { labelOf } from '../kubernetes/labels.js';
+import type { NodeSelector, NodeSelectorTerm, Requirement } from '../../kubernetes/index.js';
+import { labelOf } from '../../kubernetes/labels.js';
 import {
   formatRequirement,
   isEmptyNodeTerm,
   type LabelledNode,
   matchesNodeSelector,
   satisfies,
-} from '../kubernetes/selectors.js';
+} from '../../kubernetes/selectors.js';
 
 /** The requirements that a node misses, beside what it has; empty if it meets them all. */
 export function describeMisses(

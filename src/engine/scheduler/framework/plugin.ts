@@ -1,8 +1,8 @@
-import type { Cluster } from '../model/cluster.js';
-import type { ClusterNode } from '../model/node.js';
-import type { Pod } from '../model/pod.js';
+import type { Cluster } from '../../model/cluster.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
-import type { Profile } from './profile.js';
+import type { Profile } from '../profile.js';
 
 export const PASS = 0;
 /** A refusal that removing pods of lower priority may cure. */

@@ -1,6 +1,6 @@
-import type { Cluster } from '../model/cluster.js';
-import type { ClusterNode } from '../model/node.js';
-import type { Pod } from '../model/pod.js';
+import type { Cluster } from '../../model/cluster.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
 import { NodeTrial } from './node-trial.js';
 import {
@@ -13,8 +13,8 @@ import {
   type RelativeScore,
   type Status,
 } from './plugin.js';
-import type { Profile } from './profile.js';
-import { constraintsFor } from './spread-constraints.js';
+import type { Profile } from '../profile.js';
+import { constraintsFor } from '../matching/spread-constraints.js';
 
 export interface Named<Prepared> {
   readonly plugin: string;

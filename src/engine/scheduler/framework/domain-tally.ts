@@ -1,7 +1,7 @@
-import type { ClusterNode } from '../model/node.js';
-import type { PodShape } from '../model/pod-shape.js';
-import { byPodId, type Pod } from '../model/pod.js';
-import { NO_DOMAIN, type Topology } from '../model/topology.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import { NO_DOMAIN, type Topology } from '../../model/topology.js';
 
 export interface TallyRule {
   readonly topology: Topology;

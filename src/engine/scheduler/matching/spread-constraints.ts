@@ -1,23 +1,23 @@
 import { LRUCache } from 'lru-cache';
-import { getOrCreate } from '../base/collections.js';
-import type { LabelSelector, PodSpec, TopologySpreadConstraint } from '../kubernetes/index.js';
-import type { Cluster } from '../model/cluster.js';
-import { hasLabels } from '../kubernetes/labels.js';
-import { derived } from '../model/derived.js';
-import type { ClusterNode } from '../model/node.js';
-import type { PodShape } from '../model/pod-shape.js';
-import type { Pod } from '../model/pod.js';
+import { getOrCreate } from '../../base/collections.js';
+import type { LabelSelector, PodSpec, TopologySpreadConstraint } from '../../kubernetes/index.js';
+import type { Cluster } from '../../model/cluster.js';
+import { hasLabels } from '../../kubernetes/labels.js';
+import { derived } from '../../model/derived.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
+import type { Pod } from '../../model/pod.js';
 import {
   isEmptySelector,
   matchesSelector,
   requiredNodeAffinity,
   selectsNode,
   withLabelKeys,
-} from '../kubernetes/selectors.js';
-import { untoleratedTaint } from '../kubernetes/taints.js';
-import type { Topology } from '../model/topology.js';
-import { DomainTally } from './domain-tally.js';
-import type { Profile } from './profile.js';
+} from '../../kubernetes/selectors.js';
+import { untoleratedTaint } from '../../kubernetes/taints.js';
+import type { Topology } from '../../model/topology.js';
+import { DomainTally } from '../framework/domain-tally.js';
+import type { Profile } from '../profile.js';
 
 /** The pod's own constraints or, where it has none, hard or soft, the profile's defaults. */
 export function constraintsFor({ spec }: PodShape, profile: Profile): readonly TopologySpreadConstraint[] {
