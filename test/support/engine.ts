@@ -4,6 +4,7 @@ import { clusterSettings } from '../../src/engine/contract/settings.js';
 import { ask, type Cluster, ClusterBuilder } from '../../src/engine/index.js';
 import type { Host } from '../../src/engine/inputs.js';
 import type { Kind } from '../../src/engine/kubernetes/index.js';
+import type { SchedulerOptions } from '../../src/engine/scheduler/scheduler.js';
 import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
 import { createHost } from '../../src/runtime/host.js';
 import type { Raw } from './objects.js';
@@ -49,7 +50,7 @@ export class Lab {
   }
 
   /** With `plain`, the scheduler takes no shortcuts. */
-  ask<Name extends QuestionName>(name: Name, request: Input<Name>, options: { plain?: boolean } = {}): AnswerOf<Name> {
+  ask<Name extends QuestionName>(name: Name, request: Input<Name>, options: SchedulerOptions = {}): AnswerOf<Name> {
     return ask(this.cluster, name, QUESTIONS[name].request.parse(request) as RequestOf<Name>, this.host, options);
   }
 

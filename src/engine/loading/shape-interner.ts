@@ -1,5 +1,6 @@
 import type { Container, PodSpec, PodTemplate, Volume } from '../kubernetes/index.js';
 import { getOrCreate } from '../base/collections.js';
+import { type InputField, POD_INPUTS } from '../model/pod-inputs.js';
 
 /** Volumes that no rule reads. Leaving them out lets pods share a shape despite their random token volumes. */
 const INERT_SOURCES = ['projected', 'configMap', 'secret', 'downwardAPI'];
@@ -9,6 +10,36 @@ const containersView = (containers: readonly Container[]): unknown =>
   containers.map(({ name, image, resources, ports, restartPolicy }) => [name, image, resources, ports, restartPolicy]);
 const volumesView = (volumes: readonly Volume[]): unknown =>
   volumes.filter((volume) => !INERT_SOURCES.some((source) => source in volume));
+
+/**
+ * For each field that no plugin's input is made from: whether the engine reads it of a pod that exists. A new field of
+ * `PodSpec` does not compile until it stands here or in `POD_INPUTS`.
+ */
+const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolean>> = {
+  activeDeadlineSeconds: true,
+  hostNetwork: true,
+  preemptionPolicy: true,
+  priority: true,
+  priorityClassName: true,
+  resourceClaims: true,
+  runtimeClassName: true,
+  schedulerName: true,
+  schedulingGates: true,
+  terminationGracePeriodSeconds: true,
+  automountServiceAccountToken: false,
+  hostIPC: false,
+  hostPID: false,
+  hostUsers: false,
+  nodeName: false,
+  os: false,
+  restartPolicy: false,
+  securityContext: false,
+};
+
+const FIELDS = [
+  ...new Set(Object.values(POD_INPUTS).flatMap(({ fields }): readonly string[] => fields)),
+  ...Object.entries(READ_ELSEWHERE).flatMap(([field, isRead]) => (isRead ? field : [])),
+] as readonly (keyof PodSpec)[];
 
 /** Gives equal keys to the pods that the engine cannot tell apart. Parts that are shared by identity are read once. */
 export class ShapeInterner {
@@ -20,27 +51,14 @@ export class ShapeInterner {
   }
 
   specKey(spec: PodSpec): string {
-    return [
-      this.idOf(spec.containers, containersView),
-      this.idOf(spec.initContainers, containersView),
-      this.idOf(spec.volumes, volumesView),
-      this.idOf(spec.resources, same),
-      this.idOf(spec.overhead, same),
-      this.idOf(spec.nodeSelector, same),
-      this.idOf(spec.affinity, same),
-      this.idOf(spec.tolerations, same),
-      this.idOf(spec.topologySpreadConstraints, same),
-      this.idOf(spec.schedulingGates, same),
-      this.idOf(spec.resourceClaims, same),
-      spec.hostNetwork,
-      spec.priority,
-      spec.priorityClassName,
-      spec.preemptionPolicy,
-      spec.runtimeClassName,
-      spec.schedulerName,
-      spec.activeDeadlineSeconds,
-      spec.terminationGracePeriodSeconds,
-    ].join(' ');
+    return FIELDS.map((field) => {
+      if (field === 'containers' || field === 'initContainers') return this.idOf(spec[field], containersView);
+      if (field === 'volumes') return this.idOf(spec.volumes, volumesView);
+      const value = spec[field];
+      if (typeof value !== 'object') return value;
+      // An empty list or map is the same as none.
+      return this.idOf(value, same) || undefined;
+    }).join(' ');
   }
 
   private idOf<T extends object>(part: T | undefined, view: (part: T) => unknown): number {

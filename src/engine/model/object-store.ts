@@ -55,14 +55,12 @@ export class ObjectStore {
   }
 
   put(object: StoredObject): void {
-    const { kind, metadata } = object;
-    // A CSINode bears only on the node of its name, which is published anyway if it comes later.
-    const isAboutOneNode = kind === 'CSINode';
-    const node = isAboutOneNode ? this.nodes.find(metadata.name) : undefined;
-    this.putAffecting(node ? [node] : [], object);
+    const { kind } = object;
+    const nodes = this.nodesConcernedBy(object);
+    this.putAffecting(nodes ?? [], object);
     const raise = (): void => {
       this.version++;
-      if (!isAboutOneNode) this.versions.set(kind, this.version);
+      if (nodes === null) this.versions.set(kind, this.version);
     };
     raise();
     this.journal.onRevert(raise);
@@ -81,5 +79,20 @@ export class ObjectStore {
   /** The API server gives every namespace its own name as a label. */
   namespaceLabels(name: string): Labels {
     return { ...this.get('Namespace', name)?.metadata.labels, 'kubernetes.io/metadata.name': name };
+  }
+
+  /** Null where the object can bear on any node. A node that comes later is judged anew in any case. */
+  private nodesConcernedBy({
+    kind,
+    metadata: { name, namespace = CLUSTER_SCOPE },
+  }: StoredObject): ClusterNode[] | null {
+    // While a cluster is being built, there is nothing to keep.
+    if (!this.journal.recording) return null;
+    if (kind === 'CSINode') return this.has(kind) ? [this.nodes.find(name) ?? []].flat() : null;
+    if (kind !== 'PersistentVolumeClaim') return null;
+    // The claims of an incoming pod are read anew each time that it is tried.
+    return this.nodes.all.filter(({ pods }) =>
+      pods.some((pod) => pod.claims.includes(name) && pod.namespace === namespace),
+    );
   }
 }

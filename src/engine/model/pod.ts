@@ -63,6 +63,10 @@ export class Pod {
     readonly controller: Controller,
   ) {}
 
+  get namespace(): string {
+    return this.shape.namespace;
+  }
+
   get id(): string {
     return `${this.shape.namespace}/${this.name}`;
   }

@@ -1,12 +1,23 @@
-import type { PersistentVolume, PersistentVolumeClaim, PodSpec, StorageClass, Volume } from '../kubernetes/index.js';
-import type { Cluster } from './cluster.js';
+import type {
+  NodeSelector,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  PodSpec,
+  StorageClass,
+  Volume,
+} from '../kubernetes/index.js';
 import { labelOf } from '../kubernetes/labels.js';
+import type { ObjectReader, StoredKind } from './object-store.js';
 import { NO_CLAIMS, type Pod } from './pod.js';
 import { milli } from '../base/quantity.js';
 
 export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
+
+interface Having<Kinds extends StoredKind> {
+  readonly objects: ObjectReader<Kinds>;
+}
 
 export function ephemeralClaimName(podName: string, volume: Volume): string {
   return `${podName}-${volume.name}`;
@@ -21,23 +32,32 @@ export function claimNamesOf(podName: string, { volumes }: PodSpec): readonly st
   return names;
 }
 
-export function isEphemeralClaim(pod: Pod, claim: string): boolean {
-  return (
-    pod.shape.spec.volumes?.some((volume) => volume.ephemeral && ephemeralClaimName(pod.name, volume) === claim) ??
-    false
-  );
-}
-
-export function findClaim(cluster: Cluster, pod: Pod, name: string): PersistentVolumeClaim | undefined {
-  return cluster.objects.get('PersistentVolumeClaim', name, pod.shape.namespace);
-}
-
 /** The pod's claims that exist. */
-export function claimsOf(cluster: Cluster, pod: Pod): PersistentVolumeClaim[] {
-  return pod.claims.flatMap((name) => findClaim(cluster, pod, name) ?? []);
+export function claimsOf(
+  { objects }: Having<'PersistentVolumeClaim'>,
+  { namespace, claims }: Pick<Pod, 'namespace' | 'claims'>,
+): PersistentVolumeClaim[] {
+  return claims.flatMap((name) => objects.get('PersistentVolumeClaim', name, namespace) ?? []);
 }
 
-export function volumeOf(cluster: Cluster, { spec }: PersistentVolumeClaim): PersistentVolume | undefined {
+/**
+ * The nodes that can use the volume; undefined for all. Kubernetes tries its affinity on a node that has labels and no
+ * name, so `matchFields` ask for nothing, and a term with nothing else matches every node.
+ * Mirrors CheckNodeAffinity in k8s.io/component-helpers/storage/volume/helpers.go.
+ */
+export function reachOf(volume: PersistentVolume | undefined): NodeSelector | undefined {
+  const required = volume?.spec.nodeAffinity?.required;
+  const terms = required?.nodeSelectorTerms ?? [];
+  if (!terms.some(({ matchFields }) => matchFields?.length)) return required;
+  if (terms.some(({ matchFields, matchExpressions }) => matchFields?.length && !matchExpressions?.length))
+    return undefined;
+  return { nodeSelectorTerms: terms.map(({ matchExpressions }) => ({ matchExpressions })) };
+}
+
+export function volumeOf(
+  cluster: Having<'PersistentVolume'>,
+  { spec }: PersistentVolumeClaim,
+): PersistentVolume | undefined {
   return spec.volumeName ? cluster.objects.get('PersistentVolume', spec.volumeName) : undefined;
 }
 
@@ -46,7 +66,7 @@ export function classNameOf({ metadata, spec }: PersistentVolumeClaim | Persiste
   return labelOf(metadata.annotations, CLASS_ANNOTATION) ?? spec.storageClassName;
 }
 
-export function classOf(cluster: Cluster, claim: PersistentVolumeClaim): StorageClass | undefined {
+export function classOf(cluster: Having<'StorageClass'>, claim: PersistentVolumeClaim): StorageClass | undefined {
   return cluster.objects.get('StorageClass', classNameOf(claim) ?? '');
 }
 
@@ -56,7 +76,7 @@ export function isBound({ metadata, spec }: PersistentVolumeClaim): boolean {
 }
 
 /** Whether the claim waits for a pod to be scheduled before it is bound. */
-export function isDelayed(cluster: Cluster, claim: PersistentVolumeClaim): boolean {
+export function isDelayed(cluster: Having<'StorageClass'>, claim: PersistentVolumeClaim): boolean {
   return !claim.spec.volumeName && classOf(cluster, claim)?.volumeBindingMode === 'WaitForFirstConsumer';
 }
 
@@ -64,7 +84,7 @@ export function canProvision({ provisioner }: StorageClass): boolean {
   return provisioner !== '' && provisioner !== 'kubernetes.io/no-provisioner';
 }
 
-export function requestedSize({ spec }: PersistentVolumeClaim): bigint {
+export function requestedSize({ spec }: Pick<PersistentVolumeClaim, 'spec'>): bigint {
   return milli(spec.resources?.requests?.storage);
 }
 

@@ -6,6 +6,7 @@ import type { Host, Manifest } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
 import { getOrCreate } from '../base/collections.js';
 import { parseQuantity } from '../base/quantity.js';
+import type { SchedulerOptions } from '../scheduler/scheduler.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
 import { warnAboutUnusedTiming } from '../simulation/timing.js';
 import { capacity } from './capacity.js';
@@ -45,7 +46,7 @@ export function ask<Name extends QuestionName>(
   name: Name,
   request: RequestOf<Name>,
   host: Host,
-  { plain }: Pick<SessionOptions, 'plain'> = {},
+  scheduling: SchedulerOptions = {},
 ): AnswerOf<Name> {
   const options: QuestionOptions = request;
   checkSidecars(options);
@@ -53,7 +54,7 @@ export function ask<Name extends QuestionName>(
     const session = new Session(cluster, readingOnce(host), {
       timing: options.timing,
       sidecars: options.sidecars,
-      plain,
+      ...scheduling,
       autoscalerIn: autoscalerFinder(name, options),
     });
     session.warnings.addAll(cluster.warnings);

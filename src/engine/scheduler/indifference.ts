@@ -1,8 +1,8 @@
 import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
+import { shareAnObject } from '../model/pod-inputs.js';
 import type { Pod } from '../model/pod.js';
-import { isBound, claimsOf } from '../model/volumes.js';
-import type { Cycle } from './framework/cycle.js';
+import { type Cycle, needsReservation } from './framework/cycle.js';
 import { NodeTrial } from './framework/node-trial.js';
 
 /** Thrown when it cannot be shown that the choice of nodes plays no part. The caller starts again, with real choices. */
@@ -15,6 +15,8 @@ export class ChoiceMatters extends Error {}
  * - no earlier pod counts in this pod's rules, so each of them can have spoiled only the node that it took;
  * - more nodes are feasible than there are earlier pods, so one of them is unspoiled;
  * - none of the `treacherous` nodes, where a bound pod would not run, is feasible.
+ *
+ * So the third pod of a drain needs three feasible nodes: wherever the first two went, one of the three is as it was.
  */
 export class Indifference {
   private readonly placed: Pod[] = [];
@@ -28,9 +30,9 @@ export class Indifference {
 
   anyNode(cycle: Cycle): ClusterNode {
     const { pod } = cycle;
-    const bindsVolumes = pod.claims.length > 0 && !claimsOf(this.cluster, pod).every(isBound);
+    const reserves = needsReservation(pod, this.cluster, cycle.profile);
     const cannotScore = pod.shape.spec.affinity?.nodeAffinity !== undefined && cycle.scoring.error !== null;
-    if (bindsVolumes || cannotScore || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
+    if (reserves || cannotScore || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
     if (this.treacherous.some((node) => cycle.passes(node))) throw new ChoiceMatters();
 
     const { all } = this.cluster.nodes;
@@ -56,7 +58,7 @@ export class Indifference {
     for (const { prepared } of checks) {
       for (const tally of prepared.tallies ?? []) if (this.placed.some(({ shape }) => tally.weighs(shape))) return true;
     }
-    return pod.claims.some((claim) => this.placed.some(({ claims }) => claims.includes(claim)));
+    return this.placed.some((other) => shareAnObject(pod, other));
   }
 
   /** Whether the node would pass without the pods that were placed arbitrarily, and those that it could preempt. */

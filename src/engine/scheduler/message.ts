@@ -59,7 +59,10 @@ function suffix(cycle: Cycle): string {
   return outcome === null ? '' : [...parts, `preemption: ${outcome}`].join(', ');
 }
 
-/** The FailedScheduling text, byte for byte, for a pod that no node takes. */
+/**
+ * The FailedScheduling text, byte for byte, for a pod that no node takes.
+ * Mirrors FitError in pkg/scheduler/framework/types.go.
+ */
 export function failureMessage(cycle: Cycle): string {
   const { cluster, pod, rejection } = cycle;
   const { nodeName, schedulingGates } = pod.shape.spec;

@@ -23,12 +23,17 @@ function isCheaper(a: Victims, b: Victims): boolean {
   return a.node.name < b.node.name;
 }
 
-/** Searches every node for victims, and looks at a node again only when a change bears on it. */
+/**
+ * Searches every node for victims, and looks at a node again only when a change bears on it: after one replica has
+ * preempted on n1, the next looks only at n1, and at the nodes of any budget that the victims have used up.
+ * Mirrors pkg/scheduler/framework/preemption/preemption.go.
+ */
 export class PreemptionSearch {
   private readonly candidates = new Map<ClusterNode, Victims>();
   private readonly allowed = new Map<PodDisruptionBudget, number>();
   private position = -Infinity;
   private instant: symbol | null = null;
+  private budgetVersion = 0;
   private checks: Cycle['checks'] | null = null;
 
   constructor(private readonly cycle: Cycle) {}
@@ -55,11 +60,14 @@ export class PreemptionSearch {
   private staleNodes(instant: symbol): Iterable<ClusterNode> {
     const { cluster, checks, pod, namedNodes } = this.cycle;
     const changes = cluster.feed.since(this.position);
-    const budgetsMayDiffer = instant !== this.instant && this.allowed.size > 0;
+    const budgetVersion = cluster.objects.versionOf('PodDisruptionBudget');
+    const budgetsMayDiffer =
+      budgetVersion !== this.budgetVersion || (instant !== this.instant && this.allowed.size > 0);
     const isAnotherCase = checks !== this.checks || pod.nominatedNode !== null;
     // A pod's own nomination is no obstacle to it, but is one to the next pod.
     this.position = pod.nominatedNode === null ? cluster.feed.position : -Infinity;
     this.instant = instant;
+    this.budgetVersion = budgetVersion;
     this.checks = checks;
     if (
       changes === null ||

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { ClusterSettings } from '../contract/settings.js';
 import { InputError } from '../base/input-error.js';
-import type { NodeAffinity, TopologySpreadConstraint } from '../kubernetes/index.js';
+import type { TopologySpreadConstraint } from '../kubernetes/index.js';
 import { getOrCreate } from '../base/collections.js';
 import { HOSTNAME, ZONE } from '../kubernetes/labels.js';
 import {
@@ -12,41 +12,11 @@ import {
   schedulerConfiguration,
 } from './configuration.js';
 import { FILTERS } from './filters/index.js';
-import type { Filter, Scorer } from './framework/plugin.js';
+import type { WeightedResource } from './framework/arguments.js';
+import type { Filter, Profile } from './framework/plugin.js';
 import { SCORERS } from './scores/index.js';
 
 export const DEFAULT_SCHEDULER = 'default-scheduler';
-
-export interface WeightedResource {
-  readonly name: string;
-  readonly weight: number;
-}
-
-export interface ScoringStrategy {
-  readonly type: 'LeastAllocated' | 'MostAllocated' | 'RequestedToCapacityRatio';
-  readonly resources: readonly WeightedResource[];
-  readonly shape: readonly { readonly utilization: number; readonly score: number }[];
-}
-
-/** One profile of a KubeSchedulerConfiguration, with its defaults filled in. */
-export interface Profile {
-  readonly name: string;
-  readonly filters: readonly Filter[];
-  readonly scorers: readonly { readonly scorer: Scorer; readonly weight: number }[];
-  readonly preempts: boolean;
-  readonly deallocatesClaims: boolean;
-  readonly strategy: ScoringStrategy;
-  readonly ignoredResources: readonly string[];
-  readonly ignoredResourceGroups: readonly string[];
-  readonly balancedResources: readonly string[];
-  readonly defaultConstraints: readonly TopologySpreadConstraint[];
-  readonly hasSystemConstraints: boolean;
-  readonly hardPodAffinityWeight: number;
-  readonly ignoresPreferredTermsOfExistingPods: boolean;
-  readonly addedAffinity: NodeAffinity | undefined;
-  /** Plugins and extenders that it uses and that are not modelled. */
-  readonly unmodelled: readonly string[];
-}
 
 const DEFAULT_RESOURCES: readonly WeightedResource[] = [
   { name: 'cpu', weight: 1 },
@@ -67,10 +37,10 @@ export interface Profiles {
 }
 
 /** Throws an InputError where the cluster's scheduler configuration is invalid. */
-export function profilesOf(settings: ClusterSettings): Profiles {
+export function profilesOf(settings: ClusterSettings, filters = FILTERS): Profiles {
   const { profiles, extenders } = parse(schedulerConfiguration, settings.scheduler ?? {}, 'settings.scheduler');
   const build = (profile: ProfileConfiguration, i: number): Profile =>
-    buildProfile(profile, `settings.scheduler.profiles[${i}]`, Boolean(extenders?.length));
+    buildProfile(profile, `settings.scheduler.profiles[${i}]`, filters, Boolean(extenders?.length));
   const byName = new Map(profiles.map(build).map((profile) => [profile.name, profile]));
   const standard = getOrCreate(byName, DEFAULT_SCHEDULER, () => build(profileConfiguration.parse({}), 0));
   return { byName, standard };
@@ -90,6 +60,7 @@ function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, path: s
 function buildProfile(
   { schedulerName, plugins, pluginConfig }: ProfileConfiguration,
   path: string,
+  filters: readonly Filter[],
   hasExtenders: boolean,
 ): Profile {
   const argumentsOf = <Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> => {
@@ -108,11 +79,12 @@ function buildProfile(
   } = argumentsOf('NodeResourcesFit', PLUGIN_ARGUMENTS.NodeResourcesFit);
   const spread = argumentsOf('PodTopologySpread', PLUGIN_ARGUMENTS.PodTopologySpread);
   const affinity = argumentsOf('InterPodAffinity', PLUGIN_ARGUMENTS.InterPodAffinity);
-  const known = new Set([...FILTERS, ...SCORERS].map(({ name }) => name).concat(OTHER_BUILT_INS));
+  const known = new Set([...filters, ...SCORERS].map(({ name }) => name).concat(OTHER_BUILT_INS));
   const enabled = Object.values(plugins).flatMap((set) => set.enabled?.map(({ name }) => name) ?? []);
   return {
     name: schedulerName,
-    filters: FILTERS.filter(({ name }) => weightAt('filter', name) > 0),
+    reservations: filters.flatMap(({ reservation }) => reservation ?? []),
+    filters: filters.filter(({ name }) => weightAt('filter', name) > 0),
     scorers: SCORERS.map((scorer) => ({ scorer, weight: weightAt('score', scorer.name, scorer.defaultWeight) })).filter(
       ({ weight }) => weight > 0,
     ),

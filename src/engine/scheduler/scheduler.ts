@@ -1,24 +1,39 @@
 import { LRUCache } from 'lru-cache';
+import { getOrCreate } from '../base/collections.js';
 import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
-import { Cycle } from './framework/cycle.js';
+import { FILTERS } from './filters/index.js';
+import { Cycle, standsApart } from './framework/cycle.js';
+import type { ClusterEvent, Filter, Profile, QueueingHint } from './framework/plugin.js';
 import { ChoiceMatters, type Indifference } from './indifference.js';
 import { failureMessage } from './message.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
-import { DEFAULT_SCHEDULER, type Profile, type Profiles, profilesOf } from './profile.js';
+import { DEFAULT_SCHEDULER, type Profiles, profilesOf } from './profile.js';
 import { Shortlist } from './shortlist/shortlist.js';
 import type { Victims } from './victims.js';
-import { bindDelayedClaims } from './volumes/delayed-claims.js';
 
 /** What a kubelet checks of a pod that is created with its node's name. */
 const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeResourcesFit']);
 
 const KEPT_CYCLES = 256;
 
-const clusterProfiles = derived(({ settings }: Cluster) => profilesOf(settings));
+export interface SchedulerOptions {
+  /** Nothing is remembered, and every node is looked at for every pod. The answers are the same; tests hold that. */
+  readonly plain?: boolean;
+  /** In place of kube-scheduler's own. */
+  readonly filters?: readonly Filter[];
+}
+
+/** What outlives a question. A hint reads only the pod and its profile, and neither changes. */
+interface Setup {
+  readonly profiles: Profiles;
+  readonly hints: WeakMap<Pod, readonly QueueingHint[]>;
+}
+
+const setups = derived(() => new WeakMap<readonly Filter[], Setup>());
 
 interface Prepared {
   readonly cycle: Cycle;
@@ -30,16 +45,19 @@ interface Prepared {
 /** kube-scheduler's decisions about single pods. When to ask for them is the simulation's business. */
 export class Scheduler {
   private readonly profiles: Profiles;
+  private readonly hints: Setup['hints'];
+  private readonly plain: boolean;
   private readonly prepared = new LRUCache<PodShape, Prepared>({ max: KEPT_CYCLES });
 
   private indifference: Indifference | null = null;
 
-  /** With `plain`, nothing is remembered and every node is looked at for every pod. Tests compare the two. */
   constructor(
     private readonly cluster: Cluster,
-    private readonly plain = false,
+    { plain = false, filters = FILTERS }: SchedulerOptions = {},
   ) {
-    this.profiles = clusterProfiles(cluster);
+    const create = (): Setup => ({ profiles: profilesOf(cluster.settings, filters), hints: new WeakMap() });
+    ({ profiles: this.profiles, hints: this.hints } = getOrCreate(setups(cluster), filters, create));
+    this.plain = plain;
   }
 
   /** Whether the pod's `schedulerName` is one of the cluster's profiles. */
@@ -69,14 +87,39 @@ export class Scheduler {
     if (this.indifference) return isHopeless ? null : this.indifference.anyNode(cycle);
 
     if (pod.nominatedNode?.present && cycle.passes(pod.nominatedNode)) return pod.nominatedNode;
-    const candidates = this.plain ? cycle.feasibleNodes() : shortlist.candidates();
+    const candidates = this.plain ? cycle.feasibleNodes(this.cluster.nodes.all) : shortlist.candidates();
     if (cycle.scoring.error !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
     return cycle.best(candidates);
   }
 
   bind(pod: Pod, node: ClusterNode): void {
-    if (pod.claims.length > 0) bindDelayedClaims(this.cluster, pod, node);
-    this.cluster.bind(pod, node);
+    const { cluster } = this;
+    for (const reservation of this.profileOf(pod.shape).reservations)
+      if (reservation.isNeeded(pod, cluster)) reservation.reserve(pod, node, cluster);
+    cluster.bind(pod, node);
+  }
+
+  /** Takes the pod out of the cluster, and frees what plugins hold for it. */
+  remove(pod: Pod): void {
+    const { cluster } = this;
+    const { node } = pod;
+    if (node)
+      for (const reservation of this.profileOf(pod.shape).reservations) reservation.unreserve?.(pod, node, cluster);
+    cluster.removePod(pod);
+  }
+
+  /** Whether the pod must fare as the last such pod of its shape did, if nothing has changed since. */
+  isInterchangeable(pod: Pod): boolean {
+    return pod.nominatedNode === null && !standsApart(pod, this.cluster, this.profileOf(pod.shape));
+  }
+
+  /** Whether some plugin thinks that the event could let a waiting pod in. */
+  wakes(pod: Pod, event: ClusterEvent): boolean {
+    const hints = getOrCreate(this.hints, pod, () => {
+      const profile = this.profileOf(pod.shape);
+      return profile.filters.flatMap((filter) => filter.hintFor(pod, profile) ?? []);
+    });
+    return hints.some((hint) => hint(event));
   }
 
   /** Whether a pod that no node takes may look for victims. If not, it keeps any nomination that it has. */

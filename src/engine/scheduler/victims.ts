@@ -35,7 +35,10 @@ function mostImportantFirst(a: Pod, b: Pod): number {
   return b.shape.priority - a.shape.priority || startOf(a) - startOf(b) || byPodId(a, b);
 }
 
-/** Removes every pod of lower priority, then puts back as many as leave room, those under a budget first. */
+/**
+ * Removes every pod of lower priority, then puts back as many as leave room, those under a budget first.
+ * Mirrors pkg/scheduler/framework/plugins/defaultpreemption/default_preemption.go.
+ */
 export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsAllowed): NodeOutlook {
   if (cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE) return NOT_HELPFUL;
   const { priority } = cycle.pod.shape;

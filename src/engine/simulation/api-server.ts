@@ -69,7 +69,7 @@ export class ApiServer {
     warnAboutRemoving(session, pod);
     events.podEnding.emit(pod);
     if (refundPod(cluster, pod)) events.quotaFreed.emit(pod.shape.namespace);
-    cluster.removePod(pod);
+    session.scheduler.remove(pod);
     events.podEnded.emit(pod, heldRoom);
     if (!this.held.has(pod)) events.podGone.emit(pod);
   }

@@ -1,12 +1,9 @@
-import { groupBy } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { byPodId, type Pod } from '../model/pod.js';
-import { matchesSelector } from '../kubernetes/selectors.js';
-import { CORDON_TAINT, tolerates } from '../kubernetes/taints.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
-import { constraintsFor } from '../scheduler/matching/spread-constraints.js';
+import type { ClusterEvent } from '../scheduler/framework/plugin.js';
 import type { Victims } from '../scheduler/victims.js';
 import type { ControlPlane } from './control-plane.js';
 import { Phase } from './event-queue.js';
@@ -22,11 +19,6 @@ const MOST_PREEMPTIONS_PER_POD = 5;
 export function inQueueOrder(a: Pod, b: Pod): number {
   const order = b.shape.priority - a.shape.priority || Number(a.simulated) - Number(b.simulated);
   return order || (a.simulated ? a.serial - b.serial : a.createdAt - b.createdAt || byPodId(a, b));
-}
-
-/** Whether the pod must fare as the last one of its shape did, if nothing has changed since. */
-function isInterchangeable(pod: Pod): boolean {
-  return pod.claims.length === 0 && pod.pinnedTo === null && pod.nominatedNode === null;
 }
 
 /** Decides when each Pending pod is tried. One that fails is parked until something happens that could help it. */
@@ -48,11 +40,11 @@ export class SchedulingQueue {
   ) {
     const { events } = simulation;
     events.podCreated.on((pod) => this.add(pod));
-    events.podTerminating.on(() => this.podTerminating());
+    events.podTerminating.on((pod) => this.podTerminating(pod));
     events.podEnded.on((pod, heldRoom) => {
       if (heldRoom) this.podGone(pod);
     });
-    events.nodeCordoned.on(() => this.nodeCordoned());
+    events.nodeCordoned.on(() => this.wakeOn([{ type: 'NodeCordoned' }]));
     events.nodeTainted.on((node, added, lifted) => {
       // A new taint can take the node out of a spread domain. A failed node left it with its NoSchedule taint.
       if (lifted.length > 0 || node.alive || added.some(({ effect }) => effect === 'NoSchedule')) this.wake();
@@ -89,30 +81,22 @@ export class SchedulingQueue {
     if (this.active.length > 0) this.runSoon();
   }
 
-  /** Room on a cordoned node helps only pods that tolerate the cordon, or whose rules look across nodes. */
-  private podGone({ node, shape: gone }: Pod): void {
-    if (!node?.cordoned || gone.antiAffinity.length > 0) {
-      this.wake();
-      return;
-    }
-    this.wake(
-      ({ shape, claims }) =>
-        claims.length > 0 ||
-        shape.terms.length > 0 ||
-        this.spreads(shape) ||
-        Boolean(shape.spec.nodeName) ||
-        tolerates(shape.spec.tolerations, CORDON_TAINT),
-    );
+  private wakeOn(events: readonly ClusterEvent[]): void {
+    const { scheduler } = this.simulation.session;
+    this.wake((pod) => events.some((event) => scheduler.wakes(pod, event)));
   }
 
-  /** A node that no longer counts as a spread domain can let a pod in elsewhere. */
-  private nodeCordoned(): void {
-    this.wake(({ shape }) => this.spreads(shape));
+  /** Room on a cordoned node helps only the pods for which a plugin says so. */
+  private podGone({ node, shape }: Pod): void {
+    if (node?.cordoned) this.wakeOn([{ type: 'PodLeft', shape }]);
+    else this.wake();
   }
 
   /** This wakes no one, although it can ease a spread constraint. Only the sweep finds that out. */
-  private podTerminating(): void {
-    if (this.sweepIsDue || !this.parked.some(({ shape }) => this.spreads(shape))) return;
+  private podTerminating({ shape }: Pod): void {
+    const { scheduler } = this.simulation.session;
+    const event: ClusterEvent = { type: 'PodTerminating', shape };
+    if (this.sweepIsDue || !this.parked.some((pod) => scheduler.wakes(pod, event))) return;
     this.sweepIsDue = true;
     const { clock } = this.simulation;
     const sweepAt =
@@ -121,11 +105,6 @@ export class SchedulingQueue {
       this.sweepIsDue = false;
       this.wake();
     });
-  }
-
-  private spreads(shape: PodShape): boolean {
-    const constraints = constraintsFor(shape, this.simulation.session.scheduler.profileOf(shape));
-    return constraints.some(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule');
   }
 
   private runSoon(): void {
@@ -149,7 +128,7 @@ export class SchedulingQueue {
     for (const [i, pod] of pods.entries()) {
       if (i % CHECKPOINT_EVERY === CHECKPOINT_EVERY - 1) session.host.checkpoint();
       if (!cluster.pending.has(pod)) continue;
-      const [position, interchangeable] = [cluster.feed.position, isInterchangeable(pod)];
+      const [position, interchangeable] = [cluster.feed.position, session.scheduler.isInterchangeable(pod)];
       const isKnownToFail = interchangeable && failedAt.get(pod.shape) === position;
       const node = isKnownToFail ? null : session.scheduler.choose(pod);
       if (node) {
@@ -161,18 +140,7 @@ export class SchedulingQueue {
       this.park(pod);
       if (!isKnownToFail) this.tryPreemption(pod, instant);
     }
-    if (arrivals.size > 0) this.podsArrived(arrivals);
-  }
-
-  /** Another pod's arrival can satisfy an affinity, or even out a spread that counts it. */
-  private podsArrived(arrivals: Iterable<PodShape>): void {
-    const byNamespace = groupBy(arrivals, ({ namespace }) => namespace);
-    const isCountedBy = (shape: PodShape, { labels }: PodShape): boolean =>
-      shape.spec.topologySpreadConstraints?.some(({ labelSelector }) => matchesSelector(labelSelector, labels)) ?? true;
-    this.wake(({ shape }) => {
-      const neighbours = byNamespace.get(shape.namespace) ?? [];
-      return shape.affinity.length > 0 || (neighbours.some((it) => isCountedBy(shape, it)) && this.spreads(shape));
-    });
+    if (arrivals.size > 0) this.wakeOn([...arrivals].map((shape) => ({ type: 'PodArrived', shape })));
   }
 
   private bind(pod: Pod, node: ClusterNode): void {

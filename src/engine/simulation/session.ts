@@ -6,13 +6,11 @@ import type { Cluster } from '../model/cluster.js';
 import type { Fork } from '../model/journal.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
-import { Scheduler } from '../scheduler/scheduler.js';
+import { Scheduler, type SchedulerOptions } from '../scheduler/scheduler.js';
 import type { Autoscaler } from './scaling/autoscaler.js';
 import { PodTiming } from './timing.js';
 
-export interface SessionOptions extends Pick<QuestionOptions, 'timing' | 'sidecars'> {
-  /** Schedules with no shortcuts. The answers are the same; tests hold that. */
-  readonly plain?: boolean;
+export interface SessionOptions extends Pick<QuestionOptions, 'timing' | 'sidecars'>, SchedulerOptions {
   /** Finds the cluster's autoscaler. Without it, no node comes by itself. */
   readonly autoscalerIn?: (cluster: Cluster) => Autoscaler | null;
 }
@@ -31,7 +29,7 @@ export class Session {
     readonly host: Host,
     readonly options: SessionOptions,
   ) {
-    this.scheduler = new Scheduler(cluster, options.plain);
+    this.scheduler = new Scheduler(cluster, options);
     this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
     this.initiallyPending = [...cluster.pending];
     this.timing = new PodTiming(options.timing);

@@ -1,7 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
-import { PASS } from '../../scheduler/plugin.js';
+import { PASS } from '../../scheduler/framework/plugin.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { aboutWorkload, addNodeLike, type Audit, type Observation, type PlacedPod, placedPods } from './audit.js';

@@ -11,7 +11,7 @@ export function withProbe<T>(session: Session, order: PodOrder, look: (pod: Pod 
   const { cluster } = session;
   return cluster.fork(() => {
     // A pod is made again under the same name only once the old one is gone.
-    for (const pod of [...order.controller.pods]) if (pod.name === order.name) cluster.removePod(pod);
+    for (const pod of [...order.controller.pods]) if (pod.name === order.name) session.scheduler.remove(pod);
     return look(buildPod(session, order));
   });
 }

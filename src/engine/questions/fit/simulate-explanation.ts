@@ -39,7 +39,7 @@ export function simulateExplanation(session: Session, request: ExplainRequest): 
   const prepare = (pod: Pod): Pod => {
     if (pod.bound && request.pod === undefined) return pod;
     const shape = getOrCreate(patched, pod.shape, () => patchedShape(session, pod, patches));
-    return awaitingNode(cluster, pod, shape);
+    return awaitingNode(session, pod, shape);
   };
   const groups = [...groupBy(asked, (pod) => pod.workload)]
     .sort(([a], [b]) => byWorkload(a.ref, b.ref))
@@ -67,8 +67,9 @@ function waitingPods({ cluster, initiallyPending }: Session): Pod[] {
   return [...[...cluster.pending].sort(inQueueOrder), ...placed.sort(inQueueOrder)];
 }
 
-function verdictsOn({ cluster, scheduler }: Session, [first]: readonly Pod[]): NodeVerdict[] {
-  return first ? cluster.fork(() => nodeVerdicts(scheduler.cycleFor(awaitingNode(cluster, first, first.shape)))) : [];
+function verdictsOn(session: Session, [first]: readonly Pod[]): NodeVerdict[] {
+  const { cluster, scheduler } = session;
+  return first ? cluster.fork(() => nodeVerdicts(scheduler.cycleFor(awaitingNode(session, first, first.shape)))) : [];
 }
 
 function requirePod(cluster: Cluster, id: string): Pod {
@@ -98,14 +99,14 @@ function patchedShape({ cluster, host }: Session, pod: Pod, patches: readonly Pa
 }
 
 /** The pod itself if it waits for a node as it is; otherwise a copy that takes its place. */
-function awaitingNode(cluster: Cluster, pod: Pod, shape: PodShape): Pod {
+function awaitingNode({ cluster, scheduler }: Session, pod: Pod, shape: PodShape): Pod {
   if (cluster.pending.has(pod) && shape === pod.shape) return pod;
   const copy = new Pod(cluster.nextSerial(), pod.name, shape, pod.controller);
   copy.claims = pod.claims;
   copy.pinnedTo = pod.pinnedTo;
   copy.createdAt = pod.createdAt;
   copy.outdated = pod.outdated;
-  cluster.removePod(pod);
+  scheduler.remove(pod);
   cluster.addPod(copy);
   return copy;
 }

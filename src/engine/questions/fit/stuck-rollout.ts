@@ -30,7 +30,7 @@ const OLD_PODS: Readonly<Record<string, string>> = {
 /** The plugin that turns the pod down on a node that would take it without the old pods; null if there is no such node. */
 function whyOldPodsBlock({ session: { cluster, scheduler } }: Subject, pod: Pod, old: readonly Pod[]): string | null {
   const [freed] = cluster.fork(() => {
-    for (const other of old) cluster.removePod(other);
+    for (const other of old) scheduler.remove(other);
     return scheduler.cycleFor(pod).feasibleNodes().nodes;
   });
   return (freed && reasonsAgainst(scheduler.cycleFor(pod), freed)[0]?.plugin) ?? null;

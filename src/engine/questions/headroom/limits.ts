@@ -1,7 +1,7 @@
 import type { HeadroomLimit, WorkloadHeadroom } from '../../contract/headroom.js';
 import { compareText, getOrCreate } from '../../base/collections.js';
 import { isServerless } from '../../providers/index.js';
-import { Cycle } from '../../scheduler/cycle.js';
+import { Cycle } from '../../scheduler/framework/cycle.js';
 import { failureMessage } from '../../scheduler/message.js';
 import type { Session } from '../../simulation/session.js';
 import type { Growth } from './growth.js';

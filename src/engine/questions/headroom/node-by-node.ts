@@ -2,7 +2,7 @@ import { chargePod, quotasCovering } from '../../admission/resource-quota.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
-import { Cycle } from '../../scheduler/cycle.js';
+import { Cycle, standsApart } from '../../scheduler/framework/cycle.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
 import { warnAboutNode } from '../../simulation/node-caveats.js';
 import { wrongSystem } from '../../simulation/pod-start.js';
@@ -10,8 +10,8 @@ import type { Session } from '../../simulation/session.js';
 import type { Growth } from './growth.js';
 
 /** Whether what one node takes has no bearing on any other, so that the order of placing does not matter. */
-function nodesAreIndependent({ pod, checks, rejection, scoring }: Cycle): boolean {
-  const isPlain = pod.claims.length === 0 && !pod.shape.spec.schedulingGates?.length;
+function nodesAreIndependent({ pod, cluster, profile, checks, rejection, scoring }: Cycle): boolean {
+  const isPlain = !standsApart(pod, cluster, profile) && !pod.shape.spec.schedulingGates?.length;
   return (
     isPlain &&
     rejection === null &&

@@ -9,7 +9,7 @@ export const terminatingPods: HintRule = ({ session: { cluster, scheduler }, fai
   const eligible = new Set(survey.eligible);
   const leaving = [...cluster.terminating].filter(({ node, finished }) => node && eligible.has(node) && !finished);
   const inTheWay = cluster.fork(() => {
-    for (const pod of leaving) cluster.removePod(pod);
+    for (const pod of leaving) scheduler.remove(pod);
     const cycle = scheduler.cycleFor(survey.pod);
     return leaving.filter(({ node }) => node && cycle.passes(node)).sort(byPodId);
   });

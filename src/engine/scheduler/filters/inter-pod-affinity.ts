@@ -2,9 +2,10 @@ import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
 import { formatSelector } from '../../kubernetes/selectors.js';
-import { IncomingTerm, talliesTargeting } from '../matching/affinity-terms.js';
+import { IncomingTerm, type Labelled, talliesTargeting } from '../matching/affinity-terms.js';
 import type { DomainTally } from '../framework/domain-tally.js';
-import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import { wideFilter } from '../framework/define.js';
+import { PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const AFFINITY = "node(s) didn't match pod affinity rules";
 const ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules";
@@ -13,20 +14,28 @@ const EXISTING = "node(s) didn't satisfy existing pods anti-affinity rules";
 const requiredAntiAffinity = (shape: PodShape): WeightedTerm[] =>
   shape.antiAffinity.map((term) => ({ term, weight: 1 }));
 
-/** The pod's required affinity and anti-affinity, and the anti-affinity of the pods that are there. */
-export const interPodAffinity: Filter = {
+/**
+ * The pod's required affinity and anti-affinity, and the anti-affinity of the pods that are there.
+ * Mirrors pkg/scheduler/framework/plugins/interpodaffinity/filtering.go.
+ */
+export const interPodAffinity = wideFilter({
   name: 'InterPodAffinity',
-  prepare({ shape }, cluster) {
-    const terms = shape.affinity.map((term) => new IncomingTerm(cluster, term, shape));
-    const matchesAll = (other: PodShape): boolean => terms.every((term) => term.matches(other));
+  reads: {
+    pod: ['namespace', 'labels', 'affinity', 'antiAffinity', 'preferences'],
+    cluster: ['rules', 'nodes', 'shapes'],
+    kinds: ['Namespace'],
+  },
+  filter(pod, cluster) {
+    const terms = pod.affinity.map((term) => new IncomingTerm(cluster, term, pod));
+    const matchesAll = (other: Labelled): boolean => terms.every((term) => term.matches(other));
     const wanted = terms.map((term) => term.tally((other) => Number(matchesAll(other))));
-    const shunned = shape.antiAffinity.map((term) => new IncomingTerm(cluster, term, shape).tally(() => 1));
-    const shunning = talliesTargeting(cluster, shape, requiredAntiAffinity);
+    const shunned = pod.antiAffinity.map((term) => new IncomingTerm(cluster, term, pod).tally(() => 1));
+    const shunning = talliesTargeting(cluster, pod, requiredAntiAffinity);
     const tallies = [...wanted, ...shunned, ...shunning];
     if (tallies.length === 0) return SKIP;
 
     // The first pod of a group that wants only its own kind may go anywhere.
-    const wantsItself = matchesAll(shape);
+    const wantsItself = matchesAll(pod);
     const isFirst = (): boolean => wantsItself && wanted.every((tally) => tally.isEmpty);
     const unmet = (node: ClusterNode): DomainTally | undefined =>
       wanted.find((tally) => !tally.topology.covers(node) || (tally.at(node) <= 0 && !isFirst()));
@@ -46,7 +55,7 @@ export const interPodAffinity: Filter = {
         const value = labelOf(node.labels, key);
         if (value === undefined) return `the node has no label ${key}`;
         if (message === AFFINITY) {
-          const selectors = shape.affinity.map(({ labelSelector }) => formatSelector(labelSelector));
+          const selectors = pod.affinity.map(({ labelSelector }) => formatSelector(labelSelector));
           return `no pod of ${selectors.join(' and ')} runs in ${key}=${value}`;
         }
         const other = tally?.example(node, value)?.id ?? 'another pod';
@@ -56,4 +65,11 @@ export const interPodAffinity: Filter = {
       },
     };
   },
-};
+  wakesOn({ affinity, antiAffinity, preferences }) {
+    const hasTerms = affinity.length + antiAffinity.length + preferences.length > 0;
+    return (event) =>
+      event.type === 'PodLeft'
+        ? hasTerms || event.shape.antiAffinity.length > 0
+        : event.type === 'PodArrived' && affinity.length > 0;
+  },
+});

@@ -1,36 +1,33 @@
-import type { NodeSelectorTerm } from '../../kubernetes/index.js';
 import { byName } from '../../base/collections.js';
-import type { Pod } from '../../model/pod.js';
-import { requiredNodeAffinity } from '../../kubernetes/selectors.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import type { NodeAffinity, NodeSelectorTerm } from '../../kubernetes/index.js';
+import { wideFilter } from '../framework/define.js';
+import { PASS, PodRejection, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 export const NOT_NAMED = "node(s) didn't satisfy plugin(s) [NodeAffinity]";
 
-/** NodeAffinity's PreFilter: where every term names its nodes, as a DaemonSet's does, no other node is looked at. */
-export const namedNodes: Filter = {
+/**
+ * Where every term names its nodes, as a DaemonSet's does, no other node is looked at.
+ * Mirrors PreFilter in pkg/scheduler/framework/plugins/nodeaffinity/node_affinity.go.
+ */
+export const namedNodes = wideFilter({
   name: 'NodeAffinity',
-  perPod: true,
-  prepare(pod, cluster) {
-    const names = namesOf(pod);
+  reads: { pod: ['pinnedTo', 'nodeAffinity'], cluster: ['nodes'] },
+  filter({ pinnedTo, nodeAffinity }, { nodes }) {
+    const names = pinnedTo === null ? namesIn(nodeAffinity) : new Set([pinnedTo]);
     if (names === null) return SKIP;
-    if (names.size === 0) {
-      return {
-        rejection: 'pod affinity terms conflict',
-        detail: 'no node can have all the names that a term asks for',
-      };
-    }
+    if (names.size === 0)
+      return new PodRejection('pod affinity terms conflict', 'no node can have all the names that a term asks for');
     return {
-      only: [...names].flatMap((name) => cluster.nodes.find(name) ?? []).sort(byName),
+      only: [...names].flatMap((name) => nodes.find(name) ?? []).sort(byName),
       status: (node) => (names.has(node.name) ? PASS : UNRESOLVABLE),
       messages: () => [NOT_NAMED],
       detail: () => `the pod can run only on ${[...names].join(', ')}`,
     };
   },
-};
+});
 
-function namesOf({ pinnedTo, shape }: Pod): Set<string> | null {
-  if (pinnedTo !== null) return new Set([pinnedTo]);
-  const perTerm = requiredNodeAffinity(shape.spec)?.nodeSelectorTerms?.map(namesInTerm) ?? [];
+function namesIn(affinity: NodeAffinity | undefined): Set<string> | null {
+  const perTerm = affinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms?.map(namesInTerm) ?? [];
   return perTerm.length === 0 || perTerm.includes(null) ? null : new Set(perTerm.flatMap((names) => names ?? []));
 }
 

@@ -1,30 +1,34 @@
-import { labelOf } from '../../kubernetes/labels.js';
-import type { ClusterNode } from '../../model/node.js';
-import { matchesNodeSelector, requiredNodeAffinity, requirementsOf, selectsNode } from '../../kubernetes/selectors.js';
+import { hasLabels, labelOf } from '../../kubernetes/labels.js';
+import { matchesNodeSelector, requirementsOf } from '../../kubernetes/selectors.js';
+import { localFilter } from '../framework/define.js';
+import { PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 import { describeMisses, describeTermMisses } from '../matching/mismatches.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const ENFORCED = "node(s) didn't match scheduler-enforced node affinity";
 const OWN = "node(s) didn't match Pod's node affinity/selector";
 
-/** The profile's added affinity, then the pod's `nodeSelector` and required node affinity. */
-export const nodeAffinity: Filter = {
+/**
+ * The profile's added affinity, then the pod's `nodeSelector` and required node affinity.
+ * Mirrors pkg/scheduler/framework/plugins/nodeaffinity/node_affinity.go.
+ */
+export const nodeAffinity = localFilter({
   name: 'NodeAffinity',
-  prepare({ shape: { spec } }, _cluster, profile) {
-    const enforced = profile.addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
-    const required = requiredNodeAffinity(spec);
-    if ((enforced ?? required ?? spec.nodeSelector) === undefined) return SKIP;
-
-    const selectorMisses = (node: ClusterNode): string =>
-      describeMisses(requirementsOf({ matchLabels: spec.nodeSelector }), (key) => labelOf(node.labels, key));
-    return {
-      key: JSON.stringify([spec.nodeSelector, required]),
-      status: (node) => (matchesNodeSelector(enforced, node) && selectsNode(spec, node) ? PASS : UNRESOLVABLE),
-      messages: (node) => [matchesNodeSelector(enforced, node) ? OWN : ENFORCED],
-      detail: (node, message) =>
-        message === ENFORCED
-          ? describeTermMisses(enforced, node)
-          : [selectorMisses(node), describeTermMisses(required, node)].filter(Boolean).join('; '),
-    };
+  reads: { pod: ['nodeSelector', 'nodeAffinity'], cluster: ['args'] },
+  preFilter({ nodeSelector, nodeAffinity: own }, { args }) {
+    const enforced = args.addedAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+    const required = own?.requiredDuringSchedulingIgnoredDuringExecution;
+    return (enforced ?? required ?? nodeSelector) === undefined ? SKIP : { enforced, required, nodeSelector };
   },
-};
+  filter: ({ enforced, required, nodeSelector }) => ({
+    status: (node) =>
+      matchesNodeSelector(enforced, node) && hasLabels(node.labels, nodeSelector) && matchesNodeSelector(required, node)
+        ? PASS
+        : UNRESOLVABLE,
+    messages: (node) => [matchesNodeSelector(enforced, node) ? OWN : ENFORCED],
+    detail(node, message) {
+      if (message === ENFORCED) return describeTermMisses(enforced, node);
+      const misses = describeMisses(requirementsOf({ matchLabels: nodeSelector }), (key) => labelOf(node.labels, key));
+      return [misses, describeTermMisses(required, node)].filter(Boolean).join('; ');
+    },
+  }),
+});

@@ -1,12 +1,16 @@
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import { wideFilter } from '../framework/define.js';
+import { PASS, SKIP, UNRESOLVABLE, whenAnyPodLeaves } from '../framework/plugin.js';
 
-/** Holds a pod that is created with `spec.nodeName` to that node. */
-export const nodeName: Filter = {
+/**
+ * Holds a pod that is created with `spec.nodeName` to that node, whether it is cordoned or not.
+ * Mirrors pkg/scheduler/framework/plugins/nodename/node_name.go.
+ */
+export const nodeName = wideFilter({
   name: 'NodeName',
-  prepare({ shape }, cluster) {
-    const name = shape.spec.nodeName;
+  reads: { pod: ['nodeName'], cluster: ['nodes'] },
+  filter({ nodeName: name }, { nodes }) {
     if (!name) return SKIP;
-    const named = cluster.nodes.find(name);
+    const named = nodes.find(name);
     return {
       only: named ? [named] : [],
       status: (node) => (node === named ? PASS : UNRESOLVABLE),
@@ -14,4 +18,5 @@ export const nodeName: Filter = {
       detail: () => `spec.nodeName is ${name}`,
     };
   },
-};
+  wakesOn: (pod) => (pod.nodeName ? whenAnyPodLeaves : null),
+});

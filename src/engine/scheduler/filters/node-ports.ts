@@ -1,6 +1,7 @@
 import { ANY_ADDRESS, type HostPort } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
-import { type Filter, PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
+import { localFilter } from '../framework/define.js';
+import { PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
 
 function holds({ shape }: Pod, wanted: HostPort): boolean {
   return shape.hostPorts.some(
@@ -11,15 +12,18 @@ function holds({ shape }: Pod, wanted: HostPort): boolean {
   );
 }
 
-/** A host port can be taken once for each protocol and address. */
-export const nodePorts: Filter = {
+/**
+ * A host port can be taken once for each protocol and address.
+ * Mirrors pkg/scheduler/framework/plugins/nodeports/node_ports.go.
+ */
+export const nodePorts = localFilter({
   name: 'NodePorts',
-  prepare({ shape: { hostPorts } }) {
-    if (hostPorts.length === 0) return SKIP;
+  reads: { pod: ['hostPorts'] },
+  preFilter: ({ hostPorts }) => (hostPorts.length === 0 ? SKIP : hostPorts),
+  filter(hostPorts) {
     const isInTheWay = (other: Pod): boolean =>
       other.shape.hostPorts.length > 0 && hostPorts.some((wanted) => holds(other, wanted));
     return {
-      key: JSON.stringify(hostPorts),
       status: (node) => (node.pods.some(isInTheWay) ? RESOLVABLE : PASS),
       messages: () => ["node(s) didn't have free ports for the requested pod ports"],
       detail: (node) =>
@@ -31,4 +35,4 @@ export const nodePorts: Filter = {
           .join('; '),
     };
   },
-};
+});

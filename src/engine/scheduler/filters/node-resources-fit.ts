@@ -1,29 +1,37 @@
 import type { ClusterNode } from '../../model/node.js';
 import { formatUnits, isExtendedResource } from '../../model/requests.js';
-import { type Filter, PASS, RESOLVABLE, type Status, UNRESOLVABLE } from '../framework/plugin.js';
-import type { Profile } from '../profile.js';
+import type { PluginArguments } from '../framework/arguments.js';
+import { localFilter } from '../framework/define.js';
+import { PASS, RESOLVABLE, type Status, UNRESOLVABLE } from '../framework/plugin.js';
 
 export const TOO_MANY_PODS = 'Too many pods';
 
-function isIgnored(name: string, { ignoredResources, ignoredResourceGroups }: Profile): boolean {
+function isIgnored(name: string, { ignoredResources, ignoredResourceGroups }: PluginArguments): boolean {
   return (
     isExtendedResource(name) &&
     (ignoredResources.includes(name) || ignoredResourceGroups.includes(name.split('/')[0] ?? ''))
   );
 }
 
-/** The node needs a free pod slot, and room for every resource that the pod requests. */
-export const nodeResourcesFit: Filter = {
+/**
+ * The node needs a free pod slot, and room for every resource that the pod requests.
+ * Mirrors pkg/scheduler/framework/plugins/noderesources/fit.go.
+ */
+export const nodeResourcesFit = localFilter({
   name: 'NodeResourcesFit',
-  prepare({ shape }, { nodes: { resources }, rules }, profile) {
+  reads: { pod: ['demands'], cluster: ['resources', 'rules', 'args'] },
+  preFilter: ({ demands }, { args }) => demands.filter(({ name }) => !isIgnored(name, args)),
+  filter(counted, { resources, rules }) {
     const slots = resources.slots.allocatable;
-    const demands = shape.demands
-      .filter(({ name }) => !isIgnored(name, profile))
-      .map(({ name, amount }) => ({ name, amount, resource: resources.get(name), message: `Insufficient ${name}` }));
+    const demands = counted.map(({ name, amount }) => ({
+      name,
+      amount,
+      resource: resources.get(name),
+      message: `Insufficient ${name}`,
+    }));
     const isFull = (node: ClusterNode): boolean => node.pods.length + 1 > slots.at(node);
 
     return {
-      key: demands.map(({ name, amount }) => `${name}=${amount}`).join(),
       status(node) {
         let status: Status = isFull(node) ? RESOLVABLE : PASS;
         for (const { amount, resource } of demands) {
@@ -50,4 +58,4 @@ export const nodeResourcesFit: Filter = {
       },
     };
   },
-};
+});

@@ -1,8 +1,10 @@
 import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
 import { formatSelector, matchesSelector } from '../../kubernetes/selectors.js';
-import { type Filter, PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
-import { countSpread, spreadConstraints, type SpreadCount } from '../matching/spread-constraints.js';
+import { wideFilter } from '../framework/define.js';
+import { PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import { constraintsFor, countSpread, spreadConstraints, type SpreadCount } from '../matching/spread-constraints.js';
 
 const MESSAGE = "node(s) didn't match pod topology spread constraints";
 const NO_DOMAINS = 'failed to retrieve the number of domains by topology key';
@@ -20,16 +22,32 @@ function skewOn(node: ClusterNode, spread: HardSpread): number {
   return spread.tally.at(node) + spread.self - lowestCount(spread);
 }
 
-/** Placing the pod must not put its domain more than `maxSkew` above the emptiest one. */
-export const podTopologySpread: Filter = {
+/**
+ * Placing the pod must not put its domain more than `maxSkew` above the emptiest one.
+ * Mirrors pkg/scheduler/framework/plugins/podtopologyspread/filtering.go.
+ */
+export const podTopologySpread = wideFilter({
   name: 'PodTopologySpread',
-  prepare(pod, cluster, profile) {
-    const constraints = spreadConstraints(pod, cluster, profile, 'DoNotSchedule');
+  reads: {
+    pod: [
+      'namespace',
+      'labels',
+      'topologySpreadConstraints',
+      'ownerSelector',
+      'nodeSelector',
+      'nodeAffinity',
+      'tolerations',
+    ],
+    cluster: ['rules', 'args', 'nodes', 'shapes'],
+    kinds: ['Service'],
+  },
+  filter(pod, cluster) {
+    const constraints = spreadConstraints(pod, cluster, 'DoNotSchedule');
     if (constraints.length === 0) return SKIP;
     const keys = constraints.map(({ topologyKey }) => topologyKey);
     const spreads = constraints.map((constraint): HardSpread => ({
       ...countSpread(pod, cluster, constraint, keys),
-      self: Number(matchesSelector(constraint.labelSelector, pod.shape.labels)),
+      self: Number(matchesSelector(constraint.labelSelector, pod.labels)),
     }));
     const broken = (node: ClusterNode): HardSpread | undefined =>
       spreads.find((spread) => !spread.tally.topology.covers(node) || skewOn(node, spread) > spread.constraint.maxSkew);
@@ -48,7 +66,15 @@ export const podTopologySpread: Filter = {
       error: hasNoDomains ? (node) => (first.tally.topology.covers(node) ? NO_DOMAINS : undefined) : undefined,
     };
   },
-};
+  // Any pod's leaving can ease the skew, and so can a cordon, which may take a domain out of the count.
+  wakesOn(pod, args) {
+    if (!constraintsFor(pod, args).some(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule')) return null;
+    const counts = ({ namespace, labels }: PodShape): boolean =>
+      namespace === pod.namespace &&
+      (pod.topologySpreadConstraints?.some(({ labelSelector }) => matchesSelector(labelSelector, labels)) ?? true);
+    return (event) => event.type !== 'PodArrived' || counts(event.shape);
+  },
+});
 
 function describe(node: ClusterNode, spread: HardSpread | undefined): string {
   if (spread === undefined) return '';

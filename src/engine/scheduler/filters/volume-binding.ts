@@ -1,75 +1,94 @@
 import type { PersistentVolumeClaim } from '../../kubernetes/index.js';
-import type { Cluster } from '../../model/cluster.js';
-import type { ClusterNode } from '../../model/node.js';
-import type { Pod } from '../../model/pod.js';
-import { matchesNodeSelector } from '../../kubernetes/selectors.js';
-import { claimsOf, classNameOf, isBound, isDelayed, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
+import { type LabelledNode, matchesNodeSelector } from '../../kubernetes/selectors.js';
+import { claimsOf, classNameOf, isBound, isDelayed, reachOf, volumeOf } from '../../model/volumes.js';
+import { localFilter } from '../framework/define.js';
+import type { ClusterView } from '../framework/inputs.js';
+import { PASS, PodRejection, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 import { describeTermMisses } from '../matching/mismatches.js';
-import { type Filter, PASS, type PodRejection, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
-import { DelayedClaims } from '../volumes/delayed-claims.js';
+import { bindDelayedClaims, delayedClaimsOf, planOn, wishOf } from '../volumes/delayed-claims.js';
+import { nodesTiedTo } from '../volumes/volume-pool.js';
 
 const MISSING_VOLUME = 'node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)';
 const NO_VOLUME = "node(s) didn't find available persistent volumes to bind";
 const NO_SPACE = 'node(s) did not have enough free storage';
 
-/** Bound volumes must be reachable from the node, and each delayed claim must find or get a volume there. */
-export const volumeBinding: Filter = {
+/**
+ * Bound volumes must be reachable from the node, and each delayed claim must find or get a volume there.
+ * Mirrors volume_binding.go and binder.go in pkg/scheduler/framework/plugins/volumebinding.
+ */
+export const volumeBinding = localFilter({
   name: 'VolumeBinding',
-  perPod: true,
-  prepare(pod, cluster) {
+  reads: {
+    pod: ['namespace', 'claims', 'ephemeralClaims'],
+    cluster: ['rules', 'leftOut', 'nodes'],
+    kinds: ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass', 'CSIDriver', 'CSIStorageCapacity'],
+  },
+  preFilter(pod, cluster) {
     const claims = claimsOf(cluster, pod);
     if (claims.length === 0) return SKIP;
     const rejection = rejectionOf(cluster, claims);
     if (rejection) return rejection;
 
-    const bound = claims
-      .filter(isBound)
-      .map((claim) => ({ claim: claim.metadata.name, volume: volumeOf(cluster, claim) }));
-    const missing = bound.find(({ claim, volume }) => !volume && isMissedHere(cluster, pod, claim));
-    const affinities = bound.map(({ volume }) => volume?.spec.nodeAffinity?.required);
-    const delayed = new DelayedClaims(
-      cluster,
-      claims.filter((claim) => isDelayed(cluster, claim)),
-    );
-    const unreachable = (node: ClusterNode): number =>
-      affinities.findIndex((affinity) => !matchesNodeSelector(affinity, node));
-    const { volumeAffinityMessage } = cluster.rules;
-
+    const bound = claims.filter(isBound);
+    // VolumeZone refuses the whole pod for any other claim whose volume is missing.
+    const isMissedHere = (claim: PersistentVolumeClaim): boolean =>
+      pod.ephemeralClaims.includes(claim.metadata.name) && !cluster.leftOut.has('PersistentVolume');
     return {
-      key: JSON.stringify([affinities, missing !== undefined, delayed.key]),
-      status: (node) => (missing || unreachable(node) >= 0 || delayed.planOn(node).failure ? UNRESOLVABLE : PASS),
+      reaches: bound.map((claim) => reachOf(volumeOf(cluster, claim))),
+      missing: bound.findIndex((claim) => isMissedHere(claim) && !volumeOf(cluster, claim)),
+      wishes: delayedClaimsOf(cluster, claims).map((claim) => wishOf(cluster, claim)),
+    };
+  },
+  // A ranking for each local disk would cost a pass over all nodes, to find the one that was known from the start.
+  narrow: ({ reaches }, { nodes }) => reaches.map((reach) => nodesTiedTo(nodes, reach)).find(Boolean),
+  filter({ reaches, missing, wishes }, cluster) {
+    const { volumeAffinityMessage } = cluster.rules;
+    const unreachableFrom = (node: LabelledNode): number =>
+      reaches.findIndex((reach) => !matchesNodeSelector(reach, node));
+    return {
+      status: (node) =>
+        missing >= 0 || unreachableFrom(node) >= 0 || planOn(cluster, wishes, node).failure ? UNRESOLVABLE : PASS,
       messages(node) {
-        const { failure } = delayed.planOn(node);
+        const { failure } = planOn(cluster, wishes, node);
         return [
-          ...(unreachable(node) >= 0 ? [volumeAffinityMessage] : []),
+          ...(unreachableFrom(node) >= 0 ? [volumeAffinityMessage] : []),
           ...(failure ? [failure.outOfSpace ? NO_SPACE : NO_VOLUME] : []),
-          ...(missing ? [MISSING_VOLUME] : []),
+          ...(missing >= 0 ? [MISSING_VOLUME] : []),
         ];
       },
-      detail(node, message) {
-        if (message === MISSING_VOLUME) return `the volume of claim ${missing?.claim ?? ''} does not exist`;
-        if (message !== volumeAffinityMessage) return delayed.planOn(node).failure?.describe() ?? '';
-        const index = unreachable(node);
-        return `volume ${bound[index]?.volume?.metadata.name ?? ''} ${describeTermMisses(affinities[index], node)}`;
+      detail(node, message, pod) {
+        const claims = claimsOf(cluster, pod);
+        const bound = claims.filter(isBound);
+        if (message === MISSING_VOLUME)
+          return `the volume of claim ${bound[missing]?.metadata.name ?? ''} does not exist`;
+        if (message === volumeAffinityMessage) {
+          const index = unreachableFrom(node);
+          return `volume ${bound[index]?.spec.volumeName ?? ''} ${describeTermMisses(reaches[index], node)}`;
+        }
+        const { failure } = planOn(cluster, wishes, node);
+        const claim = failure && delayedClaimsOf(cluster, claims)[failure.index];
+        return claim ? `claim ${claim.metadata.name} ${failure.describe()}` : '';
       },
     };
   },
-};
+  // A volume stays bound when its pod goes, so there is nothing to unreserve.
+  reservation: {
+    isNeeded: (pod, cluster) => pod.claims.length > 0 && !claimsOf(cluster, pod).every(isBound),
+    reserve: bindDelayedClaims,
+  },
+});
 
-/** VolumeZone refuses the whole pod for any other claim whose volume is missing. */
-function isMissedHere(cluster: Cluster, pod: Pod, claim: string): boolean {
-  return isEphemeralClaim(pod, claim) && !cluster.leftOut.has('PersistentVolume');
-}
-
-function rejectionOf(cluster: Cluster, claims: readonly PersistentVolumeClaim[]): PodRejection | null {
+function rejectionOf(
+  cluster: ClusterView<'leftOut', 'StorageClass'>,
+  claims: readonly PersistentVolumeClaim[],
+): PodRejection | null {
   for (const { metadata, spec, status } of claims) {
     const subject = `persistentvolumeclaim "${metadata.name}"`;
     if (status?.phase === 'Lost') {
       const rejection = `${subject} bound to non-existent persistentvolume "${spec.volumeName ?? ''}"`;
-      return { rejection, detail: 'the claim is Lost' };
+      return new PodRejection(rejection, 'the claim is Lost');
     }
-    if (metadata.deletionTimestamp)
-      return { rejection: `${subject} is being deleted`, detail: 'the claim is terminating' };
+    if (metadata.deletionTimestamp) return new PodRejection(`${subject} is being deleted`, 'the claim is terminating');
   }
   const unbound = claims.find((claim) => !isBound(claim) && !isDelayed(cluster, claim));
   if (unbound === undefined || cluster.leftOut.has('StorageClass')) return null;
@@ -77,8 +96,8 @@ function rejectionOf(cluster: Cluster, claims: readonly PersistentVolumeClaim[])
   const exists = cluster.objects.get('StorageClass', className) !== undefined;
   const cause =
     className === '' ? 'it has no class' : `its class ${className} ${exists ? 'binds at once' : 'does not exist'}`;
-  return {
-    rejection: 'pod has unbound immediate PersistentVolumeClaims',
-    detail: `claim ${unbound.metadata.name} has no volume, and ${cause}`,
-  };
+  return new PodRejection(
+    'pod has unbound immediate PersistentVolumeClaims',
+    `claim ${unbound.metadata.name} has no volume, and ${cause}`,
+  );
 }

@@ -1,7 +1,11 @@
+import type { PersistentVolume, PersistentVolumeClaim } from '../../kubernetes/index.js';
 import { labelOf, ZONE } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import { claimsOf, isEphemeralClaim, volumeOf } from '../../model/volumes.js';
-import { type Filter, PASS, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import type { PodView } from '../../model/pod-inputs.js';
+import { claimsOf, volumeOf } from '../../model/volumes.js';
+import { localFilter } from '../framework/define.js';
+import type { ClusterView } from '../framework/inputs.js';
+import { PASS, SKIP, UNRESOLVABLE, PodRejection } from '../framework/plugin.js';
 
 const REGION = 'topology.kubernetes.io/region';
 
@@ -14,51 +18,72 @@ const ZONE_LABELS: readonly (readonly [key: string, fallback: string])[] = [
 ];
 
 interface Restriction {
-  readonly volume: string;
   readonly key: string;
   readonly fallback: string;
   readonly values: readonly string[];
 }
 
-/** A bound volume's zone and region labels must match the node's. A node with no such label passes. */
-export const volumeZone: Filter = {
-  name: 'VolumeZone',
-  perPod: true,
-  prepare(pod, cluster) {
-    const restrictions: Restriction[] = [];
-    for (const claim of claimsOf(cluster, pod)) {
-      const { volumeName } = claim.spec;
-      if (!volumeName || isEphemeralClaim(pod, claim.metadata.name)) continue;
-      const volume = volumeOf(cluster, claim);
-      if (volume === undefined && !cluster.leftOut.has('PersistentVolume')) {
-        return {
-          rejection: `persistentvolume "${volumeName}" not found`,
-          detail: `claim ${claim.metadata.name} names it`,
-        };
-      }
-      for (const [key, fallback] of ZONE_LABELS) {
-        const values = labelOf(volume?.metadata.labels, key)?.split('__');
-        if (values && !values.includes('')) restrictions.push({ volume: volumeName, key, fallback, values });
-      }
-    }
-    if (restrictions.length === 0) return SKIP;
+function restrictionsOf(volume: PersistentVolume | undefined): Restriction[] {
+  return ZONE_LABELS.flatMap(([key, fallback]) => {
+    const values = labelOf(volume?.metadata.labels, key)?.split('__');
+    return values && !values.includes('') ? { key, fallback, values } : [];
+  });
+}
 
-    const valueOn = (node: ClusterNode, { key, fallback }: Restriction): string | undefined =>
-      labelOf(node.labels, key) ?? labelOf(node.labels, fallback);
-    const broken = (node: ClusterNode): Restriction[] =>
-      ZONE_LABELS.some(([key]) => labelOf(node.labels, key) !== undefined)
-        ? restrictions.filter((restriction) => !restriction.values.includes(valueOn(node, restriction) ?? ''))
-        : [];
-    return {
-      key: JSON.stringify(restrictions.map(({ key, values }) => [key, values])),
-      status: (node) => (broken(node).length > 0 ? UNRESOLVABLE : PASS),
-      messages: () => ['node(s) had no available volume zone'],
-      detail: (node) =>
-        broken(node)
-          .map(
-            (it) => `volume ${it.volume} is in ${it.values.join(' or ')}, the node in ${valueOn(node, it) ?? 'none'}`,
-          )
-          .join('; '),
-    };
+const valueOn = ({ labels }: ClusterNode, { key, fallback }: Restriction): string | undefined =>
+  labelOf(labels, key) ?? labelOf(labels, fallback);
+
+const breaks = (node: ClusterNode, restriction: Restriction): boolean =>
+  !restriction.values.includes(valueOn(node, restriction) ?? '') &&
+  ZONE_LABELS.some(([key]) => labelOf(node.labels, key) !== undefined);
+
+/** The plugin passes over the claims of ephemeral volumes. */
+function claimsWithVolumes(
+  cluster: ClusterView<never, 'PersistentVolumeClaim'>,
+  pod: PodView<'namespace' | 'claims' | 'ephemeralClaims'>,
+): PersistentVolumeClaim[] {
+  return claimsOf(cluster, pod).filter(
+    ({ metadata, spec }) => spec.volumeName && !pod.ephemeralClaims.includes(metadata.name),
+  );
+}
+
+/**
+ * A bound volume's zone and region labels must match the node's. A node with no such label passes.
+ * Mirrors pkg/scheduler/framework/plugins/volumezone/volume_zone.go.
+ */
+export const volumeZone = localFilter({
+  name: 'VolumeZone',
+  reads: {
+    pod: ['namespace', 'claims', 'ephemeralClaims'],
+    cluster: ['leftOut'],
+    kinds: ['PersistentVolumeClaim', 'PersistentVolume'],
   },
-};
+  preFilter(pod, cluster) {
+    const claims = claimsWithVolumes(cluster, pod);
+    const lost = claims.find((claim) => volumeOf(cluster, claim) === undefined);
+    if (lost && !cluster.leftOut.has('PersistentVolume')) {
+      const { metadata, spec } = lost;
+      return new PodRejection(
+        `persistentvolume "${spec.volumeName ?? ''}" not found`,
+        `claim ${metadata.name} names it`,
+      );
+    }
+    const restrictions = claims.flatMap((claim) => restrictionsOf(volumeOf(cluster, claim)));
+    return restrictions.length === 0 ? SKIP : restrictions;
+  },
+  filter: (restrictions, cluster) => ({
+    status: (node) => (restrictions.some((restriction) => breaks(node, restriction)) ? UNRESOLVABLE : PASS),
+    messages: () => ['node(s) had no available volume zone'],
+    detail: (node, _message, pod) =>
+      claimsWithVolumes(cluster, pod)
+        .flatMap((claim) =>
+          restrictionsOf(volumeOf(cluster, claim))
+            .filter((restriction) => breaks(node, restriction))
+            .map((it) => {
+              const zones = it.values.join(' or ');
+              return `volume ${claim.spec.volumeName ?? ''} is in ${zones}, the node in ${valueOn(node, it) ?? 'none'}`;
+            }),
+        )
+        .join('; '),
+  }),
+});

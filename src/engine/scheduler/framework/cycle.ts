@@ -1,5 +1,6 @@
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
+import { hasOwnInputs } from '../../model/pod-inputs.js';
 import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
 import { NodeTrial } from './node-trial.js';
@@ -9,12 +10,12 @@ import {
   type Filter,
   type NodeCheck,
   PASS,
-  type PodRejection,
+  PodRejection,
+  type Profile,
   type RelativeScore,
+  ScoreError,
   type Status,
 } from './plugin.js';
-import type { Profile } from '../profile.js';
-import { constraintsFor } from '../matching/spread-constraints.js';
 
 export interface Named<Prepared> {
   readonly plugin: string;
@@ -44,7 +45,20 @@ function scoresOf(prepared: AbsoluteScore | RelativeScore, candidates: Candidate
   return 'score' in prepared ? candidates.nodes.map((node) => prepared.score(node)) : prepared.scoreAll(candidates);
 }
 
-/** A profile's plugins, prepared for one pod shape. It follows the cluster's changes, so all such pods can use it in turn. */
+/** Whether giving the pod a node would have a plugin reserve something for it. */
+export function needsReservation(pod: Pod, cluster: Cluster, { reservations }: Profile): boolean {
+  return reservations.some((reservation) => reservation.isNeeded(pod, cluster));
+}
+
+/** Whether the pod can fare otherwise than the rest of its shape. */
+export function standsApart(pod: Pod, cluster: Cluster, profile: Profile): boolean {
+  return hasOwnInputs(pod) || needsReservation(pod, cluster, profile);
+}
+
+/**
+ * A profile's plugins, prepared for one pod shape. It follows the cluster's changes, so all such pods can use it in turn.
+ * Mirrors schedulePod in pkg/scheduler/schedule_one.go.
+ */
 export class Cycle {
   checks: readonly Named<NodeCheck>[] = [];
   rejection: Named<PodRejection> | null = null;
@@ -54,7 +68,8 @@ export class Cycle {
   readonly recounted = new Set<ClusterNode>();
   private readonly shared: readonly ReturnType<Filter['prepare']>[];
   private preparedScoring: Scoring | null = null;
-  private readonly honoursTaints: boolean;
+  /** Whether the checks were prepared for a pod that stands apart. */
+  private isApart: boolean;
   private readonly stamp: number;
   private position: number;
 
@@ -63,9 +78,7 @@ export class Cycle {
     readonly profile: Profile,
     public pod: Pod,
   ) {
-    this.honoursTaints = constraintsFor(pod.shape, profile).some(
-      ({ nodeTaintsPolicy }) => nodeTaintsPolicy === 'Honor',
-    );
+    this.isApart = standsApart(pod, cluster, profile);
     this.stamp = this.currentStamp();
     this.position = cluster.feed.position;
     this.shared = profile.filters.map((filter) => (filter.perPod ? null : filter.prepare(pod, cluster, profile)));
@@ -78,7 +91,7 @@ export class Cycle {
     const { feed } = this.cluster;
     if (pod.controller !== this.pod.controller || this.stamp !== this.currentStamp()) return false;
     const changes = this.tallies.length > 0 ? feed.since(this.position) : [];
-    if (changes === null) return false;
+    if (changes === null || this.tallies.some((tally) => tally.isStale)) return false;
     for (const tally of this.tallies) {
       for (const { node, shape, held, live } of changes) {
         if (shape && tally.apply(node, shape, held, live) && tally.topology.unique) this.recounted.add(node);
@@ -86,7 +99,9 @@ export class Cycle {
     }
     this.position = feed.position;
     this.pod = pod;
-    if (pod.claims.length > 0 || pod.pinnedTo !== null) this.prepareChecks();
+    const wasApart = this.isApart;
+    this.isApart = standsApart(pod, this.cluster, this.profile);
+    if (wasApart || this.isApart) this.prepareChecks();
     return true;
   }
 
@@ -97,14 +112,14 @@ export class Cycle {
     let error: string | null = null;
     for (const { scorer, weight } of this.profile.scorers) {
       const prepared = scorer.prepare(this.pod, this.cluster, this.profile);
-      if (prepared && 'error' in prepared) ({ error } = prepared);
+      if (prepared instanceof ScoreError) ({ error } = prepared);
       else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
       if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
     }
     return (this.preparedScoring = { scores, error });
   }
 
-  /** Where the pod names its nodes, those; otherwise null. */
+  /** Where the pod is tied to a few nodes, those; otherwise null. */
   get namedNodes(): readonly ClusterNode[] | null {
     for (const { prepared } of this.checks) if (prepared.only) return prepared.only;
     return null;
@@ -139,8 +154,8 @@ export class Cycle {
   }
 
   /** The plain way to find candidates: every feasible node, standing for itself. */
-  feasibleNodes(): Candidates {
-    const nodes = (this.namedNodes ?? this.cluster.nodes.all).filter((node) => this.passes(node));
+  feasibleNodes(among = this.namedNodes ?? this.cluster.nodes.all): Candidates {
+    const nodes = among.filter((node) => this.passes(node));
     return { nodes, sizes: nodes.map(() => 1) };
   }
 
@@ -195,7 +210,7 @@ export class Cycle {
     this.rejection = null;
     profile.filters.forEach((filter, i) => {
       const prepared = filter.perPod ? filter.prepare(pod, cluster, profile) : this.shared[i];
-      if (prepared && 'rejection' in prepared) this.rejection ??= { plugin: filter.name, prepared };
+      if (prepared instanceof PodRejection) this.rejection ??= { plugin: filter.name, prepared };
       else if (prepared) checks.push({ plugin: filter.name, prepared });
     });
     this.checks = checks;
@@ -203,8 +218,10 @@ export class Cycle {
 
   /** Versions only rise, so their sum changes whenever one does. */
   private currentStamp(): number {
-    const { nodes, objects, shapes } = this.cluster;
-    const taintVersion = this.honoursTaints ? nodes.taintVersion : 0;
-    return nodes.layoutVersion + nodes.presenceVersion + taintVersion + objects.version + shapes.termVersion;
+    const { cluster, profile } = this;
+    let stamp = cluster.nodes.presenceVersion;
+    for (const filter of profile.filters) stamp += filter.version(cluster);
+    for (const { scorer } of profile.scorers) stamp += scorer.version(cluster);
+    return stamp;
   }
 }

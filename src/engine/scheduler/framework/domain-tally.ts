@@ -12,9 +12,14 @@ export interface TallyRule {
   readonly countsTerminating: boolean;
   /** Pods on other nodes are not counted. */
   readonly admits?: (node: ClusterNode) => boolean;
+  /** Whether `admits` has been overtaken by a change that the plugin's version does not show. */
+  readonly isStale?: () => boolean;
 }
 
-/** A weighted count of pods in each domain of a topology, which is kept up to date one change at a time. */
+/**
+ * A weighted count of pods in each domain of a topology, which is kept up to date one change at a time. For zones with
+ * 2, 2 and 3 pods the histogram is {2: 2, 3: 1}, so the lowest count is found without a pass over the domains.
+ */
 export class DomainTally {
   readonly topology: Topology;
   /** Only domains whose count is not zero. */
@@ -30,6 +35,10 @@ export class DomainTally {
       if (weight === 0) continue;
       for (const pod of shape.pods) if (pod.node && this.includes(pod)) this.add(pod.node, weight);
     }
+  }
+
+  get isStale(): boolean {
+    return this.rule.isStale?.() ?? false;
   }
 
   get isEmpty(): boolean {

@@ -1,8 +1,10 @@
+// Plugins as the scheduler's core sees them; define.ts makes them. Mirrors pkg/scheduler/framework/interface.go.
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
+import type { PluginArguments } from './arguments.js';
 import type { DomainTally } from './domain-tally.js';
-import type { Profile } from '../profile.js';
 
 export const PASS = 0;
 /** A refusal that removing pods of lower priority may cure. */
@@ -10,11 +12,13 @@ export const RESOLVABLE = 1;
 export const UNRESOLVABLE = 2;
 export type Status = typeof PASS | typeof RESOLVABLE | typeof UNRESOLVABLE;
 
-/** Returned by `prepare` where the plugin has nothing to say about a pod. */
+/** Returned where the plugin has nothing to say about a pod. */
 export const SKIP = null;
 
+export const MAX_SCORE = 100;
+
 /**
- * A prepared plugin declares what its result depends on, and that is all that the fast path knows of it:
+ * What a prepared plugin's result depends on, which is all that the fast path knows of it:
  *
  * - `key`: only on the node and the pods on it. Equal keys give equal results, so pods share the work.
  * - `tallies`: only on these counts, and on which domains the node is in.
@@ -26,29 +30,61 @@ export interface Dependencies {
 }
 
 export interface NodeCheck extends Dependencies {
-  status(node: ClusterNode): Status;
+  readonly status: (node: ClusterNode) => Status;
   /** For a node that fails: the scheduler's words. */
-  messages(node: ClusterNode): readonly string[];
+  readonly messages: (node: ClusterNode) => readonly string[];
   /** For one of those messages: the figures, label or pod behind it. */
-  detail(node: ClusterNode, message: string): string;
+  readonly detail: (node: ClusterNode, message: string) => string;
   /** For a node that fails: the error, if any, with which the scheduler then gives up, in place of its message. */
   readonly error?: (node: ClusterNode) => string | undefined;
-  /** Where the pod names its nodes: those, by name. No other node can pass. */
+  /** Where the pod is tied to a few nodes: those, by name. No other node can pass. */
   readonly only?: readonly ClusterNode[];
 }
 
 /** A PreFilter's refusal of the whole pod. */
-export interface PodRejection {
-  readonly rejection: string;
-  readonly detail: string;
+export class PodRejection {
+  constructor(
+    readonly rejection: string,
+    readonly detail: string,
+  ) {}
 }
 
-export interface Filter {
-  /** The plugin's name in Kubernetes. */
+/**
+ * What a waiting pod hears of only if a plugin asks. It needs no plugin to hear that room has opened on a node that
+ * takes pods, or that a node has come, gone or changed in another way.
+ */
+export type ClusterEvent =
+  | { readonly type: 'PodArrived' | 'PodTerminating' | 'PodLeft'; readonly shape: PodShape }
+  | { readonly type: 'NodeCordoned' };
+
+/** Whether the event could let the pod in. One wake too many costs an attempt; one too few leaves the pod Pending. */
+export type QueueingHint = (event: ClusterEvent) => boolean;
+
+export const whenAnyPodLeaves: QueueingHint = ({ type }) => type === 'PodLeft';
+
+/** The part of a plugin that hands something out. It writes through the journal, and touches the nodes concerned. */
+export interface Reservation {
+  /** Whether giving the pod a node would reserve anything. */
+  isNeeded(pod: Pod, cluster: Cluster): boolean;
+  /** Just before a pod that needs it is bound. */
+  reserve(pod: Pod, node: ClusterNode, cluster: Cluster): void;
+  /** Just before any pod leaves its node, one of the snapshot included. Reverting a fork needs no such call. */
+  unreserve?(pod: Pod, node: ClusterNode, cluster: Cluster): void;
+}
+
+interface Plugin {
+  /** Its name in Kubernetes. */
   readonly name: string;
-  /** Set where it reads the pod's claims or pin. Other filters are prepared once for all pods of a shape. */
-  readonly perPod?: boolean;
-  prepare(pod: Pod, cluster: Cluster, profile: Profile): NodeCheck | PodRejection | typeof SKIP;
+  /** What was prepared holds until this moves. */
+  version(cluster: Cluster): number;
+}
+
+export interface Filter extends Plugin {
+  /** Whether it is prepared anew for each pod that stands apart from its shape. */
+  readonly perPod: boolean;
+  readonly reservation?: Reservation;
+  prepare(pod: Pod, cluster: Cluster, args: PluginArguments): NodeCheck | PodRejection | typeof SKIP;
+  hintFor(pod: Pod, args: PluginArguments): QueueingHint | null;
 }
 
 /** Feasible nodes. Each may stand for several that no relative score can tell apart. */
@@ -62,25 +98,35 @@ export interface Candidates {
 /** A score from 0 to 100 that a node has by itself. */
 export interface AbsoluteScore {
   readonly key: string;
-  score(node: ClusterNode): number;
+  readonly score: (node: ClusterNode) => number;
 }
 
 /** A score from 0 to 100 that is normalised over the feasible nodes. */
 export interface RelativeScore extends Dependencies {
   /** With `key`: the raw score, which may depend only on the node's labels and soft taints. */
   readonly raw?: (node: ClusterNode) => number;
-  scoreAll(candidates: Candidates): readonly number[];
+  readonly scoreAll: (candidates: Candidates) => readonly number[];
 }
 
 /** The scheduler gives up on the pod, unless only one node is feasible and no score is needed. */
-export interface ScoreError {
-  readonly error: string;
+export class ScoreError {
+  constructor(readonly error: string) {}
 }
 
-export interface Scorer {
-  readonly name: string;
+export interface Scorer extends Plugin {
   readonly defaultWeight: number;
-  prepare(pod: Pod, cluster: Cluster, profile: Profile): AbsoluteScore | RelativeScore | ScoreError | typeof SKIP;
+  prepare(pod: Pod, cluster: Cluster, args: PluginArguments): AbsoluteScore | RelativeScore | ScoreError | typeof SKIP;
 }
 
-export const MAX_SCORE = 100;
+/** One profile of a KubeSchedulerConfiguration. */
+export interface Profile extends PluginArguments {
+  readonly name: string;
+  readonly filters: readonly Filter[];
+  readonly scorers: readonly { readonly scorer: Scorer; readonly weight: number }[];
+  /** Those of every plugin, even one whose filter is off. */
+  readonly reservations: readonly Reservation[];
+  readonly preempts: boolean;
+  readonly deallocatesClaims: boolean;
+  /** Plugins and extenders that it uses and that are not modelled. */
+  readonly unmodelled: readonly string[];
+}

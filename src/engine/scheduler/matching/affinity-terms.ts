@@ -1,12 +1,18 @@
+// Mirrors AffinityTerm in pkg/scheduler/framework/types.go.
 import type { PodAffinityTerm } from '../../kubernetes/index.js';
-import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../base/collections.js';
 import { NO_LABELS } from '../../kubernetes/labels.js';
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
 import { DomainTally } from '../framework/domain-tally.js';
+import type { ClusterView } from '../framework/inputs.js';
 
-function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, namespace: string): boolean {
+type Neighbours = ClusterView<'rules' | 'nodes' | 'shapes', 'Namespace'>;
+
+/** All that a term can see of a pod. */
+export type Labelled = Pick<PodShape, 'namespace' | 'labels'>;
+
+function coversNamespace(cluster: Neighbours, term: PodAffinityTerm, owner: Labelled, namespace: string): boolean {
   const { namespaces = [], namespaceSelector } = term;
   if (namespaceSelector === undefined && namespaces.length === 0) return namespace === owner.namespace;
   if (namespaces.includes(namespace)) return true;
@@ -16,7 +22,7 @@ function coversNamespace(cluster: Cluster, term: PodAffinityTerm, owner: PodShap
 }
 
 /** Whether a term of `owner` is about pods of the shape `target`. */
-export function termMatches(cluster: Cluster, term: PodAffinityTerm, owner: PodShape, target: PodShape): boolean {
+export function termMatches(cluster: Neighbours, term: PodAffinityTerm, owner: Labelled, target: Labelled): boolean {
   return matchesSelector(term.labelSelector, target.labels) && coversNamespace(cluster, term, owner, target.namespace);
 }
 
@@ -25,14 +31,14 @@ export class IncomingTerm {
   private readonly everywhere: boolean;
 
   constructor(
-    private readonly cluster: Cluster,
+    private readonly cluster: Neighbours,
     readonly term: PodAffinityTerm,
-    private readonly owner: PodShape,
+    private readonly owner: Labelled,
   ) {
     this.everywhere = cluster.rules.triesUnlabelledNamespace && matchesSelector(term.namespaceSelector, NO_LABELS);
   }
 
-  matches(target: PodShape): boolean {
+  matches(target: Labelled): boolean {
     return this.everywhere
       ? matchesSelector(this.term.labelSelector, target.labels)
       : termMatches(this.cluster, this.term, this.owner, target);
@@ -54,8 +60,8 @@ export class IncomingTerm {
 
 /** Counts the terms of other pods that are about the incoming one, with a tally for each topology key. */
 export function talliesTargeting(
-  cluster: Cluster,
-  incoming: PodShape,
+  cluster: Neighbours,
+  incoming: Labelled,
   termsOf: (shape: PodShape) => readonly WeightedTerm[],
 ): DomainTally[] {
   const weightsByKey = new Map<string, Map<PodShape, number>>();

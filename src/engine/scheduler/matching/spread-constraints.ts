@@ -1,42 +1,39 @@
+// Mirrors pkg/scheduler/framework/plugins/podtopologyspread/common.go.
 import { LRUCache } from 'lru-cache';
 import { getOrCreate } from '../../base/collections.js';
-import type { LabelSelector, PodSpec, TopologySpreadConstraint } from '../../kubernetes/index.js';
-import type { Cluster } from '../../model/cluster.js';
+import type { LabelSelector, TopologySpreadConstraint } from '../../kubernetes/index.js';
 import { hasLabels } from '../../kubernetes/labels.js';
+import { isEmptySelector, matchesNodeSelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors.js';
+import { untoleratedTaint } from '../../kubernetes/taints.js';
 import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { PodShape } from '../../model/pod-shape.js';
-import type { Pod } from '../../model/pod.js';
-import {
-  isEmptySelector,
-  matchesSelector,
-  requiredNodeAffinity,
-  selectsNode,
-  withLabelKeys,
-} from '../../kubernetes/selectors.js';
-import { untoleratedTaint } from '../../kubernetes/taints.js';
+import type { PodView } from '../../model/pod-inputs.js';
 import type { Topology } from '../../model/topology.js';
+import type { PluginArguments } from '../framework/arguments.js';
 import { DomainTally } from '../framework/domain-tally.js';
-import type { Profile } from '../profile.js';
+import type { ClusterView } from '../framework/inputs.js';
+
+type NodeRules = PodView<'nodeSelector' | 'nodeAffinity' | 'tolerations'>;
 
 /** The pod's own constraints or, where it has none, hard or soft, the profile's defaults. */
-export function constraintsFor({ spec }: PodShape, profile: Profile): readonly TopologySpreadConstraint[] {
-  return spec.topologySpreadConstraints?.length ? spec.topologySpreadConstraints : profile.defaultConstraints;
+export function constraintsFor(
+  { topologySpreadConstraints: own }: PodView<'topologySpreadConstraints'>,
+  args: PluginArguments,
+): readonly TopologySpreadConstraint[] {
+  return own?.length ? own : args.defaultConstraints;
 }
 
 /** The constraints of one kind, with their selectors as the scheduler uses them. */
 export function spreadConstraints(
-  pod: Pod,
-  cluster: Cluster,
-  profile: Profile,
+  pod: PodView<'namespace' | 'labels' | 'topologySpreadConstraints' | 'ownerSelector'>,
+  cluster: ClusterView<'args', 'Service'>,
   kind: TopologySpreadConstraint['whenUnsatisfiable'],
 ): TopologySpreadConstraint[] {
-  const { spec, labels } = pod.shape;
-  const constraints = constraintsFor(pod.shape, profile).filter((c) => c.whenUnsatisfiable === kind);
-  if (spec.topologySpreadConstraints?.length) {
+  const constraints = constraintsFor(pod, cluster.args).filter((c) => c.whenUnsatisfiable === kind);
+  if (pod.topologySpreadConstraints?.length) {
     return constraints.map((c) => ({
       ...c,
-      labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', labels),
+      labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', pod.labels),
     }));
   }
   const labelSelector = constraints.length > 0 ? defaultSelector(pod, cluster) : {};
@@ -44,10 +41,13 @@ export function spreadConstraints(
 }
 
 /** The selectors of the pod's Services and of its controller, ANDed. */
-function defaultSelector({ shape, controller }: Pod, cluster: Cluster): LabelSelector {
-  let selector = (controller.exists && controller.type.spreadsByDefault ? controller.selector : null) ?? {};
-  for (const { spec } of cluster.objects.list('Service', shape.namespace)) {
-    if (spec?.selector && hasLabels(shape.labels, spec.selector)) {
+function defaultSelector(
+  pod: PodView<'namespace' | 'labels' | 'ownerSelector'>,
+  { objects }: ClusterView<never, 'Service'>,
+): LabelSelector {
+  let selector = pod.ownerSelector ?? {};
+  for (const { spec } of objects.list('Service', pod.namespace)) {
+    if (spec?.selector && hasLabels(pod.labels, spec.selector)) {
       selector = { ...selector, matchLabels: { ...spec.selector, ...selector.matchLabels } };
     }
   }
@@ -59,7 +59,7 @@ class EligibleNodes {
   private readonly flags: Uint8Array;
   readonly domainCount: number;
 
-  constructor(cluster: Cluster, topology: Topology, isEligible: (node: ClusterNode) => boolean) {
+  constructor(cluster: ClusterView<'nodes'>, topology: Topology, isEligible: (node: ClusterNode) => boolean) {
     const eligible = cluster.nodes.all.filter(isEligible);
     this.flags = new Uint8Array(cluster.nodes.indexed.length);
     for (const node of eligible) this.flags[node.index] = 1;
@@ -74,17 +74,17 @@ class EligibleNodes {
 const eligibleNodes = derived(() => new LRUCache<string, EligibleNodes>({ max: 256 }));
 
 function eligibleFor(
-  cluster: Cluster,
-  spec: PodSpec,
+  cluster: ClusterView<'nodes'>,
+  { nodeSelector, nodeAffinity, tolerations }: NodeRules,
   { topologyKey, nodeAffinityPolicy, nodeTaintsPolicy }: TopologySpreadConstraint,
   requiredKeys: readonly string[],
 ): EligibleNodes {
   const { nodes } = cluster;
-  const honoursAffinity =
-    nodeAffinityPolicy !== 'Ignore' && (spec.nodeSelector ?? requiredNodeAffinity(spec)) !== undefined;
+  const terms = nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+  const honoursAffinity = nodeAffinityPolicy !== 'Ignore' && (nodeSelector ?? terms) !== undefined;
   const honoursTaints = nodeTaintsPolicy === 'Honor';
-  const affinityKey = honoursAffinity ? JSON.stringify([spec.nodeSelector, requiredNodeAffinity(spec)]) : '';
-  const taintKey = honoursTaints ? JSON.stringify([nodes.taintVersion, spec.tolerations]) : '';
+  const affinityKey = honoursAffinity ? JSON.stringify([nodeSelector, terms]) : '';
+  const taintKey = honoursTaints ? JSON.stringify([nodes.taintVersion, tolerations]) : '';
   const key = `${nodes.presenceVersion} ${topologyKey} ${requiredKeys.join()} ${affinityKey} ${taintKey}`;
   return getOrCreate(eligibleNodes(cluster), key, () => {
     const required = requiredKeys.map((label) => nodes.topology(label));
@@ -93,8 +93,8 @@ function eligibleFor(
       nodes.topology(topologyKey),
       (node) =>
         required.every((topology) => topology.covers(node)) &&
-        (!honoursAffinity || selectsNode(spec, node)) &&
-        (!honoursTaints || untoleratedTaint(spec.tolerations, node.taints) === undefined),
+        (!honoursAffinity || (hasLabels(node.labels, nodeSelector) && matchesNodeSelector(terms, node))) &&
+        (!honoursTaints || untoleratedTaint(tolerations, node.taints) === undefined),
     );
   });
 }
@@ -108,8 +108,8 @@ export interface SpreadCount {
 
 /** Counts a constraint's pods on the nodes that have all of `requiredKeys` and pass its policies. */
 export function countSpread(
-  { shape }: Pod,
-  cluster: Cluster,
+  pod: PodView<'namespace'> & NodeRules,
+  cluster: ClusterView<'nodes' | 'shapes'>,
   constraint: TopologySpreadConstraint,
   requiredKeys: readonly string[],
   perNode = false,
@@ -117,13 +117,16 @@ export function countSpread(
   const { labelSelector, topologyKey } = constraint;
   // An empty selector matches the pod itself, and yet counts no pods.
   const selector = labelSelector && !isEmptySelector(labelSelector) ? labelSelector : undefined;
-  const eligible = eligibleFor(cluster, shape.spec, constraint, requiredKeys);
+  const eligible = eligibleFor(cluster, pod, constraint, requiredKeys);
+  const { taintVersion } = cluster.nodes;
   const tally = new DomainTally({
     topology: cluster.nodes.topology(topologyKey, perNode),
-    shapes: cluster.shapes.matching(shape.namespace, selector),
-    weightOf: (other) => Number(other.namespace === shape.namespace && matchesSelector(selector, other.labels)),
+    shapes: cluster.shapes.matching(pod.namespace, selector),
+    weightOf: (other) => Number(other.namespace === pod.namespace && matchesSelector(selector, other.labels)),
     countsTerminating: false,
     admits: perNode ? undefined : (node): boolean => eligible.has(node),
+    isStale:
+      constraint.nodeTaintsPolicy === 'Honor' ? (): boolean => cluster.nodes.taintVersion !== taintVersion : undefined,
   });
   return { constraint, tally, domainCount: eligible.domainCount };
 }

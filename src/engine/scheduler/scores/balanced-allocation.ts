@@ -1,5 +1,6 @@
-import { MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
-import { isScored } from './scored-resources.js';
+import { localScorer } from '../framework/define.js';
+import { MAX_SCORE, SKIP } from '../framework/plugin.js';
+import { amountOf, isScored } from './scored-resources.js';
 
 /** Of the first `count` values. Two have a formula of their own in Kubernetes, which rounds differently. */
 function standardDeviation(values: Float64Array, count: number): number {
@@ -10,27 +11,30 @@ function standardDeviation(values: Float64Array, count: number): number {
   return Math.sqrt(used.reduce((sum, value) => sum + (value - mean) * (value - mean), 0) / count);
 }
 
-/** Prefers nodes whose resources would be used in equal shares. */
-export const balancedAllocation: Scorer = {
+/**
+ * Prefers nodes whose resources would be used in equal shares.
+ * Mirrors pkg/scheduler/framework/plugins/noderesources/balanced_allocation.go.
+ */
+export const balancedAllocation = localScorer({
   name: 'NodeResourcesBalancedAllocation',
   defaultWeight: 1,
-  prepare({ shape }, { nodes: { resources }, rules }, profile) {
-    const parts = profile.balancedResources
-      .map((name) => ({ name, amount: shape.request(name), resource: resources.get(name) }))
+  reads: { pod: ['demands'], cluster: ['resources', 'rules', 'args'] },
+  preScore({ demands }, { rules, args }) {
+    const scored = args.balancedResources
+      .map((name) => ({ name, amount: amountOf(demands, name) }))
       .filter(({ name, amount }) => isScored(name, amount));
-    if (!rules.balancesEmptyPods && parts.every(({ amount }) => amount === 0)) return SKIP;
-
+    return !rules.balancesEmptyPods && scored.every(({ amount }) => amount === 0) ? SKIP : scored;
+  },
+  score(scored, { resources }) {
+    const parts = scored.map(({ name, amount }) => ({ amount, resource: resources.get(name) }));
     const shares = new Float64Array(parts.length);
-    return {
-      key: parts.map(({ name, amount }) => `${name}=${amount}`).join(),
-      score(node) {
-        let count = 0;
-        for (const { amount, resource } of parts) {
-          const total = resource.allocatable.at(node);
-          if (total > 0) shares[count++] = Math.min(1, (resource.requested.at(node) + amount) / total);
-        }
-        return Math.trunc((1 - standardDeviation(shares, count)) * MAX_SCORE);
-      },
+    return (node) => {
+      let count = 0;
+      for (const { amount, resource } of parts) {
+        const total = resource.allocatable.at(node);
+        if (total > 0) shares[count++] = Math.min(1, (resource.requested.at(node) + amount) / total);
+      }
+      return Math.trunc((1 - standardDeviation(shares, count)) * MAX_SCORE);
     };
   },
-};
+});

@@ -1,21 +1,31 @@
 import type { PodShape, WeightedTerm } from '../../model/pod-shape.js';
 import { IncomingTerm, talliesTargeting } from '../matching/affinity-terms.js';
-import { MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
+import { wideScorer } from '../framework/define.js';
+import { MAX_SCORE, SKIP } from '../framework/plugin.js';
 import { highest, lowest } from './arithmetic.js';
 
-/** Sums, over a node's domains, what the pod thinks of the pods there and what they think of it. */
-export const interPodAffinity: Scorer = {
+/**
+ * Sums, over a node's domains, what the pod thinks of the pods there and what they think of it.
+ * Mirrors pkg/scheduler/framework/plugins/interpodaffinity/scoring.go.
+ */
+export const interPodAffinity = wideScorer({
   name: 'InterPodAffinity',
   defaultWeight: 2,
-  prepare({ shape }, cluster, { hardPodAffinityWeight, ignoresPreferredTermsOfExistingPods }) {
-    if (ignoresPreferredTermsOfExistingPods && shape.preferences.length === 0) return SKIP;
+  reads: {
+    pod: ['namespace', 'labels', 'preferences'],
+    cluster: ['rules', 'args', 'nodes', 'shapes'],
+    kinds: ['Namespace'],
+  },
+  score(pod, cluster) {
+    const { hardPodAffinityWeight, ignoresPreferredTermsOfExistingPods } = cluster.args;
+    if (ignoresPreferredTermsOfExistingPods && pod.preferences.length === 0) return SKIP;
     const termsOf = (other: PodShape): WeightedTerm[] => [
       ...other.preferences,
       ...other.affinity.map((term) => ({ term, weight: hardPodAffinityWeight })),
     ];
     const tallies = [
-      ...shape.preferences.map(({ term, weight }) => new IncomingTerm(cluster, term, shape).tally(() => weight)),
-      ...talliesTargeting(cluster, shape, termsOf),
+      ...pod.preferences.map(({ term, weight }) => new IncomingTerm(cluster, term, pod).tally(() => weight)),
+      ...talliesTargeting(cluster, pod, termsOf),
     ];
     if (tallies.length === 0) return SKIP;
 
@@ -29,4 +39,4 @@ export const interPodAffinity: Scorer = {
       },
     };
   },
-};
+});

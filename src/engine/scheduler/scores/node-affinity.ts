@@ -1,25 +1,31 @@
 import type { NodeSelectorTerm } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import { matchesNodeTerm, parseInt64 } from '../../kubernetes/selectors.js';
-import { type Scorer, SKIP } from '../framework/plugin.js';
+import { localScorer } from '../framework/define.js';
+import { SKIP, ScoreError } from '../framework/plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 
-/** Sums the weights of the preferred terms that a node matches. */
-export const nodeAffinity: Scorer = {
+/**
+ * Sums the weights of the preferred terms that a node matches.
+ * Mirrors pkg/scheduler/framework/plugins/nodeaffinity/node_affinity.go.
+ */
+export const nodeAffinity = localScorer({
   name: 'NodeAffinity',
   defaultWeight: 2,
-  prepare({ shape }, _cluster, { addedAffinity }) {
-    const own = shape.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
-    const terms = [...own, ...(addedAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [])];
+  reads: { pod: ['nodeAffinity'], cluster: ['args'] },
+  preScore(pod, { args }) {
+    const own = pod.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
+    const terms = [...own, ...(args.addedAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [])];
     if (terms.length === 0) return SKIP;
     const [fault] = own.flatMap(({ preference }, i) => faultsIn(preference, `[${i}]`));
-    if (fault !== undefined) return { error: `running PreScore plugin "NodeAffinity": ${fault}` };
-
+    return fault === undefined ? terms : new ScoreError(`running PreScore plugin "NodeAffinity": ${fault}`);
+  },
+  score(terms) {
     const raw = (node: ClusterNode): number =>
       terms.reduce((sum, { weight, preference }) => sum + (matchesNodeTerm(preference, node) ? weight : 0), 0);
-    return { key: JSON.stringify(own), raw, scoreAll: ({ nodes }) => relativeToHighest(nodes.map(raw)) };
+    return { raw, scoreAll: ({ nodes }) => relativeToHighest(nodes.map(raw)) };
   },
-};
+});
 
 /** The API server lets a non-integer operand through, and the scheduler then trips over it. */
 function faultsIn({ matchExpressions = [] }: NodeSelectorTerm, path: string): string[] {

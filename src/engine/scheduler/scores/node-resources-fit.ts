@@ -1,10 +1,9 @@
-import { podRequests, SCORING_DEFAULTS, toUnits } from '../../model/requests.js';
-import type { PodShape } from '../../model/pod-shape.js';
 import type { NodeColumn } from '../../model/resource-table.js';
-import { MAX_SCORE, type Scorer } from '../framework/plugin.js';
-import type { ScoringStrategy } from '../profile.js';
+import { localScorer } from '../framework/define.js';
+import { MAX_SCORE } from '../framework/plugin.js';
+import type { ScoringStrategy } from '../framework/arguments.js';
 import { percent } from './arithmetic.js';
-import { isScored } from './scored-resources.js';
+import { amountOf, isScored } from './scored-resources.js';
 
 type ResourceScore = (requested: number, allocatable: number) => number;
 
@@ -26,20 +25,19 @@ function alongShape(points: ScoringStrategy['shape']): ResourceScore {
   };
 }
 
-/** The incoming pod's pod-level requests play no part here. */
-function incomingRequest(shape: PodShape, resource: string): number {
-  const asExisting =
-    resource === 'cpu' ? shape.scoringCpu : resource === 'memory' ? shape.scoringMemory : shape.request(resource);
-  const { resources, initContainers } = shape.spec;
-  if (resources === undefined && initContainers === undefined) return asExisting;
-  return toUnits(resource, podRequests({ ...shape.spec, resources: undefined }, SCORING_DEFAULTS).get(resource));
-}
-
-/** Rates how full the node would be, by the profile's strategy. */
-export const nodeResourcesFit: Scorer = {
+/**
+ * Rates how full the node would be, by the profile's strategy.
+ * Mirrors pkg/scheduler/framework/plugins/noderesources/resource_allocation.go.
+ */
+export const nodeResourcesFit = localScorer({
   name: 'NodeResourcesFit',
   defaultWeight: 1,
-  prepare({ shape }, { nodes: { resources } }, { strategy }) {
+  reads: { pod: ['scoredDemands'], cluster: ['resources', 'args'] },
+  preScore: ({ scoredDemands }, { args }) =>
+    args.strategy.resources
+      .map(({ name, weight }) => ({ name, weight, amount: amountOf(scoredDemands, name) }))
+      .filter(({ name, amount }) => isScored(name, amount)),
+  score(scored, { resources, args: { strategy } }) {
     const byRatio = strategy.type === 'RequestedToCapacityRatio';
     const scoreOf = byRatio
       ? alongShape(strategy.shape)
@@ -52,32 +50,26 @@ export const nodeResourcesFit: Scorer = {
         : name === 'memory'
           ? resources.scoringMemory
           : resources.get(name).requested;
-    const parts = strategy.resources
-      .map(({ name, weight }) => ({
-        name,
-        weight,
-        amount: incomingRequest(shape, name),
-        requested: requestedOf(name),
-        allocatable: resources.get(name).allocatable,
-      }))
-      .filter(({ name, amount }) => isScored(name, amount));
+    const parts = scored.map(({ name, weight, amount }) => ({
+      weight,
+      amount,
+      requested: requestedOf(name),
+      allocatable: resources.get(name).allocatable,
+    }));
 
-    return {
-      key: parts.map(({ name, amount }) => `${name}=${amount}`).join(),
-      score(node) {
-        let sum = 0;
-        let weights = 0;
-        for (const { weight, amount, requested, allocatable } of parts) {
-          const total = allocatable.at(node);
-          if (total === 0) continue;
-          const score = scoreOf(requested.at(node) + amount, total);
-          if (byRatio && score === 0) continue;
-          sum += score * weight;
-          weights += weight;
-        }
-        if (weights === 0) return 0;
-        return byRatio ? Math.round(sum / weights) : Math.floor(sum / weights);
-      },
+    return (node) => {
+      let sum = 0;
+      let weights = 0;
+      for (const { weight, amount, requested, allocatable } of parts) {
+        const total = allocatable.at(node);
+        if (total === 0) continue;
+        const score = scoreOf(requested.at(node) + amount, total);
+        if (byRatio && score === 0) continue;
+        sum += score * weight;
+        weights += weight;
+      }
+      if (weights === 0) return 0;
+      return byRatio ? Math.round(sum / weights) : Math.floor(sum / weights);
     };
   },
-};
+});

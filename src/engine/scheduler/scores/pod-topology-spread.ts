@@ -1,6 +1,7 @@
 import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import { type Candidates, MAX_SCORE, type Scorer, SKIP } from '../framework/plugin.js';
+import { wideScorer } from '../framework/define.js';
+import { type Candidates, MAX_SCORE, SKIP } from '../framework/plugin.js';
 import { countSpread, spreadConstraints, type SpreadCount } from '../matching/spread-constraints.js';
 import { percent } from './arithmetic.js';
 
@@ -23,15 +24,31 @@ function domainsAmong(
   return own + shared.size;
 }
 
-/** Prefers nodes whose domains hold fewer of the pod's kind. */
-export const podTopologySpread: Scorer = {
+/**
+ * Prefers nodes whose domains hold fewer of the pod's kind.
+ * Mirrors pkg/scheduler/framework/plugins/podtopologyspread/scoring.go.
+ */
+export const podTopologySpread = wideScorer({
   name: 'PodTopologySpread',
   defaultWeight: 2,
-  prepare(pod, cluster, profile) {
-    const constraints = spreadConstraints(pod, cluster, profile, 'ScheduleAnyway');
+  reads: {
+    pod: [
+      'namespace',
+      'labels',
+      'topologySpreadConstraints',
+      'ownerSelector',
+      'nodeSelector',
+      'nodeAffinity',
+      'tolerations',
+    ],
+    cluster: ['args', 'nodes', 'shapes'],
+    kinds: ['Service'],
+  },
+  score(pod, cluster) {
+    const constraints = spreadConstraints(pod, cluster, 'ScheduleAnyway');
     if (constraints.length === 0) return SKIP;
     // Under the system's defaults a node may lack a key, so that clusters without zones still spread by host.
-    const needsAllKeys = Boolean(pod.shape.spec.topologySpreadConstraints?.length) || !profile.hasSystemConstraints;
+    const needsAllKeys = Boolean(pod.topologySpreadConstraints?.length) || !cluster.args.hasSystemConstraints;
     const keys = needsAllKeys ? constraints.map(({ topologyKey }) => topologyKey) : [];
     const spreads = constraints.map((it) => countSpread(pod, cluster, it, keys, it.topologyKey === HOSTNAME));
     const isIgnored = (node: ClusterNode): boolean =>
@@ -62,4 +79,4 @@ export const podTopologySpread: Scorer = {
       },
     };
   },
-};
+});

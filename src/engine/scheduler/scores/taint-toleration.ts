@@ -1,14 +1,19 @@
 import type { ClusterNode } from '../../model/node.js';
 import { tolerates } from '../../kubernetes/taints.js';
-import { MAX_SCORE, type Scorer } from '../framework/plugin.js';
+import { localScorer } from '../framework/define.js';
+import { MAX_SCORE } from '../framework/plugin.js';
 import { relativeToHighest } from './arithmetic.js';
 
-/** Prefers nodes with fewer untolerated PreferNoSchedule taints. */
-export const taintToleration: Scorer = {
+/**
+ * Prefers nodes with fewer untolerated PreferNoSchedule taints.
+ * Mirrors pkg/scheduler/framework/plugins/tainttoleration/taint_toleration.go.
+ */
+export const taintToleration = localScorer({
   name: 'TaintToleration',
   defaultWeight: 3,
-  prepare({ shape }) {
-    const tolerations = shape.spec.tolerations?.filter(({ effect }) => !effect || effect === 'PreferNoSchedule') ?? [];
+  reads: { pod: ['tolerations'] },
+  preScore: ({ tolerations = [] }) => tolerations.filter(({ effect }) => !effect || effect === 'PreferNoSchedule'),
+  score(tolerations) {
     const raw = (node: ClusterNode): number => {
       let count = 0;
       for (const taint of node.taints)
@@ -16,9 +21,8 @@ export const taintToleration: Scorer = {
       return count;
     };
     return {
-      key: tolerations.length > 0 ? JSON.stringify(tolerations) : '',
       raw,
       scoreAll: ({ nodes }) => relativeToHighest(nodes.map(raw)).map((score) => MAX_SCORE - score),
     };
   },
-};
+});

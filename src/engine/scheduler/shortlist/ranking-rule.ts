@@ -19,7 +19,7 @@ export function rankingFor({ cluster, profile, checks, scoring: { scores }, tall
   const localChecks: NodeCheck[] = [];
   const absolutes: Weighted<AbsoluteScore>[] = [];
   const traits = new Map<string, Trait>();
-  let key = `${profile.name} ${cluster.nodes.resources.version} ${cluster.nodes.imageVersion}`;
+  let key = profile.name;
 
   for (const { plugin, prepared } of checks) {
     if (prepared.tallies) continue;

@@ -1,8 +1,7 @@
-import type { PersistentVolumeClaim, VolumeSources } from '../../kubernetes/index.js';
-import type { Cluster } from '../../model/cluster.js';
+import type { PersistentVolumeClaim, PodSpec, VolumeSources } from '../../kubernetes/index.js';
 import type { AttachedVolume } from '../../model/node.js';
-import type { Pod } from '../../model/pod.js';
 import { classOf, volumeOf } from '../../model/volumes.js';
+import type { ClusterView } from '../framework/inputs.js';
 
 /** The in-tree plugins that CSI drivers have taken over. */
 const MIGRATED: readonly {
@@ -42,7 +41,10 @@ function migratedVolumeOf(sources: VolumeSources): AttachedVolume | null {
 }
 
 /** What a claim takes of a node's attach limit. One with no volume yet counts under its class's provisioner. */
-export function attachedVolumeOf(cluster: Cluster, claim: PersistentVolumeClaim): AttachedVolume | null {
+export function attachedVolumeOf(
+  cluster: ClusterView<never, 'PersistentVolume' | 'StorageClass'>,
+  claim: PersistentVolumeClaim,
+): AttachedVolume | null {
   const spec = volumeOf(cluster, claim)?.spec;
   if (spec) return spec.csi ? { driver: spec.csi.driver, handle: spec.csi.volumeHandle ?? '' } : migratedVolumeOf(spec);
   const provisioner = classOf(cluster, claim)?.provisioner;
@@ -51,6 +53,6 @@ export function attachedVolumeOf(cluster: Cluster, claim: PersistentVolumeClaim)
 }
 
 /** Inline CSI volumes are not attached, so they do not count. */
-export function inlineVolumesOf({ shape }: Pod): AttachedVolume[] {
-  return shape.spec.volumes?.flatMap((volume) => migratedVolumeOf(volume) ?? []) ?? [];
+export function inlineVolumesOf({ volumes }: Pick<PodSpec, 'volumes'>): AttachedVolume[] {
+  return volumes?.flatMap((volume) => migratedVolumeOf(volume) ?? []) ?? [];
 }

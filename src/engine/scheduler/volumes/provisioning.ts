@@ -13,7 +13,9 @@ import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import { milli } from '../../base/quantity.js';
 import { matchesSelector, requirementsOf } from '../../kubernetes/selectors.js';
+import type { ClusterView } from '../framework/inputs.js';
 import { driverOf } from './attachments.js';
+import { LabelIndex } from './label-index.js';
 
 /** Undefined where the class may provision anywhere. */
 export function allowedNodes({ allowedTopologies = [] }: StorageClass): NodeSelector | undefined {
@@ -24,32 +26,31 @@ export function allowedNodes({ allowedTopologies = [] }: StorageClass): NodeSele
   return { nodeSelectorTerms };
 }
 
-const largestVolumes = derived(
-  () => new Map<string, Map<ClusterNode, bigint>>(),
-  ({ nodes, objects }: Cluster) => nodes.layoutVersion + objects.versionOf('CSIStorageCapacity'),
+const capacitiesByClass = derived(
+  ({ objects }: ClusterView<never, 'CSIStorageCapacity'>) => {
+    const indexes = new Map<string | undefined, LabelIndex<CSIStorageCapacity>>();
+    for (const capacity of objects.listEverywhere('CSIStorageCapacity')) {
+      const index = getOrCreate(indexes, capacity.storageClassName, () => new LabelIndex<CSIStorageCapacity>());
+      index.add(capacity, requirementsOf(capacity.nodeTopology ?? {}));
+    }
+    return indexes;
+  },
+  ({ objects }) => objects.versionOf('CSIStorageCapacity'),
 );
 
 /** The largest volume that the class's driver reports room for on the node; null where it reports nothing. */
-export function largestVolumeOn(cluster: Cluster, storageClass: StorageClass, node: ClusterNode): bigint | null {
-  const { objects } = cluster;
-  if (objects.get('CSIDriver', storageClass.provisioner)?.spec?.storageCapacity !== true) return null;
-  const sizes = getOrCreate(largestVolumes(cluster), storageClass.metadata.name, () => {
-    const largest = new Map<ClusterNode, bigint>();
-    for (const capacity of objects.listEverywhere('CSIStorageCapacity')) {
-      if (capacity.storageClassName !== storageClass.metadata.name) continue;
-      const size = milli(capacity.maximumVolumeSize ?? capacity.capacity);
-      for (const served of nodesServedBy(cluster, capacity))
-        if (size > getOrCreate(largest, served, () => 0n)) largest.set(served, size);
-    }
-    return largest;
-  });
-  return sizes.get(node) ?? 0n;
-}
-
-function nodesServedBy({ nodes }: Cluster, { nodeTopology }: CSIStorageCapacity): ClusterNode[] {
-  const anchor = requirementsOf(nodeTopology ?? {}).find(({ operator }) => operator === 'In');
-  const candidates = anchor?.values?.flatMap((value) => nodes.topology(anchor.key).nodesWith(value)) ?? nodes.indexed;
-  return candidates.filter((node) => matchesSelector(nodeTopology, node.labels));
+export function largestVolumeOn(
+  cluster: ClusterView<never, 'CSIDriver' | 'CSIStorageCapacity'>,
+  { metadata, provisioner }: StorageClass,
+  { labels }: ClusterNode,
+): bigint | null {
+  if (cluster.objects.get('CSIDriver', provisioner)?.spec?.storageCapacity !== true) return null;
+  let largest = 0n;
+  for (const capacity of capacitiesByClass(cluster).get(metadata.name)?.candidatesFor(labels) ?? []) {
+    const size = milli(capacity.maximumVolumeSize ?? capacity.capacity);
+    if (size > largest && matchesSelector(capacity.nodeTopology, labels)) largest = size;
+  }
+  return largest;
 }
 
 /** The volume that a provisioner would make, near `node` if a pod has been given one. */
