@@ -3,15 +3,17 @@ import { faint, items, section, table, type Report, type Row } from '../output/r
 import { number } from '../output/words.js';
 import { brief, tryRow, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
+import { priceSourcesSection } from './prices.js';
 
-export function scaleUpReport({ needed, options, rejected, message }: ScaleUpAnswer, isWide: boolean): Report {
+export function scaleUpReport(answer: ScaleUpAnswer, isWide: boolean): Report {
+  const { needed, options, rejected, message, priceSources } = answer;
   if (!needed) return [{ type: 'verdict', tone: 'good', text: 'No node needs to be added' }];
   const [best] = options;
   const rows = options.map((option): Row => [
     number(option.nodes),
     option.hourlyPrice === null ? '-' : number(option.hourlyPrice),
     timeOrDash(option.provisionSeconds),
-    option.description,
+    option.doubt === null ? option.description : { text: `${option.description}. ${option.doubt}`, tone: 'doubt' },
   ]);
   const useless = rejected.map((candidate) => ({
     text: nameOf(candidate),
@@ -21,8 +23,9 @@ export function scaleUpReport({ needed, options, rejected, message }: ScaleUpAns
   return [
     best === undefined
       ? { type: 'verdict', tone: 'bad', text: 'No number of nodes would help', detail: brief(message ?? '', isWide) }
-      : { type: 'verdict', tone: 'good', text: best.description },
+      : { type: 'verdict', tone: best.doubt === null ? 'good' : 'doubt', text: best.description },
     ...section('Options', table(['Nodes', 'Per hour', 'Ready in', 'What'], rows, upTo(10, isWide))),
+    ...priceSourcesSection(priceSources),
     ...(isWide ? section('To try them in another question', items(tries)) : []),
     ...section('Of no help', items(useless, upTo(5, isWide))),
   ];

@@ -3,13 +3,16 @@ import { taint } from './changes.js';
 import { answerFields, count, labelMap } from './common.js';
 import { drainFlagFields, drainTargetFields } from './drain.js';
 import { manifestFields } from './fit.js';
-import { hourlyPrice } from './prices.js';
+import { hourlyPrice, priceSources } from './prices.js';
 import { questionFields } from './question.js';
 
 export const scaleUpCandidate = z
   .strictObject({
     pool: z.string().optional().describe('A node pool.'),
-    instanceType: z.string().optional().describe('An instance type.'),
+    instanceType: z
+      .string()
+      .optional()
+      .describe("An instance type. With `pool` or `like`, the nodes keep that one's labels, taints and zones."),
     like: z.string().optional().describe('The name of a node to copy.'),
     labels: labelMap.optional().describe('Labels to set on the new nodes.'),
     taints: z.array(taint).optional().describe("The new nodes' taints, in place of their model's."),
@@ -17,7 +20,10 @@ export const scaleUpCandidate = z
       .optional()
       .describe("The price of one node, in place of the one in the cluster's settings."),
   })
-  .meta({ id: 'ScaleUpCandidate', description: 'A kind of node to try. Give `pool`, `instanceType` or `like`.' });
+  .meta({
+    id: 'ScaleUpCandidate',
+    description: 'A kind of node to try. Give `pool` or `like`, or an `instanceType`, or both.',
+  });
 export type ScaleUpCandidate = z.output<typeof scaleUpCandidate>;
 
 export const scaleUpRequest = z
@@ -54,6 +60,11 @@ export const scaleUpOption = z
     nodes: z.int().describe('How many nodes to add.'),
     hourlyPrice: z.number().nullable().describe('The price of them all; null where none is known.'),
     provisionSeconds: z.number().nullable().describe("How long they take to turn Ready, from the pool's settings."),
+    doubt: z
+      .string()
+      .nullable()
+      .default(null)
+      .describe('Why the pods may not run there although they are placed, such as a new architecture.'),
     changes: z.array(z.record(z.string(), z.unknown())).describe("Steps to append to any question's `changes`."),
   })
   .meta({ id: 'ScaleUpOption', description: 'Nodes with which the engine has seen it succeed.' });
@@ -68,7 +79,10 @@ export const scaleUpAnswer = z
   .object({
     ...answerFields,
     needed: z.boolean().describe('Whether it fails as the cluster is. If not, the only option adds no node.'),
-    options: z.array(scaleUpOption).describe('Best first: the cheapest of those with a price, then the fewest nodes.'),
+    options: z
+      .array(scaleUpOption)
+      .describe('Best first: those with no `doubt`, the cheapest of those with a price, then the fewest nodes.'),
+    priceSources,
     rejected: z.array(rejectedCandidate).describe('The candidates that do not help.'),
     message: z.string().nullable().describe('Where there is no option: why no number of nodes would help.'),
   })

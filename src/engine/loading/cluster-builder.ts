@@ -60,6 +60,7 @@ export class ClusterBuilder {
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);
     for (const pod of pods) if (waitsForDisk(cluster, pod)) pod.holdUp = 'VOLUME';
+    cluster.staticPods = pods.filter(({ notes, active }) => notes?.mirror === true && active);
     cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
     if (cluster.rules.countsIdleVolumes) findIdleVolumes(cluster);
     kubeletEvidence(cluster);

@@ -37,6 +37,8 @@ export class Cluster {
   readonly terminating = new Set<Pod>();
   /** The snapshot's pods that were bound a short while ago, and show no sign of trouble in starting. */
   starting: readonly Pod[] = [];
+  /** The snapshot's mirror pods, even once their nodes are gone: new nodes are modelled on them. */
+  staticPods: readonly Pod[] = [];
   /** What each quota that a question has touched has in use. */
   readonly quotaUsage = new Map<ResourceQuota, Amounts>();
   /** Kinds that the snapshot does not list, although its objects show that the cluster has some. */

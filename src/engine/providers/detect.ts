@@ -38,7 +38,9 @@ export function detectProvider(nodes: readonly NodeObject[], context: ProviderCo
   const provider = providerOf(nodes, context);
   if (provider === null) return null;
   const isRecognised = nodes.some((node) => provider.owns(node));
-  const applies = (node: NodeObject): boolean => !isServerless(node) && (!isRecognised || provider.owns(node));
+  const isIts = (node: NodeObject): boolean =>
+    provider.owns(node) || node.spec?.providerID === provider.marks.plannedId;
+  const applies = (node: NodeObject): boolean => !isServerless(node) && (!isRecognised || isIts(node));
   const types = new TypeBook(provider, context);
   const rules = provider.rulesFor(nodes.filter(applies), context.settings, types);
   return { provider, rules, types, podIpsOf: (node) => (applies(node) ? rules.podIpsOf(node) : null) };

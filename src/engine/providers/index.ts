@@ -1,4 +1,4 @@
-export { kindOfNode, sizeOfNode, typicalNode } from './blueprint.js';
+export { kindOfNode, typicalNode } from './blueprint.js';
 export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
@@ -16,11 +16,13 @@ export {
   ZONE_LABEL,
   zoneOf,
 } from './node-facts.js';
+export { otherKindsIn } from './mixed-pools.js';
 export { limitOnNodesLike, type NodeLimit } from './node-limits.js';
 export { MAX_NEW_NODES, modelOf, nodeModels, nodesOfModel } from './node-models.js';
+export { nodeForPod, podMachinesFor } from './pod-machines.js';
 export { nodePoolsOf, poolOf, type NodePool } from './pools.js';
 export { type Offering, type Price, sourcesOf, totalOf } from './price-book.js';
-export type { PoolTraits, ProviderContext } from './provider.js';
+export type { PodMachines, PoolTraits, ProviderContext } from './provider.js';
 export { capacityTypeOf, isServerless } from './registry.js';
 export { inZone } from './zones.js';
 export { limitsCriticalPods } from './gke/critical-pods.js';

@@ -27,7 +27,7 @@ export function zoneOf({ metadata: { labels } }: Labelled): string | null {
   return labels?.[ZONE_LABEL] ?? labels?.['failure-domain.beta.kubernetes.io/zone'] ?? null;
 }
 
-export function isControlPlane({ metadata: { labels = {} } }: NodeObject): boolean {
+export function isControlPlane({ metadata: { labels = {} } }: Labelled): boolean {
   return 'node-role.kubernetes.io/control-plane' in labels || 'node-role.kubernetes.io/master' in labels;
 }
 

@@ -90,10 +90,9 @@ function retyped(
 function modelLike(name: string, nodes: readonly NodeObject[]): NodeModel {
   const node = nodes.find(({ metadata }) => metadata.name === name);
   if (node === undefined) throw InputError.at('NODE_NOT_FOUND', 'like', `The snapshot has no node "${name}"`);
-  if (isServerless(node)) {
-    throw InputError.at('INVALID_CHANGE', 'like', `"${name}" is a serverless node, and no machine that can be copied`);
-  }
-  return { name, blueprint: blueprintOfNode(node), zones: [], members: [] };
+  const message = `${name} is a serverless node. Its capacity is no machine's, so a copy of it adds no real room.`;
+  const caveat: Warning = { code: 'SERVERLESS_COPIED', severity: 'WARNING', subject: name, message };
+  return { name, blueprint: blueprintOfNode(node), zones: [], members: [], caveat: isServerless(node) ? caveat : null };
 }
 
 function modelOfPool(

@@ -5,6 +5,7 @@ import type { PublishedType, TypeTables } from '../inputs.js';
 import type { Labels, NodeObject, ResourceList } from '../kubernetes/index.js';
 import type { ObjectStore } from '../model/object-store.js';
 import type { PodNetwork } from '../model/pod-network.js';
+import type { PodShape } from '../model/pod-shape.js';
 
 /** What providers work from, beside nodes. A `Cluster` is one. */
 export interface ProviderContext {
@@ -19,6 +20,7 @@ export interface Provider {
   readonly marks: NodeMarks;
   owns(node: NodeObject): boolean;
   isServerless?(labels: Labels): boolean;
+  readonly podMachines?: PodMachines;
   familyOf(typeName: string): string;
   /** The labels that follow from a type, beside its name and architecture. */
   labelsOf?(type: InstanceType, cells: PublishedType['cells']): Labels;
@@ -34,6 +36,8 @@ export interface Provider {
 
 /** What the provider's labels, annotations and taints mean. That decides which of them a new node gets. */
 export interface NodeMarks {
+  /** The `providerID` of a planned node, which names the provider and no machine. */
+  readonly plannedId: string;
   /** Labels whose value is a node's pool, the most telling first. */
   readonly pool: readonly string[];
   /** Labels, and their values, that mark a node that the cloud may take back. */
@@ -50,6 +54,15 @@ export interface NodeMarks {
   readonly sizeAnnotations?: readonly string[];
   /** Taints that tell of one node's state. */
   readonly transientTaints?: RegExp;
+}
+
+/** A service with a scheduler of its own, which makes a node for each pod that it is given. */
+export interface PodMachines {
+  readonly name: string;
+  readonly schedulerName: string;
+  /** The most that one pod can have. */
+  readonly largest: ResourceList;
+  accepts(shape: PodShape): boolean;
 }
 
 export interface TypeLookup {
@@ -82,7 +95,7 @@ export interface ProviderRules extends Partial<Omit<PodNetwork, 'podIps' | 'isFa
   /** The limits of a new node, or why they cannot be known. */
   podLimits(type: InstanceType | null, pool: PoolTraits): PodLimits | UnknownLimits;
   reservations(type: InstanceType, maxPods: number, pool: PoolTraits): Reservations;
-  /** What marks a new node as the provider's, and tells its network. */
+  /** What tells a new node's network. */
   traits(type: InstanceType, maxPods: number): NodeTraits;
   /** How many more nodes, with these pod slots or the usual ones, the address ranges allow. Null for no known bound. */
   additionalNodes(maxPods?: number): Figure | null;
@@ -111,7 +124,6 @@ export interface Reservations {
 }
 
 export interface NodeTraits {
-  readonly providerID: string;
   readonly podCIDR?: string;
   readonly resources?: ResourceList;
 }

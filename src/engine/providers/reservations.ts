@@ -30,11 +30,12 @@ const AMPLE_CPU_TIERS: readonly Tier[] = [
   { upTo: Infinity, percent: 0.5 },
 ];
 
-export function tiered(amount: number, tiers: readonly Tier[], unit: string): Sum {
+export function tiered(amount: number, tiers: readonly Tier[], unit: string, roundsEachTier = false): Sum {
   const terms = tiers
     .map(({ upTo, percent }, index) => ({ percent, part: Math.min(amount, upTo) - (tiers[index - 1]?.upTo ?? 0) }))
     .filter(({ part }) => part > 0);
-  const value = Math.floor(terms.reduce((sum, { percent, part }) => sum + percent * part, 0) / 100);
+  const hundredths = terms.map(({ percent, part }) => percent * part - (roundsEachTier ? (percent * part) % 100 : 0));
+  const value = Math.floor(hundredths.reduce((sum, each) => sum + each, 0) / 100);
   const sum = terms.map(({ percent, part }) => `${percent}% × ${part}${unit}`).join(' + ');
   return { value, arithmetic: `${sum} = ${value}${unit}` };
 }
@@ -49,7 +50,7 @@ export function ampleCpu(vcpu: number): Sum {
 }
 
 /** The scale by a machine's size, in MiB. Its steps are at 4, 8, 16 and 128 times `stepMib`. */
-export function memoryBySize(mib: number, stepMib = 1024): Sum {
+export function memoryBySize(mib: number, { stepMib = 1024, roundsEachTier = false } = {}): Sum {
   const tiers = [
     { upTo: 4 * stepMib, percent: 25 },
     { upTo: 8 * stepMib, percent: 20 },
@@ -57,7 +58,7 @@ export function memoryBySize(mib: number, stepMib = 1024): Sum {
     { upTo: 128 * stepMib, percent: 6 },
     { upTo: Infinity, percent: 2 },
   ];
-  return tiered(mib, tiers, 'Mi');
+  return tiered(mib, tiers, 'Mi', roundsEachTier);
 }
 
 export function memoryByPods(maxPods: number, mibEach: number, baseMib: number): Sum {

@@ -93,7 +93,7 @@ export class TypeModels {
     return {
       ...base,
       ...size,
-      providerID: size.providerID ?? base.providerID,
+      providerID: this.types.provider?.marks.plannedId ?? base.providerID,
       podCIDR: size.basis === 'NOMINAL' ? base.podCIDR : size.podCIDR,
       annotations: size.annotations,
       basis: allocatable?.['memory'] === undefined ? size.basis : 'SETTINGS',

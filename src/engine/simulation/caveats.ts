@@ -4,13 +4,14 @@ import type { Pod } from '../model/pod.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
 import { instanceTypeOf } from '../providers/index.js';
+import { getsOwnMachine } from './serverless.js';
 import type { Session } from './session.js';
 
 const LONG_OVERDUE = 300_000;
 
 /** Whether a yes for such a pod would rest on something that is not modelled. */
-export function isUnmodelled({ scheduler }: Session, shape: PodShape): boolean {
-  return Boolean(shape.spec.resourceClaims?.length) || !scheduler.serves(shape);
+export function isUnmodelled({ cluster, scheduler }: Session, shape: PodShape): boolean {
+  return Boolean(shape.spec.resourceClaims?.length) || (!scheduler.serves(shape) && !getsOwnMachine(cluster, shape));
 }
 
 /** Warns of all that is not known, or not modelled, about placing this pod. */
@@ -26,7 +27,7 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
       `${id} has resource claims; whether a node has the devices is not checked.`,
     );
   }
-  if (!scheduler.serves(shape)) {
+  if (!scheduler.serves(shape) && !getsOwnMachine(session.cluster, shape)) {
     const message = `${id} names the scheduler "${schedulerName ?? ''}"; the default scheduler's rules stand in for it.`;
     warnings.add('SCHEDULER_NOT_MODELLED', subject, message);
   }
@@ -65,7 +66,9 @@ function warnAboutVolumes(session: Session): void {
 export function warnAboutCopying(session: Session, { controller, workload }: Pod): void {
   const { listedAs, replacesPods } = controller.type;
   if (listedAs === null) {
-    const message = "Its operator is not modelled. Its pods are replaced at once, like a ReplicaSet's, by copies.";
+    const message = controller.type.perNode
+      ? "Its operator is not modelled. Each node that its pods would suit gets a copy of one, like a DaemonSet's."
+      : "Its operator is not modelled. Its pods are replaced at once, like a ReplicaSet's, by copies.";
     session.warnings.add('OPERATOR_NOT_MODELLED', describeWorkload(workload.ref), message);
   } else if (replacesPods) {
     warnIfUnknown(session, listedAs, 'owner references are trusted, and new pods are copies of running ones');

@@ -8,14 +8,14 @@ const NO_SURGE: StrategyEdit = {
   value: { maxSurge: 0, maxUnavailable: 1 },
 };
 
+export const ON_EACH_NODE = { hasReplicas: false, hasScale: false, perNode: true };
+
 export const DAEMON_SET: BuiltInKind<DaemonSet> = {
   ...PLAIN,
   group: 'apps',
   kind: 'DaemonSet',
   listedAs: 'DaemonSet',
-  hasReplicas: false,
-  hasScale: false,
-  perNode: true,
+  ...ON_EACH_NODE,
   podSpecPath: ['spec', 'template', 'spec'],
   templateOf: ({ spec }) => spec.template,
   wantedReplicas: () => 0,

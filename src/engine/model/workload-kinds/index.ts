@@ -1,5 +1,5 @@
 import { BARE_POD } from './bare-pod.js';
-import { DAEMON_SET } from './daemon-set.js';
+import { DAEMON_SET, ON_EACH_NODE } from './daemon-set.js';
 import { DEPLOYMENT } from './deployment.js';
 import { CRON_JOB, JOB } from './job.js';
 import { REPLICA_SET, REPLICATION_CONTROLLER } from './replica-set.js';
@@ -41,7 +41,9 @@ export function kindOf({ kind }: WorkloadObject): BuiltInKind {
 }
 
 function unknownKind({ group, kind }: GroupKind): WorkloadKind {
-  return { ...PLAIN, group, kind, listedAs: null, shrinksByPlace: true };
+  // OpenKruise's DaemonSet and Datadog's ExtendedDaemonSetReplicaSet say by their names what they do.
+  const traits = kind.includes('DaemonSet') ? ON_EACH_NODE : { shrinksByPlace: true };
+  return { ...PLAIN, group, kind, listedAs: null, ...traits };
 }
 
 /** One that is not known is taken to keep its pods alive as a ReplicaSet does. */

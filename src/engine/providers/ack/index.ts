@@ -10,6 +10,7 @@ export const ack: Provider = {
   name: 'ACK',
   modes: ['FLANNEL', 'TERWAY', 'TERWAY_PREFIX', 'TERWAY_EXCLUSIVE'],
   marks: {
+    plannedId: 'alicloud://',
     pool: POOL_LABELS,
     spot: { 'node.alibabacloud.com/spot-strategy': ['SpotWithPriceLimit', 'SpotAsPriceGo'] },
     identity: ['alibabacloud.com/ecs-instance-id'],

@@ -92,7 +92,9 @@ export class AckRules implements ProviderRules {
 
   reservations(type: InstanceType, maxPods: number): Reservations {
     const mib = nominalMib(type);
-    const memory = this.isLean ? lesser(memoryByPods(maxPods, 11, 255), quarterOf(mib)) : memoryBySize(mib);
+    const memory = this.isLean
+      ? lesser(memoryByPods(maxPods, 11, 255), quarterOf(mib))
+      : memoryBySize(mib, { roundsEachTier: true });
     return {
       versions: this.isLean ? '1.28 and later' : 'up to 1.27',
       memoryCapacity: memoryCapacity(usableShare(mib, 93.5), KARPENTER),
@@ -102,10 +104,9 @@ export class AckRules implements ProviderRules {
   }
 
   traits(type: InstanceType, maxPods: number): NodeTraits {
-    const providerID = 'alicloud://';
-    if (this.mode === 'FLANNEL') return { providerID, podCIDR: unassignedCidr(this.blockFor(maxPods)) };
+    if (this.mode === 'FLANNEL') return { podCIDR: unassignedCidr(this.blockFor(maxPods)) };
     const enis = this.mode === 'TERWAY_EXCLUSIVE' ? podIpsOfType(type, this.mode) : null;
-    return { providerID, resources: enis === null ? {} : { [EXCLUSIVE_ENI]: String(enis.value) } };
+    return { resources: enis === null ? {} : { [EXCLUSIVE_ENI]: String(enis.value) } };
   }
 
   /** Terway's pods take addresses from vSwitches as they come, so only Flannel's range stops a node. */

@@ -36,6 +36,7 @@ export const aks: Provider = {
   name: 'AKS',
   modes: ['OVERLAY', 'POD_SUBNET', 'POD_SUBNET_STATIC', 'NODE_SUBNET', 'KUBENET'],
   marks: {
+    plannedId: 'azure://',
     pool: [POOL_LABEL],
     spot: { 'kubernetes.azure.com/priority': ['spot'], 'kubernetes.azure.com/scalesetpriority': ['spot'] },
     ambient: [CLUSTER_LABEL, ...Object.values(NETWORK_LABELS)],

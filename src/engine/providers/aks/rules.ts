@@ -72,7 +72,7 @@ export class AksRules implements ProviderRules {
 
   traits(_type: InstanceType, maxPods: number): NodeTraits {
     const podCIDR = this.mode === 'KUBENET' ? unassignedCidr(this.network.takes(maxPods)) : undefined;
-    return { providerID: 'azure://', podCIDR };
+    return { podCIDR };
   }
 
   additionalNodes(maxPods = this.podLimits(null, {}).maxPods.value): Figure | null {

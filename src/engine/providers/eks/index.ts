@@ -1,6 +1,7 @@
 import type { NodeObject } from '../../kubernetes/index.js';
 import { upToDot } from '../instance-type.js';
 import type { Provider } from '../provider.js';
+import { fargate } from './fargate.js';
 import { COMPUTE_TYPE_LABEL, labelsOf, NODE_GROUP_LABEL, TYPE_LABELS } from './labels.js';
 import { EksRules } from './rules.js';
 
@@ -20,6 +21,7 @@ export const eks: Provider = {
   name: 'EKS',
   modes: ['VPC_CNI', 'PREFIX_DELEGATION'],
   marks: {
+    plannedId: 'aws://',
     pool: POOL_LABELS,
     spot: { 'eks.amazonaws.com/capacityType': ['SPOT'], 'node-lifecycle': ['spot'] },
     identity: ['alpha.eksctl.io/instance-id'],
@@ -29,6 +31,7 @@ export const eks: Provider = {
   },
   owns,
   isServerless: (labels) => labels[COMPUTE_TYPE_LABEL] === 'fargate',
+  podMachines: fargate,
   familyOf: upToDot,
   labelsOf,
   rulesFor: (nodes, settings, types) => new EksRules(nodes, settings, types),

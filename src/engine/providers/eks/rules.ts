@@ -92,7 +92,7 @@ export class EksRules implements ProviderRules {
 
   traits({ name }: InstanceType): NodeTraits {
     const accelerators = /^(inf|trn)/.test(name) ? this.types.published(name)?.cells['accelerators'] : undefined;
-    return { providerID: 'aws://', resources: accelerators ? { 'aws.amazon.com/neuron': accelerators } : {} };
+    return { resources: accelerators ? { 'aws.amazon.com/neuron': accelerators } : {} };
   }
 
   /** Pods take addresses from the VPC's subnets as they come, and a snapshot does not show what else does. */

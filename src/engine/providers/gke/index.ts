@@ -8,6 +8,7 @@ export const gke: Provider = {
   name: 'GKE',
   modes: ['VPC_NATIVE'],
   marks: {
+    plannedId: 'gce://',
     pool: [POOL_LABEL],
     spot: {
       'cloud.google.com/gke-spot': ['true'],

@@ -51,7 +51,8 @@ function kernelLeaves(mib: number): Sum {
 export function gkeReservations(isOn: boolean, type: InstanceType, maxPods: number, labels: Labels): Reservations {
   const isLean = isOn && labels[OS_LABEL] !== 'windows';
   const mib = nominalMib(type);
-  const bySize = mib <= 1000 ? { value: 255, arithmetic: 'up to 1000Mi = 255Mi' } : memoryBySize(mib, 1000);
+  const bySize =
+    mib <= 1000 ? { value: 255, arithmetic: 'up to 1000Mi = 255Mi' } : memoryBySize(mib, { stepMib: 1000 });
   const byPods = memoryByPods(maxPods, 15, labels['cloud.google.com/gke-os-distribution'] === 'ubuntu' ? 700 : 500);
   return {
     versions: isLean ? '1.37 and later' : 'up to 1.36',

@@ -57,7 +57,7 @@ export class GkeRules implements ProviderRules {
   }
 
   traits(_type: InstanceType, maxPods: number): NodeTraits {
-    return { providerID: 'gce://', podCIDR: unassignedCidr(blockFor(maxPods)) };
+    return { podCIDR: unassignedCidr(blockFor(maxPods)) };
   }
 
   additionalNodes(maxPods = this.podLimits(null, {}).maxPods.value): Figure | null {

@@ -41,6 +41,7 @@ export const tke: Provider = {
   name: 'TKE',
   modes: ['GLOBAL_ROUTER', 'VPC_CNI', 'VPC_CNI_EXCLUSIVE', 'MIXED', 'CILIUM_OVERLAY'],
   marks: {
+    plannedId: 'qcloud://',
     pool: POOL_LABELS,
     spot: {},
     identity: [INSTANCE_ID_LABEL, MACHINE_LABEL],

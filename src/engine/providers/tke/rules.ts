@@ -115,7 +115,7 @@ export class TkeRules implements ProviderRules {
     const resources: Record<string, string> = {};
     for (const resource of this.offered) resources[resource] = String(this.eniIps(type, resource)?.value ?? 0);
     const block = defaultResource(this.mode) === null ? { podCIDR: unassignedCidr(this.blockSize) } : {};
-    return { providerID: 'qcloud://', ...block, resources };
+    return { ...block, resources };
   }
 
   additionalNodes(): Figure | null {

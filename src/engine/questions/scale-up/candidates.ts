@@ -1,22 +1,27 @@
+import { groupBy } from '../../base/collections.js';
+import { InputError } from '../../base/input-error.js';
 import type { AddNodes } from '../../contract/changes.js';
 import type { RejectedCandidate, ScaleUpCandidate } from '../../contract/scale-up.js';
-import type { ClusterSettings } from '../../contract/settings.js';
-import { InputError } from '../../base/input-error.js';
-import type { NodeObject } from '../../kubernetes/index.js';
-import { groupBy } from '../../base/collections.js';
+import type { NodeObject, PodSpec } from '../../kubernetes/index.js';
+import { selectsNode } from '../../kubernetes/selectors.js';
+import { untoleratedTaint } from '../../kubernetes/taints.js';
 import {
+  catalogueOf,
   instanceTypeOf,
   isControlPlane,
   isServerless,
   kindOfNode,
-  MAX_NEW_NODES,
-  nodeModels,
-  nodePoolsOf,
   limitOnNodesLike,
+  MAX_NEW_NODES,
+  modelOf,
+  type NodePool,
+  nodePoolsOf,
+  nodesOfModel,
+  otherKindsIn,
   poolOf,
+  type Price,
   ZONE_LABEL,
   zoneOf,
-  modelOf,
 } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { currentObject, MOST_NODES } from '../new-nodes.js';
@@ -31,53 +36,104 @@ export interface Candidate {
   readonly names: CandidateNames;
   /** Completes "Add 3 nodes …". */
   readonly phrase: string;
-  readonly hourlyPrice: number | null;
   readonly provisionSeconds: number | null;
   /** How many may be added, and what sets that bound. */
   readonly most: number;
   readonly bound: string;
   /** The zones that its nodes are spread over, unless one is asked for. */
   readonly zones: readonly string[];
+  /** One of its nodes for each zone. */
+  readonly samples: readonly NodeObject[];
+  priceIn(zone: string | null): Price | null;
   additions(count: number, zone?: string): AddNodes[];
+}
+
+/** Whether the labels and taints of the candidate's nodes let the pod in. */
+function admits({ samples }: Candidate, spec: PodSpec): boolean {
+  return samples.some(
+    ({ metadata: { name, labels = {} }, spec: node }) =>
+      selectsNode(spec, { name, labels }) && untoleratedTaint(spec.tolerations, node?.taints ?? []) === undefined,
+  );
+}
+
+function phraseOf({ pool, like, instanceType }: ScaleUpCandidate): string {
+  const parts = [instanceType && `of the type ${instanceType}`, like && `like ${like}`, pool && `to the pool ${pool}`];
+  return parts.filter(Boolean).join(' ');
 }
 
 /** Works out candidates from the cluster as it is now. */
 export class Candidates {
   readonly unusable: RejectedCandidate[] = [];
   private readonly nodes: readonly NodeObject[];
-  private readonly settings: ClusterSettings;
+  private readonly nodePools: readonly NodePool[];
+  /** Whether the request has prices of its own, which may be in any currency. */
+  private hasOwnPrices = false;
 
   constructor(private readonly session: Session) {
     const { cluster } = session;
     this.nodes = cluster.nodes.all.map((node) => currentObject(cluster, node));
-    this.settings = cluster.settings;
+    this.nodePools = nodePoolsOf(this.nodes, cluster.settings);
   }
 
-  given(specs: readonly ScaleUpCandidate[]): Candidate[] {
-    return specs.map((spec, i) => {
+  /** Throws for a candidate that cannot be used. */
+  check(specs: readonly ScaleUpCandidate[]): void {
+    specs.forEach((spec, i) => {
       try {
-        return this.candidateOf(spec);
+        this.candidateOf(spec);
       } catch (error) {
         throw error instanceof InputError ? error.under(`candidates[${i}]`) : error;
       }
     });
   }
 
-  pools(): Candidate[] {
-    return nodePoolsOf(this.nodes, this.settings).flatMap(({ name }) => this.ifUsable({ pool: name }));
+  /** `waiting` are the pods that want a node. */
+  given(specs: readonly ScaleUpCandidate[], waiting: readonly PodSpec[]): Candidate[] {
+    this.hasOwnPrices = specs.some(({ hourlyPrice }) => hourlyPrice !== undefined);
+    return specs.flatMap((spec) => this.inWantedPools(spec, waiting));
   }
 
-  defaults(): Candidate[] {
-    const priced = this.settings.instanceTypes?.filter(({ hourlyPrice }) => hourlyPrice !== undefined) ?? [];
+  pools(): Candidate[] {
+    return this.nodePools.flatMap(({ name }) => this.ifUsable({ pool: name }));
+  }
+
+  defaults(waiting: readonly PodSpec[]): Candidate[] {
+    const priced = this.session.cluster.settings.instanceTypes?.filter((type) =>
+      [type, ...(type.offerings ?? [])].some(({ hourlyPrice }) => hourlyPrice !== undefined),
+    );
     return [
       ...this.pools(),
+      ...this.nodePools.flatMap((pool) => this.restOfMixedPool(pool)),
       ...this.outsidePools(),
-      ...priced.flatMap(({ name }) => this.ifUsable({ instanceType: name })),
+      ...(priced ?? []).flatMap(({ name }) => this.inWantedPools({ instanceType: name }, waiting)),
     ];
   }
 
+  /** A type by itself has no pool's labels. Where pods ask for those, it is tried in each pool that they ask for. */
+  private inWantedPools(spec: ScaleUpCandidate, waiting: readonly PodSpec[]): Candidate[] {
+    const [bare] = this.ifUsable(spec);
+    if (bare === undefined) return [];
+    const refused = (spec.pool ?? spec.like) === undefined ? waiting.filter((pod) => !admits(bare, pod)) : [];
+    const inPools = (refused.length === 0 ? [] : this.nodePools)
+      .flatMap(({ name }) => this.ifUsable({ ...spec, pool: name }))
+      .filter((candidate) => refused.some((pod) => admits(candidate, pod)));
+    return inPools.length > 0 && refused.length === waiting.length ? inPools : [bare, ...inPools];
+  }
+
+  /** A pool grows by its commonest node, unless the settings say otherwise. It may hold others that do better. */
+  private restOfMixedPool({ name, nodes, template }: NodePool): Candidate[] {
+    const zones = [...new Set(nodes.map(zoneOf))];
+    return (template === undefined ? otherKindsIn(nodes) : []).map((model) => {
+      const like = model.metadata.name;
+      const moved = (zone: string | null): ScaleUpCandidate =>
+        zone === null || zone === zoneOf(model) ? { like } : { like, labels: { [ZONE_LABEL]: zone } };
+      const candidate = this.sharedOut(new Map(zones.map((zone) => [zone, moved(zone)])));
+      return { ...candidate, names: { ...candidate.names, pool: name }, phrase: phraseOf({ like, pool: name }) };
+    });
+  }
+
   private outsidePools(): Candidate[] {
-    const loose = this.nodes.filter((node) => !isServerless(node) && poolOf(node, this.settings) === null);
+    const { settings } = this.session.cluster;
+    const loose = this.nodes.filter((node) => !isServerless(node) && poolOf(node, settings) === null);
     // A cluster of one machine runs everything on its control plane, so that is what a further node would be like.
     const workers = this.nodes.every(isControlPlane) ? loose : loose.filter((node) => !isControlPlane(node));
     const kinds = [...groupBy(workers, kindOfNode).values()].sort((a, b) => b.length - a.length);
@@ -85,19 +141,23 @@ export class Candidates {
       const message = `Of ${kinds.length} kinds of node outside any pool, only the ${MOST_KINDS_OUTSIDE_POOLS} commonest were tried. Set "candidates", or define nodePools in the cluster's settings.`;
       this.session.warnings.add('CANDIDATES_LEFT_OUT', null, message);
     }
-    return kinds.slice(0, MOST_KINDS_OUTSIDE_POOLS).map((nodes) => this.likeAny(nodes));
+    return kinds.slice(0, MOST_KINDS_OUTSIDE_POOLS).map((nodes) => {
+      const byZone = [...groupBy(nodes, zoneOf)];
+      return this.sharedOut(new Map(byZone.map(([zone, [first]]) => [zone, { like: first?.metadata.name }])));
+    });
   }
 
-  /** Nodes of one kind stand for a pool: copies are shared out over one of them in each zone. */
-  private likeAny(nodes: readonly NodeObject[]): Candidate {
-    const byZone = groupBy(nodes, zoneOf);
-    const models = [...byZone].map(([zone, [first]]) => ({ zone, like: first?.metadata.name }));
+  /** Copies of single nodes stand for a pool, if they are shared out over a model for each zone. */
+  private sharedOut(byZone: ReadonlyMap<string | null, ScaleUpCandidate>): Candidate {
+    const [first = {}] = byZone.values();
+    const candidate = this.candidateOf(first);
     return {
-      ...this.candidateOf({ like: models[0]?.like }),
-      zones: models.flatMap(({ zone }) => zone ?? []),
+      ...candidate,
+      zones: [...byZone.keys()].flatMap((zone) => zone ?? []),
+      priceIn: (zone) => this.priceOf(modelOf(byZone.get(zone) ?? first, this.nodes, this.session.cluster).blueprint),
       additions(count, only) {
-        const used = models.filter(({ zone }) => only === undefined || zone === only).slice(0, count);
-        return used.map(({ like }, i) => ({ like, count: Math.ceil((count - i) / used.length) }));
+        const used = [...byZone].filter(([zone]) => only === undefined || zone === only).slice(0, count);
+        return used.map(([, spec], i) => ({ ...spec, count: Math.ceil((count - i) / used.length) }));
       },
     };
   }
@@ -114,35 +174,41 @@ export class Candidates {
   }
 
   private candidateOf({ hourlyPrice, ...spec }: ScaleUpCandidate): Candidate {
-    const { nodes, settings } = this;
-    const [model] = nodeModels({ ...spec, count: 1 }, nodes, this.session.cluster);
-    const instanceType = model ? instanceTypeOf(model) : null;
-    const pool = settings.nodePools?.find(({ name }) => name === spec.pool);
-    const typePrice = settings.instanceTypes?.find(({ name }) => name === instanceType)?.hourlyPrice;
-
-    const limit = model && limitOnNodesLike(model, nodes, this.session.cluster);
-    const { most, bound } = [
-      {
-        most: Math.min(MAX_NEW_NODES, MOST_NODES - this.session.cluster.nodes.indexed.length),
-        bound: 'the most nodes that one plan can add',
-      },
-      ...(limit ? [{ most: limit.room, bound: limit.bound }] : []),
-    ].reduce((tightest, next) => (next.most < tightest.most ? next : tightest));
+    const { nodes, session } = this;
+    const { cluster } = session;
+    const model = modelOf(spec, nodes, cluster);
+    const samples = nodesOfModel({ ...model, members: [] }, Math.max(1, model.zones.length), nodes);
+    const [sample = { metadata: model.blueprint }] = samples;
+    const pool = poolOf(sample, cluster.settings);
+    const limit = samples[0] && limitOnNodesLike(samples[0], nodes, cluster);
+    const most = Math.min(MAX_NEW_NODES, MOST_NODES - cluster.nodes.indexed.length);
     return {
-      names: { pool: spec.pool ?? null, instanceType, like: spec.like ?? null },
-      phrase: spec.pool
-        ? `to the pool ${spec.pool}`
-        : spec.like
-          ? `like ${spec.like}`
-          : `of the type ${instanceType ?? ''}`,
-      hourlyPrice: hourlyPrice ?? pool?.hourlyPrice ?? typePrice ?? null,
-      provisionSeconds: pool?.provisionSeconds ?? null,
-      most,
-      bound,
-      zones: modelOf(spec, nodes, this.session.cluster).zones,
+      names: { pool: spec.pool ?? null, instanceType: instanceTypeOf(sample), like: spec.like ?? null },
+      phrase: phraseOf(spec),
+      provisionSeconds: this.nodePools.find(({ name }) => name === pool)?.provisionSeconds ?? null,
+      most: Math.min(most, limit?.room ?? most),
+      bound: limit && limit.room < most ? limit.bound : 'the most nodes that one plan can add',
+      zones: model.zones,
+      samples,
+      priceIn: (zone) =>
+        hourlyPrice === undefined
+          ? this.priceOf((samples.find((node) => zoneOf(node) === zone) ?? sample).metadata)
+          : this.asRequested(hourlyPrice),
       additions: (count, zone) => [
         zone === undefined ? { ...spec, count } : { ...spec, count, labels: { ...spec.labels, [ZONE_LABEL]: zone } },
       ],
     };
+  }
+
+  private priceOf({ labels = {} }: Pick<NodeObject['metadata'], 'labels'>): Price | null {
+    const { cluster } = this.session;
+    const price = catalogueOf(cluster).priceOf(labels);
+    const mayDiffer = this.hasOwnPrices && cluster.settings.pricing?.currency === undefined;
+    return mayDiffer && price?.source.kind !== 'SETTINGS' ? null : price;
+  }
+
+  private asRequested(hourly: number): Price {
+    const currency = this.session.cluster.settings.pricing?.currency ?? null;
+    return { hourly, source: { kind: 'REQUEST', description: 'The request', currency, region: null, date: null } };
   }
 }

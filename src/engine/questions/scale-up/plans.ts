@@ -1,7 +1,8 @@
-import type { AddNodes } from '../../contract/changes.js';
+import type { PriceSource } from '../../contract/prices.js';
 import type { RejectedCandidate, ScaleUpOption } from '../../contract/scale-up.js';
 import { compareText, firstBy } from '../../base/collections.js';
 import { isUntried } from '../../simulation/node-caveats.js';
+import { type Price, sourcesOf, totalOf } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 import type { Candidate } from './candidates.js';
@@ -23,18 +24,23 @@ interface Searched extends Step {
 export interface Plans {
   /** Best first. */
   readonly options: ScaleUpOption[];
+  readonly priceSources: PriceSource[];
   readonly rejected: RejectedCandidate[];
   /** Where there is no option: why. */
   readonly message: string | null;
 }
 
-function additionsOf({ candidate, attempt: { count, zone } }: Step): AddNodes[] {
-  return candidate.additions(count, zone);
+function zonesOf({ isAimed, byZone }: Attempt): string {
+  if (!isAimed) return '';
+  const zones = [...byZone].map(([zone, count]) => ({ zone: zone ?? '', count }));
+  const [only] = zones;
+  if (only !== undefined && zones.length === 1) return ` in the zone ${only.zone}`;
+  return ` (${zones.map(({ zone, count }) => `${count} in ${zone}`).join(', ')})`;
 }
 
 function describe(steps: readonly Step[]): string {
-  const phrases = steps.map(({ candidate, attempt: { count, zone } }) => {
-    return `${count} ${count === 1 ? 'node' : 'nodes'} ${candidate.phrase}${zone === undefined ? '' : ` in the zone ${zone}`}`;
+  const phrases = steps.map(({ candidate, attempt: run }) => {
+    return `${run.count} ${run.count === 1 ? 'node' : 'nodes'} ${candidate.phrase}${zonesOf(run)}`;
   });
   return phrases.join(' and ');
 }
@@ -44,40 +50,39 @@ function combine(values: readonly (number | null)[], merge: (a: number, b: numbe
   return values.reduce((a, b) => (a === null || b === null ? null : merge(a, b)));
 }
 
-function priceOf({ candidate: { hourlyPrice }, attempt: { count } }: Step): number | null {
-  return hourlyPrice === null ? null : hourlyPrice * count;
+/** One for each node. */
+function pricesOf({ candidate, attempt: { byZone } }: Step): (Price | null)[] {
+  return [...byZone].flatMap(([zone, count]) => new Array<Price | null>(count).fill(candidate.priceIn(zone)));
 }
 
 function optionOf(steps: readonly Step[]): ScaleUpOption {
   const only = steps.length === 1 ? steps[0] : undefined;
-  const price = combine(steps.map(priceOf), (a, b) => a + b);
+  const untried = steps.flatMap((step) => step.attempt.warnings).find((warning) => isUntried([warning]));
   return {
     description: `Add ${describe(steps)}`,
     ...(only?.candidate.names ?? { pool: null, instanceType: null, like: null }),
     nodes: steps.reduce((sum, step) => sum + step.attempt.count, 0),
-    hourlyPrice: price === null ? null : Number(price.toPrecision(12)),
+    hourlyPrice: totalOf(steps.flatMap(pricesOf)),
     provisionSeconds: combine(
       steps.map(({ candidate }) => candidate.provisionSeconds),
       Math.max,
     ),
-    changes: steps.flatMap(additionsOf).map((addNodes) => ({ addNodes })),
+    doubt: untried ? `${untried.subject ?? ''}: ${untried.message}` : null,
+    changes: steps.flatMap((step) => step.attempt.additions).map((addNodes) => ({ addNodes })),
   };
 }
 
+/** No saving is worth nodes on which the images may not run. */
 function bestFirst(a: ScaleUpOption, b: ScaleUpOption): number {
   const byPrice = a.hourlyPrice === b.hourlyPrice ? 0 : (a.hourlyPrice ?? Infinity) - (b.hourlyPrice ?? Infinity);
-  return byPrice || a.nodes - b.nodes || compareText(a.description, b.description);
-}
-
-/** No saving is worth nodes on which the images may not run. */
-function safestFirst(a: readonly Step[], b: readonly Step[]): number {
-  const risk = (steps: readonly Step[]): number => Number(steps.some((step) => isUntried(step.attempt.warnings)));
-  return risk(a) - risk(b) || bestFirst(optionOf(a), optionOf(b));
+  const byDoubt = Number(a.doubt !== null) - Number(b.doubt !== null);
+  return byDoubt || byPrice || a.nodes - b.nodes || compareText(a.description, b.description);
 }
 
 function whyRejected({ candidate, attempt: last, search }: Searched): string {
   const cause = last.failure?.cause ?? '';
-  if (search.isSaturated(last)) return `New nodes ${candidate.phrase.replace(/^to/, 'in')} stay empty. ${cause}`;
+  if (search.isSaturated(last))
+    return `New nodes ${candidate.phrase.replace('to the pool', 'in the pool')} stay empty. ${cause}`;
   if (candidate.most === 0) return `No node can be added, because of ${candidate.bound}. ${cause}`;
   return `Adding ${describe([{ candidate, attempt: last }])} is not enough, and reaches ${candidate.bound}. ${cause}`;
 }
@@ -96,14 +101,14 @@ function mixKinds(session: Session, goal: Goal, searched: readonly Searched[], b
   const equals = helpful
     .filter((each) => shortfallOf(each.attempt) === least)
     .map(({ candidate, search, attempt: last }) => ({ candidate, attempt: least === 0 ? last : search.trim(last) }));
-  const step = firstBy(equals, (a, b) => safestFirst([a], [b]));
+  const step = firstBy(equals, (a, b) => bestFirst(optionOf([a]), optionOf([b])));
   if (step === undefined) return [];
   if (least === 0 || room === 1) return [step];
 
   return session.trial((trial) => {
     applyChanges(
       trial,
-      additionsOf(step).map((addNodes) => ({ addNodes })),
+      step.attempt.additions.map((addNodes) => ({ addNodes })),
     );
     const others = searched.map(({ candidate }) => candidate).filter((candidate) => candidate !== step.candidate);
     const baseline = attempt(trial, goal, []);
@@ -121,14 +126,15 @@ function whyNone(steps: readonly Step[], searched: readonly Searched[], failure:
 
 /** Every way that was found to turn a failure into success. The runs behind them add their warnings to the session. */
 export function plansFor(session: Session, goal: Goal, candidates: readonly Candidate[], baseline: Attempt): Plans {
-  if (baseline.failure === null) return { options: [], rejected: [], message: null };
+  if (baseline.failure === null) return { options: [], priceSources: [], rejected: [], message: null };
   const searched = searchAll(session, goal, candidates, baseline);
   const singles = searched.filter((each) => each.attempt.failure === null).map((each) => [each]);
   const mix = singles.length > 0 ? [] : mixKinds(session, goal, searched, baseline, MOST_STEPS);
   const plans = mix.at(-1)?.attempt.failure === null ? [mix] : singles;
   for (const step of plans.flat()) session.warnings.merge(step.attempt.warnings);
   return {
-    options: plans.sort(safestFirst).map(optionOf),
+    options: plans.map(optionOf).sort(bestFirst),
+    priceSources: sourcesOf(plans.flat().flatMap(pricesOf)),
     rejected: searched
       .filter((each) => each.attempt.failure !== null)
       .map((each) => ({ ...each.candidate.names, message: whyRejected(each) })),

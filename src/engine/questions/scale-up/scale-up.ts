@@ -18,6 +18,7 @@ const NO_NODES: ScaleUpOption = {
   nodes: 0,
   hourlyPrice: 0,
   provisionSeconds: 0,
+  doubt: null,
   changes: [],
 };
 
@@ -26,13 +27,16 @@ export const scaleUp: Question<ScaleUpRequest, ScaleUpAnswer> = (session, reques
   const goal = goalOf(session, request);
   const source = new Candidates(session);
   // A misspelt candidate is an error even where no node turns out to be needed.
-  const given = request.candidates && source.given(request.candidates);
+  source.check(request.candidates ?? []);
   const baseline = attempt(session, goal, []);
   session.warnings.merge(baseline.warnings);
-  if (baseline.failure === null) return { needed: false, options: [NO_NODES], rejected: [], message: null };
+  if (baseline.failure === null)
+    return { needed: false, options: [NO_NODES], priceSources: [], rejected: [], message: null };
 
-  const { options, rejected, message } = plansFor(session, goal, given ?? source.defaults(), baseline);
-  return { needed: true, options, rejected: [...rejected, ...source.unusable], message };
+  const { waiting } = baseline;
+  const candidates = request.candidates ? source.given(request.candidates, waiting) : source.defaults(waiting);
+  const plans = plansFor(session, goal, candidates, baseline);
+  return { needed: true, ...plans, rejected: [...plans.rejected, ...source.unusable] };
 };
 
 function goalOf(session: Session, request: ScaleUpRequest): Goal {

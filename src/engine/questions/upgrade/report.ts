@@ -8,6 +8,7 @@ import type { Body } from '../question.js';
 import { movesOf } from './moves.js';
 import type { WaveRun } from './rolling-upgrade.js';
 import type { Upgrade, UpgradeRun } from './simulate-upgrade.js';
+import { blockedBy } from './surge-limit.js';
 
 export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAnswer> {
   const { simulation } = run;
@@ -17,7 +18,7 @@ export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAn
   const cordoned = new Set(steps.filter(({ uncordons }) => !uncordons).map(({ node }) => node.name));
   const { command, waves } = upgradeCommands({ waves: run.waves.map(toWave), nodes, cordoned }, upgrade.options);
   const moves = movesOf(simulation);
-  return {
+  const plan = {
     ...report,
     durationSeconds: waves.at(-1)?.endedAtSeconds ?? null,
     command,
@@ -28,6 +29,7 @@ export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAn
     totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),
     firstBlocker: report.blockers[0] ?? null,
   };
+  return upgrade.stoppedBy === null ? plan : blockedBy(upgrade.stoppedBy, plan);
 }
 
 function toWave({ plan, startedAtSeconds, endedAtSeconds }: WaveRun): Omit<Wave, 'commands'> {

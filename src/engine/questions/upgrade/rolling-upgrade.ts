@@ -39,7 +39,11 @@ export class RollingUpgrade {
   run(): void {
     this.startWave();
     this.simulation.run();
-    // The waves that were never reached are still part of the plan.
+    this.planRest();
+  }
+
+  /** The waves that were never reached are still part of the plan. */
+  planRest(): void {
     while (this.nextWave()) continue;
   }
 

@@ -1,4 +1,5 @@
 import type { ClusterNode } from '../../model/node.js';
+import type { NodeLimit } from '../../providers/index.js';
 import { podsOn } from '../../simulation/kubectl/node-drain.js';
 import type { Session } from '../../simulation/session.js';
 import { type DrainRun, resumedSimulation } from '../drain/simulate-drain.js';
@@ -10,6 +11,8 @@ export interface Upgrade {
   readonly nodes: readonly ClusterNode[];
   readonly options: UpgradeOptions;
   readonly waveSize: number;
+  /** What keeps it from starting: it needs a surge, and no node can be added. */
+  readonly stoppedBy: NodeLimit | null;
 }
 
 /** Its `drains` are those that were started. */
@@ -18,12 +21,14 @@ export interface UpgradeRun extends DrainRun {
 }
 
 /** Runs the waves, and the cluster after them, until nothing more changes. */
-export function simulateUpgrade(session: Session, { nodes, options }: Upgrade, order: Order): UpgradeRun {
+export function simulateUpgrade(session: Session, task: Upgrade, order: Order): UpgradeRun {
+  const { nodes, options, stoppedBy } = task;
   const simulation = resumedSimulation(session, { timeline: true });
   const pods = nodes.flatMap(podsOn);
   const upgrade = new RollingUpgrade(simulation, options, new WaveMaker(simulation, nodes, options).waves(order));
   if (options.taintWaitingNodes) taintAsWaiting(simulation, nodes);
-  upgrade.run();
+  if (stoppedBy === null) upgrade.run();
+  else upgrade.planRest();
   const { waves } = upgrade;
   return { simulation, options, pods, waves, drains: waves.flatMap(({ drains }) => drains) };
 }

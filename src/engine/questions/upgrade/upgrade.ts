@@ -10,6 +10,7 @@ import type { Body, Question } from '../question.js';
 import { aroundBlockers, emptiestFirst, inWaves } from './orders.js';
 import { reportUpgrade } from './report.js';
 import { simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
+import { limitOnSurge } from './surge-limit.js';
 import type { Order } from './waves.js';
 
 /** Beyond this, a plan that works is not compared with the given order, and no fix is tried: each costs a whole run. */
@@ -47,14 +48,16 @@ export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, reques
 };
 
 function taskOf(session: Session, request: UpgradeRequest): Upgrade {
-  const waveSize = request.maxUnavailable + request.maxSurge;
-  if (waveSize === 0) {
+  if (request.maxUnavailable + request.maxSurge === 0) {
     throw InputError.at('INVALID_REQUEST', 'maxUnavailable', '"maxUnavailable" and "maxSurge" cannot both be 0');
   }
   const nodes = nodesToDrain(session.cluster, request);
-  const options = { ...request, ...drainOptionsOf(request) };
+  const limit = limitOnSurge(session, nodes, request.maxSurge);
+  const stoppedBy = limit?.room === 0 && request.maxUnavailable === 0 ? limit : null;
+  const maxSurge = limit === null || stoppedBy !== null ? request.maxSurge : limit.room;
+  const options = { ...request, ...drainOptionsOf(request), maxSurge };
   settlePendingPods(session);
-  return { nodes, options, waveSize };
+  return { nodes, options, waveSize: request.maxUnavailable + maxSurge, stoppedBy };
 }
 
 function bestAttempt(session: Session, task: Upgrade): Attempt {
@@ -64,10 +67,11 @@ function bestAttempt(session: Session, task: Upgrade): Attempt {
       const run = simulateUpgrade(trial, task, order);
       const plan = reportUpgrade(run, task);
       const warnings = trial.warnings.list();
-      return { plan, warnings, diagnosis: plan.outcome === 'COMPLETED' ? null : diagnose(run, options) };
+      const isStuck = plan.outcome !== 'COMPLETED' && task.stoppedBy === null;
+      return { plan, warnings, diagnosis: isStuck ? diagnose(run, options) : null };
     });
   const given = inWaves(nodes, waveSize);
-  if (options.keepOrder || nodes.length === 1) return attempt(given);
+  if (options.keepOrder || nodes.length === 1 || task.stoppedBy !== null) return attempt(given);
 
   let best = attempt(emptiestFirst(task));
   if (!works(best) || nodes.length <= MOST_NODES_FOR_TRIALS) best = cheaper(attempt(given), best);

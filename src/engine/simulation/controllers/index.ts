@@ -1,5 +1,5 @@
 import type { Cluster } from '../../model/cluster.js';
-import { isSameKind } from '../../model/workload-kinds/index.js';
+import { isSameKind, kindFor } from '../../model/workload-kinds/index.js';
 import type { GroupKind } from '../../model/workload-kinds/workload-kind.js';
 import type { Controller } from '../../model/workload.js';
 import { generatedName, type PodOrder } from '../pod-factory.js';
@@ -10,7 +10,9 @@ import { deployments } from './deployment.js';
 import { cronJobs, jobs } from './job.js';
 import { quotaRetries } from './quota-retries.js';
 import { replicaSets } from './replica-set.js';
+import { serverless } from './serverless.js';
 import { statefulSets } from './stateful-set.js';
+import { staticPods } from './static-pods.js';
 import { taintEviction } from './taint-eviction.js';
 
 export const WORKLOAD_CONTROLLERS: readonly WorkloadController[] = [
@@ -24,7 +26,7 @@ export const WORKLOAD_CONTROLLERS: readonly WorkloadController[] = [
 ];
 
 /** Those that belong to no one workload. */
-export const CLUSTER_CONTROLLERS: readonly ClusterController[] = [taintEviction, quotaRetries];
+export const CLUSTER_CONTROLLERS: readonly ClusterController[] = [staticPods, serverless, taintEviction, quotaRetries];
 
 /** Undefined where the kind's operator is not modelled. */
 export function modelledControllerFor(kind: GroupKind): WorkloadController | undefined {
@@ -32,7 +34,7 @@ export function modelledControllerFor(kind: GroupKind): WorkloadController | und
 }
 
 export function controllerFor(kind: GroupKind): WorkloadController {
-  return modelledControllerFor(kind) ?? replicaSets;
+  return modelledControllerFor(kind) ?? (kindFor(kind).perNode ? daemonSets : replicaSets);
 }
 
 /** The order for the controller's next pod. A DaemonSet's is for no node in particular. */
