@@ -5,9 +5,9 @@ import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { type Amounts, amountsOf, isExtendedResource, podLimits, podRequests } from '../model/requests.js';
 import { classNameOf, requestedSize } from '../model/volumes.js';
+import { objectUsagesIn, ONE } from './object-counts.js';
 import { coversPod, scopesOf } from './quota-scopes.js';
 
-const ONE = 1000n;
 const LIMITED = new Set(['cpu', 'memory', 'ephemeral-storage']);
 const OBJECT_ONLY: Amounts = new Map([['count/pods', ONE]]);
 
@@ -55,8 +55,9 @@ function countUsage(cluster: Cluster, quota: ResourceQuota): Amounts {
     .inNamespace(namespace)
     .flatMap((shape) => (coversPod(quota, shape) ? [...shape.pods] : []));
   const claims = scopesOf(quota).length === 0 ? cluster.objects.list('PersistentVolumeClaim', namespace) : [];
+  const others = scopesOf(quota).length === 0 ? objectUsagesIn(cluster, namespace) : [];
   const used: Amounts = new Map();
-  for (const usage of [...pods.map((pod) => podUsage(cluster, pod)), ...claims.map(claimUsage)]) {
+  for (const usage of [...pods.map((pod) => podUsage(cluster, pod)), ...claims.map(claimUsage), ...others]) {
     for (const [name, amount] of usage) used.set(name, (used.get(name) ?? 0n) + amount);
   }
   return used;

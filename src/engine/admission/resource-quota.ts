@@ -5,6 +5,8 @@ import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { canonicalQuantity, formatOf, formatQuantity, milli } from '../base/quantity.js';
 import { allContainers, type Amounts, isPodLevelResource } from '../model/requests.js';
+import type { Workload } from '../model/workload.js';
+import { workloadUsages } from './object-counts.js';
 import { coversPod, scopesOf } from './quota-scopes.js';
 import { claimUsage, podUsage, shapeUsage, usedBy } from './quota-usage.js';
 import { leadingTerm } from './printed-totals.js';
@@ -117,11 +119,25 @@ export function refundPod(cluster: Cluster, pod: Pod): boolean {
   return quotas.length > 0;
 }
 
+/** Scopes are for pods, so a quota that has one counts nothing else. */
+function unscopedQuotas({ objects }: Cluster, namespace: string | undefined): ResourceQuota[] {
+  const quotas = objects.list('ResourceQuota', namespace).filter((quota) => scopesOf(quota).length === 0);
+  return quotas.sort((a, b) => byName(a.metadata, b.metadata));
+}
+
 export function chargeClaim(cluster: Cluster, claim: PersistentVolumeClaim): Refusal | null {
-  const quotas = cluster.objects
-    .list('ResourceQuota', claim.metadata.namespace)
-    .filter((quota) => scopesOf(quota).length === 0);
   const spell = (key: string): string | undefined =>
     key.endsWith('storage') ? claim.spec.resources?.requests?.storage : undefined;
-  return tryCharge(cluster, quotas, claimUsage(claim), spell);
+  return tryCharge(cluster, unscopedQuotas(cluster, claim.metadata.namespace), claimUsage(claim), spell);
+}
+
+/** For an object that is about to be added, and that quotas only count. */
+export function chargeObject(cluster: Cluster, namespace: string, usage: Amounts): Refusal | null {
+  return tryCharge(cluster, unscopedQuotas(cluster, namespace), usage, () => undefined);
+}
+
+/** For a workload that is about to be deleted. Its pods are refunded as they go. */
+export function refundWorkload(cluster: Cluster, workload: Workload): void {
+  const quotas = unscopedQuotas(cluster, workload.ref.namespace);
+  for (const usage of workloadUsages(workload)) charge(cluster, quotas, usage, -1n);
 }

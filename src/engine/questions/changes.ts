@@ -16,7 +16,9 @@ import { plural } from './fixes/fix.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from './hooks.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
+import { refusalToApply } from './refused-objects.js';
 import { owesPod } from './replacements.js';
+import { uncreatedPods } from './uncreated.js';
 import { scaledReplicas } from './replica-count.js';
 
 const MOST_WARNINGS = 10;
@@ -95,7 +97,13 @@ function retryRefusedPods(simulation: Simulation, before: ReadonlyMap<ResourceQu
 }
 
 /** The answer is about something else, so nothing else in it would show that a change strands pods. */
-export function warnOfStrandedPods({ cluster, scheduler, warnings }: Session): void {
+export function warnOfStrandedPods(session: Session): void {
+  const { cluster, scheduler, warnings } = session;
+  const refused = cluster.workloads.all.filter(({ controllers }) => controllers.some(({ refusal }) => refusal !== null));
+  for (const { workload, count, cause } of uncreatedPods(session, refused)) {
+    const message = `The changes leave ${plural(count, 'pod')} uncreated: ${cause}`;
+    warnings.add('CHANGE_LEAVES_PODS_UNCREATED', describeWorkload(workload.ref), message);
+  }
   const stranded = [...cluster.pending].filter((pod) => pod.simulated).sort(byPodId);
   for (const [workload, pods] of [...groupBy(stranded, (pod) => pod.workload)].slice(0, MOST_WARNINGS)) {
     const [first] = pods;
@@ -151,6 +159,7 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
   if (apply) {
     const { workloads } = prepareManifest(session, { ...apply, keepsSuspended: true }, `${path}.apply.manifest`);
     for (const object of inOrderOfInstalling(workloads)) {
+      if (refusalToApply(session, object) !== null) continue;
       clearLastRun(session, object);
       const applied = applyWorkload(session, object, false);
       startApplied(simulation, applied);

@@ -1,3 +1,4 @@
+import { refundWorkload } from '../admission/resource-quota.js';
 import type { WorkloadFit } from '../contract/fit.js';
 import type { PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
@@ -72,6 +73,7 @@ export function startApplied(simulation: Simulation, { workload, doomed }: Appli
 
 /** Deletes the workload, and its pods with no grace period. */
 export function deleteWorkload({ cluster, api }: ControlPlane, workload: Workload): void {
+  refundWorkload(cluster, workload);
   cluster.journal.set(workload, 'deleted', true);
   for (const controller of workload.controllers) cluster.journal.set(controller, 'exists', false);
   for (const pod of workload.pods.sort(byPodId)) api.deletePod(pod, 'CONTROLLER', 0);

@@ -1,16 +1,12 @@
-import { chargePod } from '../../admission/resource-quota.js';
-import { refusalMessage } from '../../admission/step.js';
 import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import { budgetId, budgetsCovering, podsUnder } from '../../model/budgets.js';
 import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import type { Controller, Workload } from '../../model/workload.js';
-import { nextOrder } from '../../simulation/controllers/index.js';
 import type { EvictionRejection } from '../../simulation/eviction-api.js';
-import { shapeFor } from '../../simulation/pod-factory.js';
-import type { Session } from '../../simulation/session.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { whyNotCreated, whyNotReady } from '../replacements.js';
+import { nextRefusal } from '../uncreated.js';
 import type { Finding } from './obstacles.js';
 
 type Held = Extract<EvictionRejection, { status: 429 }>;
@@ -33,18 +29,6 @@ function membersOf({ cluster, recorder }: Simulation, budget: PodDisruptionBudge
     (pod) => pod.gone && budgetsCovering(cluster, pod.shape).includes(budget),
   );
   return [...podsUnder(cluster, budget), ...gone].sort(byPodId);
-}
-
-/** The API server's answer to the controller's next pod, which it may have been getting since before the snapshot. */
-function refusalOf(session: Session, controller: Controller): Pick<Finding, 'cause' | 'refused'> | null {
-  const { cluster } = session;
-  const order = nextOrder(cluster, controller);
-  if (order === null) return null;
-  const shape = shapeFor(session, order);
-  if (typeof shape === 'string') return { cause: shape };
-  const refusal = cluster.fork(() => chargePod(cluster, shape));
-  const cause = controller.refusal ?? (refusal && refusalMessage(refusal, order.name));
-  return cause === null ? null : { cause, refused: shape };
 }
 
 /** Follows a budget that allows no disruption to what it waits for. */
@@ -81,7 +65,7 @@ export function whyBudgetHolds(simulation: Simulation, pod: Pod, { budget, count
   }
 
   const owing = workloads.flatMap(({ controllers }) => controllers).find((controller) => owedBy(controller) > 0);
-  const refusal = owing && refusalOf(session, owing);
+  const refusal = owing && nextRefusal(session, owing);
   const culprit = pod.ready ? unready[0] : pod;
   if (culprit && !refusal) {
     const chain = `${culprit === pod ? `${held}, which waits for the pod itself` : waitsFor(culprit)} to be Ready`;

@@ -1,3 +1,4 @@
+import { admitObject } from '../../admission/objects/apply.js';
 import { DEPLOYMENT } from '../../model/workload-kinds/deployment.js';
 import { kindOf, updateRulesOf } from '../../model/workload-kinds/index.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
@@ -23,6 +24,8 @@ function rollableOf(workload: Workload): WorkloadObject | null {
 /** Why `kubectl rollout restart` would never finish; null if it would. */
 function whyItStalls(session: Session, object: WorkloadObject): string | null {
   return session.trial((trial) => {
+    const refusal = admitObject(trial, object, true);
+    if (refusal !== null) return refusal;
     const applied = applyWorkload(trial, object, true);
     const simulation = new Simulation(trial);
     startApplied(simulation, applied);
@@ -46,7 +49,7 @@ export const stallingRollouts: Audit = (session, { workloads }) => {
     const object = rollableOf(workload);
     if (object === null) return [];
     // Each has a trial of its own, so that the shapes of its new pods are not kept, nor the warnings about them.
-    return session.options.plain || session.trial((trial) => mayStall(trial, workload, object))
+    return session.options.plain || session.trial((trial) => admitObject(trial, object, true) !== null || mayStall(trial, workload, object))
       ? { workload, object }
       : [];
   });

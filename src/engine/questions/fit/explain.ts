@@ -9,6 +9,7 @@ import { failingIn, Mender, type Standing, type Standings } from '../hints/mende
 import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
 import { firstPending, outcomeOf, preemptionsBy } from '../workload-outcome.js';
+import { reportsWith, standingsWith, uncreatedFor } from './explain-uncreated.js';
 import { type Explanation, type PodGroup, podObject, simulateExplanation } from './simulate-explanation.js';
 import { type Findings, verdictOf } from './verdict.js';
 
@@ -71,7 +72,8 @@ function findingsOf(session: Session, { groups }: Explanation, workloads: readon
 }
 
 function rerun(session: Session, request: ExplainRequest): Standings {
-  return standingsOf(simulateExplanation(session, { ...request, verdicts: false }));
+  const standings = standingsOf(simulateExplanation(session, { ...request, verdicts: false }));
+  return standingsWith(session, standings, uncreatedFor(session, request));
 }
 
 /** Why is this pod Pending, or where could it go if it were evicted? */
@@ -79,13 +81,15 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
   const { cluster } = session;
   const { verdict, scaling, workloads, suspicions, failing } = cluster.fork(() => {
     const explanation = simulateExplanation(session, request);
-    const reports = explanation.groups.map((group) => report(explanation, group));
-    const standings = standingsOf(explanation);
+    const uncreated = uncreatedFor(session, request);
+    const ofPods = explanation.groups.map((group) => report(explanation, group));
+    const reports = reportsWith(session, ofPods, uncreated, request.verdicts);
+    const standings = standingsWith(session, standingsOf(explanation), uncreated);
     return {
       verdict: verdictOf(cluster, findingsOf(session, explanation, reports)),
       scaling: scalingReport(cluster, (clock) => clock === explanation.simulation.clock),
       workloads: reports,
-      suspicions: [...standings.values()].map((standing) => suspicionsOf(standing.subject())),
+      suspicions: new Map([...standings].map(([key, standing]) => [key, suspicionsOf(standing.subject())])),
       failing: failingIn(standings),
     };
   });
@@ -102,7 +106,7 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
   return {
     ...verdict,
     ...scaling,
-    workloads: workloads.map((it, i) => ({ ...it, hints: mender.hints(workloadKey(it), suspicions[i] ?? []) })),
+    workloads: workloads.map((it) => ({ ...it, hints: mender.hints(workloadKey(it), suspicions.get(workloadKey(it)) ?? []) })),
     timing: [],
   };
 };

@@ -37,7 +37,8 @@ export function simulateExplanation(session: Session, request: ExplainRequest): 
 
   const patched = new Map<PodShape, PodShape>();
   const prepare = (pod: Pod): Pod => {
-    if (pod.bound && request.pod === undefined) return pod;
+    // A pod that waits for an address is never moved, whatever room other nodes have.
+    if (pod.bound && (request.pod === undefined || pod.withoutIp)) return pod;
     const shape = getOrCreate(patched, pod.shape, () => patchedShape(session, pod, patches));
     return awaitingNode(session, pod, shape);
   };
@@ -61,10 +62,13 @@ export function simulateExplanation(session: Session, request: ExplainRequest): 
   return { simulation, groups };
 }
 
-/** Those that wait, then those that did until the question's changes gave them a node. */
+/** Those that wait, then those that did until the question's changes gave them a node, or that have one and no address. */
 function waitingPods({ cluster, initiallyPending }: Session): Pod[] {
   const placed = initiallyPending.filter((pod) => pod.bound && pod.active && !pod.gone);
-  return [...[...cluster.pending].sort(inQueueOrder), ...placed.sort(inQueueOrder)];
+  const unaddressed = cluster.nodes.all.flatMap(({ podIps, pods }) =>
+    podIps === null ? [] : pods.filter((pod) => pod.withoutIp && pod.active),
+  );
+  return [...[...cluster.pending].sort(inQueueOrder), ...[...new Set([...placed, ...unaddressed])].sort(inQueueOrder)];
 }
 
 function verdictsOn(session: Session, [first]: readonly Pod[]): NodeVerdict[] {

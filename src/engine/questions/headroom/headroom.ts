@@ -6,7 +6,7 @@ import { Pod } from '../../model/pod.js';
 import { boundsOf } from '../../model/replica-bounds.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { kindOf } from '../../model/workload-kinds/index.js';
-import { type Controller, describeWorkload, refOf } from '../../model/workload.js';
+import { type Controller, describeWorkload, refOf, type WorkloadObject } from '../../model/workload.js';
 import { isServerless } from '../../providers/index.js';
 import { applyWorkload } from '../../simulation/apply-workload.js';
 import { warnAboutCopying, warnAboutPlacing, warnIfAddressesAreAssumed } from '../../simulation/caveats.js';
@@ -18,6 +18,7 @@ import { scalingReport } from '../added-nodes.js';
 import { injectedContainers } from '../fit/probe.js';
 import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
+import { refusalToApply } from '../refused-objects.js';
 import { furtherOrders, growOneByOne, type Growth, totalOf } from './growth.js';
 import { limitsOf } from './limits.js';
 import { growNodeByNode } from './node-by-node.js';
@@ -31,9 +32,9 @@ export const headroom: Question<HeadroomRequest, HeadroomAnswer> = (session, req
   settlePendingPods(session);
   closeServerlessNodes(session);
   return {
-    workloads: sources.map((controllerIn) =>
+    workloads: sources.map((measureIn) =>
       session.trial((trial) => {
-        const answer = measure(trial, controllerIn(trial));
+        const answer = measureIn(trial);
         session.warnings.merge(trial.warnings.list());
         return answer;
       }),
@@ -41,13 +42,13 @@ export const headroom: Question<HeadroomRequest, HeadroomAnswer> = (session, req
   };
 };
 
-/** For each workload, how to get the controller whose replicas are counted. */
-function sourcesOf(session: Session, request: HeadroomRequest): ((trial: Session) => Controller)[] {
+/** For each workload, how to count its replicas. */
+function sourcesOf(session: Session, request: HeadroomRequest): ((trial: Session) => WorkloadHeadroom)[] {
   const { manifest, workload: target } = request;
   if (target !== undefined && manifest === undefined) {
     if (request.patches?.length) throw InputError.at('INVALID_REQUEST', 'patches', 'Patches need a manifest');
     const { current, ref } = session.cluster.workloads.require(target, 'workload');
-    if (current !== null && !current.type.perNode) return [() => current];
+    if (current !== null && !current.type.perNode) return [(trial) => measure(trial, current)];
     throw InputError.at('INVALID_REQUEST', 'workload', `${describeWorkload(ref)} has no replicas to add to`);
   }
   if (manifest === undefined || target !== undefined) {
@@ -57,7 +58,7 @@ function sourcesOf(session: Session, request: HeadroomRequest): ((trial: Session
   if (workloads.length === 0)
     session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
   return workloads.flatMap((object) => {
-    if (!kindOf(object).perNode) return (trial: Session) => applyWorkload(trial, object, false).controller;
+    if (!kindOf(object).perNode) return (trial: Session) => measureApplied(trial, object);
     const message = 'A DaemonSet has no replicas to add to, and is left out.';
     session.warnings.add('DAEMONSET_LEFT_OUT', describeWorkload(refOf(object)), message, 'INFO');
     return [];
@@ -70,6 +71,19 @@ function closeServerlessNodes({ cluster, warnings }: Session): void {
   if (serverless.length === 0) return;
   const message = `${serverless.length} serverless node(s) are counted as full, since their capacity is not real.`;
   warnings.add('SERVERLESS_LEFT_OUT', null, message, 'INFO');
+}
+
+function measureApplied(session: Session, object: WorkloadObject): WorkloadHeadroom {
+  const next = refusalToApply(session, object);
+  if (next === null) return measure(session, applyWorkload(session, object, false).controller);
+  const pods = session.cluster.workloads.find(refOf(object))?.pods ?? [];
+  return {
+    ...refOf(object),
+    currentReplicas: countOf(pods, (pod) => pod.active && pod.bound),
+    injectedContainers: [],
+    autoscaler: null,
+    ...summarise(session, { started: new Map(), outOfAddresses: new Set(), next }),
+  };
 }
 
 function measure(session: Session, controller: Controller): WorkloadHeadroom {
