@@ -51,14 +51,17 @@ const lastCreationIn = (objects: readonly KubeObject[]): string =>
     '',
   );
 
-/** Leaves out the two things that Kubernetes does not repeat: the pod's generated name, and the order in a list of faults. */
+/** Leaves out a generated name and the order in a list of faults, which Kubernetes does not repeat, and Go's print of a Job's template. */
 function comparable(refusal?: string | null): string | undefined {
-  return refusal?.replace(/^(pods|Pod) "[^"]*"/, '$1').replace(/(?<=: \[).*(?=]$)/, (faults) =>
-    faults
-      .split(/, (?!but )/)
-      .sort()
-      .join(', '),
-  );
+  return refusal
+    ?.replace(/^(pods|Pod|replicasets\.apps) "[^"]*"/, '$1')
+    .replace(/(?<=spec\.template: Invalid value: ).*(?=: field is immutable)/, '')
+    .replace(/(?<=: \[).*(?=]$)/, (faults) =>
+      faults
+        .split(/, (?!but )/)
+        .sort()
+        .join(', '),
+    );
 }
 
 function withoutZeros(scores: FitOutcome['scores']): FitOutcome['scores'] {
@@ -105,6 +108,7 @@ function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Ch
       preemption && { node: preemption.node, victims: preemption.victims.toSorted() },
     ),
     ...check('refusal', comparable(expected.refused), refusal),
+    ...check('accepted', expected.accepted, answer.message?.startsWith(answer.kind) ? undefined : true),
     ...check('placed', expected.placed, answer.placed),
     ...check(
       'placements',

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
-import { type Keep, recordFitRound, recordTimedRound } from './record/round.js';
+import { type Keep, recordAdmissionRound, recordFitRound, recordTimedRound } from './record/round.js';
 import { readRecording, recordingsIn, writeRecording } from './recording.js';
 
 const DISAGREEMENTS = fileURLToPath(new URL('fixtures/disagreements', import.meta.url));
@@ -18,12 +18,21 @@ function count(text: string): number {
 const options = new Command('npm run test:conformance --')
   .option('--seed <number>', 'the first seed; a random one by default', count)
   .option('--clusters <count>', 'how many clusters to generate, each with 66 fit cases', count, 7)
+  .option('--admission <count>', 'how many clusters with policies and quotas, each with 50 fit cases', count, 0)
   .option('--timed <count>', 'how many drains, and as many rollouts', count, 8)
   .option('--out <folder>', 'where the recordings go; a temporary folder by default')
   .option('--record-only', 'do not ask Stowage')
   .option('--replay <places...>', 'ask Stowage about earlier recordings, with no Kubernetes')
   .parse()
-  .opts<{ seed?: number; clusters: number; timed: number; out?: string; recordOnly?: true; replay?: string[] }>();
+  .opts<{
+    seed?: number;
+    clusters: number;
+    admission: number;
+    timed: number;
+    out?: string;
+    recordOnly?: true;
+    replay?: string[];
+  }>();
 
 async function record(): Promise<string[]> {
   const { seed = randomInt(1e8), out = mkdtempSync(join(tmpdir(), 'stowage-recordings-')) } = options;
@@ -37,6 +46,7 @@ async function record(): Promise<string[]> {
   };
   console.log(`Recording from seed ${seed} into ${out}`);
   if (options.clusters > 0) await recordFitRound(seeds(options.clusters), keep);
+  if (options.admission > 0) await recordAdmissionRound(seeds(options.admission), keep);
   if (options.timed > 0) await recordTimedRound(seeds(options.timed), keep);
   return files;
 }

@@ -13,8 +13,10 @@ export interface FitOutcome {
   readonly scores?: Readonly<Record<string, Readonly<Record<string, number>>>>;
   readonly message?: string;
   readonly preemption?: { readonly node: string; readonly victims: readonly string[] };
-  /** The API server's refusal of the first pod. */
+  /** The API server's refusal of the workload, or of its first pod. */
   readonly refused?: string;
+  /** Set for an update that the API server takes. */
+  readonly accepted?: true;
   /** How many replicas were bound, with preemption off. */
   readonly placed?: number;
   readonly placements?: Readonly<Record<string, number>>;

@@ -45,7 +45,9 @@ export function workloadUsages({ object, controllers }: Workload): Amounts[] {
   const parts = controllers.filter((it) => it.exists && (object === null || it.object !== object));
   return [
     ...(object ? [objectUsage(object)] : []),
-    ...parts.flatMap(({ type: { listedAs } }) => (listedAs && listedAs !== 'Pod' ? countUsageOf(resourceOf(listedAs)) : [])),
+    ...parts.flatMap(({ type: { listedAs } }) =>
+      listedAs && listedAs !== 'Pod' ? countUsageOf(resourceOf(listedAs)) : [],
+    ),
   ];
 }
 

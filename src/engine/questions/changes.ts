@@ -99,7 +99,9 @@ function retryRefusedPods(simulation: Simulation, before: ReadonlyMap<ResourceQu
 /** The answer is about something else, so nothing else in it would show that a change strands pods. */
 export function warnOfStrandedPods(session: Session): void {
   const { cluster, scheduler, warnings } = session;
-  const refused = cluster.workloads.all.filter(({ controllers }) => controllers.some(({ refusal }) => refusal !== null));
+  const refused = cluster.workloads.all.filter(({ controllers }) =>
+    controllers.some(({ refusal }) => refusal !== null),
+  );
   for (const { workload, count, cause } of uncreatedPods(session, refused)) {
     const message = `The changes leave ${plural(count, 'pod')} uncreated: ${cause}`;
     warnings.add('CHANGE_LEAVES_PODS_UNCREATED', describeWorkload(workload.ref), message);

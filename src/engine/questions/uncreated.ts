@@ -47,7 +47,8 @@ function uncreatedOf(session: Session, workload: Workload): Uncreated[] {
   const { current, object, replicas } = workload;
   if (current === null) {
     // A quota can keep a Deployment from having any ReplicaSet.
-    const isBare = object !== null && replicas > 0 && workload.type.hasReplicaSets && session.cluster.lists('ReplicaSet');
+    const isBare =
+      object !== null && replicas > 0 && workload.type.hasReplicaSets && session.cluster.lists('ReplicaSet');
     const cause = isBare ? session.cluster.fork(() => admitObject(session, object, true)) : null;
     return cause === null ? [] : [{ workload, cause, count: replicas }];
   }

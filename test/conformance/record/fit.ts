@@ -116,7 +116,7 @@ async function observeProbe(lab: Lab, observer: Observer, manifest: Draft): Prom
 }
 
 /** The controller would give a pod's share back too, but might spell the sum in another way than the snapshot does. */
-async function restore(lab: Lab, quota: ResourceQuota): Promise<void> {
+export async function restore(lab: Lab, quota: ResourceQuota): Promise<void> {
   await until(`${keyOf(quota)} to be as it was`, async () => {
     await sleep(50);
     if (isDeepStrictEqual((await lab.api.get<ResourceQuota>(quota)).status, quota.status)) return true;
@@ -125,7 +125,7 @@ async function restore(lab: Lab, quota: ResourceQuota): Promise<void> {
   });
 }
 
-async function withdraw(lab: Lab, manifest: Draft): Promise<void> {
+export async function withdraw(lab: Lab, manifest: Draft): Promise<void> {
   await lab.api.remove(manifest);
   await until(`the pods of ${keyOf(manifest)} to go`, () => lab.podsOf(manifest).length === 0);
 }

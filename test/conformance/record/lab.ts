@@ -15,8 +15,10 @@ import { draft, HOSTNAME, ZONE } from '../generate/objects.js';
 import type { Snapshot } from '../recording.js';
 import { instanceOf } from './pod-states.js';
 
-/** Resource claims are not generated, and older versions do not serve them. */
-const LISTED_KINDS = (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].group !== 'resource.k8s.io');
+/** Resource claims are not generated, and older versions do not serve them. No custom kind is installed. */
+const LISTED_KINDS = (Object.keys(KINDS) as Kind[]).filter(
+  (kind) => KINDS[kind].group !== 'resource.k8s.io' && !kind.includes('.'),
+);
 
 interface Event {
   readonly involvedObject: { readonly name: string; readonly namespace: string };
@@ -47,8 +49,8 @@ export class Lab {
     });
   }
 
-  static async start(): Promise<Lab> {
-    const plane = await ControlPlane.start();
+  static async start(flags: readonly string[] = []): Promise<Lab> {
+    const plane = await ControlPlane.start(flags);
     await until('the API service', async () => (await plane.api.list('Service')).length > 0);
     return new Lab(plane, new Set((await listAll(plane.api)).map(({ metadata }) => metadata.uid)));
   }

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Check, drainChecks, rolloutChecks } from '../checks.js';
+import { generateAdmissionScenario } from '../generate/admission-scenario.js';
 import { generateDrainScenario } from '../generate/drain-scenario.js';
 import { generateFitScenario } from '../generate/fit-scenario.js';
 import { generateRolloutScenario } from '../generate/rollout-scenario.js';
 import type { Recording } from '../recording.js';
+import { MUTATING_POLICIES, recordAdmission } from './admission.js';
 import { recordDrain } from './drain.js';
 import { prepareLabForFit, recordFit } from './fit.js';
 import { Lab } from './lab.js';
@@ -12,6 +14,8 @@ import { Disturbed, prepareLabForTimedRuns } from './timed-run.js';
 
 const PROBES_PER_CLUSTER = 60;
 const BATCHES_PER_CLUSTER = 6;
+const ADMISSION_PROBES = 40;
+const ADMISSION_UPDATES = 10;
 const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2500;
 
 /** Gets the recording, or the reason why the scenario was set aside. */
@@ -23,8 +27,8 @@ async function all<T>(work: readonly Promise<T>[]): Promise<T[]> {
   return Promise.all(work);
 }
 
-async function withLab(work: (lab: Lab) => Promise<void>): Promise<void> {
-  const lab = await Lab.start();
+async function withLab(work: (lab: Lab) => Promise<void>, flags: readonly string[] = []): Promise<void> {
+  const lab = await Lab.start(flags);
   try {
     await work(lab);
   } finally {
@@ -40,6 +44,18 @@ export function recordFitRound(seeds: readonly number[], keep: Keep): Promise<vo
       recordings.forEach((recording, index) => keep(`fit-${seed}-${index}`, recording));
     }
   });
+}
+
+export function recordAdmissionRound(seeds: readonly number[], keep: Keep): Promise<void> {
+  return withLab(async (lab) => {
+    for (const seed of seeds) {
+      const name = `admission-${seed}`;
+      keep(
+        name,
+        await recordAdmission(lab, generateAdmissionScenario(seed, ADMISSION_PROBES, ADMISSION_UPDATES), name),
+      );
+    }
+  }, MUTATING_POLICIES);
 }
 
 /** Races between controllers, or a busy machine, can tip a timed run. Each is made twice, and counts if both agree. */

@@ -8,12 +8,16 @@ const LEARNED = 'ADMISSION_LEARNED';
 const CONFLICT = 'ADMISSION_EVIDENCE_CONFLICTS';
 const PINNED = { nodeSelector: { pool: 'tenant' } };
 const TUNED = { annotations: { vpaUpdates: 'container 0: cpu request' } };
-const nodes = [node('a', { cpu: '8', zone: 'x' }), node('b', { zone: 'y', labels: { pool: 'tenant' }, resources: { [GPU]: '4' } })];
+const nodes = [
+  node('a', { cpu: '8', zone: 'x' }),
+  node('b', { zone: 'y', labels: { pool: 'tenant' }, resources: { [GPU]: '4' } }),
+];
 const asking = (requests: Record<string, string>) => ({ containers: [container(requests)] });
 const withGpu = { spec: { containers: [container({}, { [GPU]: '1' })] } };
 const createdOn = (day: number) => ({ creationTimestamp: `2025-01-0${day}T00:00:00Z` });
 
-const pinned = (name: string, options = {}, metadata = {}) => running(deployment(name, options), ['b'], { spec: PINNED, metadata });
+const pinned = (name: string, options = {}, metadata = {}) =>
+  running(deployment(name, options), ['b'], { spec: PINNED, metadata });
 const plain = (name: string, options = {}, metadata = {}) => running(deployment(name, options), ['b'], { metadata });
 
 describe('a node selector that admission adds', () => {
@@ -28,7 +32,13 @@ describe('a node selector that admission adds', () => {
   test.each<[string, (Raw | Raw[])[], object, boolean, string[]]>([
     ['an update', [pinned('web'), plain('db'), plain('api')], {}, true, [LEARNED]],
     ['an update of a workload that was spared', [plain('web'), pinned('db')], {}, false, []],
-    ['one that is older than the rule', [plain('web', {}, createdOn(1)), pinned('db', {}, createdOn(2))], {}, false, [CONFLICT]],
+    [
+      'one that is older than the rule',
+      [plain('web', {}, createdOn(1)), pinned('db', {}, createdOn(2))],
+      {},
+      false,
+      [CONFLICT],
+    ],
     ['a neighbour', [pinned('db')], {}, true, [LEARNED]],
     ['a neighbour of a majority', [pinned('db'), pinned('api'), plain('cache')], {}, true, [CONFLICT, LEARNED]],
     ['a neighbour of a minority', [pinned('db'), plain('api'), plain('cache')], {}, false, [CONFLICT]],
@@ -71,20 +81,43 @@ describe('a node selector that admission adds', () => {
 
 const inPool = { key: 'pool', operator: 'In', values: ['tenant'] };
 const requiring = (...terms: object[][]) => ({
-  affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: terms.map((matchExpressions) => ({ matchExpressions })) } } },
+  affinity: {
+    nodeAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: {
+        nodeSelectorTerms: terms.map((matchExpressions) => ({ matchExpressions })),
+      },
+    },
+  },
 });
-const heavy = { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name: 'heavy' }, handler: 'heavy', overhead: { podFixed: { cpu: '2' } } };
+const heavy = {
+  apiVersion: 'node.k8s.io/v1',
+  kind: 'RuntimeClass',
+  metadata: { name: 'heavy' },
+  handler: 'heavy',
+  overhead: { podFixed: { cpu: '2' } },
+};
 
 test.each([
   ['node affinity', requiring([inPool]), {}, 4],
-  ['node affinity, into each term', requiring([inPool]), requiring([{ key: 'pool', operator: 'DoesNotExist' }], [{ key: 'pool', operator: 'Exists' }]), 4],
+  [
+    'node affinity, into each term',
+    requiring([inPool]),
+    requiring([{ key: 'pool', operator: 'DoesNotExist' }], [{ key: 'pool', operator: 'Exists' }]),
+    4,
+  ],
   ["anti-affinity, with the new workload's own label", apart('db'), {}, 2],
   ['a spread, likewise', spread('db'), {}, 9],
   ['a runtime class', { runtimeClassName: 'heavy', overhead: { cpu: '2' } }, {}, 2],
   ['a priority class', { priorityClassName: 'high', priority: 9 }, {}, 12],
 ])('a neighbour is given %s', async (name, live, spec, placed) => {
   const low = name === 'a priority class' ? running(deployment('low', { namespace: 'shop', cpu: '4' }), ['a']) : [];
-  const lab = await Lab.of([nodes, heavy, priorityClass('high', 9), low, running(deployment('db'), ['b'], { spec: live })]);
+  const lab = await Lab.of([
+    nodes,
+    heavy,
+    priorityClass('high', 9),
+    low,
+    running(deployment('db'), ['b'], { spec: live }),
+  ]);
 
   expect(lab.fit(deployment('web', { replicas: 12, cpu: '1', spec })).placed).toBe(placed);
 });
@@ -97,10 +130,19 @@ test('a scheduler that admission names makes the answer unknown', async () => {
 
 test('the toleration of one extended resource shows that of another, in any namespace', async () => {
   const tolerations = [{ key: GPU, operator: 'Exists', effect: 'NoSchedule' }];
-  const fpga = node('c', { resources: { 'example.com/fpga': '1' }, spec: { taints: [{ key: 'example.com/fpga', effect: 'NoSchedule' }] } });
-  const lab = await Lab.of([nodes, fpga, running(deployment('db', { namespace: 'ml', ...withGpu }), ['b'], { spec: { tolerations } })]);
+  const fpga = node('c', {
+    resources: { 'example.com/fpga': '1' },
+    spec: { taints: [{ key: 'example.com/fpga', effect: 'NoSchedule' }] },
+  });
+  const lab = await Lab.of([
+    nodes,
+    fpga,
+    running(deployment('db', { namespace: 'ml', ...withGpu }), ['b'], { spec: { tolerations } }),
+  ]);
 
-  expect(lab.fit(deployment('web', { spec: { containers: [container({}, { 'example.com/fpga': '1' })] } })).fits).toBe(true);
+  expect(lab.fit(deployment('web', { spec: { containers: [container({}, { 'example.com/fpga': '1' })] } })).fits).toBe(
+    true,
+  );
 });
 
 describe('requests that differ from the template', () => {
@@ -114,7 +156,13 @@ describe('requests that differ from the template', () => {
     ["are not another workload's", [live(TUNED)], 'api', '1', 9],
     ['fill the same gap in a neighbour', [live({}, {})], 'api', undefined, 2],
     ['are no lesson after a resize in place', [live({ generation: 2 })], 'web', '1', 9],
-    ["are no lesson where they were a LimitRange's", [live({}, {}), limitRange([{ type: 'Container', defaultRequest: { cpu: '1' } }])], 'web', undefined, 9],
+    [
+      "are no lesson where they were a LimitRange's",
+      [live({}, {}), limitRange([{ type: 'Container', defaultRequest: { cpu: '1' } }])],
+      'web',
+      undefined,
+      9,
+    ],
   ])('%s', async (_, objects, name, cpu, expected) => {
     const lab = await Lab.of([nodes, ...objects]);
 
@@ -125,7 +173,8 @@ describe('requests that differ from the template', () => {
 
   test("are the newest pod's, with a warning where an older one differs", async () => {
     const objects = running(deployment('web', { cpu: '1' }), ['a', 'a']);
-    const sized = (cpu: string, day: number) => running(deployment('web'), ['a', 'a'], { spec: asking({ cpu }), metadata: { ...TUNED, ...createdOn(day) } });
+    const sized = (cpu: string, day: number) =>
+      running(deployment('web'), ['a', 'a'], { spec: asking({ cpu }), metadata: { ...TUNED, ...createdOn(day) } });
     const lab = await Lab.of([nodes, objects.slice(0, 2), sized('1500m', 1).slice(2, 3), sized('3', 2).slice(3)]);
 
     const answer = lab.drain('a');
@@ -136,29 +185,47 @@ describe('requests that differ from the template', () => {
   test.each([
     [undefined, 3],
     [0, 7],
-  ])("weigh on a new node through a DaemonSet, unless its pods are old (updated: %s)", async (updatedNumberScheduled, placed) => {
-    const agent = { ...daemonSet('agent', { cpu: '1' }), status: { updatedNumberScheduled } };
-    const lab = await Lab.of([node('a', { cpu: '8' }), running(agent, ['a'], { spec: asking({ cpu: '5' }), metadata: TUNED })]);
-    const changes = [{ addNodes: { count: 1, like: 'a' } }, { cordon: { node: 'a' } }];
+  ])(
+    'weigh on a new node through a DaemonSet, unless its pods are old (updated: %s)',
+    async (updatedNumberScheduled, placed) => {
+      const agent = { ...daemonSet('agent', { cpu: '1' }), status: { updatedNumberScheduled } };
+      const lab = await Lab.of([
+        node('a', { cpu: '8' }),
+        running(agent, ['a'], { spec: asking({ cpu: '5' }), metadata: TUNED }),
+      ]);
+      const changes = [{ addNodes: { count: 1, like: 'a' } }, { cordon: { node: 'a' } }];
 
-    expect(lab.fit(deployment('web', { replicas: 9, cpu: '1' }), { changes }).placed).toBe(placed);
-  });
+      expect(lab.fit(deployment('web', { replicas: 9, cpu: '1' }), { changes }).placed).toBe(placed);
+    },
+  );
 });
 
 describe("a mesh's sidecar", () => {
   const MESHED = { 'istio-injection': 'enabled' };
   const proxied = { spec: { containers: [container(), container({ cpu: '1' }, {}, 'proxy')] } };
-  const cluster = [nodes, namespace('shop', { ...MESHED, team: 'a' }), running(deployment('db', { namespace: 'shop' }), ['a'], proxied)];
+  const cluster = [
+    nodes,
+    namespace('shop', { ...MESHED, team: 'a' }),
+    running(deployment('db', { namespace: 'shop' }), ['a'], proxied),
+  ];
 
   test.each<[string, Raw[], Raw, object, number]>([
     ['a new namespace with its label', [], namespace('default', MESHED), {}, 1],
     ['a new namespace with another label', [], namespace('default', { team: 'a' }), {}, 0],
-    ['a template that opts out', [], namespace('default', MESHED), { labels: { 'sidecar.istio.io/inject': 'false' } }, 0],
+    [
+      'a template that opts out',
+      [],
+      namespace('default', MESHED),
+      { labels: { 'sidecar.istio.io/inject': 'false' } },
+      0,
+    ],
     ['a namespace that gains the label', [namespace('default'), ...plain('web')], namespace('default', MESHED), {}, 1],
     ['a namespace that loses it', [], namespace('shop'), { namespace: 'shop' }, 0],
   ])('and %s', async (_, live, applied, options, sidecars) => {
     const lab = await Lab.of([...cluster, live]);
 
-    expect(lab.fit([applied, deployment('web', { image: 'app:2', ...options })]).injectedContainers).toHaveLength(sidecars);
+    expect(lab.fit([applied, deployment('web', { image: 'app:2', ...options })]).injectedContainers).toHaveLength(
+      sidecars,
+    );
   });
 });

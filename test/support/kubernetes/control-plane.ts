@@ -54,13 +54,14 @@ export class ControlPlane {
     process.once('exit', this.removeFolder);
   }
 
-  static async start(): Promise<ControlPlane> {
+  /** `flags` are added to the API server's. */
+  static async start(flags: readonly string[] = []): Promise<ControlPlane> {
     const version = installedVersion();
     if (!version) throw new Error('Found no kube-scheduler in K8S_BIN or on PATH; see docs/conformance.md');
     const [port = 0, etcdPort, peerPort] = await freePorts(3);
     const plane = new ControlPlane(version, port);
     try {
-      await plane.startApiServer(`http://127.0.0.1:${etcdPort}`, `http://127.0.0.1:${peerPort}`);
+      await plane.startApiServer(`http://127.0.0.1:${etcdPort}`, `http://127.0.0.1:${peerPort}`, flags);
       return plane;
     } catch (error) {
       await plane.stop();
@@ -141,7 +142,7 @@ export class ControlPlane {
     this.removeFolder();
   }
 
-  private async startApiServer(etcdUrl: string, peerUrl: string): Promise<void> {
+  private async startApiServer(etcdUrl: string, peerUrl: string, flags: readonly string[]): Promise<void> {
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     const key = this.write('service-account.key', privateKey.export({ type: 'sec1', format: 'pem' }).toString());
     this.run('etcd', [
@@ -158,6 +159,7 @@ export class ControlPlane {
       ...['--allow-privileged', '--authorization-mode=RBAC'],
       // These wait for a token controller and for kubelets, and neither runs here.
       '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
+      ...flags,
     ]);
     const answers = (path: string): Promise<unknown> => this.api.request('GET', path).catch(() => false);
     const isReady = async (): Promise<unknown> => {

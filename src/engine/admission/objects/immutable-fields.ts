@@ -62,9 +62,12 @@ const jobRule: UpdateRule<Job> = (live, { spec }) => {
   const changed = changedFields(live.spec.template, spec.template).filter((path) => !(isHeld && PLACEMENT.test(path)));
   const { completions = live.spec.completions, completionMode = 'NonIndexed' } = spec;
   return [
-    completionMode !== 'Indexed' && completions !== live.spec.completions && immutable('spec.completions', `${completions ?? 0}`),
+    completionMode !== 'Indexed' &&
+      completions !== live.spec.completions &&
+      immutable('spec.completions', `${completions ?? 0}`),
     changed.length > 0 && immutable('spec.template', `{${changed.join(', ')}}`),
-    completionMode !== (live.spec.completionMode ?? 'NonIndexed') && immutable('spec.completionMode', `"${completionMode}"`),
+    completionMode !== (live.spec.completionMode ?? 'NonIndexed') &&
+      immutable('spec.completionMode', `"${completionMode}"`),
   ].filter((fault) => fault !== false);
 };
 
@@ -76,7 +79,9 @@ const podRule: UpdateRule<PodObject> = ({ spec: live }, { spec }) => {
   const keepsContainers = allContainers(spec).every(({ name, resources }) => {
     const own = allContainers(live).find((container) => container.name === name);
     const keeps = (side: 'requests' | 'limits'): boolean =>
-      Object.entries(resources?.[side] ?? {}).every(([key, value]) => milli(own?.resources?.[side]?.[key]) === milli(value));
+      Object.entries(resources?.[side] ?? {}).every(
+        ([key, value]) => milli(own?.resources?.[side]?.[key]) === milli(value),
+      );
     return own !== undefined && keeps('requests') && keeps('limits');
   });
   if (keepsContainers && hasLabels(live.nodeSelector ?? {}, spec.nodeSelector)) return [];
@@ -98,7 +103,8 @@ const priorityClassRule: UpdateRule<PriorityClass> = (live, { value = 0 }) =>
 const storageClassRule: UpdateRule<StorageClass> = (live, { provisioner, volumeBindingMode = 'Immediate' }) =>
   [
     provisioner !== live.provisioner && 'provisioner: Forbidden: updates to provisioner are forbidden.',
-    volumeBindingMode !== (live.volumeBindingMode ?? 'Immediate') && immutable('volumeBindingMode', `"${volumeBindingMode}"`),
+    volumeBindingMode !== (live.volumeBindingMode ?? 'Immediate') &&
+      immutable('volumeBindingMode', `"${volumeBindingMode}"`),
   ].filter((fault) => fault !== false);
 
 const RULES: { readonly [K in Kind]?: UpdateRule<ObjectOf<K>> } = {

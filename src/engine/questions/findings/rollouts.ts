@@ -49,7 +49,8 @@ export const stallingRollouts: Audit = (session, { workloads }) => {
     const object = rollableOf(workload);
     if (object === null) return [];
     // Each has a trial of its own, so that the shapes of its new pods are not kept, nor the warnings about them.
-    return session.options.plain || session.trial((trial) => admitObject(trial, object, true) !== null || mayStall(trial, workload, object))
+    return session.options.plain ||
+      session.trial((trial) => admitObject(trial, object, true) !== null || mayStall(trial, workload, object))
       ? { workload, object }
       : [];
   });

@@ -41,7 +41,10 @@ export function standingsWith(session: Session, standings: Standings, uncreated:
     const failure = { pods: [], survey: null, refused };
     // An explanation's patches edit pods, and these have none, so no hint may be about their spec.
     const spec = { ...templateOf(object).spec, containers: [], initContainers: [] };
-    all.set(workloadKey(ref), { fits: false, subject: () => ({ session, ref, object, spec, requested: count, failure }) });
+    all.set(workloadKey(ref), {
+      fits: false,
+      subject: () => ({ session, ref, object, spec, requested: count, failure }),
+    });
   }
   return all;
 }

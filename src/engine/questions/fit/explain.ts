@@ -106,7 +106,10 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
   return {
     ...verdict,
     ...scaling,
-    workloads: workloads.map((it) => ({ ...it, hints: mender.hints(workloadKey(it), suspicions.get(workloadKey(it)) ?? []) })),
+    workloads: workloads.map((it) => ({
+      ...it,
+      hints: mender.hints(workloadKey(it), suspicions.get(workloadKey(it)) ?? []),
+    })),
     timing: [],
   };
 };
