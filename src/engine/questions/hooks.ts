@@ -94,7 +94,7 @@ export function withoutSpentHooks(
 export function clearLastRun(session: Session, object: WorkloadObject): void {
   const last = isPassingHook(object) ? session.cluster.workloads.find(refOf(object)) : undefined;
   if (last === undefined) return;
-  const simulation = new Simulation(session);
+  const simulation = new Simulation(session, { autoscale: false });
   deleteWorkload(simulation, last);
   simulation.run();
 }

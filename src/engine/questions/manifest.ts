@@ -1,15 +1,7 @@
-import type { WorkloadRef } from '../contract/common.js';
 import type { Patch } from '../contract/fit.js';
 import { InputError } from '../base/input-error.js';
-import {
-  type HorizontalPodAutoscaler,
-  KINDS,
-  type KubeObject,
-  type PersistentVolumeClaim,
-} from '../kubernetes/index.js';
+import { KINDS, type KubeObject, type PersistentVolumeClaim } from '../kubernetes/index.js';
 import { groupBy } from '../base/collections.js';
-import type { Cluster } from '../model/cluster.js';
-import { isScaledBy } from '../model/replica-bounds.js';
 import { isTarget } from '../model/workload-table.js';
 import {
   describeWorkload,
@@ -132,8 +124,4 @@ function patched(
     if (isSame && workloadKey(refOf(checked)) === workloadKey(refOf(object))) return checked;
     throw InputError.at('INVALID_PATCH', 'patches', 'A patch cannot change the kind, name or namespace');
   });
-}
-
-export function autoscalerOf({ objects }: Cluster, ref: WorkloadRef): HorizontalPodAutoscaler | undefined {
-  return objects.list('HorizontalPodAutoscaler', ref.namespace).find((it) => isScaledBy(it, ref));
 }

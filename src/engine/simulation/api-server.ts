@@ -1,9 +1,9 @@
 import { chargePod, refundPod } from '../admission/resource-quota.js';
 import { refusalMessage } from '../admission/step.js';
 import type { Cluster } from '../model/cluster.js';
-import { Pod } from '../model/pod.js';
+import type { Pod } from '../model/pod.js';
 import type { PodShape } from '../model/pod-shape.js';
-import { warnAboutCopying, warnAboutPlacing, warnAboutRemoving } from './caveats.js';
+import { warnAboutPlacing, warnAboutRemoving } from './caveats.js';
 import type { Context } from './context.js';
 import { toMilliseconds } from './event-queue.js';
 import type { Deleter } from './events.js';
@@ -33,7 +33,6 @@ export class ApiServer {
     if (!this.announced.has(pod.shape)) {
       this.announced.add(pod.shape);
       warnAboutPlacing(session, pod);
-      if (order.source instanceof Pod) warnAboutCopying(session, pod);
     }
     pod.createdAt = clock.time;
     if (controller.refusal !== null) cluster.journal.set(controller, 'refusal', null);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { expect, it } from '@jest/globals';
+import { beforeEach, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { TimelineEvent } from '../../../src/engine/contract/timeline.js';
 import { milli } from '../../../src/engine/base/quantity.js';
@@ -17,6 +17,21 @@ const flags = fc.record({
   timeoutSeconds: fc.constantFrom(0, 0, 20),
   gracePeriodSeconds: fc.constantFrom(-1, -1, 0),
 });
+
+/** How often each assertion that stands behind a condition was reached, in the present test. */
+let reached: Record<string, number> = {};
+beforeEach(() => {
+  reached = {};
+});
+
+function reach(assertion: string) {
+  reached[assertion] = (reached[assertion] ?? 0) + 1;
+}
+
+/** A property whose generated cases all slip past an assertion proves nothing. */
+function expectReached(...assertions: string[]) {
+  expect(assertions.filter((assertion) => (reached[assertion] ?? 0) < 2)).toEqual([]);
+}
 
 /** A run that goes on for ever fails, where it would otherwise hang the suite. */
 async function labOf(objects) {
@@ -73,6 +88,7 @@ function audit(objects, timeline: TimelineEvent[], manifest?) {
       const { allocatable } = named(ofKind('Node'), node?.replace(/-(new|surge)$/, '')).status;
       for (const resource of ['cpu', 'memory', 'pods'].filter((it) => pod.demand[it] > 0)) {
         const used = all((it) => it.node === node).reduce((sum, it) => sum + it.demand[resource], 0);
+        reach('room');
         assert.ok(used <= milli(allocatable[resource]), `${id} overfills the ${resource} of ${node}`);
       }
     }
@@ -82,6 +98,7 @@ function audit(objects, timeline: TimelineEvent[], manifest?) {
       const { replicas } = named(owners, pod.app).spec;
       const count = (value) => (value === '50%' ? Math.ceil(replicas / 2) : value);
       const needed = 'minAvailable' in limit ? count(limit.minAvailable) : replicas - count(limit.maxUnavailable);
+      reach('budget');
       assert.ok(all((it) => it.app === pod.app && it.ready).length > needed, `evicting ${id} breaks its budget`);
     }
     if (/EVICTED|DELETED|PREEMPTED/.test(type)) Object.assign(pod, { ready: false, leaving: true });
@@ -101,6 +118,7 @@ function expectNoPodLostOrDoubled(objects, answer) {
   const hasQuota = objects.some((it) => it.kind === 'ResourceQuota');
   for (const { kind, name, finalReady, finalPending } of answer.workloads.filter((it) => it.group === 'apps')) {
     const own = left.filter((it) => it.app === name);
+    reach('final counts');
     expect([finalReady, finalPending]).toEqual([
       own.filter((it) => it.ready).length,
       own.filter((it) => !it.node).length,
@@ -108,19 +126,24 @@ function expectNoPodLostOrDoubled(objects, answer) {
     if (kind === 'DaemonSet') continue;
     const { replicas } = objects.find((it) => it.kind === kind && it.metadata.name === name).spec;
     expect(own.length).toBeLessThanOrEqual(replicas);
-    if (kind === 'Deployment' && !hasQuota) expect(own).toHaveLength(replicas);
+    if (kind !== 'Deployment' || hasQuota) continue;
+    reach('every replica');
+    expect(own).toHaveLength(replicas);
   }
 }
 
-it('keeps its promises in any drain', () =>
-  fc.assert(
+it('keeps its promises in any drain', async () => {
+  await fc.assert(
     fc.asyncProperty(cluster, flags, fc.integer({ min: 1, max: 3 }), async ({ nodes, objects }, request, count) => {
       const answer = (await labOf(objects)).ask('drain', { ...FLAGS, ...request, nodes: nodes.slice(0, count) });
       expectNoPodLostOrDoubled(objects, answer);
+      reach(answer.outcome === 'COMPLETED' ? 'completed' : 'blocked');
       expect(answer.blockers.length === 0).toBe(answer.outcome === 'COMPLETED');
     }),
     seeded(40),
-  ));
+  );
+  expectReached('room', 'final counts', 'every replica', 'budget', 'completed', 'blocked');
+});
 
 const waves = fc.record({
   strategy: fc.constantFrom('IN_PLACE', 'REPLACE'),
@@ -130,8 +153,8 @@ const waves = fc.record({
   taintWaitingNodes: fc.boolean(),
 });
 
-it('keeps them in any upgrade, which takes each node once and gets as far as the order by name', () =>
-  fc.assert(
+it('keeps them in any upgrade, which takes each node once and gets as far as the order by name', async () => {
+  await fc.assert(
     fc.asyncProperty(cluster, flags, waves, async ({ nodes, objects }, request, shape) => {
       const lab = await labOf(objects);
       const ask = (keepOrder) => lab.ask('upgrade', { ...FLAGS, ...request, ...shape, nodes, keepOrder });
@@ -144,38 +167,48 @@ it('keeps them in any upgrade, which takes each node once and gets as far as the
           .filter((it) => !it.endsWith('-surge'))
           .sort(),
       ).toEqual(nodes);
+      reach(answer.outcome === 'COMPLETED' ? 'completed' : 'blocked');
       expect(answer.durationSeconds === null).toBe(answer.outcome !== 'COMPLETED');
       expect(done(answer)).toBeGreaterThanOrEqual(done(ask(true)));
     }),
     seeded(20),
-  ));
+  );
+  expectReached('room', 'final counts', 'every replica', 'budget', 'completed', 'blocked');
+});
 
-it('keeps them in any rollout', () =>
-  fc.assert(
+it('keeps them in any rollout', async () => {
+  await fc.assert(
     fc.asyncProperty(cluster, arbitraryWorkload('a', 6), timing, async ({ objects }, manifest, times) => {
       fc.pre(objects.some((it) => it.kind === manifest.kind && it.metadata.name === 'a'));
       const { rollout, requested } = (await labOf(objects)).fit(manifest, { timing: times });
       const own = audit(objects, rollout?.timeline ?? [], manifest).filter((it) => it.app === 'a');
-      if (rollout?.outcome === 'COMPLETED') expect(own.filter((it) => it.ready)).toHaveLength(requested);
+      if (rollout?.outcome !== 'COMPLETED') return;
+      reach('completed');
+      expect(own.filter((it) => it.ready)).toHaveLength(requested);
     }),
     seeded(40),
-  ));
+  );
+  expectReached('room', 'completed');
+});
 
-it('gives each node the drainability that its own drain has', () =>
-  fc.assert(
+it('gives each node the drainability that its own drain has', async () => {
+  await fc.assert(
     fc.asyncProperty(arbitraryCluster(4), flags, async ({ objects }, request) => {
       const lab = await labOf(objects);
       for (const { name, blockers, ...result } of lab.ask('drainability', { ...FLAGS, ...request }).nodes) {
         const alone = lab.ask('drain', { ...FLAGS, ...request, nodes: [name] });
+        reach(blockers.length === 0 ? 'completed' : 'blocked');
         expect(alone).toMatchObject(result);
         expect(alone.blockers.map((it) => ({ ...it, fix: null }))).toEqual(blockers);
       }
     }),
     seeded(20),
-  ));
+  );
+  expectReached('completed', 'blocked');
+});
 
-it('answers a failure as a plain scheduler does, and accounts for every lost replica', () =>
-  fc.assert(
+it('answers a failure as a plain scheduler does, and accounts for every lost replica', async () => {
+  await fc.assert(
     fc.asyncProperty(
       cluster,
       fc.constantFrom(undefined, ZONE),
@@ -186,9 +219,13 @@ it('answers a failure as a plain scheduler does, and accounts for every lost rep
         const { domains } = lab.ask('resilience', { by, nodeDeletedAfterSeconds });
         expect(domains).toEqual(lab.ask('resilience', { by, nodeDeletedAfterSeconds }, { plain: true }).domains);
         for (const { recovered, workloads } of domains) {
-          if (recovered) expect(workloads.filter((it) => it.finalReady < it.initialReady)).toEqual([]);
+          if (!recovered || workloads.length === 0) continue;
+          reach('recovered');
+          expect(workloads.filter((it) => it.finalReady < it.initialReady)).toEqual([]);
         }
       },
     ),
     seeded(30),
-  ));
+  );
+  expectReached('recovered');
+});

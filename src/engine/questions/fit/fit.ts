@@ -7,10 +7,11 @@ import { suspicionsOf } from '../hints/index.js';
 import { failingIn, Mender, type Standings } from '../hints/mender.js';
 import type { Failure, Subject, Suspicion } from '../hints/subject.js';
 import { surveyOf } from '../hints/survey.js';
+import { inOrderOfInstalling } from '../hooks.js';
 import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
-import { currentPods, whyIncomplete } from './rollout.js';
-import { type FitResult, runWorkloads, simulateFit, type WorkloadRun } from './simulate-fit.js';
+import { currentPods } from './rollout.js';
+import { causeOf, type FitResult, runWorkloads, simulateFit, type WorkloadRun } from './simulate-fit.js';
 import { type StuckRollout, stuckRollout } from './stuck-rollout.js';
 
 interface Diagnosis {
@@ -70,9 +71,10 @@ function explained(workload: WorkloadFit, { suspicions, stuck }: Diagnosis, mend
 
 /** A trial needs no report, and the scheduler's message costs more than its decision. */
 function rerun(session: Session, request: FitRequest): Standings {
-  const runs = runWorkloads(session, prepareManifest(session, request).workloads, { ...request, verdicts: false });
-  const fits = ({ simulation, applied }: WorkloadRun): boolean =>
-    currentPods(applied).every((pod) => pod.bound) && whyIncomplete(simulation, applied) === null;
+  const steps = inOrderOfInstalling(prepareManifest(session, request).workloads);
+  const runs = runWorkloads(session, steps, { ...request, verdicts: false });
+  const fits = (run: WorkloadRun): boolean =>
+    currentPods(run.applied).every((pod) => pod.bound) && causeOf(run) === null;
   return standingsOf(runs, fits);
 }
 
@@ -82,14 +84,14 @@ export const fit: Question<FitRequest, FitAnswer> = (session, request) => {
     const result = simulateFit(session, request);
     return {
       answer: result.answer,
-      diagnoses: result.runs.map(diagnose),
-      failing: failingIn(standingsOf(result.runs, ({ cause }) => cause === null)),
+      diagnoses: new Map(result.runs.map((run) => [workloadKey(run.applied.workload.ref), diagnose(run)])),
+      failing: new Set([...failingIn(standingsOf(result.runs, ({ cause }) => cause === null)), ...result.failingLater]),
     };
   });
   const pods = answer.workloads.reduce((sum, { requested }) => sum + requested, 0);
-  const mender = new Mender(session, request, rerun, { workloads: diagnoses.length, pods }, failing);
-  const workloads = answer.workloads.map((workload, i) => {
-    const diagnosis = diagnoses[i];
+  const mender = new Mender(session, request, rerun, { workloads: answer.workloads.length, pods }, failing);
+  const workloads = answer.workloads.map((workload) => {
+    const diagnosis = diagnoses.get(workloadKey(workload));
     return diagnosis ? explained(workload, diagnosis, mender) : workload;
   });
   return { ...answer, workloads };

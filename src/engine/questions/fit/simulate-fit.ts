@@ -1,5 +1,6 @@
 import type { FitAnswer, FitRequest, NodeVerdict, WorkloadFit } from '../../contract/fit.js';
-import { refOf, type WorkloadObject } from '../../model/workload.js';
+import type { Pod } from '../../model/pod.js';
+import { describeWorkload, refOf, workloadKey, type WorkloadObject } from '../../model/workload.js';
 import { type AppliedWorkload, applyWorkload, startApplied } from '../../simulation/apply-workload.js';
 import { isUnmodelled } from '../../simulation/caveats.js';
 import { nextOrder } from '../../simulation/controllers/index.js';
@@ -7,6 +8,7 @@ import { type PodOrder, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { scalingReport } from '../added-nodes.js';
+import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from '../hooks.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
 import { outcomeOf, preemptionsBy } from '../workload-outcome.js';
@@ -22,28 +24,35 @@ export interface WorkloadRun {
   readonly order: PodOrder | null;
   readonly verdicts: NodeVerdict[];
   readonly isUnmodelled: boolean;
+  /** The pods of a hook that has run and ended. */
+  readonly ended?: readonly Pod[];
 }
 
 export interface FitResult {
   readonly answer: Body<FitAnswer>;
-  /** For each workload, in the answer's order: how it ran, and why it is incomplete, or null. */
+  /** For each workload, in the order of installing and up to a hook that is stuck: why it is incomplete, or null. */
   readonly runs: readonly (WorkloadRun & { readonly cause: string | null })[];
+  /** The keys of the workloads that wait behind that hook, and would be incomplete even without it. */
+  readonly failingLater: readonly string[];
 }
 
 /** Applies the manifest's workloads in order, and leaves the cluster as they leave it. The answer has no hints yet. */
 export function simulateFit(session: Session, request: FitRequest): FitResult {
   const manifest = prepareManifest(session, request);
+  const steps = inOrderOfInstalling(manifest.workloads);
   // All are reported only at the end, since a later workload can preempt an earlier one, or be what it waits for.
-  const runs = runWorkloads(session, manifest.workloads, request).map((run) => ({
-    ...run,
-    cause: whyIncomplete(run.simulation, run.applied),
-  }));
-  const workloads = runs.map((run) => report(run, run.cause));
+  const runs = runWorkloads(session, steps, request).map(withCause);
+  const reports = runs.map((run) => report(run, run.cause));
+  const later = reportBehindHook(runs, steps, request);
+  const places = new Map(manifest.workloads.map((object, i) => [workloadKey(refOf(object)), i]));
+  const placeOf = (workload: WorkloadFit): number => places.get(workloadKey(workload)) ?? 0;
+  const workloads = [...reports, ...later.map(({ fit }) => fit)].sort((a, b) => placeOf(a) - placeOf(b));
+  const failingLater = later.flatMap(({ fit, fails }) => (fails ? workloadKey(fit) : []));
 
   if (runs.length === 0) session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
   const preempts = workloads.some(({ preemptions }) => preemptions.length > 0);
   const verdict = verdictOf(session.cluster, {
-    pods: runs.flatMap(({ applied }) => currentPods(applied)),
+    pods: runs.flatMap(podsOf),
     fails: runs.some(({ cause }) => cause !== null),
     isUnmodelled: runs.length === 0 || manifest.hasUnmodelledPods || runs.some((run) => run.isUnmodelled),
     preempts,
@@ -51,14 +60,54 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
   const scaling = scalingReport(session.cluster, (clock) => runs.some((run) => run.simulation.clock === clock));
 
   const takesTime = preempts || workloads.some(({ rollout }) => rollout !== null);
-  return { answer: { ...verdict, workloads, ...scaling, timing: takesTime ? session.timing.report() : [] }, runs };
+  return {
+    answer: { ...verdict, workloads, ...scaling, timing: takesTime ? session.timing.report() : [] },
+    runs,
+    failingLater,
+  };
 }
 
-export function runWorkloads(session: Session, objects: readonly WorkloadObject[], request: FitRequest): WorkloadRun[] {
-  return objects.map((object, i) => runWorkload(session, object, request, i === objects.length - 1));
+export function causeOf({ simulation, applied, ended }: WorkloadRun): string | null {
+  return ended ? null : whyIncomplete(simulation, applied);
 }
 
-function runWorkload(session: Session, object: WorkloadObject, request: FitRequest, isLast: boolean): WorkloadRun {
+const withCause = (run: WorkloadRun): FitResult['runs'][number] => ({ ...run, cause: causeOf(run) });
+const podsOf = ({ applied, ended }: WorkloadRun): readonly Pod[] => ended ?? currentPods(applied);
+
+/** Stops after a hook that cannot run, as the installer does. Room that later steps would open is of no use to it. */
+export function runWorkloads(session: Session, steps: readonly WorkloadObject[], request: FitRequest): WorkloadRun[] {
+  const runs: WorkloadRun[] = [];
+  for (const [i, object] of steps.entries()) {
+    const [isHook, next] = [isPassingHook(object), steps[i + 1]];
+    clearLastRun(session, object);
+    const run = runWorkload(session, object, request, isHook || next === undefined || isPassingHook(next));
+    const ended = isHook ? finishHook(run.simulation, run.applied) : undefined;
+    runs.push(ended ? { ...run, ended } : run);
+    if (ended === null) break;
+  }
+  return runs;
+}
+
+/** How the steps that a stuck hook holds back would fare without it. The cluster is left as it is. */
+function reportBehindHook(
+  runs: readonly WorkloadRun[],
+  steps: readonly WorkloadObject[],
+  request: FitRequest,
+): { fit: WorkloadFit; fails: boolean }[] {
+  const [hook, rest] = [runs.at(-1), steps.slice(runs.length)];
+  if (hook === undefined || rest.length === 0) return [];
+  const { session } = hook.simulation;
+  const message = `This hook cannot run, so the ${rest.length} workload(s) after it are never applied. They are shown as they would fare without it.`;
+  session.warnings.add('HOOK_BLOCKS_RELEASE', describeWorkload(refOf(hook.object)), message);
+  return session.cluster.fork(() => {
+    clearLastRun(session, hook.object);
+    const next = runWorkloads(session, rest, request).map(withCause);
+    const reports = next.map((run) => ({ fit: report(run, run.cause), fails: run.cause !== null }));
+    return [...reports, ...reportBehindHook(next, rest, request)];
+  });
+}
+
+function runWorkload(session: Session, object: WorkloadObject, request: FitRequest, isAwaited: boolean): WorkloadRun {
   const { cluster } = session;
   const timeline = cluster.workloads.find(refOf(object)) !== undefined;
   const applied = applyWorkload(session, object, request.restart);
@@ -75,7 +124,7 @@ function runWorkload(session: Session, object: WorkloadObject, request: FitReque
 
   const verdicts = order && request.verdicts ? withProbe(session, order, (pod) => verdictsFor(session, pod)) : [];
   // kubectl applies a manifest within a second, so an autoscaler sees all its new pods at once. A rollout cannot wait.
-  const autoscale = isLast || applied.operation === 'UPDATE';
+  const autoscale = isAwaited || applied.operation === 'UPDATE';
   const simulation = new Simulation(session, { timeline, preemption: request.preemption, autoscale });
   simulation.queue.resumePending(admitted?.priority ?? 0);
   if (simulation.scaler) simulation.queue.wake();
@@ -91,10 +140,11 @@ function runWorkload(session: Session, object: WorkloadObject, request: FitReque
   };
 }
 
-function report({ applied, simulation, order, verdicts }: WorkloadRun, cause: string | null): WorkloadFit {
+function report(run: WorkloadRun, cause: string | null): WorkloadFit {
+  const { applied, simulation, order, verdicts } = run;
   const { session } = simulation;
   const { workload, operation, requested, controller } = applied;
-  const outcome = outcomeOf(session, currentPods(applied), verdicts);
+  const outcome = outcomeOf(session, podsOf(run), verdicts);
   return {
     ...workload.ref,
     operation,

@@ -1,6 +1,7 @@
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
+import { describeHoldUp } from '../../simulation/pod-start.js';
 import { scalingOf } from '../../simulation/scaling/launches.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
@@ -26,12 +27,15 @@ export function growWithAutoscaler(session: Session, controller: Controller, lim
       else next = controller.refusal ?? 'no more replicas can be made';
     }
     simulation.run();
-    next = pods.slice(start).find((pod) => !pod.bound) ?? next;
+    next = pods.slice(start).find((pod) => !pod.bound || pod.holdUp !== null) ?? next;
   }
 
   const started = new Map<ClusterNode, number>();
   const outOfAddresses = new Set<ClusterNode>();
-  for (const { node, withoutIp } of pods) {
+  for (const pod of pods) {
+    const { node, withoutIp } = pod;
+    const holdUp = describeHoldUp(cluster, pod);
+    if (holdUp !== null) return { started, outOfAddresses, next: pod, holdUp };
     if (node && withoutIp) outOfAddresses.add(node);
     else if (node?.alive) started.set(node, (started.get(node) ?? 0) + 1);
   }

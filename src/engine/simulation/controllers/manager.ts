@@ -5,6 +5,7 @@ import { byWorkload, type Workload } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
 import { Phase } from '../event-queue.js';
 import type { Reconciler, WorkloadController } from './controller.js';
+import { warnAboutCopying } from './copying.js';
 import { CLUSTER_CONTROLLERS, controllerFor, WORKLOAD_CONTROLLERS } from './index.js';
 
 /** Starts the controllers, and runs a workload's own once for each instant in which something of its own has changed. */
@@ -18,6 +19,9 @@ export class ControllerManager {
     for (const start of CLUSTER_CONTROLLERS) start(plane);
     for (const controller of WORKLOAD_CONTROLLERS) this.started.set(controller, controller.start(plane));
     const { workloadChanged, podCreated, podAvailable, podTerminating, podEnded } = plane.events;
+    podCreated.on((pod) => {
+      if (pod.controller.template === null) warnAboutCopying(plane.session, pod);
+    });
     workloadChanged.on((workload) => this.workloadChanged(workload));
     for (const signal of [podCreated, podAvailable, podTerminating, podEnded])
       signal.on((pod: Pod) => this.podChanged(pod));
