@@ -14,6 +14,7 @@ import {
   statefulSet,
   ZONE,
 } from './objects.js';
+import { boundClaim, mounts, reachableFrom } from './storage.js';
 
 const APPS = ['a', 'b', 'c', 'd', 'e'];
 const PRIORITIES = { low: -10, high: 100, top: 1000 };
@@ -43,6 +44,28 @@ const nodeOptions = fc
     status: { images: hasImage ? [{ names: ['big:1'], sizeBytes: 900e6 }] : [] },
   }));
 
+const inlineDisk = (pdName: string) => [{ name: 'disk', gcePersistentDisk: { pdName } }];
+const volumes = fc.constantFrom<object[]>(
+  ...[['in-z1'], ['in-z2'], ['on-node-0'], ['on-node-1'], ['single'], ['one', 'two'], ['two', 'three', 'in-z1']].map(
+    (claims) => mounts(...claims).volumes,
+  ),
+  inlineDisk('first'),
+  inlineDisk('second'),
+);
+
+/** The claims that `volumes` names: tied to a zone by label, to a node by affinity, to one pod, or to nothing. */
+function sharedClaims(): Raw[] {
+  const disk = (name: string, spec: object = {}, labels?: object) =>
+    boundClaim(name, { accessModes: ['ReadWriteMany'], csi: { driver: 'disk.example', volumeHandle: name }, ...spec }, labels);
+  const forOnePod = (object: Raw): Raw => ({ ...object, spec: { ...(object.spec as object), accessModes: ['ReadWriteOncePod'] } });
+  return [
+    ...['z1', 'z2'].flatMap((zone) => disk(`in-${zone}`, {}, { [ZONE]: zone })),
+    ...['node-0', 'node-1'].flatMap((name) => disk(`on-${name}`, reachableFrom(HOST, name))),
+    ...disk('single').map(forOnePod),
+    ...['one', 'two', 'three'].flatMap((name) => disk(name)),
+  ];
+}
+
 /** Pod options whose rules are mostly about the pod's own app. */
 function podOptions(app: string) {
   const labelSelector = fc.constantFrom(app, app, ...APPS).map((target) => ({ matchLabels: { app: target } }));
@@ -68,9 +91,10 @@ function podOptions(app: string) {
       cpu: fc.constantFrom(undefined, '100m', '500m', '1', '1500m'),
       memory: fc.constantFrom(undefined, '256Mi', '2Gi'),
       image: fc.constantFrom('app:1', 'big:1'),
-      hostPort: maybe(fc.constant(8080), 8),
+      hostPort: maybe(fc.constantFrom(8080, 8443, 9090), 4),
       spec: fc.record({
         priorityClassName: maybe(fc.constantFrom('low', 'high', 'top'), 2),
+        volumes: maybe(volumes),
         nodeSelector: maybe(fc.constant({ disk: 'ssd' }), 6),
         tolerations: maybe(fc.constant([{ key: 'special', operator: 'Exists' }])),
         topologySpreadConstraints: maybe(
@@ -107,10 +131,11 @@ const claimTemplates = (storageClassName: string) => ({
 export function arbitraryWorkload(app: string, mostReplicas = 12): fc.Arbitrary<Raw> {
   const kind = fc.constantFrom('Deployment', 'Deployment', 'Deployment', 'OrderedReady', 'Parallel', 'DaemonSet');
   const storage = maybe(fc.constantFrom('local', 'zonal'), 2);
+  const nodeName = maybe(fc.constantFrom('node-0', 'node-1'), 8);
   return fc
-    .tuple(kind, podOptions(app), fc.integer({ min: 1, max: mostReplicas }), storage)
-    .map(([chosen, options, replicas, className]) => {
-      if (chosen === 'Deployment') return deployment(app, { ...options, replicas });
+    .tuple(kind, podOptions(app), fc.integer({ min: 1, max: mostReplicas }), storage, nodeName)
+    .map(([chosen, options, replicas, className, named]) => {
+      if (chosen === 'Deployment') return deployment(app, { spec: { ...options.spec, nodeName: named }, replicas });
       if (chosen === 'DaemonSet') return daemonSet(app, options);
       const workload = { podManagementPolicy: chosen, ...(className && claimTemplates(className)) };
       return statefulSet(app, { ...options, replicas, workload });
@@ -198,6 +223,7 @@ export function arbitraryCluster(mostNodes = 12): fc.Arbitrary<GeneratedCluster>
           ...sizes.map((options, i) => node(`node-${i}`, options)),
           ...Object.entries(PRIORITIES).map(([name, value]) => priorityClass(name, value)),
           ...storageFor(nodes),
+          ...sharedClaims(),
           ...live,
           ...(hasAgent
             ? running(daemonSet('agent', { cpu: '50m', spec: { tolerations: [{ operator: 'Exists' }] } }), nodes)
