@@ -1,9 +1,11 @@
-import type { PodSpec, PodTemplate, Toleration } from '../../kubernetes/index.js';
+import type { PodSpec, PodTemplate, Taint, Toleration } from '../../kubernetes/index.js';
 import { withoutRequiredNodeAffinity } from '../../loading/live-spec.js';
 import { getOrCreate } from '../../base/collections.js';
+import type { Cluster } from '../../model/cluster.js';
+import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
-import { CORDON_TAINT, NOT_READY, UNREACHABLE, untoleratedTaint } from '../../kubernetes/taints.js';
+import { CORDON_TAINT, NOT_READY, tolerates, UNREACHABLE, untoleratedTaint } from '../../kubernetes/taints.js';
 import type { Controller } from '../../model/workload.js';
 
 const tolerating = (effect: string, keys: readonly string[]): Toleration[] =>
@@ -23,11 +25,13 @@ export interface DaemonTemplates {
   readonly pinned: PodTemplate;
 }
 
-const derived = new WeakMap<PodTemplate, DaemonTemplates>();
+const templates = derived(() => new WeakMap<PodTemplate, DaemonTemplates>());
 
-export function daemonTemplates(template: PodTemplate): DaemonTemplates {
-  return getOrCreate(derived, template, () => {
-    const automatic = template.spec.hostNetwork ? WITH_HOST_NETWORK : AUTOMATIC;
+const automaticFor = ({ hostNetwork }: PodSpec): readonly Toleration[] => (hostNetwork ? WITH_HOST_NETWORK : AUTOMATIC);
+
+export function daemonTemplates(cluster: Cluster, template: PodTemplate): DaemonTemplates {
+  return getOrCreate(templates(cluster), template, () => {
+    const automatic = automaticFor(template.spec);
     const own = (template.spec.tolerations ?? []).filter(
       (it) =>
         !automatic.some(
@@ -39,23 +43,21 @@ export function daemonTemplates(template: PodTemplate): DaemonTemplates {
   });
 }
 
-function rulesOf({ template, sample }: Controller): PodSpec | undefined {
-  return template ? daemonTemplates(template).eligibility.spec : sample?.shape.spec;
-}
-
-function selects(spec: PodSpec, node: ClusterNode): boolean {
-  return node.present && (spec.nodeName ?? node.name) === node.name && selectsNode(spec, node);
+/** A pod that stands in for the template has the automatic tolerations already. */
+function suits({ template, sample }: Controller, node: ClusterNode, taints: readonly Taint[]): boolean {
+  const spec = template?.spec ?? sample?.shape.spec;
+  if (spec === undefined || !node.present || (spec.nodeName ?? node.name) !== node.name) return false;
+  const others = template ? taints.filter((taint) => !tolerates(automaticFor(spec), taint)) : taints;
+  return selectsNode(spec, node) && untoleratedTaint(spec.tolerations, others) === undefined;
 }
 
 /** Whether the node is to get a pod. Resources play no part, so that pod may stay Pending. */
 export function shouldRunOn(controller: Controller, node: ClusterNode): boolean {
-  const spec = rulesOf(controller);
-  return spec !== undefined && selects(spec, node) && untoleratedTaint(spec.tolerations, node.taints) === undefined;
+  return suits(controller, node, node.taints);
 }
 
 /** Whether a pod that is there may stay. It survives a new NoSchedule taint. */
 export function mayStayOn(controller: Controller, node: ClusterNode): boolean {
-  const spec = rulesOf(controller);
   const evicting = node.taints.filter(({ effect }) => effect === 'NoExecute');
-  return spec !== undefined && selects(spec, node) && untoleratedTaint(spec.tolerations, evicting) === undefined;
+  return suits(controller, node, evicting);
 }

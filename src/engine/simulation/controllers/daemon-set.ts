@@ -42,8 +42,8 @@ export const daemonSets: WorkloadController<DaemonSet> = {
   },
   write: writeRevision,
   wantedPods: ({ nodes }, controller) => countOf(nodes.all, (node) => shouldRunOn(controller, node)),
-  nextOrder(_cluster, controller) {
-    const source = controller.template ? daemonTemplates(controller.template).eligibility : controller.sample;
+  nextOrder(cluster, controller) {
+    const source = controller.template ? daemonTemplates(cluster, controller.template).eligibility : controller.sample;
     return source && { controller, name: generatedName(controller), source };
   },
   keepsOutdated: ({ controller, node }) =>
@@ -134,7 +134,7 @@ class DaemonSetController {
     const isInTheWay = (pod: Pod): boolean =>
       !surges || (!pod.terminating && !(pod.outdated && this.updating.has(node)));
     if (!shouldRunOn(controller, node) || this.podsOn(node).some(isInTheWay)) return;
-    const source = controller.template ? daemonTemplates(controller.template).pinned : controller.sample;
+    const source = controller.template ? daemonTemplates(this.plane.cluster, controller.template).pinned : controller.sample;
     const pod =
       source && this.plane.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
     if (pod === null) this.dirty.add(node);

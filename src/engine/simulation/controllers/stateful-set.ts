@@ -2,6 +2,7 @@ import type { PodTemplate, StatefulSet } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
+import { derived } from '../../model/derived.js';
 import type { Pod } from '../../model/pod.js';
 import { STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
@@ -49,13 +50,13 @@ interface PreparedTemplate {
   readonly identityMatters: boolean;
 }
 
-const prepared = new WeakMap<PodTemplate, Map<string, PreparedTemplate>>();
+const prepared = derived(() => new WeakMap<PodTemplate, Map<string, PreparedTemplate>>());
 
 /** Pods can share a shape unless some selector tells them apart by name or index. */
 function prepare(cluster: Cluster, controller: Controller, template: PodTemplate): PreparedTemplate {
   const { objects, shapes } = cluster;
   const key = `${objects.version} ${shapes.termVersion}`;
-  const versions = getOrCreate(prepared, template, () => new Map<string, PreparedTemplate>());
+  const versions = getOrCreate(prepared(cluster), template, () => new Map<string, PreparedTemplate>());
   return getOrCreate(versions, key, () => {
     const claimed = new Set(specOf(controller)?.volumeClaimTemplates?.map(({ metadata }) => metadata.name));
     const volumes = template.spec.volumes?.filter(({ name }) => !claimed.has(name));
