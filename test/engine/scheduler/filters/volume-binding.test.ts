@@ -1,4 +1,6 @@
 import { expect, test } from '@jest/globals';
+import type { PersistentVolume, PersistentVolumeClaim } from '../../../../src/engine/kubernetes/index.js';
+import { bindVolume, poolOf } from '../../../../src/engine/scheduler/volumes/volume-pool.js';
 import { Lab } from '../../../support/engine.js';
 import { HOST, node, statefulSet, ZONE } from '../../../support/objects.js';
 import {
@@ -86,4 +88,30 @@ test.each([
   const lab = await Lab.of([nodes, local, volume('x', onA), volume('y', onA)]);
 
   expect(lab.fit(statefulSet('db', { replicas: 3, ...options })).placements).toEqual([{ node: 'a', replicas: 2 }]);
+});
+
+const namingA = { matchFields: [{ key: 'metadata.name', operator: 'In', values: ['a'] }] };
+const inWest = { matchExpressions: [{ key: ZONE, operator: 'In', values: ['west'] }] };
+
+test.each([
+  ['alone', namingA, [true, true]],
+  ['beside matchExpressions', { ...namingA, ...inWest }, [false, true]],
+])("a volume's matchFields are ignored: %s", async (_title, term, expected) => {
+  const spec = { nodeAffinity: { required: { nodeSelectorTerms: [term] } } };
+  for (const storage of [boundClaim('data', spec), [local, claim('data'), volume('free', spec)]]) {
+    const reasons = await reasonsOn([nodes, storage], { spec: mounts('data') });
+    expect(reasons.map((reason) => reason === '')).toEqual(expected);
+  }
+});
+
+test('a volume that one question has bound is free for the next, even if the pool was last indexed in between', async () => {
+  const lab = await Lab.of([nodes, local, volume('only', onA)]);
+  const { cluster } = lab;
+  cluster.fork(() => {
+    const first = claim('first') as PersistentVolumeClaim;
+    bindVolume(cluster, first, cluster.objects.get('PersistentVolume', 'only') as PersistentVolume);
+    expect(poolOf(cluster, 'disks').smallestFor(first, null, new Set())).toBeUndefined();
+  });
+  const workload = { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec() }] };
+  expect(lab.fit(statefulSet('db', { replicas: 1, workload })).placed).toBe(1);
 });
