@@ -8,6 +8,8 @@ const ENGINE_DEPTH = 5;
 /** Packages that compute and do nothing else. */
 const PURE_PACKAGES = ['zod', 'lru-cache', 'tinyqueue', 'damerau-levenshtein', '@marcbachmann/cel-js', 're2js'];
 const PURE = 'The engine has no I/O, clock or randomness; take what it needs from its Host.';
+const STATELESS = 'The engine keeps no state in modules; put it on the cluster, with model/derived.ts.';
+const TOP_LEVEL = ':matches(Program, ExportNamedDeclaration) > VariableDeclaration';
 
 /** A relative import leaves the engine when it climbs more folders than its file is deep. */
 const engineImports = Array.from({ length: ENGINE_DEPTH }, (_, depth) => ({
@@ -77,6 +79,9 @@ export default defineConfig(
         'error',
         { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: PURE },
         { selector: 'ImportExpression', message: PURE },
+        { selector: `${TOP_LEVEL}[kind!="const"]`, message: STATELESS },
+        { selector: `${TOP_LEVEL} > VariableDeclarator > NewExpression[arguments.length=0]`, message: STATELESS },
+        { selector: `${TOP_LEVEL} > VariableDeclarator > NewExpression[callee.name="LRUCache"]`, message: STATELESS },
       ],
     },
   },

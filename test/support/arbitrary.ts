@@ -56,8 +56,15 @@ const volumes = fc.constantFrom<object[]>(
 /** The claims that `volumes` names: tied to a zone by label, to a node by affinity, to one pod, or to nothing. */
 function sharedClaims(): Raw[] {
   const disk = (name: string, spec: object = {}, labels?: object) =>
-    boundClaim(name, { accessModes: ['ReadWriteMany'], csi: { driver: 'disk.example', volumeHandle: name }, ...spec }, labels);
-  const forOnePod = (object: Raw): Raw => ({ ...object, spec: { ...(object.spec as object), accessModes: ['ReadWriteOncePod'] } });
+    boundClaim(
+      name,
+      { accessModes: ['ReadWriteMany'], csi: { driver: 'disk.example', volumeHandle: name }, ...spec },
+      labels,
+    );
+  const forOnePod = (object: Raw): Raw => ({
+    ...object,
+    spec: { ...(object.spec as object), accessModes: ['ReadWriteOncePod'] },
+  });
   return [
     ...['z1', 'z2'].flatMap((zone) => disk(`in-${zone}`, {}, { [ZONE]: zone })),
     ...['node-0', 'node-1'].flatMap((name) => disk(`on-${name}`, reachableFrom(HOST, name))),

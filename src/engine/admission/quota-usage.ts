@@ -1,6 +1,7 @@
 import type { PersistentVolumeClaim, ResourceQuota } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import { getOrCreate } from '../base/collections.js';
+import { derived } from '../model/derived.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { type Amounts, amountsOf, isExtendedResource, podLimits, podRequests } from '../model/requests.js';
@@ -11,11 +12,11 @@ import { coversPod, scopesOf } from './quota-scopes.js';
 const LIMITED = new Set(['cpu', 'memory', 'ephemeral-storage']);
 const OBJECT_ONLY: Amounts = new Map([['count/pods', ONE]]);
 
-const usages = new WeakMap<PodShape, Amounts>();
+const usages = derived(() => new WeakMap<PodShape, Amounts>());
 
 /** What one such pod uses, under every name that a quota may give it. */
-export function shapeUsage(shape: PodShape): Amounts {
-  return getOrCreate(usages, shape, () => {
+export function shapeUsage(cluster: Cluster, shape: PodShape): Amounts {
+  return getOrCreate(usages(cluster), shape, () => {
     const usage: Amounts = new Map([...OBJECT_ONLY, ['pods', ONE]]);
     for (const [name, amount] of podRequests(shape.spec)) {
       usage.set(`requests.${name}`, amount);
@@ -29,7 +30,7 @@ export function shapeUsage(shape: PodShape): Amounts {
 /** A finished pod, or one that was past its grace period in the snapshot, is only an object. */
 export function podUsage(cluster: Cluster, pod: Pod): Amounts {
   const isOverdue = pod.deadline !== null && pod.deadline <= cluster.takenAt;
-  return pod.finished || isOverdue ? OBJECT_ONLY : shapeUsage(pod.shape);
+  return pod.finished || isOverdue ? OBJECT_ONLY : shapeUsage(cluster, pod.shape);
 }
 
 export function claimUsage(claim: PersistentVolumeClaim): Amounts {

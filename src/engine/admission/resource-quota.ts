@@ -109,7 +109,7 @@ export function chargePod(cluster: Cluster, shape: PodShape): Refusal | null {
     const side = key.startsWith('limits.') ? 'limits' : 'requests';
     return leadingTerm(shape.spec, side, key.replace(`${side}.`, ''));
   };
-  return tryCharge(cluster, quotas, shapeUsage(shape), spell);
+  return tryCharge(cluster, quotas, shapeUsage(cluster, shape), spell);
 }
 
 /** For a pod that is about to be removed. Says whether any quota got something back. */

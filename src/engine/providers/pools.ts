@@ -21,6 +21,7 @@ export interface NodePool extends NodePoolSettings {
   readonly nodes: readonly NodeObject[];
 }
 
+// eslint-disable-next-line no-restricted-syntax -- A pure memo that goes with its settings, which may have no cluster.
 const parsedSelectors = new WeakMap<NodePoolSettings, LabelSelector>();
 
 export function selectorOf(pool: NodePoolSettings, path = 'nodePools'): LabelSelector | null {

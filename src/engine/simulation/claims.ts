@@ -3,7 +3,7 @@ import { chargeClaim } from '../admission/resource-quota.js';
 import type { ClaimTemplate, PersistentVolumeClaim } from '../kubernetes/index.js';
 import { canProvision, classNameOf, classOf, isDelayed, volumeOf } from '../model/volumes.js';
 import { provisionedVolume } from '../scheduler/volumes/provisioning.js';
-import { bindVolume, poolOf } from '../scheduler/volumes/volume-pool.js';
+import { bindVolume, volumePoolOf } from '../scheduler/volumes/volume-pool.js';
 import type { Session } from './session.js';
 
 /** Creates a claim unless it exists, and binds it if it does not wait for a pod. Returns the API server's refusal, if any. */
@@ -26,7 +26,7 @@ export function ensureClaim(session: Session, namespace: string, { metadata, spe
 
 /** What the volume controller and a provisioner would do within moments. */
 function bindAtOnce({ cluster, warnings }: Session, claim: PersistentVolumeClaim): void {
-  const pool = poolOf(cluster, classNameOf(claim) ?? '');
+  const pool = volumePoolOf(cluster, classNameOf(claim) ?? '');
   const reserved = claim.spec.volumeName ? volumeOf(cluster, claim) : pool.reservedFor(claim);
   if (reserved && (reserved.spec.claimRef?.name ?? claim.metadata.name) === claim.metadata.name) {
     bindVolume(cluster, claim, reserved);

@@ -29,7 +29,7 @@ function raised(quota: ResourceQuota, limits: readonly Limit[], pods: number): F
 
 /** Quotas with room for one more such pod, for two, and so on; null if they have room for one as they are. */
 export function largerQuotas(cluster: Cluster, shape: PodShape, mostPods: number): Ladder | null {
-  const usage = shapeUsage(shape);
+  const usage = shapeUsage(cluster, shape);
   const quotas = quotasCovering(cluster, shape).map((quota) => {
     const used = usedBy(cluster, quota);
     const limits = Object.entries(hardLimitsOf(quota))

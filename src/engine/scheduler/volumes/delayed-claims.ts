@@ -19,7 +19,7 @@ import {
 import type { ClusterView } from '../framework/inputs.js';
 import { describeTermMisses } from '../matching/mismatches.js';
 import { allowedNodes, largestVolumeOn, provisionedVolume } from './provisioning.js';
-import { bindVolume, poolOf } from './volume-pool.js';
+import { bindVolume, volumePoolOf } from './volume-pool.js';
 
 type Storage = ClusterView<never, 'PersistentVolume' | 'StorageClass' | 'CSIDriver' | 'CSIStorageCapacity'>;
 
@@ -60,7 +60,7 @@ export function delayedClaimsOf(cluster: Storage, claims: readonly PersistentVol
 
 export function wishOf(cluster: Storage, claim: PersistentVolumeClaim): Wish {
   const className = classNameOf(claim) ?? '';
-  const reserved = poolOf(cluster, className).reservedFor(claim)?.metadata.name;
+  const reserved = volumePoolOf(cluster, className).reservedFor(claim)?.metadata.name;
   return { spec: claim.spec, className, selectedNode: selectedNodeOf(claim), reserved };
 }
 
@@ -77,7 +77,7 @@ export function planOn(cluster: Storage, wishes: readonly Wish[], node: ClusterN
     if (wish.selectedNode !== undefined) return undefined;
     const volume =
       wish.reserved === undefined
-        ? poolOf(cluster, wish.className).smallestFor(wish, node, taken)
+        ? volumePoolOf(cluster, wish.className).smallestFor(wish, node, taken)
         : cluster.objects.get('PersistentVolume', wish.reserved);
     if (volume === undefined || !matchesNodeSelector(reachOf(volume), node)) return undefined;
     taken.add(volume.metadata.name);

@@ -57,7 +57,7 @@ const pools = derived(
   ({ objects }: Volumes) => objects.versionOf('PersistentVolume'),
 );
 
-export function poolOf(cluster: Volumes, className: string): VolumePool {
+export function volumePoolOf(cluster: Volumes, className: string): VolumePool {
   return getOrCreate(pools(cluster), className, () => {
     const pool = new VolumePool(cluster);
     for (const volume of cluster.objects.list('PersistentVolume'))

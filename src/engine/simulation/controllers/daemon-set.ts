@@ -134,7 +134,9 @@ class DaemonSetController {
     const isInTheWay = (pod: Pod): boolean =>
       !surges || (!pod.terminating && !(pod.outdated && this.updating.has(node)));
     if (!shouldRunOn(controller, node) || this.podsOn(node).some(isInTheWay)) return;
-    const source = controller.template ? daemonTemplates(this.plane.cluster, controller.template).pinned : controller.sample;
+    const source = controller.template
+      ? daemonTemplates(this.plane.cluster, controller.template).pinned
+      : controller.sample;
     const pod =
       source && this.plane.api.createPod({ controller, name: generatedName(controller), source, pinnedTo: node.name });
     if (pod === null) this.dirty.add(node);

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import type { PersistentVolume, PersistentVolumeClaim } from '../../../../src/engine/kubernetes/index.js';
-import { bindVolume, poolOf } from '../../../../src/engine/scheduler/volumes/volume-pool.js';
+import { bindVolume, volumePoolOf } from '../../../../src/engine/scheduler/volumes/volume-pool.js';
 import { Lab } from '../../../support/engine.js';
 import { HOST, node, statefulSet, ZONE } from '../../../support/objects.js';
 import {
@@ -110,7 +110,7 @@ test('a volume that one question has bound is free for the next, even if the poo
   cluster.fork(() => {
     const first = claim('first') as PersistentVolumeClaim;
     bindVolume(cluster, first, cluster.objects.get('PersistentVolume', 'only') as PersistentVolume);
-    expect(poolOf(cluster, 'disks').smallestFor(first, null, new Set())).toBeUndefined();
+    expect(volumePoolOf(cluster, 'disks').smallestFor(first, null, new Set())).toBeUndefined();
   });
   const workload = { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec() }] };
   expect(lab.fit(statefulSet('db', { replicas: 1, workload })).placed).toBe(1);
