@@ -80,7 +80,11 @@ export default defineConfig(
         { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: PURE },
         { selector: 'ImportExpression', message: PURE },
         { selector: `${TOP_LEVEL}[kind!="const"]`, message: STATELESS },
-        { selector: `${TOP_LEVEL} > VariableDeclarator > NewExpression[arguments.length=0]`, message: STATELESS },
+        // An empty collection is there to be filled, unless its name says that it stands for nothing.
+        {
+          selector: `${TOP_LEVEL} > VariableDeclarator[id.name!=/^NO_/] > NewExpression[arguments.length=0]`,
+          message: STATELESS,
+        },
         { selector: `${TOP_LEVEL} > VariableDeclarator > NewExpression[callee.name="LRUCache"]`, message: STATELESS },
       ],
     },
