@@ -38,8 +38,24 @@ test("a cluster's settings apply, for those who may see the cluster", async () =
   await server.as(token.body.secret).api.get(`${TKE}/max-pods?cluster=priced`).expect(403);
 });
 
+test('a list price comes with its source, and offerings can be set', async () => {
+  const { data } = await server.graphql(`{
+    instanceTypes(provider: AKS, search: "Standard_D4s_v5") { nodes { hourlyPrice priceSource { kind currency } } }
+  }`);
+  expect(data.instanceTypes.nodes).toEqual([{ hourlyPrice: 0.192, priceSource: { kind: 'LIST', currency: 'USD' } }]);
+
+  const put = (capacityType) => {
+    const instanceTypes = [{ name: 'e2-medium', offerings: [{ capacityType, hourlyPrice: 0.02 }] }];
+    return server.api.put('/v1/clusters/offered').send({ settings: { instanceTypes } });
+  };
+  expect((await put('cheap').expect(400)).text).toContain('Expected on-demand, spot or reserved');
+  await put('on-demand').expect(200);
+  const { items } = await server.get('/v1/providers/gke/instance-types?cluster=offered&search=e2-medium');
+  expect(items).toMatchObject([{ hourlyPrice: 0.02, priceSource: { kind: 'SETTINGS' } }]);
+});
+
 test.each([
-  ['/v1/providers/gke/max-pods', 400, 'tke'],
+  ['/v1/providers/oke/max-pods', 400, 'tke'],
   [`${TKE}/max-pods?nodePodLimit=8`, 400, 'nodePodLimit'],
   [`${TKE}/max-pods?networkMode=VPC_CNI`, 400, 'needs an instance type'],
   [`${TKE}/max-pods?instanceType=s5.large8`, 404, 'did you mean S5.LARGE8?'],

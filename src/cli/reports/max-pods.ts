@@ -10,7 +10,7 @@ export function maxPodsReport(answer: MaxPodsAnswer, isWide: boolean): Report {
     `${provider}, ${networkMode}${instanceType === null ? '' : `, ${instanceType}`}.`,
     ...(maxPods > podIps ? [`Only hostNetwork pods can start in the other ${counted(maxPods - podIps, 'slot')}.`] : []),
     ...(fallback ? ["The table lacks this type, so the provider's defaults were used."] : []),
-    ...(reservationVersions === null ? [] : [`Reserved as for these versions of Kubernetes: ${reservationVersions}.`]),
+    ...(reservationVersions === null ? [] : [`Reserved as on Kubernetes ${reservationVersions}.`]),
   ];
   const text = `${counted(maxPods, 'pod slot')} and ${counted(podIps, 'pod IP')} a node`;
   return [

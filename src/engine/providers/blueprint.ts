@@ -101,8 +101,8 @@ export function sizeOfNode({ status }: NodeObject): string {
 }
 
 /** One of the commonest kind, so that a label or taint that was set on one node by hand is not copied. */
-export function typicalNode(nodes: readonly NodeObject[]): NodeObject | undefined {
-  const kinds = nodes.map(kindOfNode);
+export function typicalNode(nodes: readonly NodeObject[], kindOf = kindOfNode): NodeObject | undefined {
+  const kinds = nodes.map(kindOf);
   return nodes[kinds.indexOf(commonest(kinds) ?? '')];
 }
 

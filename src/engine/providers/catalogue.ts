@@ -3,8 +3,8 @@ import type { InstanceType, ProviderName } from '../contract/providers.js';
 import type { Labels, ResourceList } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
-import { bareBlueprint } from './blueprint.js';
-import { instanceTypeOf, OS_LABEL, pick } from './node-facts.js';
+import { bareBlueprint, type Blueprint } from './blueprint.js';
+import { instanceTypeOf, OS_LABEL } from './node-facts.js';
 import { workersOf } from './node-models.js';
 import { type Offering, type Price, PriceBook } from './price-book.js';
 import type { PoolTraits } from './provider.js';
@@ -21,12 +21,16 @@ export interface CatalogueType {
   readonly offerings: readonly Offering[];
 }
 
+/** What no pool changes. */
+type SoldType = Pick<CatalogueType, 'spec' | 'labels' | 'offerings'>;
+
 /** What a cluster can buy, and what its nodes cost. It rests on the snapshot, so no what-if changes it. */
 export class Catalogue {
   readonly provider: ProviderName | null;
   private readonly models: TypeModels;
   private readonly prices: PriceBook;
   private readonly byPool = new Map<string, readonly CatalogueType[]>();
+  private readonly asSold = new Map<string, SoldType | null>();
 
   constructor(private readonly cluster: Cluster) {
     const { snapshotNodes: nodes, settings, objects } = cluster;
@@ -40,31 +44,40 @@ export class Catalogue {
     return getOrCreate(this.byPool, JSON.stringify(pool), () => {
       const present = this.provider === null ? [] : workersOf(this.cluster.snapshotNodes).map(instanceTypeOf);
       const names = new Set([...this.models.types.names(), ...present.flatMap((name) => name ?? [])]);
-      return [...names].flatMap((name) => this.find(name, pool) ?? []);
+      const base = this.baseOf(pool);
+      return [...names].flatMap((name) => this.typeOn(name, base, pool.maxPods) ?? []);
     });
   }
 
-  find(name: string, { labels: poolLabels, maxPods }: PoolTraits = {}): CatalogueType | null {
-    const { models } = this;
-    const spec = models.find(name);
-    if (spec === null) return null;
-    const bare = bareBlueprint(this.cluster.snapshotNodes[0]);
-    const system = { [OS_LABEL]: 'linux', ...pick(poolLabels, (key) => key === OS_LABEL) };
-    const blueprint = models.blueprintOf(spec, { ...bare, labels: { ...system, ...poolLabels } }, maxPods);
-    if ('unknown' in blueprint) return null;
-    return {
-      name,
-      spec,
-      capacity: blueprint.capacity,
-      allocatable: blueprint.allocatable,
-      labels: { ...system, ...models.types.derivedLabels(spec), ...models.types.ownLabels(spec) },
-      offerings: this.prices.offeringsOf(name),
-    };
+  find(name: string, pool: PoolTraits = {}): CatalogueType | null {
+    return this.typeOn(name, this.baseOf(pool), pool.maxPods);
   }
 
-  /** The price of a node, present or planned, by its labels: its pool, type, zone and capacity type. Null if unknown. */
+  /** The price of a node, present or planned, by its pool, type, zone and capacity type. Null if unknown. */
   priceOf(labels: Labels): Price | null {
     return this.prices.ofNode(labels);
+  }
+
+  private baseOf({ labels }: PoolTraits): Blueprint {
+    return { ...bareBlueprint(this.cluster.snapshotNodes[0]), labels: { [OS_LABEL]: 'linux', ...labels } };
+  }
+
+  private typeOn(name: string, base: Blueprint, maxPods: number | undefined): CatalogueType | null {
+    const system = base.labels[OS_LABEL] ?? 'linux';
+    const sold = getOrCreate(this.asSold, `${system} ${name}`, () => this.describe(name, system));
+    if (sold === null) return null;
+    const size = this.models.sizeOf(sold.spec, base, maxPods);
+    if ('unknown' in size) return null;
+    const { spec, labels, offerings } = sold;
+    return { name, spec, labels, offerings, capacity: size.capacity, allocatable: size.allocatable };
+  }
+
+  private describe(name: string, system: string): SoldType | null {
+    const { types } = this.models;
+    const spec = this.models.find(name);
+    if (spec === null) return null;
+    const labels = { [OS_LABEL]: system, ...types.derivedLabels(spec), ...types.ownLabels(spec) };
+    return { spec, labels, offerings: this.prices.offeringsOf(name) };
   }
 }
 

@@ -34,7 +34,8 @@ export function providerAskedFor(request: MaxPodsRequest, context: ProviderConte
     throw unknownType(ALL_PROVIDERS, instanceType, 'instanceType', context);
   }
   const wanted = request.networkMode ?? mode;
-  const [first = PROVIDERS.TKE] = ALL_PROVIDERS.filter(({ modes }) => wanted === undefined || modes.includes(wanted));
+  const first = ALL_PROVIDERS.find(({ modes }) => wanted === undefined || modes.includes(wanted));
+  if (first === undefined) throw new Error(`No provider has the mode ${wanted ?? ''}`);
   return first.name;
 }
 
@@ -95,7 +96,7 @@ export function maxPods(name: ProviderName, request: MaxPodsRequest, context: Pr
   const spare = slots - limits.podIps.value;
   const notes = [
     ...(spare > 0 ? [`The ${spare} further slots serve only hostNetwork pods.`] : []),
-    ...(reserved ? [`The reservations are those of these versions of Kubernetes: ${reserved.versions}.`] : []),
+    ...(reserved ? [`Reserved as on Kubernetes ${reserved.versions}.`] : []),
   ];
   return {
     provider: name,

@@ -16,7 +16,7 @@ export interface NodeLimit extends Pick<Warning, 'code' | 'subject'> {
   readonly remedy: string;
 }
 
-/** The tighter of the pool's maximum and the address ranges, for new nodes like `model`; null where neither is known. */
+/** The tighter of the pool's maximum and the address ranges, for new nodes like `model`; null if neither is known. */
 export function limitOnNodesLike(
   model: NodeObject,
   present: readonly NodeObject[],

@@ -108,7 +108,8 @@ function modelOfPool(
   const typical = twin ?? typicalNode(pool.nodes);
   const stated = { ...template.capacity, ...template.allocatable };
   if (typical === undefined && type === undefined && !(stated['cpu'] && stated['memory'])) {
-    const message = `The pool "${name}" has no nodes, so its template needs an instanceType, or allocatable cpu and memory`;
+    const needs = 'an instanceType, or allocatable cpu and memory';
+    const message = `The pool "${name}" has no nodes, so its template needs ${needs}`;
     throw InputError.at('POOL_HAS_NO_TEMPLATE', 'pool', message);
   }
 

@@ -3,7 +3,15 @@ import { InputError } from '../base/input-error.js';
 import { formatOf, formatQuantity, milli } from '../base/quantity.js';
 import type { InstanceType } from '../contract/providers.js';
 import type { Labels, NodeObject, ResourceList } from '../kubernetes/index.js';
-import { type Blueprint, blueprintOfNode, DISK, isKarpenters, KUBELET_MAX_PODS, typicalNode } from './blueprint.js';
+import {
+  type Blueprint,
+  blueprintOfNode,
+  DISK,
+  isKarpenters,
+  KUBELET_MAX_PODS,
+  sizeOfNode,
+  typicalNode,
+} from './blueprint.js';
 import { detectProvider, providerOfType } from './detect.js';
 import { plainType, sizeShownBy } from './instance-type.js';
 import { capacityOf, instanceTypeOf, OS_LABEL, pick } from './node-facts.js';
@@ -30,7 +38,7 @@ export interface TypedBlueprint extends Blueprint {
 
 type Size = Omit<TypedBlueprint, 'taints' | 'kubeletVersion'>;
 
-/** Works out what a new node of a type looks like: by the settings, the present nodes of it, or the provider's rules. */
+/** Works out what a new node of a type looks like: by the settings, its present nodes, or the provider's rules. */
 export class TypeModels {
   private readonly present: ReadonlyMap<string | null, readonly NodeObject[]>;
 
@@ -65,18 +73,23 @@ export class TypeModels {
     return plainType({ ...known, ...shown, name, vcpu, memory, architecture }, 'NODES');
   }
 
-  /** `path` names the request field, for errors. */
+  /** The base, on another type. `path` names the request field, for errors. */
   require(name: string, base: Blueprint, path: string): TypedBlueprint & { readonly type: InstanceType } {
     const type = this.find(name);
     const { provider } = this.types;
     if (type === null) throw unknownType(provider ? [provider] : ALL_PROVIDERS, name, path, this.context);
-    const blueprint = this.blueprintOf(type, base);
-    if ('unknown' in blueprint) throw InputError.at('POD_LIMITS_UNKNOWN', path, blueprint.unknown);
-    return { ...blueprint, type };
+    const size = this.sizeOf(type, base);
+    if ('unknown' in size) throw InputError.at('POD_LIMITS_UNKNOWN', path, size.unknown);
+    return {
+      ...base,
+      ...size,
+      type,
+      labels: { ...this.relabelled(type, base), ...size.labels, ...this.types.ownLabels(type) },
+    };
   }
 
-  /** `base` gives what a type leaves open: the disk, the kubelet's version, and the labels and taints of its place. */
-  blueprintOf(type: InstanceType, base: Blueprint, maxPods?: number): TypedBlueprint | UnknownLimits {
+  /** `base` gives what a type leaves open: the disk, and the pool. */
+  sizeOf(type: InstanceType, base: Blueprint, maxPods?: number): Size | UnknownLimits {
     const pool = { labels: base.labels, maxPods };
     const { capacity, allocatable } = this.types.entry(type.name) ?? {};
     const modelled = this.sizeByRules(type, pool);
@@ -91,13 +104,11 @@ export class TypeModels {
     const slots: ResourceList = maxPods === undefined ? {} : { pods: String(maxPods) };
     const unreserved = size.basis === 'NOMINAL' ? capacity : withReservations(capacity, size);
     return {
-      ...base,
-      ...size,
       providerID: this.types.provider?.marks.plannedId ?? base.providerID,
       podCIDR: size.basis === 'NOMINAL' ? base.podCIDR : size.podCIDR,
       annotations: size.annotations,
       basis: allocatable?.['memory'] === undefined ? size.basis : 'SETTINGS',
-      labels: { ...this.relabelled(type, base), ...size.labels, ...this.types.ownLabels(type) },
+      labels: size.labels,
       capacity: { ...size.capacity, ...disk('capacity'), ...allocatable, ...capacity, ...slots },
       allocatable: { ...size.allocatable, ...disk('allocatable'), ...unreserved, ...allocatable, ...slots },
     };
@@ -131,7 +142,8 @@ export class TypeModels {
         (!isBound || modelled.capacity['pods'] === String(capacityOf(node, 'pods'))) &&
         (type.gpus > 0 || !sizeShownBy(node.status?.capacity ?? {}, {}).gpus),
     );
-    return typicalNode(alike.filter((node) => name !== null && poolOf(node, settings) === name)) ?? typicalNode(others);
+    const members = alike.filter((node) => name !== null && poolOf(node, settings) === name);
+    return typicalNode(members.length > 0 ? members : others, sizeOfNode);
   }
 
   private sizeByRules(type: InstanceType, pool: PoolTraits): Size | UnknownLimits {

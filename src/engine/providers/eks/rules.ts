@@ -83,7 +83,7 @@ export class EksRules implements ProviderRules {
   reservations(type: InstanceType, maxPods: number): Reservations {
     const cmaMib = type.architecture === 'arm64' ? GRAVITON_CMA_MIB : 0;
     return {
-      versions: 'all',
+      versions: 'of any version',
       memoryCapacity: memoryCapacity(usableShare(nominalMib(type), 92.5, cmaMib, 'contiguous memory'), KARPENTER),
       reservedCpu: reservedCpu(leanCpu(type.vcpu), AMI),
       reservedMemory: reservedMemory(memoryByPods(maxPods, 11, 255), AMI),

@@ -71,7 +71,7 @@ export class CountSearch {
     private readonly baseline: Attempt,
   ) {}
 
-  /** The fewest nodes that succeed, or else the last attempt, after which more nodes would not help or are not allowed. */
+  /** The fewest nodes that succeed, or else the last attempt, after which more would not help or are not allowed. */
   best(): Attempt {
     const { most, zones } = this.candidate;
     let last = this.baseline;
@@ -100,7 +100,7 @@ export class CountSearch {
     }, enough);
   }
 
-  /** Where no more nodes are allowed: moves those that do no good to a zone where they do. Null if that is not enough. */
+  /** Where no more nodes are allowed: moves those that do no good to a zone where they do. Null if that fails. */
   private regroup(full: Attempt): Attempt | null {
     const { most, zones } = this.candidate;
     let best = this.trimZones(full);

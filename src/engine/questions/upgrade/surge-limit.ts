@@ -25,7 +25,7 @@ export function limitOnSurge(
   });
   const limit = firstBy(limits, (a, b) => a.room - b.room);
   if (limit === undefined) return null;
-  const message = `The surge is ${limit.room} and not ${wanted}, because of ${limit.bound}. For all of it: ${limit.remedy.toLowerCase()}.`;
+  const message = `The surge is ${limit.room} and not ${wanted}, because of ${limit.bound}.`;
   warnings.add(limit.code, limit.subject, message);
   return limit;
 }

@@ -24,7 +24,8 @@ export const serverless: ClusterController = ({ cluster, session, events, clock 
   events.podScheduled.on(({ workload, belongsToNode }, { object }) => {
     if (belongsToNode || !isServerless(object)) return;
     const message =
-      "Pods go to serverless nodes, for which the cloud makes a machine each. The account's quotas are not checked, and the price is left out.";
+      'Pods go to serverless nodes, for which the cloud makes a machine each. ' +
+      "The account's quotas are not checked, and the price is left out.";
     session.warnings.add('SERVERLESS_PLACEMENT', describeWorkload(workload.ref), message, 'INFO');
   });
 };
