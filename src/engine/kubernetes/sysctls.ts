@@ -1,20 +1,24 @@
-/** Mirrors pkg/kubelet/sysctl/safe_sysctls.go. */
-const SAFE = new Set([
-  'kernel.shm_rmid_forced',
-  'net.ipv4.ip_local_port_range',
-  'net.ipv4.ip_local_reserved_ports',
-  'net.ipv4.ip_unprivileged_port_start',
-  'net.ipv4.ping_group_range',
-  'net.ipv4.tcp_fin_timeout',
-  'net.ipv4.tcp_keepalive_intvl',
-  'net.ipv4.tcp_keepalive_probes',
-  'net.ipv4.tcp_keepalive_time',
-  'net.ipv4.tcp_syncookies',
+/**
+ * With the minor version from which each is allowed. Mirrors pkg/kubelet/sysctl/safe_sysctls.go, which Pod Security's
+ * baseline level follows.
+ */
+const SAFE_SYSCTLS: ReadonlyMap<string, number> = new Map([
+  ['kernel.shm_rmid_forced', 0],
+  ['net.ipv4.ip_local_port_range', 0],
+  ['net.ipv4.ip_unprivileged_port_start', 0],
+  ['net.ipv4.ping_group_range', 0],
+  ['net.ipv4.tcp_syncookies', 0],
+  ['net.ipv4.ip_local_reserved_ports', 27],
+  ['net.ipv4.tcp_fin_timeout', 29],
+  ['net.ipv4.tcp_keepalive_intvl', 29],
+  ['net.ipv4.tcp_keepalive_probes', 29],
+  ['net.ipv4.tcp_keepalive_time', 29],
+  ['net.ipv4.tcp_rmem', 32],
+  ['net.ipv4.tcp_wmem', 32],
+  ['net.ipv4.tcp_notsent_lowat', 37],
+  ['net.ipv4.tcp_slow_start_after_idle', 37],
 ]);
-const TCP_BUFFERS = new Set(['net.ipv4.tcp_rmem', 'net.ipv4.tcp_wmem']);
 
-/** Whether every kubelet allows it. Its parts may be joined by dots or by slashes. */
-export function isSafeSysctl(name: string, allowsTcpBuffers: boolean): boolean {
-  const dotted = name.replaceAll('/', '.');
-  return SAFE.has(dotted) || (allowsTcpBuffers && TCP_BUFFERS.has(dotted));
+export function isSafeSysctl(name: string, minor: number): boolean {
+  return minor >= (SAFE_SYSCTLS.get(name) ?? Infinity);
 }

@@ -18,6 +18,7 @@ const volumesView = (volumes: readonly Volume[]): unknown =>
 const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolean>> = {
   activeDeadlineSeconds: true,
   hostNetwork: true,
+  os: true,
   preemptionPolicy: true,
   priority: true,
   priorityClassName: true,
@@ -25,15 +26,14 @@ const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolea
   runtimeClassName: true,
   schedulerName: true,
   schedulingGates: true,
+  securityContext: true,
   terminationGracePeriodSeconds: true,
   automountServiceAccountToken: false,
   hostIPC: false,
   hostPID: false,
   hostUsers: false,
   nodeName: false,
-  os: false,
   restartPolicy: false,
-  securityContext: false,
 };
 
 const FIELDS = [
@@ -54,6 +54,7 @@ export class ShapeInterner {
     return FIELDS.map((field) => {
       if (field === 'containers' || field === 'initContainers') return this.idOf(spec[field], containersView);
       if (field === 'volumes') return this.idOf(spec.volumes, volumesView);
+      if (field === 'securityContext') return this.idOf(spec.securityContext?.sysctls, same);
       const value = spec[field];
       if (typeof value !== 'object') return value;
       // An empty list or map is the same as none.

@@ -25,8 +25,6 @@ export interface VersionRules {
   readonly pollTimeoutIsGlobal: boolean;
   readonly reportsFailedBudgetSync: boolean;
   readonly nodeGraceSeconds: number;
-  /** `net.ipv4.tcp_rmem` and `tcp_wmem` are safe sysctls. */
-  readonly allowsTcpBufferSysctls: boolean;
   /** A Job with Ready pods cannot write its status during a backoff, and so keeps its finalizer on those that ended. */
   readonly jobHoldsPodsInBackoff: boolean;
 }
@@ -50,7 +48,6 @@ const V1_31: VersionRules = {
   pollTimeoutIsGlobal: true,
   reportsFailedBudgetSync: false,
   nodeGraceSeconds: 40,
-  allowsTcpBufferSysctls: false,
   jobHoldsPodsInBackoff: false,
 };
 
@@ -64,7 +61,6 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       countsIdleVolumes: true,
       pollTimeoutIsGlobal: false,
       nodeGraceSeconds: 50,
-      allowsTcpBufferSysctls: true,
       jobHoldsPodsInBackoff: true,
     },
   ],
@@ -103,6 +99,7 @@ const ASSUMED_MINOR = 34;
 export interface ModelledVersion {
   /** The release whose rules are used, such as `v1.34`. */
   readonly name: string;
+  readonly minor: number;
   /** False where that is only the nearest one. */
   readonly exact: boolean;
   readonly rules: VersionRules;
@@ -117,5 +114,5 @@ export function modelledVersion(version: string | null): ModelledVersion {
     (sum: VersionRules, [, , change]) => ({ ...sum, ...change }),
     V1_31,
   );
-  return { name: `v1.${minor}`, exact: minor === asked, rules };
+  return { name: `v1.${minor}`, minor, exact: minor === asked, rules };
 }

@@ -62,19 +62,6 @@ function warnAboutVolumes(session: Session): void {
   warnIfUnknown(session, 'CSIDriver', "the drivers' storage capacity was not checked", 'INFO');
 }
 
-/** Warns where a new pod is a copy of an old one, for want of a template. */
-export function warnAboutCopying(session: Session, { controller, workload }: Pod): void {
-  const { listedAs, replacesPods } = controller.type;
-  if (listedAs === null) {
-    const message = controller.type.perNode
-      ? "Its operator is not modelled. Each node that its pods would suit gets a copy of one, like a DaemonSet's."
-      : "Its operator is not modelled. Its pods are replaced at once, like a ReplicaSet's, by copies.";
-    session.warnings.add('OPERATOR_NOT_MODELLED', describeWorkload(workload.ref), message);
-  } else if (replacesPods) {
-    warnIfUnknown(session, listedAs, 'owner references are trusted, and new pods are copies of running ones');
-  }
-}
-
 /** For a node that has run out of addresses. */
 export function warnIfAddressesAreAssumed({ cluster, warnings }: Session, { object, podIps }: ClusterNode): void {
   if (!cluster.network.isFallback(object)) return;

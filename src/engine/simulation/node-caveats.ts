@@ -69,9 +69,10 @@ function warnAboutPlatform(
   warnings.add('PLATFORM_UNTRIED', describeWorkload(workload.ref), message);
 }
 
-export function unsafeSysctls({ rules }: Cluster, { securityContext }: PodSpec): string[] {
+export function unsafeSysctls({ version }: Cluster, { securityContext }: PodSpec): string[] {
   const names = securityContext?.sysctls?.flatMap(({ name }) => name ?? []) ?? [];
-  return names.filter((name) => !isSafeSysctl(name, rules.allowsTcpBufferSysctls));
+  // The kubelet takes slashes for dots.
+  return names.filter((name) => !isSafeSysctl(name.replaceAll('/', '.'), version.minor));
 }
 
 /** A running pod shows that its kubelet allows a sysctl, and the nodes of a pool are set up alike. */

@@ -119,6 +119,14 @@ describe('an annotation that only the live template has', () => {
     expect([answer.operation, warningCodes(answer)]).toEqual([operation, codes]);
   });
 
+  it('is said to be in doubt where the snapshot has only one digest for all', async () => {
+    const object = deployment('web', { replicas: 1 });
+    const spec = object.spec as { template: object };
+    const older = { ...object, spec: { ...spec, template: { ...spec.template, secretsDigest: 'x'.repeat(22) } } };
+    const answer = (await labOf([node('a'), running(older, ['a'])])).fit(object);
+    expect([answer.operation, warningCodes(answer)]).toEqual(['UPDATE', ['ROLLOUT_ASSUMED']]);
+  });
+
   it('hides no changed volume', async () => {
     expect((await labWith(STAMP)).fit(annotated({}, 'two')).operation).toBe('UPDATE');
   });

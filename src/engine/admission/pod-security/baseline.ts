@@ -1,5 +1,6 @@
 // The baseline standard. Each check mirrors the check_*.go of its name in k8s.io/pod-security-admission/policy.
 import type { Container } from '../../kubernetes/index.js';
+import { isSafeSysctl } from '../../kubernetes/sysctls.js';
 import {
   type Check,
   faultIf,
@@ -17,24 +18,6 @@ const DEFAULT_CAPABILITIES = new Set([
   ...['SETFCAP', 'SETGID', 'SETPCAP', 'SETUID', 'SYS_CHROOT'],
 ]);
 
-/** With the minor version from which each is allowed. */
-const SAFE_SYSCTLS: ReadonlyMap<string, number> = new Map([
-  ['kernel.shm_rmid_forced', 0],
-  ['net.ipv4.ip_local_port_range', 0],
-  ['net.ipv4.ip_unprivileged_port_start', 0],
-  ['net.ipv4.ping_group_range', 0],
-  ['net.ipv4.tcp_syncookies', 0],
-  ['net.ipv4.ip_local_reserved_ports', 27],
-  ['net.ipv4.tcp_fin_timeout', 29],
-  ['net.ipv4.tcp_keepalive_intvl', 29],
-  ['net.ipv4.tcp_keepalive_probes', 29],
-  ['net.ipv4.tcp_keepalive_time', 29],
-  ['net.ipv4.tcp_rmem', 32],
-  ['net.ipv4.tcp_wmem', 32],
-  ['net.ipv4.tcp_notsent_lowat', 37],
-  ['net.ipv4.tcp_slow_start_after_idle', 37],
-]);
-
 const SELINUX_TYPES: ReadonlyMap<string, number> = new Map([
   ['', 0],
   ['container_t', 0],
@@ -42,8 +25,6 @@ const SELINUX_TYPES: ReadonlyMap<string, number> = new Map([
   ['container_kvm_t', 0],
   ['container_engine_t', 31],
 ]);
-
-const isSafeSysctl = (name: string, minor: number): boolean => minor >= (SAFE_SYSCTLS.get(name) ?? Infinity);
 
 function unconfined(profile: { readonly type?: string } | undefined): string[] {
   return profile === undefined || profile.type === 'RuntimeDefault' || profile.type === 'Localhost'
