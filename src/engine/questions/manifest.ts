@@ -15,6 +15,7 @@ import { ensureClaim } from '../simulation/claims.js';
 import type { Session } from '../simulation/session.js';
 import { withoutSpentHooks } from './hooks.js';
 import { applyPatch } from './json-patch.js';
+import { refusalToApply } from './refused-objects.js';
 import { asItWouldRun, rescaledWorkloads, withLastingReplicas } from './replica-count.js';
 
 export interface ManifestRequest {
@@ -97,8 +98,8 @@ function applySupportingObjects(session: Session, objects: readonly KubeObject[]
     else if (object.kind === 'Node')
       warnings.add('NODE_IN_MANIFEST', object.metadata.name, 'A manifest adds no nodes; use "addNodes".');
     // Applying a volume again does not unbind it.
-    else if (object.kind !== 'PersistentVolume' || !cluster.objects.get(object.kind, object.metadata.name))
-      cluster.objects.put(object);
+    else if (object.kind === 'PersistentVolume' && cluster.objects.get(object.kind, object.metadata.name)) continue;
+    else if (refusalToApply(session, object) === null) cluster.objects.put(object);
   }
   for (const claim of claims) {
     const { namespace = '', name } = claim.metadata;

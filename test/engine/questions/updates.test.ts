@@ -59,14 +59,14 @@ describe('a workload that already runs', () => {
     expect(rollout?.changedFields).toEqual(['spec.containers[0].image']);
   });
 
-  it('makes a changed Job or Pod anew, in the room of the old one', async () => {
+  it('makes a restarted Job, or a Pod with a new image, anew, in the room of the old one', async () => {
     const lab = await Lab.of([
       node('a'),
       running(job('batch', { cpu: '2' }), ['a']),
       pod('bare', { on: 'a', cpu: '2' }),
     ]);
-    for (const object of [job('batch', { cpu: '2', image: 'app:2' }), pod('bare', { cpu: '2', image: 'app:2' })]) {
-      const answer = lab.fit(object);
+    for (const object of [job('batch', { cpu: '2' }), pod('bare', { cpu: '2', image: 'app:2' })]) {
+      const answer = lab.fit(object, { restart: object.kind === 'Job' });
       expect([answer.verdict, answer.placed]).toEqual(['FITS', 1]);
       expect(codesOf(answer)).toContain('RECREATION_ASSUMED');
     }

@@ -10,6 +10,8 @@ import { surveyOf } from '../hints/survey.js';
 import { inOrderOfInstalling } from '../hooks.js';
 import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
+import { admitWorkloads } from '../refused-objects.js';
+import { refusedStandings } from './refused.js';
 import { currentPods } from './rollout.js';
 import { causeOf, type FitResult, runWorkloads, simulateFit, type WorkloadRun } from './simulate-fit.js';
 import { type StuckRollout, stuckRollout } from './stuck-rollout.js';
@@ -71,11 +73,11 @@ function explained(workload: WorkloadFit, { suspicions, stuck }: Diagnosis, mend
 
 /** A trial needs no report, and the scheduler's message costs more than its decision. */
 function rerun(session: Session, request: FitRequest): Standings {
-  const steps = inOrderOfInstalling(prepareManifest(session, request).workloads);
-  const runs = runWorkloads(session, steps, { ...request, verdicts: false });
+  const { admitted, refused } = admitWorkloads(session, prepareManifest(session, request).workloads, request.restart);
+  const runs = runWorkloads(session, inOrderOfInstalling(admitted), { ...request, verdicts: false });
   const fits = (run: WorkloadRun): boolean =>
     currentPods(run.applied).every((pod) => pod.bound) && causeOf(run) === null;
-  return standingsOf(runs, fits);
+  return new Map([...standingsOf(runs, fits), ...refusedStandings(session, refused)]);
 }
 
 /** Does this manifest fit, why not on each node, and what would mend that? */
@@ -85,7 +87,11 @@ export const fit: Question<FitRequest, FitAnswer> = (session, request) => {
     return {
       answer: result.answer,
       diagnoses: new Map(result.runs.map((run) => [workloadKey(run.applied.workload.ref), diagnose(run)])),
-      failing: new Set([...failingIn(standingsOf(result.runs, ({ cause }) => cause === null)), ...result.failingLater]),
+      failing: new Set([
+        ...failingIn(standingsOf(result.runs, ({ cause }) => cause === null)),
+        ...result.failingLater,
+        ...failingIn(refusedStandings(session, result.refused)),
+      ]),
     };
   });
   const pods = answer.workloads.reduce((sum, { requested }) => sum + requested, 0);

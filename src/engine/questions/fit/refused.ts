@@ -1,7 +1,9 @@
 import { countOf } from '../../base/collections.js';
 import type { Rollout, WorkloadFit } from '../../contract/fit.js';
-import { refOf, wantedReplicas, type Workload } from '../../model/workload.js';
+import { refOf, templateOf, wantedReplicas, type Workload, workloadKey } from '../../model/workload.js';
 import type { Session } from '../../simulation/session.js';
+import type { Standings } from '../hints/mender.js';
+import type { Subject } from '../hints/subject.js';
 import type { RefusedWorkload } from '../refused-objects.js';
 import { verdictsFor } from './probe.js';
 
@@ -42,4 +44,22 @@ export function reportRefused(session: Session, { object, message }: RefusedWork
     requested: wantedReplicas(object),
     rollout: live ? neverStarted(live, message) : null,
   };
+}
+
+/** A fix whose patch the API server would refuse is no fix. */
+export function refusedStandings(session: Session, refused: readonly RefusedWorkload[]): Standings {
+  return new Map(
+    refused.map(({ object }) => {
+      const ref = refOf(object);
+      const subject = (): Subject => ({
+        session,
+        ref,
+        object,
+        spec: templateOf(object).spec,
+        requested: 0,
+        failure: null,
+      });
+      return [workloadKey(ref), { fits: false, subject }];
+    }),
+  );
 }

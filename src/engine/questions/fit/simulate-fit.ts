@@ -11,8 +11,10 @@ import { scalingReport } from '../added-nodes.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from '../hooks.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
+import { admitWorkloads, type RefusedWorkload } from '../refused-objects.js';
 import { outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { injectedContainers, verdictsFor, withProbe } from './probe.js';
+import { reportRefused } from './refused.js';
 import { currentPods, rolloutOf, whyIncomplete } from './rollout.js';
 import { verdictOf } from './verdict.js';
 
@@ -34,26 +36,34 @@ export interface FitResult {
   readonly runs: readonly (WorkloadRun & { readonly cause: string | null })[];
   /** The keys of the workloads that wait behind that hook, and would be incomplete even without it. */
   readonly failingLater: readonly string[];
+  /** Those that the API server does not take, and that have no run. */
+  readonly refused: readonly RefusedWorkload[];
 }
 
 /** Applies the manifest's workloads in order, and leaves the cluster as they leave it. The answer has no hints yet. */
 export function simulateFit(session: Session, request: FitRequest): FitResult {
   const manifest = prepareManifest(session, request);
-  const steps = inOrderOfInstalling(manifest.workloads);
+  const { admitted, refused } = admitWorkloads(session, manifest.workloads, request.restart);
+  const steps = inOrderOfInstalling(admitted);
   // All are reported only at the end, since a later workload can preempt an earlier one, or be what it waits for.
   const runs = runWorkloads(session, steps, request).map(withCause);
   const reports = runs.map((run) => report(run, run.cause));
   const later = reportBehindHook(runs, steps, request);
   const places = new Map(manifest.workloads.map((object, i) => [workloadKey(refOf(object)), i]));
   const placeOf = (workload: WorkloadFit): number => places.get(workloadKey(workload)) ?? 0;
-  const workloads = [...reports, ...later.map(({ fit }) => fit)].sort((a, b) => placeOf(a) - placeOf(b));
+  const workloads = [
+    ...reports,
+    ...later.map(({ fit }) => fit),
+    ...refused.map((it) => reportRefused(session, it, request.verdicts)),
+  ].sort((a, b) => placeOf(a) - placeOf(b));
   const failingLater = later.flatMap(({ fit, fails }) => (fails ? workloadKey(fit) : []));
 
-  if (runs.length === 0) session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
+  if (workloads.length === 0)
+    session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
   const preempts = workloads.some(({ preemptions }) => preemptions.length > 0);
   const verdict = verdictOf(session.cluster, {
     pods: runs.flatMap(podsOf),
-    fails: runs.some(({ cause }) => cause !== null),
+    fails: refused.length > 0 || runs.some(({ cause }) => cause !== null),
     isUnmodelled: runs.length === 0 || manifest.hasUnmodelledPods || runs.some((run) => run.isUnmodelled),
     preempts,
   });
@@ -64,6 +74,7 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
     answer: { ...verdict, workloads, ...scaling, timing: takesTime ? session.timing.report() : [] },
     runs,
     failingLater,
+    refused,
   };
 }
 

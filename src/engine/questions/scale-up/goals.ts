@@ -28,7 +28,9 @@ const waitsForNode = (pod: Pod): boolean => pod.active && !pod.bound;
 
 export function fitGoal(request: FitRequest): Goal {
   return (session) => {
-    const failed = simulateFit(session, { ...request, verdicts: false }).runs.filter(({ cause }) => cause !== null);
+    const { runs, refused } = simulateFit(session, { ...request, verdicts: false });
+    if (refused[0]) return { shortfall: refused.length, cause: refused[0].message, isPending: false };
+    const failed = runs.filter(({ cause }) => cause !== null);
     const [first] = failed;
     if (first === undefined) return null;
     const missing = failed.map(({ applied }) => {
