@@ -4,12 +4,13 @@ import { RELEASE } from '../runtime/package.js';
 import { addCapacityCommands } from './commands/capacity.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
+import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
 import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
 import { addSnapshotCommand } from './commands/snapshot.js';
 import { addTokenCommands } from './commands/token.js';
-import { CliError, EXIT, Session, type Terminal } from './session.js';
+import { CliError, EXIT, Interrupted, Session, type Terminal } from './session.js';
 
 const EPILOGUE = `
 Examples:
@@ -27,6 +28,10 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     return session.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.yes : EXIT.error;
+    if (error instanceof Interrupted) {
+      session.note(error.message);
+      return EXIT.interrupted;
+    }
     session.note(...linesOf(error));
     return EXIT.error;
   }
@@ -52,6 +57,7 @@ export function createProgram(session: Session): Command {
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);
   addSnapshotCommand(program, session);
+  addJobsCommands(program, session);
   addTokenCommands(program, session);
   return program.helpCommand(true);
 }

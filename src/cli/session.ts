@@ -4,7 +4,7 @@ import type { Report } from './output/report.js';
 import { renderText } from './output/text.js';
 import { printable } from './output/words.js';
 
-export const EXIT = { yes: 0, no: 1, error: 2 } as const;
+export const EXIT = { yes: 0, no: 1, error: 2, interrupted: 130 } as const;
 export const FORMATS = ['text', 'wide', 'json', 'yaml', 'markdown'] as const;
 export type Format = (typeof FORMATS)[number];
 
@@ -23,10 +23,15 @@ export interface Terminal {
   readonly stdout: OutputStream;
   readonly stderr: OutputStream;
   readonly env: Readonly<Record<string, string | undefined>>;
+  once?(signal: 'SIGINT', listener: () => void): unknown;
+  off?(signal: 'SIGINT', listener: () => void): unknown;
 }
 
 /** A failure that its message explains in full. */
 export class CliError extends Error {}
+
+/** The end of a command that has tidied up after Ctrl-C. */
+export class Interrupted extends Error {}
 
 /** One run of the command line. Answers go to stdout, and all else to stderr. */
 export class Session {

@@ -7,6 +7,8 @@ export { ClusterBuilder } from './loading/cluster-builder.js';
 export type { Cluster } from './model/cluster.js';
 export * from './providers/index.js';
 export { ask } from './questions/ask.js';
+export { isSweep, joinParts } from './questions/join-parts.js';
+export type { Part } from './simulation/session.js';
 export { rehearse } from './questions/rehearsal.js';
 
 /** Throws an InputError for settings that are well-formed and yet cannot be used. */

@@ -46,6 +46,8 @@ export interface Host {
   validateObject(object: unknown, path: string): KubeObject;
   /** Called now and then during long work; throws to abandon the question. */
   checkpoint(): void;
+  /** Says that `done` of `total` steps of the question are behind it. A question may start counting again. */
+  progress(done: number, total: number): void;
   /** The most replicas that one question may create. */
   readonly maxReplicas: number;
 }

@@ -7,16 +7,24 @@ export interface HostOptions {
   readonly limits?: Partial<IngestLimits>;
   readonly maxReplicas?: number;
   readonly checkpoint?: () => void;
+  readonly progress?: Host['progress'];
 }
 
 const DEFAULT_MAX_REPLICAS = 200_000;
 
 /** What the engine cannot do for itself, alike in a worker, in the command line and in a test. */
-export function createHost({ salt, limits, maxReplicas = DEFAULT_MAX_REPLICAS, checkpoint }: HostOptions): Host {
+export function createHost({
+  salt,
+  limits,
+  maxReplicas = DEFAULT_MAX_REPLICAS,
+  checkpoint,
+  progress,
+}: HostOptions): Host {
   return {
     readManifest: (text, path) => readManifest(text, { salt, limits, path }),
     validateObject,
     checkpoint: checkpoint ?? ((): void => undefined),
+    progress: progress ?? ((): void => undefined),
     maxReplicas,
   };
 }

@@ -130,5 +130,6 @@ describe('deadlines', () => {
     await server.upload('c', dumpOf(300, 5));
     const { body } = await server.api.get('/v1/clusters/c/drainability?force').expect(503);
     expect(body.code).toBe('DEADLINE_EXCEEDED');
+    expect(body.detail).toMatch(/Prefer: respond-async.* startDrainability/);
   });
 });

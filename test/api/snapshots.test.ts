@@ -162,3 +162,20 @@ test('an export can be uploaded again, and gives the same answers', async () => 
   expect(await ask('there')).toEqual(await ask('here'));
   await server.send(route('there'), gunzipSync(exported).subarray(0, -100)).expect(400);
 });
+
+test('each question sees every change before it, however often the same snapshot was asked', async () => {
+  const latest = () => server.api.post('/v1/clusters/changing/capacity');
+  const asked = async () => (await latest().expect(200)).body.snapshot.id;
+  const first = await server.upload('changing', dumpOf(1));
+  expect([await asked(), await asked()]).toEqual([first.id, first.id]);
+  const second = await server.upload('changing', dumpOf(2));
+  expect(await asked()).toBe(second.id);
+  await server.api.delete(`${route('changing')}/${second.id}`).expect(204);
+  expect(await asked()).toBe(first.id);
+  const settings = { kubernetesVersion: 'v1.33.0' };
+  await server.api.put('/v1/clusters/changing').send({ settings }).expect(200);
+  const { planId } = await server.ask('changing', 'capacity', { save: true });
+  expect(await server.get(`/v1/plans/${planId}`)).toMatchObject({ settings });
+  await server.api.delete('/v1/clusters/changing').expect(204);
+  await latest().expect(404);
+});

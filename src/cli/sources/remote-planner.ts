@@ -4,9 +4,12 @@ import { listed } from '../output/words.js';
 import { CliError, type Session } from '../session.js';
 import { clusterNameOf, loadKubeconfig } from './kubeconfig.js';
 import type { Planner } from './planner.js';
+import { answerOrCancel, type Job } from './remote-job.js';
 import { clusterPath, Server, ServerError } from './server.js';
 
 const MOST_NAMES = 10;
+/** A server that has no jobs passes this over, and answers as it always did. */
+const JOB_IF_LONG = { prefer: 'respond-async, wait=3' };
 
 export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
   const server = new Server(flags, session);
@@ -19,7 +22,13 @@ export async function remotePlanner(flags: ClusterFlags, session: Session): Prom
     linkTo: (planId) => `${server.url}/#/plans/${planId}`,
     async ask<Name extends QuestionName>(name: Name, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
       try {
-        return await server.request('POST', clusterPath(cluster, QUESTIONS[name].route), request);
+        const { status, content } = await server.exchange(
+          'POST',
+          clusterPath(cluster, QUESTIONS[name].route),
+          request,
+          JOB_IF_LONG,
+        );
+        return status === 202 ? await answerOrCancel(content as Job, server, session) : (content as AnswerOf<Name>);
       } catch (error) {
         if (!(error instanceof ServerError && error.code === 'CLUSTER_NOT_FOUND')) throw error;
         throw new CliError(`${server.url} has no cluster "${cluster}"\n${advice(await clustersOf(server))}`);

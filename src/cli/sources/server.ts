@@ -12,11 +12,13 @@ interface Page<Item> {
   readonly nextCursor: string | null;
 }
 
-/** A refusal by the server that is not about one field. */
+/** A refusal by the server that is not about one field, or the lack of any answer. */
 export class ServerError extends CliError {
   constructor(
     readonly code: string | undefined,
     message: string,
+    /** Whether asking again later may help. */
+    readonly mayPass: boolean,
   ) {
     super(message);
   }
@@ -43,15 +45,24 @@ export class Server {
   }
 
   async request<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    return (await this.exchange(method, path, body)).content as Answer;
+  }
+
+  async exchange(
+    method: string,
+    path: string,
+    body?: object,
+    more: Record<string, string> = {},
+  ): Promise<{ status: number; content: unknown }> {
     const isBinary = body instanceof Uint8Array;
-    const headers = new Headers({ accept: 'application/json' });
+    const headers = new Headers({ accept: 'application/json', ...more });
     if (this.token !== undefined) headers.set('authorization', `Bearer ${this.token}`);
     if (body !== undefined) headers.set('content-type', isBinary ? 'application/gzip' : 'application/json');
 
     const { status, text } = await this.send(path, { method, headers, body: isBinary ? body : JSON.stringify(body) });
     const content = status === 204 ? {} : parseOrUndefined(text);
     if (status >= 300 || content === undefined) throw this.refusal(status, content);
-    return content as Answer;
+    return { status, content };
   }
 
   async list<Item>(path: string): Promise<Item[]> {
@@ -76,18 +87,22 @@ export class Server {
       return { status: response.status, text: await response.text() };
     } catch (error) {
       const cause = textAt(error, 'cause', 'code') ?? textAt(error, 'cause', 'message') ?? String(error);
-      throw new CliError(
+      throw new ServerError(
+        undefined,
         `Cannot reach Stowage at ${this.url} (${cause})\nStart it with "stowage serve", or name another with --server.`,
+        true,
       );
     }
   }
 
   private refusal(status: number, problem: unknown): Error {
     const [code, detail, errors] = [textAt(problem, 'code'), textAt(problem, 'detail'), valueAt(problem, 'errors')];
-    if (code === undefined) return new CliError(`${this.url} answered with status ${status}, and not as Stowage does`);
+    const mayPass = status === 429 || status >= 502;
+    if (code === undefined)
+      return new ServerError(code, `${this.url} answered with status ${status}, and not as Stowage does`, mayPass);
     if (isList(errors) && errors.length > 0) return new InputError(code, errors as InputProblem[]);
     const advice = status === 401 ? '\nSet STOWAGE_TOKEN, or pass --token.' : '';
-    return new ServerError(code, `${detail ?? code}${advice}`);
+    return new ServerError(code, `${detail ?? code}${advice}`, mayPass);
   }
 }
 

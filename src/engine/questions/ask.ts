@@ -46,7 +46,7 @@ export function ask<Name extends QuestionName>(
   name: Name,
   request: RequestOf<Name>,
   host: Host,
-  scheduling: SchedulerOptions = {},
+  scheduling: SchedulerOptions & Pick<SessionOptions, 'part'> = {},
 ): AnswerOf<Name> {
   const options: QuestionOptions = request;
   checkSidecars(options);
@@ -91,6 +91,7 @@ function readingOnce(host: Host): Host {
     readManifest: (text, path) => getOrCreate(manifests, text, () => host.readManifest(text, path)),
     validateObject: (object, path) => host.validateObject(object, path),
     checkpoint: () => host.checkpoint(),
+    progress: (done, total) => host.progress(done, total),
     maxReplicas: host.maxReplicas,
   };
 }

@@ -10,7 +10,15 @@ import { Scheduler, type SchedulerOptions } from '../scheduler/scheduler.js';
 import type { Autoscaler } from './scaling/autoscaler.js';
 import { PodTiming } from './timing.js';
 
+/** One of `count` shares of a sweep, from 0. */
+export interface Part {
+  readonly index: number;
+  readonly count: number;
+}
+
 export interface SessionOptions extends Pick<QuestionOptions, 'timing' | 'sidecars'>, SchedulerOptions {
+  /** Answers only this part of a sweep, for `joinParts`. */
+  readonly part?: Part;
   /** Finds the cluster's autoscaler. Without it, no node comes by itself. */
   readonly autoscalerIn?: (cluster: Cluster) => Autoscaler | null;
 }

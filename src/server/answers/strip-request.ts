@@ -1,9 +1,8 @@
 import { dump, loadAll } from 'js-yaml';
-import { z } from 'zod';
-import { type Patch, patch } from '../../engine/contract/fit.js';
 import { DIGEST_FIELDS } from '../../engine/kubernetes/index.js';
 import { type IngestLimits, stripManifest, stripPatchValue } from '../../ingest/index.js';
-import { fieldsOf, isRecord, nameOf, type Schema, unwrap } from '../platform/schema/inspect.js';
+import type { Schema } from '../platform/schema/inspect.js';
+import { rewriteRequest } from './rewrite-request.js';
 
 interface StripOptions {
   readonly salt: string;
@@ -20,25 +19,11 @@ function keptManifest(text: string, options: StripOptions): string {
   return documents.map((document) => dump(withoutDigests(document), { lineWidth: -1 })).join('---\n');
 }
 
-/**
- * A request as a saved plan keeps it. Manifests and patches are found by walking its schema,
- * so that those of a what-if change, or of a question within a question, are stripped too.
- */
+/** A request as a saved plan keeps it. */
 export function stripRequest(schema: Schema, value: unknown, options: StripOptions): unknown {
-  const { core } = unwrap(schema, 'output');
-  if (core instanceof z.ZodArray && Array.isArray(value)) {
-    return value.map((item) => stripRequest(core.element, item, options));
-  }
-  if (!(core instanceof z.ZodObject && isRecord(value))) return value;
-  if (nameOf(core)?.origin === patch) {
-    const step = value as Patch;
-    return step.value === undefined ? step : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value)) };
-  }
-  return Object.fromEntries(
-    Object.entries(fieldsOf(core)).map(([key, field]) => {
-      const item = value[key];
-      const isManifest = key === 'manifest' && typeof item === 'string';
-      return [key, isManifest ? keptManifest(item, options) : stripRequest(field, item, options)];
-    }),
-  );
+  return rewriteRequest(schema, value, {
+    manifest: (text) => keptManifest(text, options),
+    patch: (step) =>
+      step.value === undefined ? step : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value)) },
+  });
 }

@@ -29,12 +29,12 @@ export class PlansRepository {
 
   constructor(private readonly database: Database) {}
 
-  /** Returns false if the snapshot was deleted while the question was being answered. */
+  /** Returns false if the snapshot was deleted while the question was being answered. A job may save its plan twice. */
   create(data: Prisma.PlanCreateManyInput): Promise<boolean> {
     return this.database.$transaction(async (transaction) => {
       await lockCluster(transaction, data.clusterName);
       if ((await transaction.snapshot.count({ where: { id: data.snapshotId } })) === 0) return false;
-      await transaction.plan.createMany({ data });
+      await transaction.plan.createMany({ data, skipDuplicates: true });
       return true;
     });
   }

@@ -49,6 +49,13 @@ export const environment = z.object({
   STOWAGE_WORKER_CACHE_BYTES: positive.default(512 * MIB),
   STOWAGE_MAX_QUEUE: number.int().min(0).default(100),
   STOWAGE_QUESTION_TIMEOUT_SECONDS: seconds.default(60),
+  // pg-boss takes no time limit of a whole day.
+  STOWAGE_JOB_TIMEOUT_SECONDS: seconds.max(DAY_SECONDS / 2).default(3600),
+  STOWAGE_JOB_KEEP_SECONDS: number
+    .positive()
+    .max(30 * DAY_SECONDS)
+    .default(DAY_SECONDS),
+  STOWAGE_MAX_JOBS: positive.default(20),
   STOWAGE_UPLOAD_IDLE_SECONDS: seconds.default(120),
   STOWAGE_UPLOAD_TIMEOUT_SECONDS: seconds.default(3600),
   STOWAGE_REQUESTS_PER_MINUTE: positive.default(30_000),
@@ -78,6 +85,7 @@ export class Config {
   readonly logLevel;
   readonly shutdownSeconds;
   readonly jobPollSeconds;
+  readonly jobKeepSeconds;
   readonly workers;
   readonly limits;
   readonly ingestLimits;
@@ -105,6 +113,7 @@ export class Config {
     this.logLevel = env.STOWAGE_LOG_LEVEL;
     this.shutdownSeconds = env.STOWAGE_SHUTDOWN_SECONDS;
     this.jobPollSeconds = env.STOWAGE_JOB_POLL_SECONDS;
+    this.jobKeepSeconds = env.STOWAGE_JOB_KEEP_SECONDS;
     this.workers = {
       questions: env.STOWAGE_WORKERS,
       uploads: env.STOWAGE_UPLOAD_WORKERS,
@@ -114,6 +123,8 @@ export class Config {
     };
     this.limits = {
       questionSeconds: env.STOWAGE_QUESTION_TIMEOUT_SECONDS,
+      jobSeconds: env.STOWAGE_JOB_TIMEOUT_SECONDS,
+      jobs: env.STOWAGE_MAX_JOBS,
       uploadIdleSeconds: env.STOWAGE_UPLOAD_IDLE_SECONDS,
       uploadSeconds: env.STOWAGE_UPLOAD_TIMEOUT_SECONDS,
       requestsPerMinute: env.STOWAGE_REQUESTS_PER_MINUTE,

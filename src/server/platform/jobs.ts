@@ -18,6 +18,8 @@ export interface Job<Data extends object> {
   readonly name: string;
   /** A run that takes longer is taken for lost with its replica, and tried again. */
   readonly timeoutSeconds: number;
+  /** How many runs a replica takes at once; one by default. */
+  readonly concurrency?: number;
   /** Also runs on this schedule, with empty data. */
   readonly cron?: string;
   /** Runs once as a replica starts, before it takes a job or a request. */
@@ -33,6 +35,8 @@ export class Jobs {
   readonly runs = new Map<string, { succeeded: number; failed: number }>();
   private readonly boss: PgBoss;
   private readonly jobs: Job<object>[] = [];
+  /** pg-boss's ids of this replica's workers, by the job's name. */
+  private readonly workers = new Map<string, string[]>();
 
   constructor(
     private readonly pool: Pool,
@@ -55,12 +59,13 @@ export class Jobs {
     this.runs.set(job.name, { succeeded: 0, failed: 0 });
   }
 
-  /** Queues a run. Given a transaction, it is queued if and only if that commits. */
+  /** Queues a run. Given a transaction, it is queued if and only if that commits. A higher priority goes first. */
   async send<Data extends object>(
     job: Job<Data>,
     data: Data,
     transaction?: Transaction,
     delaySeconds = 0,
+    priority = 0,
   ): Promise<void> {
     const db: PgBoss.Db | undefined = transaction && {
       executeSql: async (sql, values: unknown[]) => ({
@@ -72,6 +77,7 @@ export class Jobs {
       ...retries,
       expireInSeconds: job.timeoutSeconds,
       startAfter: delaySeconds,
+      priority,
       db,
     });
   }
@@ -93,20 +99,27 @@ export class Jobs {
         await this.boss.schedule(job.name, job.cron, {}, { expireInSeconds: job.timeoutSeconds });
       }
       await job.resume?.();
-      const worker: string = await this.boss.work<object>(
-        job.name,
-        { pollingIntervalSeconds: this.config.jobPollSeconds },
-        async (runs) => {
-          for (const { data } of runs) await this.run(job, data);
-          // Otherwise a backlog would shrink by one run a poll.
-          this.boss.notifyWorker(worker);
-        },
-      );
+      const workers: string[] = [];
+      this.workers.set(job.name, workers);
+      while (workers.length < (job.concurrency ?? 1)) workers.push(await this.addWorker(job));
     }
+  }
+
+  /** Has this replica look for the job's runs now, rather than at its next poll. */
+  wake(job: Pick<Job<object>, 'name'>): void {
+    for (const worker of this.workers.get(job.name) ?? []) this.boss.notifyWorker(worker);
   }
 
   async stop(): Promise<void> {
     await this.boss.stop({ timeout: STOP_MS });
+  }
+
+  private addWorker(job: Job<object>): Promise<string> {
+    return this.boss.work<object>(job.name, { pollingIntervalSeconds: this.config.jobPollSeconds }, async (runs) => {
+      for (const { data } of runs) await this.run(job, data);
+      // Otherwise a backlog would shrink by one run a poll.
+      this.wake(job);
+    });
   }
 
   private async run(job: Job<object>, data: object): Promise<void> {

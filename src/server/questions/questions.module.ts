@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { JobsModule } from '../jobs/jobs.module.js';
 import { PlansModule } from '../plans/plans.module.js';
 import { QUESTION_NAMES } from '../plans/plans.schemas.js';
 import { SnapshotsModule } from '../snapshots/snapshots.module.js';
@@ -7,7 +8,7 @@ import { resolverFor } from './questions.resolver.js';
 import { QuestionsService } from './questions.service.js';
 
 @Module({
-  imports: [PlansModule, SnapshotsModule],
+  imports: [JobsModule, PlansModule, SnapshotsModule],
   controllers: QUESTION_NAMES.flatMap(controllersFor),
   providers: [QuestionsService, ...QUESTION_NAMES.map(resolverFor)],
   exports: [QuestionsService],

@@ -71,7 +71,8 @@ export function snapshotTask<Input, Output>(
       const cluster = clusters?.get(key);
       if (!cluster) return null;
       const manifestOptions = { salt, limits };
-      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint: context.checkpoint });
+      const { checkpoint, progress } = context;
+      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress });
       return { output: work(input, { ...context, cluster, host, manifestOptions }) };
     },
   };

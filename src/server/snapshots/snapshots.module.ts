@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ClustersModule } from '../clusters/clusters.module.js';
+import { HeadsRepository } from './heads.repository.js';
 import { SnapshotRunner } from './snapshot-runner.js';
 import { SnapshotsController } from './snapshots.controller.js';
 import { SnapshotsRepository } from './snapshots.repository.js';
@@ -12,6 +13,7 @@ import { UploadsService } from './uploads.service.js';
   controllers: [SnapshotsController],
   providers: [
     ClusterSnapshotsResolver,
+    HeadsRepository,
     SnapshotRunner,
     SnapshotsRepository,
     SnapshotsResolver,

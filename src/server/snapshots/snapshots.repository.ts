@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { claimCluster, lockCluster } from '../clusters/clusters.repository.js';
-import type { ClusterSettings } from '../../engine/contract/settings.js';
 import { Prisma, type Snapshot as SnapshotRow } from '../generated/prisma/client.js';
 import { byCluster } from '../platform/database/by-cluster.js';
 import { Config } from '../platform/config.js';
@@ -28,11 +27,6 @@ const NEWEST_FIRST = [{ takenAt: 'desc' }, { sequence: 'desc' }] satisfies Prism
 /** A few megabytes a query, which leaves the event loop and the embedded database free in between. */
 const CHUNKS_PER_QUERY = 4;
 
-function idCondition(id: string): Prisma.Sql {
-  if (id === LATEST) return Prisma.sql`true`;
-  return isId(id) ? Prisma.sql`id = ${id}::uuid` : Prisma.sql`false`;
-}
-
 @Injectable()
 export class SnapshotsRepository {
   private readonly pages = byCluster((clusters, span: Span) => this.findNewestOf(clusters, span));
@@ -49,22 +43,6 @@ export class SnapshotsRepository {
     if (id !== LATEST && !isId(id)) return null;
     const where = { clusterName, id: id === LATEST ? undefined : id };
     return this.database.snapshot.findFirst({ where, orderBy: NEWEST_FIRST });
-  }
-
-  /** The cluster's settings and the snapshot, in one round trip, since every question starts with it. */
-  async findWithSettings(
-    cluster: string,
-    id: string,
-  ): Promise<{ settings: ClusterSettings; head: SnapshotHead | null } | null> {
-    const [row] = await this.database.$queryRaw<({ settings: ClusterSettings } & (SnapshotHead | { id: null }))[]>`
-      SELECT clusters.settings, head.* FROM clusters LEFT JOIN LATERAL (
-        SELECT id, cluster_name AS "clusterName", taken_at AS "takenAt", kubernetes_version AS "kubernetesVersion",
-          format, salt, counts, chunk_count AS "chunkCount"
-        FROM snapshots WHERE cluster_name = clusters.name AND ${idCondition(id)}
-        ORDER BY taken_at DESC, sequence DESC LIMIT 1
-      ) head ON true
-      WHERE clusters.name = ${cluster}`;
-    return row ? { settings: row.settings, head: row.id === null ? null : row } : null;
   }
 
   /** For each cluster, newest first, `take` snapshots from before `after`. */

@@ -9,6 +9,7 @@ import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
 import { type KindCounts, listedKinds, presentCounts } from './counts.js';
+import { HeadsRepository } from './heads.repository.js';
 import type { SnapshotSource } from './loaded-snapshots.task.js';
 import { type Chunk, type SnapshotHead, type SnapshotRow, SnapshotsRepository } from './snapshots.repository.js';
 import { LATEST, type Snapshot } from './snapshots.schemas.js';
@@ -55,6 +56,7 @@ export function presentSnapshot(row: SnapshotRow): Snapshot {
 export class SnapshotsService {
   constructor(
     private readonly snapshots: SnapshotsRepository,
+    private readonly heads: HeadsRepository,
     private readonly clusters: ClustersService,
   ) {}
 
@@ -94,12 +96,12 @@ export class SnapshotsService {
     return clusters.map((cluster) => byCluster.get(cluster) ?? null);
   }
 
-  /** Reads the database every time, so that what another replica changed holds at once. */
+  /** Never stale: what another replica changed holds at once. */
   async open(
     cluster: string,
     { snapshot = LATEST, maxSnapshotAgeSeconds }: SnapshotChoice = {},
-  ): Promise<OpenSnapshot> {
-    const found = await this.snapshots.findWithSettings(cluster, snapshot);
+  ): Promise<OpenSnapshot & { readonly nodes: number }> {
+    const found = await this.heads.find(cluster, snapshot);
     if (!found) throw clusterNotFound(cluster);
     const { head, settings } = found;
     if (!head) throw snapshotNotFound(cluster, snapshot);
@@ -108,7 +110,8 @@ export class SnapshotsService {
       const message = `The snapshot is ${Math.ceil(ageSeconds)} s old, and maxSnapshotAgeSeconds is ${maxSnapshotAgeSeconds}.`;
       throw ApiError.of(409, 'SNAPSHOT_TOO_OLD', message);
     }
-    return { ...sourceOf(head, settings), chunks: () => this.allChunks(head) };
+    const { Node: nodes = 0 } = head.counts as KindCounts;
+    return { ...sourceOf(head, settings), nodes, chunks: () => this.allChunks(head) };
   }
 
   /** The snapshot as JSON Lines that can be uploaded again. */

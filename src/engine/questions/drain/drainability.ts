@@ -4,6 +4,7 @@ import { settlePendingPods } from '../../simulation/simulation.js';
 import { AddedPrices } from '../added-nodes.js';
 import type { Question } from '../question.js';
 import { Scenarios } from '../scenarios.js';
+import { sweep } from '../sweep.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
 import { recoveryOf } from './recovery.js';
 import { drainOptionsOf, outcomeOf, simulateDrain } from './simulate-drain.js';
@@ -27,5 +28,8 @@ export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (
     };
   };
   const scenarios = new Scenarios(session);
-  return { nodes: nodes.map((node) => scenarios.run([node], () => judge(node))), priceSources: prices.sources };
+  return {
+    nodes: sweep(session, nodes, (node) => scenarios.run([node], () => judge(node))),
+    priceSources: prices.sources,
+  };
 };

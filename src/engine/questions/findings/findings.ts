@@ -52,7 +52,11 @@ export const findings: Question<FindingsRequest, FindingsAnswer> = (session, { n
   const workloads = (namespace === undefined ? table.all : table.inNamespace(namespace)).sort((a, b) =>
     byWorkload(a.ref, b.ref),
   );
-  const observations = AUDITS.flatMap((audit) => audit(session, { namespace, workloads }))
+  const observations = AUDITS.flatMap((audit, done) => {
+    // Trying the fixes counts as one more step.
+    session.host.progress(done, AUDITS.length + 1);
+    return audit(session, { namespace, workloads });
+  })
     .filter((observation) => RANK[observation.severity] >= RANK[severity])
     .sort(
       (a, b) => RANK[b.severity] - RANK[a.severity] || compareText(a.code, b.code) || compareText(a.subject, b.subject),

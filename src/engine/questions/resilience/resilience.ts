@@ -14,6 +14,7 @@ import { warnAboutFailingPods } from '../drain/report.js';
 import { resumedSimulation } from '../drain/simulate-drain.js';
 import type { Question } from '../question.js';
 import { Scenarios } from '../scenarios.js';
+import { sweep } from '../sweep.js';
 import { strandedOf } from './stranded.js';
 
 /** The garbage collector waits 40 s for a deleted Node to come back, and looks every 20 s. */
@@ -27,7 +28,7 @@ export const resilience: Question<ResilienceRequest, ResilienceAnswer> = (sessio
   const scenarios = new Scenarios(session);
   return {
     by: request.by,
-    domains: domains.map(([value, nodes]) =>
+    domains: sweep(session, domains, ([value, nodes]) =>
       scenarios.run(nodes, () => ({ value, ...loseNodes(session, nodes, prices, request.nodeDeletedAfterSeconds) })),
     ),
     priceSources: prices.sources,

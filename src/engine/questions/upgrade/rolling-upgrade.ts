@@ -32,6 +32,7 @@ export class RollingUpgrade {
     private readonly simulation: Simulation,
     private readonly options: UpgradeOptions,
     private readonly plans: Iterator<WavePlan>,
+    private readonly onWaveEnd?: (wave: WaveRun) => void,
   ) {
     this.lifecycle = new NodeLifecycle(simulation);
   }
@@ -62,6 +63,7 @@ export class RollingUpgrade {
     wave.startedAtSeconds = clock.seconds;
     const onEnd = (): void => {
       wave.endedAtSeconds = clock.seconds;
+      this.onWaveEnd?.(wave);
       this.startWave();
     };
     const { surge } = wave.plan;

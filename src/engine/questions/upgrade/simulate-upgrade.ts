@@ -25,7 +25,13 @@ export function simulateUpgrade(session: Session, task: Upgrade, order: Order): 
   const { nodes, options, stoppedBy } = task;
   const simulation = resumedSimulation(session, { timeline: true });
   const pods = nodes.flatMap(podsOn);
-  const upgrade = new RollingUpgrade(simulation, options, new WaveMaker(simulation, nodes, options).waves(order));
+  const plans = new WaveMaker(simulation, nodes, options).waves(order);
+  let done = 0;
+  const upgrade = new RollingUpgrade(simulation, options, plans, ({ drains }) => {
+    // A last wave drains the spare nodes too.
+    done = Math.min(done + drains.length, nodes.length);
+    session.host.progress(done, nodes.length);
+  });
   if (options.taintWaitingNodes) taintAsWaiting(simulation, nodes);
   if (stoppedBy === null) upgrade.run();
   else upgrade.planRest();

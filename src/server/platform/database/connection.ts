@@ -2,6 +2,7 @@ import { Client, escapeIdentifier, Pool, type PoolConfig } from 'pg';
 import type { Config } from '../config.js';
 import { StartupError } from '../errors/startup-error.js';
 import type { Logger } from '../logger.js';
+import { installChangeNotices } from './change-notices.js';
 import { DatabaseUrl } from './database-url.js';
 import { startEmbeddedDatabase } from './embedded.js';
 import { type Endpoint, reachEmbedded, reachServer } from './endpoint.js';
@@ -87,6 +88,7 @@ export async function connect(config: Config, logger: Logger): Promise<Connectio
       : openServer(new DatabaseUrl(url, process.env), connections, logger));
     const applied = await migrate(connection.pool, connection.schemas);
     for (const migration of applied) logger.info({ migration }, 'applied a migration');
+    if (url === undefined) await installChangeNotices(connection.pool);
     return connection;
   } catch (cause) {
     await connection?.close();

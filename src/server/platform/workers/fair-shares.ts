@@ -14,6 +14,8 @@ export interface Work {
   state: 'waiting' | 'running' | 'aside';
   /** Whether it has run for longer than a quick question would, and can be begun again. */
   isOverdue: boolean;
+  /** Whether it is known not to be quick. It then interrupts nothing, and nor does the rest of its request. */
+  isLong: boolean;
   interruptions: number;
 }
 
@@ -76,7 +78,7 @@ export class FairShares<Item extends Work> {
     // The youngest run of the caller that has most: the least is lost, and the oldest run is never chosen.
     const run = running.sort((a, b) => held(a.caller) - held(b.caller)).at(-1);
     if (!run || (running.length === 1 && run.interruptions >= MOST_INTERRUPTIONS_ALONE)) return undefined;
-    const knownAsLong = new Set([...this.items].flatMap((item) => (item.interruptions > 0 ? item.request : [])));
+    const knownAsLong = new Set([...this.items].flatMap((item) => (item.isLong ? item.request : [])));
     const heir = this.queue().find(
       ({ caller, request }) =>
         held(request) === 0 && !knownAsLong.has(request) && (caller === run.caller || held(caller) < held(run.caller)),

@@ -22,6 +22,8 @@ export interface Claim {
   readonly signal?: AbortSignal;
   /** Waits even in a full queue: for the last step of work that was admitted long ago. */
   readonly isAdmitted?: boolean;
+  /** Waits for its turn, and interrupts nothing. */
+  readonly isLong?: boolean;
 }
 
 /** What work can say of its worker, while it has one. */
@@ -91,7 +93,7 @@ export class WorkerPool {
     await Promise.all(this.workers.map((worker) => worker.close()));
   }
 
-  private admit({ requester, key, isAdmitted = false }: Claim): Ticket {
+  private admit({ requester, key, isAdmitted = false, isLong = false }: Claim): Ticket {
     const caller = requester?.caller ?? '';
     if (!isAdmitted && this.shares.size >= this.workers.length + this.options.maxQueue) {
       const excess = this.shares.toTurnAwayFor(caller);
@@ -105,6 +107,7 @@ export class WorkerPool {
       isRefusable: !isAdmitted,
       state: 'waiting',
       isOverdue: false,
+      isLong,
       interruptions: 0,
       key,
       refusal: new AbortController(),
@@ -126,6 +129,7 @@ export class WorkerPool {
           return await work(worker, lease);
         } catch (error) {
           if (!ticket.heir || lease.signal.aborted) throw error;
+          ticket.isLong = true;
           ticket.interruptions += 1;
           this.release(ticket, 'waiting');
         }
