@@ -24,7 +24,10 @@ export function ensureClaim(session: Session, namespace: string, { metadata, spe
   return null;
 }
 
-/** What the volume controller and a provisioner would do within moments. */
+/**
+ * What the volume controller and a provisioner would do within moments.
+ * Mirrors syncUnboundClaim in pkg/controller/volume/persistentvolume/pv_controller.go.
+ */
 function bindAtOnce({ cluster, warnings }: Session, claim: PersistentVolumeClaim): void {
   const pool = volumePoolOf(cluster, classNameOf(claim) ?? '');
   const reserved = claim.spec.volumeName ? volumeOf(cluster, claim) : pool.reservedFor(claim);

@@ -18,7 +18,10 @@ export type EvictionRejection =
       readonly stale: boolean;
     };
 
-/** Why the Eviction API would turn the pod down now; null if it would delete it. */
+/**
+ * Why the Eviction API would turn the pod down now; null if it would delete it.
+ * Mirrors pkg/registry/core/pod/storage/eviction.go.
+ */
 export function judgeEviction(cluster: Cluster, pod: Pod): EvictionRejection | null {
   if (!pod.active || pod.phase === 'Pending') return null;
   const budgets = budgetsCovering(cluster, pod.shape);

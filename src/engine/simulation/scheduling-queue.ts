@@ -21,7 +21,10 @@ export function inQueueOrder(a: Pod, b: Pod): number {
   return order || (a.simulated ? a.serial - b.serial : a.createdAt - b.createdAt || byPodId(a, b));
 }
 
-/** Decides when each Pending pod is tried. One that fails is parked until something happens that could help it. */
+/**
+ * Decides when each Pending pod is tried. One that fails is parked until something happens that could help it.
+ * Mirrors pkg/scheduler/backend/queue/scheduling_queue.go.
+ */
 export class SchedulingQueue {
   private active: Pod[] = [];
   private parked: Pod[] = [];

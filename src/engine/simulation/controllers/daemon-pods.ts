@@ -51,7 +51,10 @@ function suits({ template, sample }: Controller, node: ClusterNode, taints: read
   return selectsNode(spec, node) && untoleratedTaint(spec.tolerations, others) === undefined;
 }
 
-/** Whether the node is to get a pod. Resources play no part, so that pod may stay Pending. */
+/**
+ * Whether the node is to get a pod. Resources play no part, so that pod may stay Pending.
+ * Mirrors NodeShouldRunDaemonPod in pkg/controller/daemon/daemon_controller.go.
+ */
 export function shouldRunOn(controller: Controller, node: ClusterNode): boolean {
   return suits(controller, node, node.taints);
 }

@@ -50,7 +50,12 @@ export const daemonSets: WorkloadController<DaemonSet> = {
     strategyOf(controller)?.type === 'OnDelete' || (node !== null && !shouldRunOn(controller, node)),
 };
 
-/** Keeps one pod on every eligible node. It looks only at nodes on which something has changed. */
+/**
+ * Keeps one pod on every eligible node. It looks only at nodes on which something has changed.
+ *
+ * In a rollout over a, b and c with one unavailable, a is `updating` and b and c are `waiting`. When a's new pod is
+ * available, a leaves that set and b takes its place.
+ */
 class DaemonSetController {
   /** Pods that had no node when they were last seen, by the node that they are meant for. */
   private readonly unbound: Map<string | null, Pod[]>;

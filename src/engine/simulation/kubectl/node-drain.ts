@@ -12,7 +12,10 @@ export function podsOn(node: ClusterNode): Pod[] {
   return [...node.pods, ...node.finishedPods].sort(byPodId);
 }
 
-/** kubectl's work on one cordoned node. It lists the pods once, and never waits for their replacements. */
+/**
+ * kubectl's work on one cordoned node. It lists the pods once, and never waits for their replacements.
+ * Mirrors RunDrain in kubectl's pkg/cmd/drain/drain.go.
+ */
 export class NodeDrain {
   /** BLOCKED until it ends, which it may never do. */
   outcome: DrainOutcome = 'BLOCKED';

@@ -1,7 +1,10 @@
 const INTERVAL = 200;
 const BURST = 10;
 
-/** client-go's token bucket for one API group: five requests a second, after a burst of ten. */
+/**
+ * client-go's token bucket for one API group: five requests a second, after a burst of ten.
+ * Mirrors client-go's util/flowcontrol/throttle.go.
+ */
 export class RateLimiter {
   /** When the bucket will be full again. */
   private fullAt = 0;
