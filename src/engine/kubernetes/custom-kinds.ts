@@ -1,3 +1,4 @@
+import { KARPENTER_KINDS, type KarpenterObject } from './custom/karpenter.js';
 import type { ScaledObject } from './custom/keda.js';
 import type { TkeMachine } from './custom/tke.js';
 
@@ -5,7 +6,7 @@ import type { TkeMachine } from './custom/tke.js';
  * The custom resources that a snapshot keeps. Their `kind` carries its group, as in `ScaledObject.keda.sh`, since
  * add-ons reuse names such as Cluster and StatefulSet.
  */
-export type CustomObject = ScaledObject | TkeMachine;
+export type CustomObject = ScaledObject | TkeMachine | KarpenterObject;
 
 export type CustomKind = CustomObject['kind'];
 
@@ -17,4 +18,5 @@ export const CUSTOM_KINDS = {
     plural: 'machines',
     namespaced: false,
   },
+  ...KARPENTER_KINDS,
 } as const;

@@ -36,6 +36,8 @@ export interface Container {
   readonly lifecycle?: { readonly postStart?: Handler; readonly preStop?: Handler };
   /** In a controller's template only: a salted digest of the secret fields that were removed. */
   readonly secretsDigest?: string;
+  /** In a node autoscaler's template only: those of its flags that ingest lists, each as `--name=value`. */
+  readonly autoscalerFlags?: readonly string[];
 }
 
 export type TaintEffect = 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';

@@ -86,6 +86,8 @@ function differences(live: unknown, next: unknown, name: string, path: string): 
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((key) => {
     const [was, will] = [before.get(key), after.get(key)];
     if (was === will || IGNORED.has(key) || (will === undefined && ADDED_BY_OTHERS.has(key))) return [];
+    // The digest covers these too, and a snapshot from before they were kept lacks them.
+    if (key === 'autoscalerFlags') return [];
     if (key === 'secretsDigest') return path === '' ? TEMPLATE_SECRETS : `${path}.{env,command,args,probes,hooks}`;
     if ((QUANTITY_HOLDERS.has(name) || QUANTITY_FIELDS.has(key)) && isSameQuantity(was, will)) return [];
     return differences(was, will, key, pathTo(path, key));

@@ -1,12 +1,13 @@
 import type { Container, ContainerPort } from '../../engine/kubernetes/index.js';
 import { imageName } from './images.js';
+import { withAutoscalerFlags } from './autoscaler-flags.js';
 import { dnsLabel, texts } from './meta.js';
 import type { Reader } from './reading.js';
 import { repeated } from './repeated.js';
 import { resources } from './resources.js';
 import { count, flag, freeText, integer, integerIn, integerOrName, oneOf, quantity, text } from './scalars.js';
 import { addSecret, digested, secret, secretsDigest } from './secrets.js';
-import { anything, each, listOf, struct } from './structures.js';
+import { anything, dropped, each, listOf, struct } from './structures.js';
 
 const LAST_PORT = 65_535;
 const secretTexts = secret(texts);
@@ -84,7 +85,7 @@ const volumeMount = struct({
   readOnly: flag,
 });
 
-export const container = digested(
+const plainContainer = digested(
   'container',
   struct<Container>(
     {
@@ -109,6 +110,7 @@ export const container = digested(
       ...each(text, 'workingDir', 'terminationMessagePath', 'terminationMessagePolicy', 'targetContainerName'),
       ...each(flag, 'stdin', 'stdinOnce', 'tty'),
       secretsDigest,
+      autoscalerFlags: dropped,
     },
     {
       required: ['name'],
@@ -118,3 +120,5 @@ export const container = digested(
     },
   ),
 );
+
+export const container = withAutoscalerFlags(plainContainer);

@@ -53,6 +53,7 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
   'karpenter.sh/do-not-disrupt',
   'karpenter.sh/do-not-evict',
   'karpenter.sh/nodepool-hash',
+  'karpenter.sh/nodepool-hash-version',
   'vpaObservedContainers',
   'vpaUpdates',
 
