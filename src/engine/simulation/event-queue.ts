@@ -33,7 +33,7 @@ function precedes(a: QueuedEvent, b: QueuedEvent): boolean {
  * Virtual time, in whole milliseconds. It stops by itself when only hopeless retries are left.
  *
  * Say a budget refuses an eviction at 0 s and 5 s, and a replacement turns Ready at 7 s. That change makes the retry at
- * 10 s hopeful again. If it is refused too, and no change is queued, every later answer would be the same: the run ends.
+ * 10 s hopeful again. If it is refused too, and no change is queued, no later answer can differ: the run ends.
  */
 export class EventQueue {
   now = 0;
