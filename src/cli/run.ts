@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../engine/base/input-error.js';
 import { RELEASE } from '../runtime/package.js';
+import { addAgreement } from './commands/agreement.js';
 import { addCapacityCommands } from './commands/capacity.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
@@ -57,6 +58,7 @@ export function createProgram(session: Session): Command {
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);
   addSnapshotCommand(program, session);
+  addAgreement(program, session);
   addJobsCommands(program, session);
   addTokenCommands(program, session);
   return program.helpCommand(true);

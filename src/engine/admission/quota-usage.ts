@@ -50,7 +50,7 @@ export function usedBy(cluster: Cluster, quota: ResourceQuota): Amounts {
   return used;
 }
 
-function countUsage(cluster: Cluster, quota: ResourceQuota): Amounts {
+export function countUsage(cluster: Cluster, quota: ResourceQuota): Amounts {
   const { namespace = '' } = quota.metadata;
   const pods = cluster.shapes
     .inNamespace(namespace)

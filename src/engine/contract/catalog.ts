@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { agreementAnswer, agreementRequest } from './agreement.js';
 import { capacityAnswer, capacityRequest } from './capacity.js';
 import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } from './drain.js';
 import { findingsAnswer, findingsRequest } from './findings.js';
@@ -32,6 +33,7 @@ export const QUESTIONS = {
   upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },
   resilience: { method: 'POST', route: 'resilience', request: resilienceRequest, answer: resilienceAnswer },
   capacity: { method: 'GET', route: 'capacity', request: capacityRequest, answer: capacityAnswer },
+  agreement: { method: 'GET', route: 'agreement', request: agreementRequest, answer: agreementAnswer },
 } as const satisfies Record<string, QuestionContract>;
 
 export type QuestionName = keyof typeof QUESTIONS;

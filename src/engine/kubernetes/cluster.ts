@@ -5,6 +5,7 @@ export interface Taint {
   readonly key: string;
   readonly value?: string;
   readonly effect: TaintEffect;
+  readonly timeAdded?: string;
 }
 
 export interface NodeObject extends Typed<'Node'> {

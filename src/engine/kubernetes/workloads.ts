@@ -116,5 +116,6 @@ export interface PodDisruptionBudget extends Typed<'PodDisruptionBudget'> {
     readonly currentHealthy?: number;
     readonly desiredHealthy?: number;
     readonly disruptionsAllowed?: number;
+    readonly disruptedPods?: Readonly<Record<string, string>>;
   };
 }

@@ -48,13 +48,15 @@ const TRANSIENT_TAINTS = [
   ...marksOf(({ transientTaints }) => transientTaints),
 ];
 
+export const isTransientTaint = ({ key }: Taint): boolean => TRANSIENT_TAINTS.some((pattern) => pattern.test(key));
+
 export function blueprintOfNode(node: NodeObject): Blueprint {
   const { metadata, spec, status } = node;
   const [cidr] = podCidrsOf(node);
   return {
     labels: pick(metadata.labels, (key) => !IDENTITY_LABELS.has(key)),
     annotations: metadata.annotations && pick(metadata.annotations, (key) => SIZE_ANNOTATIONS.has(key)),
-    taints: spec?.taints?.filter(({ key }) => !TRANSIENT_TAINTS.some((pattern) => pattern.test(key))) ?? [],
+    taints: spec?.taints?.filter((taint) => !isTransientTaint(taint)) ?? [],
     capacity: status?.capacity ?? status?.allocatable ?? {},
     allocatable: status?.allocatable ?? status?.capacity ?? {},
     providerID: /^[\w-]+:\/\//.exec(spec?.providerID ?? '')?.[0],

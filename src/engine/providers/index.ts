@@ -1,4 +1,4 @@
-export { kindOfNode, typicalNode } from './blueprint.js';
+export { isTransientTaint, kindOfNode, typicalNode } from './blueprint.js';
 export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
@@ -23,6 +23,7 @@ export { nodeForPod, podMachinesFor } from './pod-machines.js';
 export { nodePoolsOf, poolOf, type NodePool } from './pools.js';
 export { type Offering, type Price, sourcesOf, totalOf } from './price-book.js';
 export type { PodMachines, PoolTraits, ProviderContext } from './provider.js';
+export { providerSizes } from './provider-sizes.js';
 export { capacityTypeOf, isServerless } from './registry.js';
 export { inZone } from './zones.js';
 export { limitsCriticalPods } from './gke/critical-pods.js';

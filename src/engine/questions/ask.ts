@@ -1,3 +1,4 @@
+import { agreementOf, warnOfDisagreements } from '../agreement/index.js';
 import { autoscalerIn } from '../autoscalers/index.js';
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
@@ -38,6 +39,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   scaleDown,
   findings,
   podLimits,
+  agreement: ({ cluster }) => agreementOf(cluster),
 };
 
 /** Answers one question, and leaves the cluster as it was, also when it throws. */
@@ -50,7 +52,7 @@ export function ask<Name extends QuestionName>(
 ): AnswerOf<Name> {
   const options: QuestionOptions = request;
   checkSidecars(options);
-  return cluster.fork(() => {
+  const { body, warnings, touched } = cluster.fork(() => {
     const session = new Session(cluster, readingOnce(host), {
       timing: options.timing,
       sidecars: options.sidecars,
@@ -63,11 +65,12 @@ export function ask<Name extends QuestionName>(
     if (!('manifest' in request)) warnAboutUnusedTiming(session);
     if (options.changes?.length) warnOfStrandedPods(session);
     warnAboutAutoscaler(session, options.autoscale ?? name === 'scaleDown');
-    const body = RUNNERS[name](session, request);
-    const { id, cluster: clusterName, takenAt } = cluster.facts;
-    const snapshot = { id, cluster: clusterName, takenAt };
-    return { ...body, snapshot, planId: null, warnings: session.warnings.list() } as AnswerOf<Name>;
+    return { body: RUNNERS[name](session, request), warnings: session.warnings, touched: session.touched };
   });
+  warnOfDisagreements(cluster, touched, warnings);
+  const { id, cluster: clusterName, takenAt } = cluster.facts;
+  const snapshot = { id, cluster: clusterName, takenAt };
+  return { ...body, snapshot, planId: null, warnings: warnings.list() } as AnswerOf<Name>;
 }
 
 /** `scaleUp` asks which nodes a person should add, so there the autoscaler acts only if it is asked to. */

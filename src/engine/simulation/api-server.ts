@@ -25,6 +25,7 @@ export class ApiServer {
   createPod(order: PodOrder): Pod | null {
     const { session, cluster, clock, events } = this.context;
     const { controller } = order;
+    session.touched.placed.add(controller.workload);
     const pod = buildPod(session, order);
     if (typeof pod === 'string') return this.refuse(order, pod);
     const refusal = chargePod(cluster, pod.shape);

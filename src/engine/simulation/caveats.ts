@@ -20,6 +20,7 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
   const { shape, id } = pod;
   const { resourceClaims, schedulerName, schedulingGates } = shape.spec;
   const subject = describeWorkload(pod.workload.ref);
+  session.touched.placed.add(pod.workload);
   if (resourceClaims?.length) {
     warnings.add(
       'RESOURCE_CLAIMS_NOT_MODELLED',

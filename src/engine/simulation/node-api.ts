@@ -1,6 +1,7 @@
 import type { Labels, NodeObject, Taint } from '../kubernetes/index.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId } from '../model/pod.js';
+import { instanceTypeOf } from '../providers/index.js';
 import type { ApiServer } from './api-server.js';
 import type { Context } from './context.js';
 
@@ -14,6 +15,7 @@ export class NodeApi {
   /** Adds nodes out of sight, to `join` later: they are ordered now, and take a while to come up. */
   prepare(objects: readonly NodeObject[]): ClusterNode[] {
     const { nodes } = this.context.cluster;
+    for (const object of objects) this.context.session.touched.addedTypes.add(instanceTypeOf(object));
     const added = objects.map((object) => nodes.add(object));
     for (const node of added) nodes.setPresent(node, false);
     return added;

@@ -5,6 +5,7 @@ import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Fork } from '../model/journal.js';
 import type { Pod } from '../model/pod.js';
+import { Touched } from '../model/touched.js';
 import { Warnings } from '../model/warnings.js';
 import { Scheduler, type SchedulerOptions } from '../scheduler/scheduler.js';
 import type { Autoscaler } from './scaling/autoscaler.js';
@@ -36,6 +37,7 @@ export class Session {
     readonly cluster: Cluster,
     readonly host: Host,
     readonly options: SessionOptions,
+    readonly touched = new Touched(),
   ) {
     this.scheduler = new Scheduler(cluster, options);
     this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
@@ -53,7 +55,7 @@ export class Session {
    * the fork keeps the changes alone.
    */
   trial<T>(work: (session: Session, fork: Fork) => T): T {
-    return this.cluster.fork((fork) => work(new Session(this.cluster, this.host, this.options), fork));
+    return this.cluster.fork((fork) => work(new Session(this.cluster, this.host, this.options, this.touched), fork));
   }
 
   /** Refuses, before any work is done, a question that asks for too many pods. `path` names the request field. */

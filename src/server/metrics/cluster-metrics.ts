@@ -27,6 +27,8 @@ const HELP = {
   undrainable_nodes: 'Nodes whose drain would not complete, by its outcome.',
   unrecoverable_nodes: 'Nodes whose drain would complete, but leave a replica that is not Ready again.',
   drain_check_snapshot_timestamp_seconds: 'When the snapshot behind the figures on drains was taken.',
+  agreement_checked: 'Facts of the snapshot that were put to the model.',
+  agreement_agreed: 'Those of them that the model gives too.',
   headroom_replicas: 'How many more replicas of a watched workload would start.',
   headroom_current_replicas: 'The replicas of a watched workload that have a node.',
   headroom_autoscaler_shortfall_replicas: "How many of its HorizontalPodAutoscaler's maxReplicas would not start.",
@@ -49,6 +51,10 @@ function reportCluster(report: Report, figures: ClusterFigures, now: Date): void
   report('snapshot_timestamp_seconds', { cluster }, secondsOf(takenAt));
   report('nodes', { cluster }, figures.nodes);
   report('pending_pods', { cluster }, figures.pendingPods);
+  for (const { code, checked, agreed } of figures.audit?.agreement ?? []) {
+    report('agreement_checked', { cluster, check: code }, checked);
+    report('agreement_agreed', { cluster, check: code }, agreed);
+  }
   if (drainCheck === null || checkedSnapshotAt === null) return;
   for (const outcome of drainOutcome.options) {
     if (outcome !== 'COMPLETED') report('undrainable_nodes', { cluster, outcome }, drainCheck.outcomes[outcome] ?? 0);

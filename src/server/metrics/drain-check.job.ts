@@ -5,6 +5,7 @@ import { hasCode, unlessDeleted } from '../snapshots/snapshot-job.js';
 import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner.js';
 import { SnapshotsService } from '../snapshots/snapshots.service.js';
 import { UploadsService } from '../snapshots/uploads.service.js';
+import { audit } from './audit.task.js';
 import { checkDrains } from './drain-check.task.js';
 import { MetricsRepository } from './metrics.repository.js';
 
@@ -12,13 +13,13 @@ import { MetricsRepository } from './metrics.repository.js';
 const NODES_PER_SECOND_OF_DELAY = 100;
 
 /**
- * Counts the nodes that cannot be drained, which takes too long for a scrape.
+ * Audits a snapshot and counts the nodes that cannot be drained, which takes too long for a scrape.
  * It checks whichever snapshot is the latest by then, so it never falls behind the uploads.
  */
 @Injectable()
 export class DrainCheckJob implements Job<{ cluster: string }> {
   readonly name = 'check-drains';
-  readonly timeoutSeconds = 2 * BACKGROUND_SECONDS;
+  readonly timeoutSeconds = 3 * BACKGROUND_SECONDS;
 
   constructor(
     private readonly metrics: MetricsRepository,
@@ -37,6 +38,9 @@ export class DrainCheckJob implements Job<{ cluster: string }> {
   async run({ cluster }: { cluster: string }): Promise<void> {
     try {
       const snapshot = await this.snapshots.open(cluster);
+      if (!(await this.metrics.hasAudit(snapshot.facts.id))) {
+        await this.metrics.saveAudit(snapshot.facts, await this.runner.runInBackground(snapshot, audit, null));
+      }
       if (await this.metrics.hasDrainCheck(snapshot.facts.id)) return;
       await this.metrics.saveDrainCheck(snapshot.facts, await this.runner.runInBackground(snapshot, checkDrains, null));
     } catch (err) {

@@ -3,9 +3,10 @@ import { newestCurrentSample } from '../capacity/current-samples.js';
 import { lockCluster } from '../clusters/clusters.repository.js';
 import type { SnapshotRef } from '../../engine/contract/common.js';
 import { type GroupTotal, Prisma } from '../generated/prisma/client.js';
-import { Database } from '../platform/database/database.js';
+import { Database, type Transaction } from '../platform/database/database.js';
 import { CURRENT_RESULT } from '../watches/watches.repository.js';
 import type { WatchOutcome } from '../watches/watches.schemas.js';
+import type { Audit } from './audit.task.js';
 import type { DrainCheck } from './drain-check.task.js';
 
 export interface ClusterFigures {
@@ -17,6 +18,7 @@ export interface ClusterFigures {
   readonly pendingPods: number;
   readonly drainCheck: DrainCheck | null;
   readonly checkedSnapshotAt: Date | null;
+  readonly audit: Audit | null;
 }
 
 export interface WatchFigures {
@@ -39,7 +41,7 @@ export class MetricsRepository {
   /** Three queries, however many clusters there are. `visible` is null for all. */
   async figuresOf(visible: readonly string[] | null): Promise<Figures> {
     const clusters = await this.database.$queryRaw<ClusterFigures[]>`
-      SELECT name AS cluster, latest.*, drains.* FROM clusters
+      SELECT name AS cluster, latest.*, drains.*, audited.* FROM clusters
       JOIN LATERAL (
         SELECT id, taken_at AS "takenAt", nodes, pending_pods AS "pendingPods" FROM samples
         WHERE ${newestCurrentSample(Prisma.sql`clusters.name`)}
@@ -49,6 +51,10 @@ export class MetricsRepository {
           taken_at AS "checkedSnapshotAt"
         FROM samples JOIN drain_checks ON sample_id = id WHERE ${newestCurrentSample(Prisma.sql`clusters.name`)}
       ) drains ON true
+      LEFT JOIN LATERAL (
+        SELECT figures AS audit FROM samples JOIN audits ON sample_id = id
+        WHERE ${newestCurrentSample(Prisma.sql`clusters.name`)}
+      ) audited ON true
       WHERE ${visible === null ? Prisma.sql`true` : Prisma.sql`name = ANY(${visible}::text[])`}
       ORDER BY name`;
     const totals = await this.database.groupTotal.findMany({
@@ -66,11 +72,24 @@ export class MetricsRepository {
     return (await this.database.drainCheck.count({ where: { sampleId } })) > 0;
   }
 
-  async saveDrainCheck({ id, cluster }: SnapshotRef, check: DrainCheck): Promise<void> {
-    await this.database.$transaction(async (transaction) => {
+  async hasAudit(sampleId: string): Promise<boolean> {
+    return (await this.database.audit.count({ where: { sampleId } })) > 0;
+  }
+
+  saveDrainCheck(snapshot: SnapshotRef, check: DrainCheck): Promise<void> {
+    const data = { sampleId: snapshot.id, ...check };
+    return this.ifStillThere(snapshot, ({ drainCheck }) => drainCheck.createMany({ data, skipDuplicates: true }));
+  }
+
+  saveAudit(snapshot: SnapshotRef, figures: Audit): Promise<void> {
+    const data = { sampleId: snapshot.id, figures: { ...figures } };
+    return this.ifStillThere(snapshot, ({ audit }) => audit.createMany({ data, skipDuplicates: true }));
+  }
+
+  private ifStillThere({ id, cluster }: SnapshotRef, write: (into: Transaction) => Promise<unknown>): Promise<void> {
+    return this.database.$transaction(async (transaction) => {
       await lockCluster(transaction, cluster);
-      if ((await transaction.sample.count({ where: { id } })) === 0) return;
-      await transaction.drainCheck.createMany({ data: { sampleId: id, ...check }, skipDuplicates: true });
+      if ((await transaction.sample.count({ where: { id } })) > 0) await write(transaction);
     });
   }
 }

@@ -109,6 +109,7 @@ describe('/metrics', () => {
         'stowage_zone_nodes{cluster="fleet",zone="z2"} 2',
         'stowage_namespace_requested{cluster="fleet",namespace="ml",resource="nvidia.com/gpu",unit="integer"} 1',
         'stowage_undrainable_nodes{cluster="fleet",outcome="BLOCKED"} 0',
+        'stowage_agreement_checked{cluster="fleet",check="BUDGET_STATUS"} 0',
         'stowage_job_runs_total{name="check-drains",result="failed"} 0',
       ]),
     );

@@ -71,6 +71,7 @@ export class PodRemoval implements Waiter {
       this.end('GONE');
       return;
     }
+    this.plane.session.touched.evicted.add(pod.workload);
     const rejection = judgeEviction(cluster, pod);
     if (rejection === null) {
       api.deletePod(pod, 'EVICTION', this.options.gracePeriodSeconds);

@@ -1,0 +1,37 @@
+import { compareText } from '../base/collections.js';
+import type { AgreementAnswer, Disagreement } from '../contract/agreement.js';
+import type { Cluster } from '../model/cluster.js';
+import type { Touched } from '../model/touched.js';
+import type { Warnings } from '../model/warnings.js';
+import { budgets } from './budgets.js';
+import type { Check, Comparison } from './check.js';
+import { daemonSets } from './daemon-sets.js';
+import { nodeSizes } from './node-sizes.js';
+import { pendingPods } from './pending-pods.js';
+import { quotas } from './quotas.js';
+import { runningPods } from './running-pods.js';
+
+const CHECKS: readonly Check[] = [runningPods, pendingPods, budgets, quotas, daemonSets, nodeSizes];
+
+function disagreementsIn({ code }: Check, comparisons: readonly Comparison[]): Disagreement[] {
+  const differences = comparisons.flatMap((comparison) => comparison.differences);
+  return differences.sort((a, b) => compareText(a.subject, b.subject)).map((difference) => ({ code, ...difference }));
+}
+
+/** Puts all the snapshot's own facts to the model. */
+export function agreementOf(cluster: Cluster): Pick<AgreementAnswer, 'checks' | 'disagreements'> {
+  const results = CHECKS.map((check) => {
+    const comparisons = check.compareAll(cluster);
+    const disagreements = disagreementsIn(check, comparisons);
+    const checked = comparisons.reduce((sum, comparison) => sum + comparison.checked, 0);
+    const agreed = disagreements.reduce((rest, { count }) => rest - count, checked);
+    return { check: { code: check.code, checked, agreed }, disagreements };
+  });
+  return { checks: results.map(({ check }) => check), disagreements: results.flatMap((it) => it.disagreements) };
+}
+
+/** Call this when the question's changes have been put back. */
+export function warnOfDisagreements(cluster: Cluster, touched: Touched, warnings: Warnings): void {
+  const found = CHECKS.flatMap((check) => disagreementsIn(check, check.compareTouched(cluster, touched)));
+  for (const { subject, message } of found) warnings.add('MODEL_DISAGREES', subject, message);
+}
