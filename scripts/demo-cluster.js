@@ -12,7 +12,7 @@ const DISK_DRIVER = 'com.tencent.cloud.csi.cbs';
 const HOSTNAME = 'kubernetes.io/hostname';
 
 const POOLS = {
-  general: { id: 'np-general0', type: 'S5.LARGE8', capacity: ['4', '7865464Ki'], allocatable: ['3900m', '6408312Ki'] },
+  general: { id: 'np-general0', type: 'S5.LARGE8', capacity: ['4', '7865464Ki'], allocatable: ['3900m', '5875832Ki'] },
   memory: {
     id: 'np-memory00',
     type: 'M5.LARGE32',
