@@ -54,9 +54,10 @@ export const POD_INPUTS = {
   ),
   pinnedTo: own((pod) => pod.pinnedTo),
   claims: own((pod) => pod.claims),
-  ephemeralClaims: own(
-    ({ name, shape }) =>
-      shape.spec.volumes?.filter(({ ephemeral }) => ephemeral).map((volume) => ephemeralClaimName(name, volume)) ?? [],
+  ephemeralClaims: own(({ name, shape, claims }) =>
+    claims.filter((claim) =>
+      shape.spec.volumes?.some((volume) => volume.ephemeral && ephemeralClaimName(name, volume) === claim),
+    ),
   ),
 };
 

@@ -1,5 +1,7 @@
-import { groupBy } from '../../base/collections.js';
-import type { ClusterNode } from '../../model/node.js';
+import { getOrCreate, groupBy } from '../../base/collections.js';
+import { derived } from '../../model/derived.js';
+import type { AttachedVolume, ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
 import { claimsOf } from '../../model/volumes.js';
 import { localFilter } from '../framework/define.js';
 import type { ClusterView } from '../framework/inputs.js';
@@ -22,16 +24,24 @@ interface Load {
 
 type Storage = ClusterView<never, 'CSINode' | 'PersistentVolumeClaim' | 'PersistentVolume' | 'StorageClass'>;
 
+const inlineVolumes = derived(() => new WeakMap<PodShape, readonly AttachedVolume[]>());
+
 function overload(cluster: Storage, node: ClusterNode, { driver, unused, handles }: Need): Load | null {
   const limit = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver)
     ?.allocatable?.count;
   if (limit === undefined) return null;
+  const known = inlineVolumes(cluster);
+  const inlineOf = (shape: PodShape): readonly AttachedVolume[] =>
+    getOrCreate(known, shape, () => inlineVolumesOf(shape.spec));
+  // Most nodes are within the limit even if every volume is this driver's, which shows without looking any up.
+  let most = unused + handles.length + node.idleVolumes.length;
+  for (const { claims, shape } of node.pods) most += claims.length + inlineOf(shape).length;
+  if (most <= limit) return null;
+
   const inUse = new Set<string>();
   for (const pod of node.pods) {
-    if (pod.claims.length === 0 && pod.shape.spec.volumes === undefined) continue;
     const claimed = claimsOf(cluster, pod).map((claim) => attachedVolumeOf(cluster, claim));
-    for (const volume of [...claimed, ...inlineVolumesOf(pod.shape.spec)])
-      if (volume?.driver === driver) inUse.add(volume.handle);
+    for (const volume of [...claimed, ...inlineOf(pod.shape)]) if (volume?.driver === driver) inUse.add(volume.handle);
   }
   const added = unused + handles.filter((handle) => !inUse.has(handle)).length;
   for (const volume of node.idleVolumes) if (volume.driver === driver) inUse.add(volume.handle);

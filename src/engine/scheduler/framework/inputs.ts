@@ -7,16 +7,15 @@ import { POD_INPUTS, type PodInputName, type PodView } from '../../model/pod-inp
 import type { Pod } from '../../model/pod.js';
 import type { PluginArguments } from './arguments.js';
 
+type Version = (cluster: Cluster) => number;
+
 interface ClusterInput<Value> {
   readonly read: (cluster: Cluster, args: PluginArguments) => Value;
   /** Absent where the value never changes, or is read anew for each pod. */
-  readonly version?: (cluster: Cluster) => number;
+  readonly version?: Version;
 }
 
-const input = <Value>(
-  read: ClusterInput<Value>['read'],
-  version?: (cluster: Cluster) => number,
-): ClusterInput<Value> => ({
+const input = <Value>(read: ClusterInput<Value>['read'], version?: Version): ClusterInput<Value> => ({
   read,
   version,
 });
@@ -77,12 +76,16 @@ export class Inputs<P extends PodInputName, C extends ClusterInputName, K extend
   /** Whether two pods of one shape and controller can look different. */
   readonly areOwn: boolean;
   private readonly names: readonly C[];
+  private readonly versions: readonly Version[];
+  private readonly localVersions: readonly Version[];
   private readonly localNames: readonly (C & LocalInputName)[];
 
   constructor(private readonly reads: Reads<P, C, K>) {
     this.areOwn = reads.pod.some((name) => POD_INPUTS[name].isOwn);
     this.names = reads.cluster ?? [];
     this.localNames = this.names.filter((name) => isLocal(name));
+    this.versions = versionsOf(this.names, reads.kinds);
+    this.localVersions = versionsOf(this.localNames, reads.kinds);
   }
 
   ofPod(pod: Pod): PodView<P> {
@@ -100,20 +103,26 @@ export class Inputs<P extends PodInputName, C extends ClusterInputName, K extend
   }
 
   version(cluster: Cluster): number {
-    return this.sumOfVersions(this.names, cluster);
+    return sumOf(this.versions, cluster);
   }
 
   localVersion(cluster: Cluster): number {
-    return this.sumOfVersions(this.localNames, cluster);
+    return sumOf(this.localVersions, cluster);
   }
+}
 
-  /** Versions only rise, so their sum changes whenever one does. */
-  private sumOfVersions(names: readonly ClusterInputName[], cluster: Cluster): number {
-    let sum = 0;
-    for (const name of names) sum += CLUSTER_INPUTS[name].version?.(cluster) ?? 0;
-    if (this.reads.kinds) for (const kind of this.reads.kinds) sum += cluster.objects.versionOf(kind);
-    return sum;
-  }
+function versionsOf(names: readonly ClusterInputName[], kinds: readonly StoredKind[] = []): Version[] {
+  return [
+    ...names.flatMap((name) => CLUSTER_INPUTS[name].version ?? []),
+    ...kinds.map((kind) => (cluster: Cluster) => cluster.objects.versionOf(kind)),
+  ];
+}
+
+/** Versions only rise, so their sum changes whenever one does. */
+function sumOf(versions: readonly Version[], cluster: Cluster): number {
+  let sum = 0;
+  for (const version of versions) sum += version(cluster);
+  return sum;
 }
 
 function viewOf<C extends ClusterInputName, K extends StoredKind>(
