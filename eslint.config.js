@@ -6,7 +6,15 @@ import tseslint from 'typescript-eslint';
 
 const ENGINE_DEPTH = 5;
 /** Packages that compute and do nothing else. */
-const PURE_PACKAGES = ['zod', 'lru-cache', 'tinyqueue', 'damerau-levenshtein', '@marcbachmann/cel-js', 're2js'];
+const PURE_PACKAGES = [
+  'zod',
+  'lru-cache',
+  'tinyqueue',
+  'damerau-levenshtein',
+  '@marcbachmann/cel-js',
+  're2js',
+  'croner',
+];
 const PURE = 'The engine has no I/O, clock or randomness; take what it needs from its Host.';
 const STATELESS = 'The engine keeps no state in modules; put it on the cluster, with model/derived.ts.';
 const TOP_LEVEL = ':matches(Program, ExportNamedDeclaration) > VariableDeclaration';

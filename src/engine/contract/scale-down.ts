@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { autoscalerKind, scalingFields } from './autoscaling.js';
-import { answerFields, fix } from './common.js';
+import { answerFields, fix, seconds } from './common.js';
 import { questionFields } from './question.js';
 
 export const scaleDownRequest = z
-  .strictObject(questionFields)
+  .strictObject({
+    ...questionFields,
+    patienceSeconds: seconds
+      .default(1800)
+      .describe("How long one of Karpenter's timers is waited for: consolidateAfter, a budget's window, or an expiry."),
+  })
   .meta({ id: 'ScaleDownRequest', description: "Asks what the cluster's autoscaler does if it is left alone." });
 export type ScaleDownRequest = z.output<typeof scaleDownRequest>;
 

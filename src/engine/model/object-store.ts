@@ -26,6 +26,7 @@ export class ObjectStore {
   version = 0;
   private readonly versions = new Map<Kind, number>();
   private readonly kinds = new Map<Kind, Map<string, Map<string, KubeObject>>>();
+  private readonly originals = new WeakMap<KubeObject, KubeObject>();
 
   constructor(
     private readonly journal: Journal,
@@ -54,8 +55,15 @@ export class ObjectStore {
     return this.versions.get(kind) ?? 0;
   }
 
+  /** The object as it was before a question's changes replaced it. */
+  original<O extends StoredObject>(object: O): O {
+    return (this.originals.get(object) as O | undefined) ?? object;
+  }
+
   put(object: StoredObject): void {
-    const { kind } = object;
+    const { kind, metadata } = object;
+    const replaced = this.get(kind, metadata.name, metadata.namespace);
+    if (replaced) this.originals.set(object, this.original(replaced));
     const nodes = this.nodesConcernedBy(object);
     this.putAffecting(nodes ?? [], object);
     const raise = (): void => {

@@ -1,7 +1,9 @@
-export { isTransientTaint, kindOfNode, typicalNode } from './blueprint.js';
+export { bareBlueprint, type Blueprint, isTransientTaint, kindOfNode, nodeFrom, typicalNode } from './blueprint.js';
 export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
+export type { KarpenterCloud, NodeClassRules, NodeSize } from './karpenter-cloud.js';
+export { KARPENTER_CLOUDS } from './karpenter-clouds.js';
 export { instanceTypes, maxPods, providerAskedFor } from './max-pods.js';
 export type { PodNetwork } from '../model/pod-network.js';
 export {

@@ -26,8 +26,8 @@ function keptIn({ cluster }: Session, fates: ReadonlyMap<ClusterNode, Fate>): Ke
   return new Map(kept);
 }
 
-function simulate(session: Session): ReadonlyMap<ClusterNode, Fate> {
-  return session.autoscaler?.scaleDown(session) ?? new Map();
+function simulate(session: Session, { patienceSeconds }: ScaleDownRequest): ReadonlyMap<ClusterNode, Fate> {
+  return session.autoscaler?.scaleDown(session, patienceSeconds) ?? new Map();
 }
 
 function report(
@@ -85,12 +85,12 @@ export const scaleDown: Question<ScaleDownRequest, ScaleDownAnswer> = (session, 
   const { cluster, warnings } = session;
   const before = cluster.nodes.all.filter((node) => !scalingOf(cluster).launches.has(node));
   const { answer, kept } = cluster.fork(() => {
-    const fates = simulate(session);
+    const fates = simulate(session, request);
     return { answer: report(session, before, fates), kept: keptIn(session, fates) };
   });
 
   const allowance = Math.floor(NODES_IN_ALL_TRIALS / Math.max(1, before.length));
-  const run = (trial: Session): Kept => keptIn(trial, simulate(trial));
+  const run = (trial: Session): Kept => keptIn(trial, simulate(trial, request));
   const trials = new Trials(session, request, run, { workloads: Infinity, pods: 0 }, allowance);
   const nodes = answer.nodes.map((fate) => {
     const remedies = kept.get(fate.name) ?? [];

@@ -67,7 +67,7 @@ export interface Autoscaler {
   /** Untried changes that might bring a node for a pod that it has refused. Each list is one change, ever stronger. */
   remedies(session: Session, pod: Pod): Fix[][];
   /** Leaves it alone until nothing more changes, and leaves the cluster so. A node that is left out is not autoscaled. */
-  scaleDown(session: Session): ReadonlyMap<ClusterNode, Fate>;
+  scaleDown(session: Session, patienceSeconds: number): ReadonlyMap<ClusterNode, Fate>;
   /** The nodes that a pod, budget or annotation keeps, however idle they become. It changes nothing. */
   pinnedNodes(session: Session): ReadonlyMap<ClusterNode, Fate>;
 }

@@ -1,0 +1,123 @@
+import { parseGoDuration } from '../../../base/go-duration.js';
+import type { Fix } from '../../../contract/common.js';
+import { tolerates } from '../../../kubernetes/taints.js';
+import { annotationOf } from '../../../model/annotations.js';
+import { budgetId, budgetsCovering, budgetStatus, podsUnder } from '../../../model/budgets.js';
+import type { Cluster } from '../../../model/cluster.js';
+import type { ClusterNode } from '../../../model/node.js';
+import { byPodId, type Pod } from '../../../model/pod.js';
+import { describeWorkload } from '../../../model/workload.js';
+import type { Fate } from '../../../simulation/scaling/autoscaler.js';
+import type { Config } from '../config.js';
+import { DISRUPTED_TAINT, DO_NOT_DISRUPT } from '../labels.js';
+import { isReschedulable } from '../nodes.js';
+
+// Mirrors ValidateNodeDisruptable and ValidatePodsDisruptable in pkg/controllers/state/statenode.go, and pkg/utils/pdb.
+
+/** Why a node stays. */
+export interface Hindrance extends Fate {
+  /** When it ends by itself, in milliseconds since the epoch. */
+  readonly until?: number;
+  /** Whether it outlasts any change in load. */
+  readonly isLasting?: boolean;
+}
+
+export const blocked = (message: string, rest: Partial<Hindrance> = {}): Hindrance => ({
+  action: 'KEEP',
+  reason: 'DisruptionBlocked',
+  message,
+  ...rest,
+});
+
+export const unconsolidatable = (message: string, rest: Partial<Hindrance> = {}): Hindrance =>
+  blocked(message, { reason: 'Unconsolidatable', ...rest });
+
+export function moment(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+function withoutAnnotation(subject: string, target: object): Fix[] {
+  const changes = [{ annotate: { ...target, remove: [DO_NOT_DISRUPT] } }];
+  return [{ description: `Remove the annotation ${DO_NOT_DISRUPT} from ${subject}.`, request: { changes } }];
+}
+
+/** Until when the pod's annotation protects it: `true` for good, and a duration for that long from its start. */
+export function protectedUntil(cluster: Cluster, pod: Pod): number {
+  const value = pod.active ? annotationOf(cluster, pod, DO_NOT_DISRUPT) : undefined;
+  if (value === undefined || value === 'true') return value === undefined ? -Infinity : Infinity;
+  const duration = parseGoDuration(value);
+  return duration ? (pod.startedAt ?? Infinity) + duration : -Infinity;
+}
+
+/** Whether a drain takes the pod off its node. */
+export function isDrained(pod: Pod): boolean {
+  return !pod.notes?.mirror && !tolerates(pod.shape.spec.tolerations, DISRUPTED_TAINT);
+}
+
+/** No room is found for a pod that could never be evicted. */
+export function isCurrentlyReschedulable(cluster: Cluster, pod: Pod, time: number): boolean {
+  if (!isReschedulable(pod) || protectedUntil(cluster, pod) > time) return false;
+  const budgets = pod.active && isDrained(pod) ? budgetsCovering(cluster, pod.shape) : [];
+  const { maxUnavailable, minAvailable } = budgets[0]?.spec ?? {};
+  return budgets.length <= 1 && maxUnavailable !== 0 && maxUnavailable !== '0%' && minAvailable !== '100%';
+}
+
+export function nodeBlocker(cluster: Cluster, node: ClusterNode): Hindrance | null {
+  if (annotationOf(cluster, node, DO_NOT_DISRUPT) !== 'true') return null;
+  const remedies = withoutAnnotation(`the node ${node.name}`, { node: node.name });
+  return blocked(`Disruption is blocked through the "${DO_NOT_DISRUPT}" annotation`, { remedies, isLasting: true });
+}
+
+/** Judges many nodes at one moment, with one look at each budget. */
+export class PodBlockers {
+  private readonly allowed = new Map<object, number>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly time: number,
+  ) {}
+
+  on(node: ClusterNode): Hindrance | null {
+    const { cluster, time } = this;
+    const [annotated] = node.pods.filter((pod) => protectedUntil(cluster, pod) > time).sort(byPodId);
+    if (annotated) {
+      const { workload, id, controller } = annotated;
+      const until = protectedUntil(cluster, annotated);
+      const remedies = withoutAnnotation(`the pods of ${describeWorkload(workload.ref)}`, { workload: workload.ref });
+      const isLasting = until === Infinity && !controller.type.runsToCompletion;
+      return blocked(`Pod has "${DO_NOT_DISRUPT}" annotation (Pod=${id})`, { remedies, until, isLasting });
+    }
+    const [pod] = node.pods.filter((it) => this.isHeld(it)).sort(byPodId);
+    const [budget, ...others] = pod ? budgetsCovering(cluster, pod.shape) : [];
+    if (pod === undefined || budget === undefined) return null;
+    const ids = [budget, ...others].map(budgetId).join(' ');
+    if (others.length > 0) {
+      return blocked(`Eviction does not support multiple PDBs (PodDisruptionBudget(s)=[${ids}])`, {
+        held: { pod, budget },
+        isLasting: true,
+      });
+    }
+    const isLasting = podsUnder(cluster, budget).every(({ active, ready }) => ready || !active);
+    return blocked(`Pdb prevents pod evictions (PodDisruptionBudget=[${ids}])`, { held: { pod, budget }, isLasting });
+  }
+
+  private isHeld(pod: Pod): boolean {
+    const budgets = budgetsCovering(this.cluster, pod.shape);
+    const [budget] = budgets;
+    if (budget === undefined || !pod.active || !isDrained(pod)) return false;
+    if (budgets.length > 1) return true;
+    if (!pod.ready && budget.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow') return false;
+    const allowed = this.allowed.get(budget) ?? budgetStatus(this.cluster, budget).disruptionsAllowed;
+    this.allowed.set(budget, allowed);
+    return allowed === 0;
+  }
+}
+
+export function pinnedNodes(cluster: Cluster, config: Config): Map<ClusterNode, Fate> {
+  const pods = new PodBlockers(cluster, cluster.takenAt);
+  const pinned = cluster.nodes.all.flatMap((node) => {
+    const hindrance = config.poolOf(node)?.isStatic === false ? (nodeBlocker(cluster, node) ?? pods.on(node)) : null;
+    return hindrance?.isLasting ? [[node, hindrance] as const] : [];
+  });
+  return new Map(pinned);
+}
