@@ -13,12 +13,20 @@ export interface SnapshotFacts {
   readonly kinds: readonly Kind[];
 }
 
+export interface CountedObject {
+  readonly apiVersion: 'v1';
+  readonly kind: 'ConfigMap' | 'Secret';
+  readonly metadata: { readonly name?: string; readonly namespace?: string };
+}
+
 export interface Manifest {
   /** Validated objects without their secret fields, in the manifest's order. A namespace may be absent. */
   readonly objects: readonly KubeObject[];
   readonly warnings: readonly Warning[];
   /** Whether it holds a custom resource with a pod template, whose pods the engine cannot foresee. */
   readonly hasUnmodelledPods: boolean;
+  /** Its ConfigMaps and Secrets, which quotas count, by name alone. Absent where it has none. */
+  readonly counted?: readonly CountedObject[];
 }
 
 /** A row of a provider's table of instance types. */

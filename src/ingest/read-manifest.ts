@@ -1,6 +1,6 @@
 import type { Warning } from '../engine/contract/common.js';
 import { InputError } from '../engine/base/input-error.js';
-import type { Manifest } from '../engine/inputs.js';
+import type { CountedObject, Manifest } from '../engine/inputs.js';
 import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
 import { isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
@@ -23,8 +23,8 @@ export interface ManifestOptions {
 
 /** Validates a manifest as the API server would, and reduces its objects as a snapshot's are. */
 export function readManifest(text: string, options: ManifestOptions): Manifest {
-  const { objects, warnings, hasUnmodelledPods } = new ManifestReader(text, options);
-  return { objects, warnings, hasUnmodelledPods };
+  const { objects, warnings, hasUnmodelledPods, counted } = new ManifestReader(text, options);
+  return { objects, warnings, hasUnmodelledPods, ...(counted.length > 0 && { counted }) };
 }
 
 /** Validates a reduced object again after an edit. Its digests stay, and change if it has gained a secret field. */
@@ -37,11 +37,16 @@ export function validateObject(object: unknown, path: string): KubeObject {
     .object;
 }
 
+function namesOf(raw: Fields): CountedObject['metadata'] {
+  return { name: textAt(raw, 'metadata', 'name'), namespace: textAt(raw, 'metadata', 'namespace') };
+}
+
 export class ManifestReader implements Manifest {
   readonly objects: KubeObject[] = [];
   readonly warnings: Warning[] = [];
   /** For each custom resource, the least that reads as it does. */
   readonly customResources: Fields[] = [];
+  readonly counted: CountedObject[] = [];
   hasUnmodelledPods = false;
   private readonly path: string;
   private readonly options: ReadingOptions;
@@ -94,6 +99,8 @@ export class ManifestReader implements Manifest {
     const kept = keptKind(kind, apiVersion);
     if (kept === undefined) {
       if (isCustom) this.addCustomResource(raw);
+      else if (kind === 'ConfigMap' || kind === 'Secret')
+        this.counted.push({ apiVersion: 'v1', kind, metadata: namesOf(raw) });
       return;
     }
 
@@ -116,7 +123,7 @@ export class ManifestReader implements Manifest {
   private addCustomResource(raw: Fields): void {
     const hasPods = holdsPodTemplate(raw);
     this.hasUnmodelledPods ||= hasPods;
-    const metadata = { name: textAt(raw, 'metadata', 'name'), namespace: textAt(raw, 'metadata', 'namespace') };
+    const metadata = namesOf(raw);
     const { apiVersion, kind } = raw;
     this.customResources.push({ apiVersion, kind, metadata, ...(hasPods && { spec: { containers: [{}] } }) });
     const effect = hasPods

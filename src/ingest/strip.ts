@@ -12,8 +12,8 @@ const NOTHING_KEPT = { apiVersion: 'v1', kind: 'List', items: [] };
 
 /** A manifest without its secrets, as YAML that gives the same answer on a snapshot with this salt. */
 export function stripManifest(text: string, options: ManifestOptions): string {
-  const { objects, customResources } = new ManifestReader(text, options);
-  const documents: object[] = [...objects.map(withPlainKind), ...customResources];
+  const { objects, customResources, counted } = new ManifestReader(text, options);
+  const documents: object[] = [...objects.map(withPlainKind), ...customResources, ...counted];
   if (documents.length === 0) documents.push(NOTHING_KEPT);
   return documents.map((document) => dump(document, { noRefs: true, skipInvalid: true, lineWidth: -1 })).join('---\n');
 }

@@ -1,6 +1,6 @@
 import type { InjectedContainer } from '../contract/fit.js';
 import type { SidecarOverride } from '../contract/question.js';
-import type { Container, PodTemplate } from '../kubernetes/index.js';
+import type { Container, PodTemplate, SecurityContext } from '../kubernetes/index.js';
 import { firstBy, getOrCreate, groupBy } from '../base/collections.js';
 import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
@@ -16,6 +16,14 @@ import { type AdmissionContext, type AdmissionStep, withSpec } from './step.js';
 export interface Sidecars extends Injection {
   readonly source: InjectedContainer['source'];
 }
+
+/** A caller states a sidecar's size alone, so Pod Security is not to hold its silence against it. */
+const HARMLESS: SecurityContext = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  runAsNonRoot: true,
+  seccompProfile: { type: 'RuntimeDefault' },
+};
 
 /** Meshes leave pods on the host's network alone. */
 function switchesOf({ metadata, spec }: PodTemplate): string[] {
@@ -107,6 +115,7 @@ function overrideFor({ sidecars, workload, namespace }: AdmissionContext): Sidec
   const toContainer = ({ name, requests, limits }: SidecarOverride['containers'][number]): Container => ({
     name,
     resources: { requests, limits },
+    securityContext: HARMLESS,
   });
   return override && { source: 'REQUEST', initContainers: [], containers: override.containers.map(toContainer) };
 }

@@ -4,14 +4,16 @@ import { changedFields } from '../model/template-diff.js';
 import { type Controller, describeWorkload, templateOf, type Workload } from '../model/workload.js';
 import { derived } from '../model/derived.js';
 import { KINDS, type PodTemplate } from '../kubernetes/index.js';
-import { type AdmissionStep, forbidden } from './step.js';
+import { canonical } from './learned/canonical.js';
+import { enforcedLevel } from './pod-security/pod-security.js';
+import { type AdmissionContext, type AdmissionStep, forbidden } from './step.js';
 
 /** A controller's ReplicaFailure condition. */
 interface StandingRefusal {
   readonly template: PodTemplate;
   readonly cause: string;
-  /** The objects behind the cause. A question that changes one may have lifted it. */
-  readonly grounds: readonly StoredObject[];
+  /** What the objects behind the cause say. A question that changes one may have lifted it. */
+  readonly grounds: string;
 }
 
 /** Causes that Stowage works out itself where the kind is listed. A status lags behind those by minutes. */
@@ -31,12 +33,21 @@ const GROUNDS: readonly (readonly [RegExp, StoredKind])[] = [
 ];
 
 const refusalsOf = derived(() => new Map<Workload, StandingRefusal>());
+/** By namespace: a refusal that has little to do with the pod, and that no modelled step repeats for others. */
+const spreadingIn = derived(() => new Map<string, string>());
 
-function groundsOf({ objects }: Cluster, cause: string, namespace: string): StoredObject[] {
-  return GROUNDS.filter(([pattern]) => pattern.test(cause)).flatMap(([, kind]): StoredObject[] => {
+const marksIn = ({ metadata: { labels = {}, annotations = {} } }: StoredObject): object => ({ labels, annotations });
+
+function groundsOf({ objects }: Cluster, cause: string, namespace: string): string {
+  const behind = GROUNDS.filter(([pattern]) => pattern.test(cause)).flatMap(([, kind]): StoredObject[] => {
     const listed = objects.list(kind, KINDS[kind].namespaced ? namespace : undefined);
     return kind === 'Namespace' ? listed.filter(({ metadata }) => metadata.name === namespace) : listed;
   });
+  return canonical(
+    behind.map((it) =>
+      it.kind === 'Namespace' ? marksIn(it) : { ...it, metadata: it.metadata.name, status: undefined },
+    ),
+  );
 }
 
 /** To be called while the cluster is as the snapshot has it. A Deployment's condition stands in for its ReplicaSet's. */
@@ -50,15 +61,32 @@ export function noteStandingRefusal(cluster: Cluster, { object, workload, replic
   if (WORKED_OUT.some(([pattern, kind]) => pattern.test(cause) && cluster.lists(kind))) return;
   const grounds = groundsOf(cluster, cause, workload.ref.namespace);
   refusalsOf(cluster).set(workload, { template: templateOf(reporter), cause, grounds });
+
+  const { namespace } = workload.ref;
+  const isDefaultLevel = cause.startsWith('violates') && !enforcedLevel(cluster.objects.namespaceLabels(namespace));
+  if (isDefaultLevel || cause.startsWith('failed calling webhook')) {
+    spreadingIn(cluster).set(namespace, `${describeWorkload(workload.ref)} cannot create pods: ${cause}.`);
+  }
+}
+
+function warnOfNeighbours({ cluster, namespace, warnings }: AdmissionContext): void {
+  const news = spreadingIn(cluster).get(namespace);
+  if (news === undefined) return;
+  const message = `${news} Other pods of the namespace are taken to be admitted, and may not be.`;
+  warnings.add('CREATION_MAY_STILL_FAIL', `Namespace ${namespace}`, message);
 }
 
 /** What refuses a controller's pods now will refuse its next one. It reads what pkg/controller/replicaset/replica_set_utils.go writes. */
-export const checkStandingRefusal: AdmissionStep = (pod, { cluster, workload, namespace, written, warnings }) => {
+export const checkStandingRefusal: AdmissionStep = (pod, context) => {
+  const { cluster, workload, namespace, written, warnings } = context;
   const standing = refusalsOf(cluster).get(workload);
-  if (standing === undefined) return pod;
+  if (standing === undefined) {
+    warnOfNeighbours(context);
+    return pod;
+  }
   const { template, cause, grounds } = standing;
   const isSamePod = written === null || changedFields(template, written).length === 0;
-  const isSameRule = groundsOf(cluster, cause, namespace).every((object) => grounds.includes(object));
+  const isSameRule = groundsOf(cluster, cause, namespace) === grounds;
   if (isSamePod && isSameRule) return forbidden(`${cause} (as its controller's status says)`);
   const change = isSamePod ? 'the change to that rule' : 'the new template';
   const message = `Its status says that it cannot create pods: ${cause}. That is taken to end with ${change}.`;

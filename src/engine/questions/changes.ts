@@ -161,8 +161,8 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
   if (apply) {
     const { workloads } = prepareManifest(session, { ...apply, keepsSuspended: true }, `${path}.apply.manifest`);
     for (const object of inOrderOfInstalling(workloads)) {
-      if (refusalToApply(session, object) !== null) continue;
       clearLastRun(session, object);
+      if (refusalToApply(session, object) !== null) continue;
       const applied = applyWorkload(session, object, false);
       startApplied(simulation, applied);
       simulation.run();

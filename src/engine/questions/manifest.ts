@@ -2,6 +2,7 @@ import type { Patch } from '../contract/fit.js';
 import { InputError } from '../base/input-error.js';
 import { KINDS, type KubeObject, type PersistentVolumeClaim } from '../kubernetes/index.js';
 import { groupBy } from '../base/collections.js';
+import type { StoredObject } from '../model/object-store.js';
 import { isTarget } from '../model/workload-table.js';
 import {
   describeWorkload,
@@ -15,7 +16,7 @@ import { ensureClaim } from '../simulation/claims.js';
 import type { Session } from '../simulation/session.js';
 import { withoutSpentHooks } from './hooks.js';
 import { applyPatch } from './json-patch.js';
-import { refusalToApply } from './refused-objects.js';
+import { refusalToApply, warnOfCountedObjects } from './refused-objects.js';
 import { asItWouldRun, rescaledWorkloads, withLastingReplicas } from './replica-count.js';
 
 export interface ManifestRequest {
@@ -35,10 +36,11 @@ export interface PreparedManifest {
 
 /** Reads a manifest, applies what is not a workload, and returns the workloads. `path` names the request field. */
 export function prepareManifest(session: Session, request: ManifestRequest, path = 'manifest'): PreparedManifest {
-  const { objects, warnings, hasUnmodelledPods } = session.host.readManifest(request.manifest, path);
+  const { objects, warnings, hasUnmodelledPods, counted = [] } = session.host.readManifest(request.manifest, path);
   session.warnings.addAll(warnings);
   const placed = objects.map((object) => inNamespace(session, object, request.namespace));
   applySupportingObjects(session, placed);
+  warnOfCountedObjects(session, counted, request.namespace ?? 'default');
 
   const listed = lastOfEach(session, placed.filter(isWorkloadObject));
   if (request.replicas !== undefined && listed.length !== 1) {
@@ -50,8 +52,8 @@ export function prepareManifest(session: Session, request: ManifestRequest, path
   }
   const all = [...withoutSpentHooks(session, listed), ...rescaledWorkloads(session, placed, listed)];
   const workloads = patched(session, all, request.patches ?? []).map((object, i) => {
-    const counted = withLastingReplicas(session, object, i === 0 ? request.replicas : undefined);
-    return request.keepsSuspended ? counted : asItWouldRun(session, counted);
+    const lasting = withLastingReplicas(session, object, i === 0 ? request.replicas : undefined);
+    return request.keepsSuspended ? lasting : asItWouldRun(session, lasting);
   });
   session.checkReplicas(
     workloads.reduce((sum, object) => sum + wantedReplicas(object), 0),
@@ -89,6 +91,19 @@ function warnIfNamespaceIsMissing({ cluster, warnings }: Session, namespace: str
   );
 }
 
+/** `kubectl apply` leaves the labels that others gave a namespace, and admission goes by those. */
+function merged({ cluster }: Session, object: StoredObject): StoredObject {
+  const { name, labels, annotations } = object.metadata;
+  const live = object.kind === 'Namespace' ? cluster.objects.get('Namespace', name)?.metadata : undefined;
+  if (live === undefined) return object;
+  const metadata = {
+    ...live,
+    labels: { ...live.labels, ...labels },
+    annotations: { ...live.annotations, ...annotations },
+  };
+  return { ...object, metadata };
+}
+
 function applySupportingObjects(session: Session, objects: readonly KubeObject[]): void {
   const { cluster, warnings } = session;
   const claims: PersistentVolumeClaim[] = [];
@@ -99,7 +114,7 @@ function applySupportingObjects(session: Session, objects: readonly KubeObject[]
       warnings.add('NODE_IN_MANIFEST', object.metadata.name, 'A manifest adds no nodes; use "addNodes".');
     // Applying a volume again does not unbind it.
     else if (object.kind === 'PersistentVolume' && cluster.objects.get(object.kind, object.metadata.name)) continue;
-    else if (refusalToApply(session, object) === null) cluster.objects.put(object);
+    else if (refusalToApply(session, object) === null) cluster.objects.put(merged(session, object));
   }
   for (const claim of claims) {
     const { namespace = '', name } = claim.metadata;

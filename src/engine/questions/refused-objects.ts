@@ -1,4 +1,7 @@
+import { countUsageOf } from '../admission/object-counts.js';
 import { admitObject } from '../admission/objects/apply.js';
+import { chargeObject } from '../admission/resource-quota.js';
+import type { CountedObject } from '../inputs.js';
 import type { KubeObject } from '../kubernetes/index.js';
 import type { WorkloadObject } from '../model/workload.js';
 import type { Session } from '../simulation/session.js';
@@ -15,6 +18,21 @@ export function refusalToApply(session: Session, object: KubeObject, restart = f
   const subject = `${object.kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;
   if (refusal !== null) session.warnings.add('OBJECT_REFUSED', subject, refusal, 'ERROR');
   return refusal;
+}
+
+/** No snapshot says which of these exist already, so a full quota is only warned of. */
+export function warnOfCountedObjects(
+  { cluster, warnings }: Session,
+  objects: readonly CountedObject[],
+  fallback: string,
+): void {
+  for (const { kind, metadata } of objects) {
+    const { name = '', namespace = fallback } = metadata;
+    const refusal = chargeObject(cluster, namespace, countUsageOf(`${kind.toLowerCase()}s`));
+    if (refusal === null) continue;
+    const message = `Unless it exists already, it is refused, and pods that need it do not start: ${refusal.reason}`;
+    warnings.add('OBJECT_MAY_BE_REFUSED', `${kind} ${namespace}/${name}`, message);
+  }
 }
 
 /** Puts a manifest's workloads to the API server, in order. */

@@ -117,7 +117,13 @@ export function generateValidatingPolicy(random: Random): Draft[] {
   const isOnPods = random.chance(0.6);
   const spec = {
     failurePolicy: random.pick(['Fail', 'Fail', 'Ignore']),
-    matchConstraints: { resourceRules: isOnPods ? PODS : [rule('apps', ['deployments', 'statefulsets'])] },
+    matchConstraints: {
+      resourceRules: isOnPods ? PODS : [rule('apps', ['deployments', 'statefulsets'])],
+      // The canary is there, and must hear its own policy's refusal.
+      namespaceSelector: {
+        matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: ['default'] }],
+      },
+    },
     matchConditions: random.maybePick(0.3, [[{ name: 'guarded', expression: 'request.namespace != "tenant-a"' }]]),
     variables: [{ name: 'spec', expression: isOnPods ? 'object.spec' : 'object.spec.template.spec' }],
     validations: random.some(VALIDATIONS, 1, 2),

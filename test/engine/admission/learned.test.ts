@@ -220,7 +220,14 @@ describe("a mesh's sidecar", () => {
       0,
     ],
     ['a namespace that gains the label', [namespace('default'), ...plain('web')], namespace('default', MESHED), {}, 1],
-    ['a namespace that loses it', [], namespace('shop'), { namespace: 'shop' }, 0],
+    [
+      'a namespace that turns it off',
+      [],
+      namespace('shop', { 'istio-injection': 'disabled' }),
+      { namespace: 'shop' },
+      0,
+    ],
+    ['a namespace that is applied again without it', [], namespace('shop'), { namespace: 'shop' }, 1],
   ])('and %s', async (_, live, applied, options, sidecars) => {
     const lab = await Lab.of([...cluster, live]);
 

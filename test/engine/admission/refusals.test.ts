@@ -33,6 +33,8 @@ describe('Pod Security', () => {
 
     const answers = [
       lab.drain('a'),
+      lab.ask('explain', { pod: 'default/web-0' }),
+      lab.fit([namespace('default'), deployment('api')]),
       lab.ask('resilience', {}),
       lab.ask('upgrade', { nodes: ['a'] }),
       lab.ask('findings', {}),
@@ -48,6 +50,12 @@ describe('Pod Security', () => {
     const lab = await Lab.of([nodes, enforcing('baseline'), pods], { kinds: 'seen' });
 
     expect(lab.drain('a').recovered).toBe(false);
+  });
+
+  test('does not hold a sidecar that the caller states against the pod', async () => {
+    const lab = await Lab.of([nodes, enforcing('restricted')]);
+
+    expect(lab.fit(deployment('web', hardened), { sidecars: [{ containers: [{ name: 'proxy' }] }] }).fits).toBe(true);
   });
 
   test('passes a template that a webhook hardens, as the live pods show', async () => {
@@ -77,6 +85,7 @@ describe('a controller whose status says that it cannot create pods', () => {
 
     expect([fits, workloads]).toMatchObject([false, [{ name: 'web', requested: 2, placed: 0 }]]);
     expect(workloads[0]?.message).toBe(`pods "web-new-1" is forbidden: ${DENIED} (as its controller's status says)`);
+    expect(lab.ask('findings', {}).findings.map(({ code }) => code)).toContain('PODS_NOT_CREATED');
     expect(lab.ask('headroom', { workload: web }).workloads[0]?.additionalReplicas).toBe(0);
   });
 
@@ -89,6 +98,19 @@ describe('a controller whose status says that it cannot create pods', () => {
       true,
       ['CREATION_MAY_STILL_FAIL'],
     ]);
+  });
+
+  test.each([
+    ['failed calling webhook "gate.example"', ['CREATION_MAY_STILL_FAIL']],
+    [DENIED, []],
+  ])('warns its neighbours, or not, of %s', async (message, warnings) => {
+    expect(warningCodes((await failing(message)).fit(deployment('api')))).toEqual(warnings);
+  });
+
+  test('still fails when its namespace is applied again unchanged', async () => {
+    const lab = await failing('violates PodSecurity "baseline:latest"');
+
+    expect(lab.fit([namespace('default'), deployment('web', { replicas: 3 })]).fits).toBe(false);
   });
 
   test('recovers where the quota that it names has room again', async () => {
@@ -162,6 +184,17 @@ describe('a quota on object counts', () => {
     expect(lab.ask('headroom', { manifest }).workloads).toMatchObject([{ name: 'api', additionalReplicas: 0 }]);
     expect(lab.ask('scaleUp', { manifest }).needed).toBe(true);
     expect(lab.ask('findings', {}).findings).toContainEqual(expect.objectContaining({ code: 'ROLLOUT_WOULD_STALL' }));
+  });
+
+  test.each([
+    ['secrets', ['OBJECT_MAY_BE_REFUSED']],
+    ['configmaps', []],
+  ])('on %s, and a Secret that may exist already', async (key, warnings) => {
+    const lab = await Lab.of([nodes, namespace('default'), used({ [key]: '1' })]);
+
+    const answer = lab.fit([{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'key' } }, deployment('web')]);
+
+    expect(warningCodes(answer)).toEqual(warnings);
   });
 
   test.each([

@@ -10,7 +10,7 @@ const anyOf =
   (key: string): boolean =>
     keys.includes(key);
 
-const CONTAINER = anyOf('command', 'args', 'volumeMounts');
+const CONTAINER = anyOf('image', 'command', 'args', 'volumeMounts');
 const PROBE = anyOf('timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold');
 
 /**

@@ -11,6 +11,7 @@ import type { Audit, Observation } from './audit.js';
 import { closedBudgets, overlappingBudgets } from './budgets.js';
 import { pinnedNodes } from './pinned-nodes.js';
 import { podRoom } from './pod-room.js';
+import { refusedPods } from './refused-pods.js';
 import { stallingRollouts } from './rollouts.js';
 import { replicasOnOneNode, singleEligibleNode } from './single-node.js';
 
@@ -20,6 +21,7 @@ const AUDITS: readonly Audit[] = [
   replicasOnOneNode,
   closedBudgets,
   overlappingBudgets,
+  refusedPods,
   stallingRollouts,
   podRoom,
   pinnedNodes,

@@ -1,17 +1,24 @@
 import type { ExplainRequest, WorkloadFit } from '../../contract/fit.js';
 import { byWorkload, templateOf, workloadKey } from '../../model/workload.js';
+import { nextOrder } from '../../simulation/controllers/index.js';
+import { shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import type { Standing, Standings } from '../hints/mender.js';
 import { type Uncreated, uncreatedPods } from '../uncreated.js';
 import { neverCreated } from './refused.js';
-import { podObject } from './simulate-explanation.js';
+import { type Explanation, podObject } from './simulate-explanation.js';
 
-/** A question about one pod is not about those that do not exist. */
-export function uncreatedFor(session: Session, { pod }: ExplainRequest): Uncreated[] {
-  return pod === undefined ? uncreatedPods(session, session.cluster.workloads.all) : [];
+/** A pod that runs is judged as if it had been evicted, so what would be refused then is its replacement. */
+export function uncreatedFor({ simulation: { session }, groups }: Explanation, { pod }: ExplainRequest): Uncreated[] {
+  if (pod === undefined) return uncreatedPods(session, session.cluster.workloads.all);
+  return groups.flatMap(({ workload, original: { controller, phase } }) => {
+    const order = phase === 'Running' && controller.replacesPods ? nextOrder(session.cluster, controller) : null;
+    const cause = order && shapeFor(session, order);
+    return typeof cause === 'string' ? { workload, cause, count: 0 } : [];
+  });
 }
 
-/** A workload that also has a Pending pod keeps that pod's message. */
+/** A Pending pod's message comes first. With a count of zero, the pod that is reported is the one refused. */
 export function reportsWith(
   session: Session,
   reports: readonly WorkloadFit[],
@@ -27,7 +34,11 @@ export function reportsWith(
       requested: 0,
       ...neverCreated(session, cause, verdicts),
     };
-    byKey.set(key, { ...report, requested: report.requested + count, message: report.message ?? cause });
+    const change =
+      count === 0
+        ? { ...neverCreated(session, cause, verdicts), pod: report.pod }
+        : { message: report.message ?? cause };
+    byKey.set(key, { ...report, ...change, requested: report.requested + count });
   }
   return [...byKey.values()].sort(byWorkload);
 }

@@ -72,8 +72,8 @@ function findingsOf(session: Session, { groups }: Explanation, workloads: readon
 }
 
 function rerun(session: Session, request: ExplainRequest): Standings {
-  const standings = standingsOf(simulateExplanation(session, { ...request, verdicts: false }));
-  return standingsWith(session, standings, uncreatedFor(session, request));
+  const explanation = simulateExplanation(session, { ...request, verdicts: false });
+  return standingsWith(session, standingsOf(explanation), uncreatedFor(explanation, request));
 }
 
 /** Why is this pod Pending, or where could it go if it were evicted? */
@@ -81,7 +81,7 @@ export const explain: Question<ExplainRequest, FitAnswer> = (session, request) =
   const { cluster } = session;
   const { verdict, scaling, workloads, suspicions, failing } = cluster.fork(() => {
     const explanation = simulateExplanation(session, request);
-    const uncreated = uncreatedFor(session, request);
+    const uncreated = uncreatedFor(explanation, request);
     const ofPods = explanation.groups.map((group) => report(explanation, group));
     const reports = reportsWith(session, ofPods, uncreated, request.verdicts);
     const standings = standingsWith(session, standingsOf(explanation), uncreated);
