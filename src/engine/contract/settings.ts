@@ -130,6 +130,10 @@ function namedOnce(entries: readonly { name: string }[], context: z.RefinementCt
 export const clusterSettings = z
   .strictObject({
     kubernetesVersion: kubernetesVersion.optional().describe("Overrides the snapshots' version."),
+    featureGates: z
+      .record(z.string().regex(/^[A-Z][A-Za-z0-9]*$/, 'Expected a gate such as MaxUnavailableStatefulSet'), z.boolean())
+      .optional()
+      .describe("The feature gates that the cluster's control plane sets, by name."),
     scheduler: z.record(z.string(), z.unknown()).optional().describe("The cluster's KubeSchedulerConfiguration."),
     network: networkSettings.optional().describe('Overrides and completes what the nodes show of the network.'),
     instanceTypes: z

@@ -14,7 +14,8 @@ import { PodShape } from './pod-shape.js';
 import type { Pod } from './pod.js';
 import type { Amounts } from './requests.js';
 import { ShapeIndex } from './shape-index.js';
-import { type ModelledVersion, modelledVersion, type VersionRules } from './versions.js';
+import type { VersionRules } from './version-rules.js';
+import { type ModelledVersion, modelledVersion } from './versions.js';
 import { WorkloadTable } from './workload-table.js';
 
 /** Rough sizes on the heap, for a cache that is bounded in bytes. */
@@ -59,7 +60,7 @@ export class Cluster {
   ) {
     this.nodes = new NodeTable(this.journal, this.feed, network);
     this.objects = new ObjectStore(this.journal, this.nodes);
-    this.version = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion);
+    this.version = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion, settings.featureGates);
     this.takenAt = Date.parse(facts.takenAt);
   }
 

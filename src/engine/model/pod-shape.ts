@@ -2,7 +2,7 @@ import type { ContainerPort, Labels, PodAffinity, PodAffinityTerm, PodSpec, PodT
 import { NO_LABELS } from '../kubernetes/labels.js';
 import type { Pod } from './pod.js';
 import { isSidecar, podRequests, scoringRequests, toUnits } from './requests.js';
-import type { VersionRules } from './versions.js';
+import type { VersionRules } from './version-rules.js';
 
 export interface Demand {
   readonly name: string;

@@ -1,33 +1,5 @@
-/** The rules and words that differ between the releases that are modelled. */
-export interface VersionRules {
-  /** Nodes that `matchFields` rules out are counted in the message. */
-  readonly countsUnnamedNodes: boolean;
-  /** In scores, the stand-in for a missing request is given per container, not per phase of the pod. */
-  readonly defaultsEachContainer: boolean;
-  /** A volume that is attached, and that no pod uses, counts towards its node's limit. */
-  readonly countsIdleVolumes: boolean;
-  readonly volumeAffinityMessage: string;
-  readonly balancesEmptyPods: boolean;
-  readonly countsSidecarPorts: boolean;
-  readonly resizesInPlace: boolean;
-  /** A hard spread with no eligible node at all ends in an error, and not in the usual message. */
-  readonly failsWithoutSpreadDomains: boolean;
-  /** Dynamic resource allocation is on, which changes the end of the message. */
-  readonly hasResourceClaims: boolean;
-  readonly oversizedIsUnresolvable: boolean;
-  readonly hasPodLevelResources: boolean;
-  readonly singlePodClaimMessage: string;
-  /** An incoming pod's `namespaceSelector` is also tried against a namespace with no labels. */
-  readonly triesUnlabelledNamespace: boolean;
-  readonly namesUntoleratedTaint: boolean;
-  /** kubectl takes an owner for a DaemonSet only if it is in the `apps` group. */
-  readonly checksDaemonSetGroup: boolean;
-  readonly pollTimeoutIsGlobal: boolean;
-  readonly reportsFailedBudgetSync: boolean;
-  readonly nodeGraceSeconds: number;
-  /** A Job with Ready pods cannot write its status during a backoff, and so keeps its finalizer on those that ended. */
-  readonly jobHoldsPodsInBackoff: boolean;
-}
+import { type FeatureGates, withGates } from './feature-gates.js';
+import type { VersionRules } from './version-rules.js';
 
 const V1_31: VersionRules = {
   countsUnnamedNodes: false,
@@ -46,11 +18,30 @@ const V1_31: VersionRules = {
   namesUntoleratedTaint: true,
   checksDaemonSetGroup: false,
   pollTimeoutIsGlobal: true,
-  reportsFailedBudgetSync: false,
+  tellsWhyBudgetRefuses: false,
   nodeGraceSeconds: 40,
   jobHoldsPodsInBackoff: false,
+  checksDeclaredFeatures: false,
+  requiresCsiDrivers: false,
+  migratesPortworx: false,
+  sparesTerminatingVictims: false,
+  ratesChangeInBalance: false,
+  scoresImageVolumes: false,
+  imageVolumesRaiseBound: false,
+  scoresStorageCapacity: false,
+  reportsIdleDeallocation: true,
+  reportsPreemption: false,
+  resizesPodLevel: false,
+  resizesByPodTotals: false,
+  defaultsPodLevelLast: false,
+  copiesTopologyLabels: false,
+  obeysMaxUnavailable: false,
+  replacesUnavailableFirst: false,
+  rereadsPodBeforeRetry: false,
+  doublesCannotDelete: true,
 };
 
+/** Each row holds from its release on, so a mend that reached several minors in a patch stands once for each. */
 const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<VersionRules>])[] = [
   [
     32,
@@ -89,30 +80,73 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
     },
   ],
   [34, 2, { namesUntoleratedTaint: false }],
-  [35, 0, { reportsFailedBudgetSync: true }],
+  [34, 10, { jobHoldsPodsInBackoff: false }],
+  [
+    35,
+    0,
+    {
+      tellsWhyBudgetRefuses: true,
+      obeysMaxUnavailable: true,
+      jobHoldsPodsInBackoff: true,
+      copiesTopologyLabels: true,
+      sparesTerminatingVictims: true,
+      rereadsPodBeforeRetry: true,
+    },
+  ],
+  [35, 4, { obeysMaxUnavailable: false }],
+  [35, 7, { jobHoldsPodsInBackoff: false }],
+  [
+    36,
+    0,
+    {
+      jobHoldsPodsInBackoff: true,
+      ratesChangeInBalance: true,
+      checksDeclaredFeatures: true,
+      scoresImageVolumes: true,
+      resizesPodLevel: true,
+      migratesPortworx: true,
+      doublesCannotDelete: false,
+    },
+  ],
+  [36, 3, { jobHoldsPodsInBackoff: false }],
+  [
+    37,
+    0,
+    {
+      reportsIdleDeallocation: false,
+      reportsPreemption: true,
+      obeysMaxUnavailable: true,
+      replacesUnavailableFirst: true,
+      scoresStorageCapacity: true,
+      requiresCsiDrivers: true,
+      defaultsPodLevelLast: true,
+      resizesByPodTotals: true,
+      imageVolumesRaiseBound: true,
+    },
+  ],
 ];
 
 const OLDEST_MINOR = 31;
-const NEWEST_MINOR = 35;
-const ASSUMED_MINOR = 34;
+export const NEWEST_MINOR = 37;
 
 export interface ModelledVersion {
   /** The release whose rules are used, such as `v1.34`. */
   readonly name: string;
   readonly minor: number;
-  /** False where that is only the nearest one. */
+  /** False where that is only the nearest one, or the newest for want of a version. */
   readonly exact: boolean;
   readonly rules: VersionRules;
 }
 
-export function modelledVersion(version: string | null): ModelledVersion {
+/** A version without a patch stands for its latest one. */
+export function modelledVersion(version: string | null, gates: FeatureGates = {}): ModelledVersion {
   const [, major, minorText, patchText] = /^v?(\d+)\.(\d+)(?:\.(\d+))?/.exec(version ?? '') ?? [];
-  const asked = major === undefined ? null : (Number(major) - 1) * 1000 + Number(minorText);
-  const minor = Math.min(NEWEST_MINOR, Math.max(OLDEST_MINOR, asked ?? ASSUMED_MINOR));
-  const patch = patchText === undefined ? Infinity : Number(patchText);
+  const asked = major === undefined ? Infinity : (Number(major) - 1) * 1000 + Number(minorText);
+  const minor = Math.min(NEWEST_MINOR, Math.max(OLDEST_MINOR, asked));
+  const patch = patchText === undefined || asked > minor ? Infinity : Number(patchText);
   const rules = CHANGES.filter(([from, fromPatch]) => from < minor || (from === minor && fromPatch <= patch)).reduce(
     (sum: VersionRules, [, , change]) => ({ ...sum, ...change }),
     V1_31,
   );
-  return { name: `v1.${minor}`, minor, exact: minor === asked, rules };
+  return { name: `v1.${minor}`, minor, exact: minor === asked, rules: withGates(rules, gates, minor) };
 }

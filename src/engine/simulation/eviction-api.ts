@@ -4,6 +4,7 @@ import type { Cluster } from '../model/cluster.js';
 import type { Pod } from '../model/pod.js';
 
 export const VIOLATES_BUDGET = "Cannot evict pod as it would violate the pod's disruption budget.";
+const NO_EVICTIONS = 'does not allow evicting pods currently';
 const SEVERAL_BUDGETS =
   'This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.';
 
@@ -37,9 +38,14 @@ export function judgeEviction(cluster: Cluster, pod: Pod): EvictionRejection | n
 
   const subject = `The disruption budget ${budget.metadata.name}`;
   const stale = syncFailure !== null && (budget.status?.observedGeneration ?? 0) < (budget.metadata.generation ?? 1);
-  let cause = `${subject} needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
-  if (stale) cause = `${subject} is still being processed by the server.`;
-  else if (syncFailure !== null && cluster.rules.reportsFailedBudgetSync)
-    cause = `${subject} failed to sync: ${syncFailure}`;
+  const cause = `${subject} ${stale ? 'is still being processed by the server.' : whyRefused(cluster, counts)}`;
   return { status: 429, cause, budget, counts, stale };
+}
+
+function whyRefused({ rules }: Cluster, { currentHealthy, desiredHealthy, syncFailure }: BudgetStatus): string {
+  const figures = `needs ${desiredHealthy} healthy pods and has ${currentHealthy} currently`;
+  if (!rules.tellsWhyBudgetRefuses) return figures;
+  if (syncFailure !== null) return `${NO_EVICTIONS} because it failed sync: ${syncFailure}`;
+  // The condition's only other reason, InsufficientPods, has no message, and so is not quoted.
+  return currentHealthy <= desiredHealthy ? figures : NO_EVICTIONS;
 }

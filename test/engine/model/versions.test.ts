@@ -6,10 +6,10 @@ test.each([
   ['v1.32.2-tke.9', 'v1.32', true],
   ['1.35', 'v1.35', true],
   ['v1.22.5', 'v1.31', false],
-  ['v1.40.0', 'v1.35', false],
-  ['v2.0.0', 'v1.35', false],
-  ['unknown', 'v1.34', false],
-  [null, 'v1.34', false],
+  ['v1.40.0', 'v1.37', false],
+  ['v2.0.0', 'v1.37', false],
+  ['unknown', 'v1.37', false],
+  [null, 'v1.37', false],
 ])('%s gets the rules of %s', (version, name, exact) => {
   expect(modelledVersion(version)).toMatchObject({ name, exact });
 });
