@@ -37,6 +37,8 @@ const READ_BY_PLUGINS: Required<Pick<PodSpec, InputField>> = {
 const READ_ELSEWHERE: Partial<PodSpec> = {
   activeDeadlineSeconds: 1,
   hostNetwork: true,
+  os: { name: 'windows' },
+  securityContext: { runAsNonRoot: true },
   preemptionPolicy: 'Never',
   priority: 1,
   priorityClassName: 'high',
