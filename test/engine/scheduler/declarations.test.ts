@@ -38,7 +38,7 @@ const READ_ELSEWHERE: Partial<PodSpec> = {
   activeDeadlineSeconds: 1,
   hostNetwork: true,
   os: { name: 'windows' },
-  securityContext: { runAsNonRoot: true },
+  securityContext: { sysctls: [{ name: 'net.core.somaxconn' }] },
   preemptionPolicy: 'Never',
   priority: 1,
   priorityClassName: 'high',
