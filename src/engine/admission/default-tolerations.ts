@@ -4,6 +4,8 @@ import { type AdmissionStep, withSpec } from './step.js';
 
 export const DEFAULT_SECONDS = 300;
 
+export const isAboutNodeHealth = ({ key }: Toleration): boolean => key === NOT_READY || key === UNREACHABLE;
+
 /** Lets a pod stay five minutes on a node that is not ready or unreachable, unless it says otherwise. */
 export function withDefaultTolerations(tolerations: readonly Toleration[] = []): Toleration[] {
   const added = [NOT_READY, UNREACHABLE]

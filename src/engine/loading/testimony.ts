@@ -23,7 +23,8 @@ export function takeTestimony(cluster: Cluster, edited: ReadonlySet<Pod>): void 
       noteStandingRefusal(cluster, controller);
       const template = controller.template ?? ownersTemplate(controller);
       const pods = template ? upToDate(controller) : [];
-      const pod = firstBy(pods, byWorth);
+      const { sample } = controller;
+      const pod = sample && !edited.has(sample) && pods.includes(sample) ? sample : firstBy(pods, byWorth);
       if (template === null || pod === undefined) continue;
       const byShape = new Map<PodShape, Pod>();
       for (const other of pods)

@@ -34,6 +34,7 @@ const describeTerm = ({ matchExpressions = [], matchFields = [] }: NodeSelectorT
  */
 export const requiredNodes: Aspect = {
   name: 'required node affinity',
+  partOf: ({ spec }) => requiredNodeAffinity(spec),
   read(pod) {
     const terms = requiredNodeAffinity(pod.spec)?.nodeSelectorTerms;
     if (terms === undefined) return NO_FACTS;

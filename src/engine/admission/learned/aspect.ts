@@ -15,6 +15,8 @@ export interface Aspect {
   readonly name: string;
   /** Whether each container has facts of its own. A `scope` is then a container's name, and otherwise `WHOLE_POD`. */
   readonly perContainer?: true;
+  /** What `read` goes by. Nearly always the two are plainly the same, and then neither is read. */
+  partOf(pod: PodTemplate, scope: string): unknown;
   read(pod: PodTemplate, scope: string): Facts;
   /** Undefined removes the fact. */
   write(pod: PodTemplate, scope: string, key: string, value: string | undefined): PodTemplate;
@@ -56,6 +58,7 @@ export function listAspect<Item>(options: {
   const { name, itemsOf, withItems, spell, parse = (text) => JSON.parse(text) as Item, describe } = options;
   return {
     name,
+    partOf: itemsOf,
     read(pod) {
       const texts = itemsOf(pod)?.map((item) => spell(item, pod));
       return texts ? new Map(texts.map((text) => [text, text])) : NO_FACTS;

@@ -1,22 +1,24 @@
 import { milli } from '../../base/quantity.js';
 import type { Container, PodTemplate, Toleration } from '../../kubernetes/index.js';
 import { allContainers } from '../../model/requests.js';
+import { DEFAULT_SECONDS, isAboutNodeHealth } from '../default-tolerations.js';
 import { mapContainers, withSpec } from '../step.js';
 import { AFFINITY_ASPECTS } from './affinity-aspects.js';
 import { type Aspect, type Facts, listAspect, type Mutation, NO_FACTS, WHOLE_POD, withFact } from './aspect.js';
-import { canonical } from './canonical.js';
+import { canonical, isSameValue } from './canonical.js';
 
 const factsOf = (record: Readonly<Record<string, string>> | undefined): Facts =>
   record ? new Map(Object.entries(record)) : NO_FACTS;
 
 const containerOf = ({ spec }: PodTemplate, scope: string): Container | undefined =>
-  allContainers(spec).find(({ name }) => name === scope);
+  spec.containers.find(({ name }) => name === scope) ?? spec.initContainers?.find(({ name }) => name === scope);
 
 const editing = (pod: PodTemplate, scope: string, edit: (container: Container) => Partial<Container>): PodTemplate =>
   mapContainers(pod, (container) => (container.name === scope ? { ...container, ...edit(container) } : container));
 
 export const nodeSelector: Aspect = {
   name: 'node selector',
+  partOf: ({ spec }) => spec.nodeSelector,
   read: ({ spec }) => factsOf(spec.nodeSelector),
   write: (pod, _, key, value) => withSpec(pod, { nodeSelector: withFact(pod.spec.nodeSelector, key, value) }),
   describe: (key, value) => `the node selector ${key}=${value}`,
@@ -25,7 +27,7 @@ export const nodeSelector: Aspect = {
 export const spellToleration = (toleration: Toleration): string =>
   canonical({ ...toleration, operator: toleration.operator === 'Exists' ? 'Exists' : undefined });
 
-export const tolerations = listAspect<Toleration>({
+const allTolerations = listAspect<Toleration>({
   name: 'tolerations',
   itemsOf: ({ spec }) => spec.tolerations,
   withItems: (pod, items) => withSpec(pod, { tolerations: items }),
@@ -36,15 +38,24 @@ export const tolerations = listAspect<Toleration>({
   },
 });
 
+/** Every pod is given the default ones. */
+export const tolerations: Aspect = {
+  ...allTolerations,
+  partOf: ({ spec }) =>
+    spec.tolerations?.filter((it) => it.tolerationSeconds !== DEFAULT_SECONDS || !isAboutNodeHealth(it)) ?? [],
+};
+
+const DEFAULT_SCHEDULER = 'default-scheduler';
 const CLASS_FIELDS = ['priorityClassName', 'runtimeClassName', 'schedulerName'] as const;
 
 export const classes: Aspect = {
   name: 'classes',
+  partOf: ({ spec }) => CLASS_FIELDS.map((field) => (spec[field] === DEFAULT_SCHEDULER ? undefined : spec[field])),
   read: ({ spec }) =>
     new Map(
       CLASS_FIELDS.flatMap((field) => {
         const value = spec[field];
-        return value && value !== 'default-scheduler' ? [[field, value]] : [];
+        return value && value !== DEFAULT_SCHEDULER ? [[field, value]] : [];
       }),
     ),
   write: (pod, _, key, value) => withSpec(pod, { [key]: value }),
@@ -54,6 +65,7 @@ export const classes: Aspect = {
 function resourceAspect(side: 'requests' | 'limits'): Aspect {
   return {
     name: side,
+    partOf: (pod, scope) => containerOf(pod, scope)?.resources,
     perContainer: true,
     read(pod, scope) {
       const resources = containerOf(pod, scope)?.resources;
@@ -92,6 +104,7 @@ const parsed = (value: string | undefined): unknown => (value === undefined ? un
 
 const podSecurity: Aspect = {
   name: 'pod security context',
+  partOf: ({ spec }) => spec.securityContext,
   read: ({ spec }) => securityFacts(spec.securityContext),
   write: (pod, _, key, value) =>
     withSpec(pod, { securityContext: { ...pod.spec.securityContext, [key]: parsed(value) } }),
@@ -101,6 +114,7 @@ const podSecurity: Aspect = {
 const containerSecurity: Aspect = {
   ...podSecurity,
   name: 'container security context',
+  partOf: (pod, scope) => containerOf(pod, scope)?.securityContext,
   perContainer: true,
   read: (pod, scope) => securityFacts(containerOf(pod, scope)?.securityContext),
   write: (pod, scope, key, value) =>
@@ -133,6 +147,7 @@ export function differences(template: PodTemplate, pod: PodTemplate): Mutation[]
   const found: Mutation[] = [];
   for (const aspect of ASPECTS) {
     for (const scope of scopesOf(aspect, template)) {
+      if (isSameValue(aspect.partOf(template, scope), aspect.partOf(pod, scope))) continue;
       if (aspect.perContainer && containerOf(pod, scope) === undefined) continue;
       const [before, after] = [aspect.read(template, scope), aspect.read(pod, scope)];
       for (const [key, from] of before) if (!after.has(key)) found.push({ aspect, scope, key, from, to: undefined });

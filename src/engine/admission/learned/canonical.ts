@@ -13,3 +13,13 @@ export function canonical(value: object | boolean | number): string {
     return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
   });
 }
+
+/** Whether two JSON values are equal field by field. Those that are not may still be spelled alike. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  const fields = Object.entries(a);
+  return (
+    fields.length === Object.keys(b).length && fields.every(([key, value]) => isSameValue(value, Reflect.get(b, key)))
+  );
+}
