@@ -22,7 +22,9 @@ export const checkCriticalQuota: AdmissionStep = (pod, { cluster, namespace, wor
   if (cluster.lists('ResourceQuota')) {
     return failed(`insufficient quota to match these scopes: [{PriorityClass In [${CRITICAL.join(' ')}]}]`);
   }
-  const message = `This cluster admits ${name} pods only under a quota of that scope. The snapshot lists no quotas, so one is taken to exist.`;
+  const message =
+    `This cluster admits ${name} pods only under a quota of that scope. ` +
+    'The snapshot lists no quotas, so one is taken to exist.';
   warnings.add('CRITICAL_QUOTA_ASSUMED', describeWorkload(workload.ref), message);
   return pod;
 };

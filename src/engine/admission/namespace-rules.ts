@@ -60,17 +60,21 @@ function isApplied(plugin: OptionalPlugin, annotation: string, context: Admissio
     const message = `Its annotation ${annotation} is applied: ${marked.pod.id} shows that ${plugin.name} is on.`;
     warnings.add('ADMISSION_LEARNED', subject, message, 'INFO');
   } else if (unmarked) {
-    const message = `Its annotation ${annotation} is not applied: ${unmarked.pod.id} shows that ${plugin.name} is off, unless that pod is older than the rule.`;
+    const message =
+      `Its annotation ${annotation} is not applied: ${unmarked.pod.id} shows that ` +
+      `${plugin.name} is off, unless that pod is older than the rule.`;
     warnings.add('NAMESPACE_RULES_NOT_MODELLED', subject, message);
   } else {
-    const message = `Its annotation ${annotation} is applied, though no pod shows whether the API server runs ${plugin.name}.`;
+    const message = `Its annotation ${annotation} is applied, though no pod shows that ${plugin.name} is on.`;
     warnings.add('NAMESPACE_RULES_ASSUMED', subject, message);
   }
   return marked !== undefined || unmarked === undefined;
 }
 
 function warnOfUnreadable(annotation: string, { warnings, namespace }: AdmissionContext): void {
-  const message = `Its annotation ${annotation} cannot be read, and is not applied. An API server that heeds it refuses every pod.`;
+  const message =
+    `Its annotation ${annotation} cannot be read, and is not applied. ` +
+    'An API server that heeds it refuses every pod.';
   warnings.add('NAMESPACE_RULES_NOT_MODELLED', `Namespace ${namespace}`, message);
 }
 

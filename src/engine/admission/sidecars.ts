@@ -127,7 +127,9 @@ function withoutDeclared({ source, ...injection }: Sidecars, { spec }: PodTempla
   return containers.length + initContainers.length > 0 ? { source, containers, initContainers } : null;
 }
 
-/** The containers that webhooks will add, as the caller says or else as live pods show. It says which pods those are. */
+/**
+ * The containers that webhooks will add, as the caller says or else as live pods show. It says which pods those are.
+ */
 export function sidecarsFor(template: PodTemplate, context: AdmissionContext): Sidecars | null {
   const override = overrideFor(context);
   if (override) return withoutDeclared(override, template);

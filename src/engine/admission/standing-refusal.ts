@@ -50,7 +50,9 @@ function groundsOf({ objects }: Cluster, cause: string, namespace: string): stri
   );
 }
 
-/** To be called while the cluster is as the snapshot has it. A Deployment's condition stands in for its ReplicaSet's. */
+/**
+ * To be called while the cluster is as the snapshot has it. A Deployment's condition stands in for its ReplicaSet's.
+ */
 export function noteStandingRefusal(cluster: Cluster, { object, workload, replicas, activePods }: Controller): void {
   const reporter = object ?? workload.object;
   const status = reporter && 'status' in reporter ? reporter.status : undefined;
@@ -76,7 +78,10 @@ function warnOfNeighbours({ cluster, namespace, warnings }: AdmissionContext): v
   warnings.add('CREATION_MAY_STILL_FAIL', `Namespace ${namespace}`, message);
 }
 
-/** What refuses a controller's pods now will refuse its next one. It reads what pkg/controller/replicaset/replica_set_utils.go writes. */
+/**
+ * What refuses a controller's pods now will refuse its next one. It reads what
+ * pkg/controller/replicaset/replica_set_utils.go writes.
+ */
 export const checkStandingRefusal: AdmissionStep = (pod, context) => {
   const { cluster, workload, namespace, written, warnings } = context;
   const standing = refusalsOf(cluster).get(workload);

@@ -14,7 +14,10 @@ export interface AdmissionContext {
   readonly written: PodTemplate | null;
 }
 
-/** The API server's no. Validation calls an object invalid, an admission plugin calls it forbidden, and a few just fail. */
+/**
+ * The API server's no. Validation calls an object invalid, an admission plugin calls it forbidden, and a few just
+ * fail.
+ */
 export interface Refusal {
   readonly verdict: 'forbidden' | 'invalid' | 'failed';
   readonly reason: string;

@@ -62,7 +62,9 @@ function failureOf(error: unknown): CelFailure {
   return shared ? new CelFailure('ERROR', shared) : new CelFailure('UNKNOWN', 'it uses a type that is not supported');
 }
 
-/** A CEL expression, as Kubernetes' API server would evaluate it. Mirrors k8s.io/apiserver/pkg/cel/environment/base.go. */
+/**
+ * A CEL expression, as Kubernetes' API server would evaluate it. Mirrors k8s.io/apiserver/pkg/cel/environment/base.go.
+ */
 export class CelProgram {
   private readonly compiled: ParseResult | CelFailure;
 

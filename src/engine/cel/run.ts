@@ -18,7 +18,10 @@ function entriesOf(value: unknown): ReadonlyMap<unknown, unknown> | undefined {
   return isLiteral ? new Map(Object.entries(value)) : undefined;
 }
 
-/** One evaluation. Every read and every operand passes through it, so it alone decides what is reached and at what cost. */
+/**
+ * One evaluation. Every read and every operand passes through it, so it alone decides what is reached and at what
+ * cost.
+ */
 export class Run {
   /** The first thing that was read and is not known. An error that follows may be due to it. */
   unknown: CelFailure | null = null;

@@ -26,7 +26,7 @@ export class DefaultingMap {
 }
 
 /**
- * An expression's variables. A value is a string, boolean, bigint (int), number (double), null, array, `Map`, one of the
- * maps above, a `Quantity` or a `Semver`. A `CelFailure` in a map is raised when it is read.
+ * An expression's variables. A value is a string, boolean, bigint (int), number (double), null, array, `Map`, one of
+ * the maps above, a `Quantity` or a `Semver`. A `CelFailure` in a map is raised when it is read.
  */
 export type CelVariables = ReadonlyMap<string, unknown>;

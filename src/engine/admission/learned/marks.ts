@@ -4,8 +4,10 @@ import type { Namespace, TemplateMeta } from '../../kubernetes/index.js';
 const SWITCH = /(^|[./-])inject(ion)?=|^dapr\.io\/enabled=|^istio\.io\/rev=/;
 const OFF = /=(false|disabled|no|off)$/;
 /** Labels that say who made a thing or which one it is, and that no webhook is likely to select. */
-const INERT =
-  /^(name|pod-template-hash|controller-revision-hash|kubernetes\.io\/metadata\.name|app\.kubernetes\.io\/managed-by|pod-security\.kubernetes\.io\/.*)=/;
+const INERT = [
+  /^(name|pod-template-hash|controller-revision-hash|kubernetes\.io\/metadata\.name)=/,
+  /^(app\.kubernetes\.io\/managed-by=|pod-security\.kubernetes\.io\/)/,
+];
 const COMMON_WORDS = new Set(['com', 'io', 'k8s', 'kubernetes', 'node', 'app', 'true', 'example']);
 
 export const isSwitch = (mark: string): boolean => SWITCH.test(mark);
@@ -15,7 +17,7 @@ export const isOff = (mark: string): boolean => OFF.test(mark);
 export function marksOf(metadata: TemplateMeta | undefined): string[] {
   const spelled = (record: object = {}): string[] => Object.entries(record).map((entry) => entry.join('='));
   const marks = [...spelled(metadata?.labels), ...spelled(metadata?.annotations).filter(isSwitch)];
-  return [...new Set(marks)].filter((mark) => !INERT.test(mark)).sort();
+  return [...new Set(marks)].filter((mark) => !INERT.some((pattern) => pattern.test(mark))).sort();
 }
 
 export const namespaceMarks = (namespace: Namespace | undefined): string[] => marksOf(namespace?.metadata);

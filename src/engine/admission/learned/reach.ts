@@ -50,7 +50,8 @@ export class Reach {
    * By a namespace's labels. A label explains the change if the namespaces that have it show the change and others do
    * not contradict that. Where several do, a switch or one that the change echoes is the likelier:
    *
-   *     shop {team=a, istio-injection=enabled} has a sidecar    {istio-injection=enabled} gets it, and {team=a} does not
+   *     shop {team=a, istio-injection=enabled} has a sidecar
+   *     so {istio-injection=enabled} gets it, and {team=a} does not
    */
   byNamespaceMarks(marks: readonly string[]): Judgement | null {
     if (marks.some((mark) => isSwitch(mark) && isOff(mark))) return null;

@@ -81,7 +81,10 @@ export class Rule {
     return { strikes, reach: trigger.words, shown: reach.shown, doubt };
   }
 
-  /** By the other workloads of the namespace. Where they differ, a label that they share decides, and else most of them. */
+  /**
+   * By the other workloads of the namespace. Where they differ, a label that they share decides, and else most of
+   * them.
+   */
   byNeighbours(pod: PodTemplate, namespace: string): Judgement | null {
     const [shown, lacking] = [this.reach.shownIn(namespace), this.reach.lackingIn(namespace)];
     if (shown.length === 0) return null;
@@ -148,7 +151,9 @@ function separating(
   );
 }
 
-/** The changes that may hold for other workloads too, by id. An amount that replaces one workload's own is its alone. */
+/**
+ * The changes that may hold for other workloads too, by id. An amount that replaces one workload's own is its alone.
+ */
 export const rulesOf = derived((cluster: Cluster): ReadonlyMap<string, Rule> => {
   const { witnesses, namespaces } = evidenceOf(cluster);
   const sightings = witnesses.flatMap((witness) =>

@@ -52,7 +52,10 @@ function liveObject({ objects, workloads }: Cluster, object: KubeObject): KubeOb
   return workload.object ?? undefined;
 }
 
-/** The object that the workload's controller must create before any pod of this version: a ReplicaSet, a Job or a revision. */
+/**
+ * The object that the workload's controller must create before any pod of this version: a ReplicaSet, a Job or a
+ * revision.
+ */
 function neededPart({ workloads }: Cluster, object: WorkloadObject, restart: boolean): string | null {
   const { makes } = kindOf(object);
   const rules = updateRulesOf(object);
@@ -64,7 +67,10 @@ function neededPart({ workloads }: Cluster, object: WorkloadObject, restart: boo
   return rules.paused || (live && isKnown && !restart) ? null : part;
 }
 
-/** Charges the quotas for an object that is about to be applied. Gives the API server's refusal instead, if there is one. */
+/**
+ * Charges the quotas for an object that is about to be applied. Gives the API server's refusal instead, if there is
+ * one.
+ */
 export function admitObject(context: Context, object: KubeObject, restart = false): string | null {
   const { cluster } = context;
   const { name, namespace = '' } = object.metadata;

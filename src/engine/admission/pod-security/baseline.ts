@@ -41,10 +41,8 @@ export const appArmorProfile: Check = (pod) => {
 
 export const capabilities: Check = (pod) => {
   const found = inContainers(pod, (own) => own.capabilities?.add?.filter((it) => !DEFAULT_CAPABILITIES.has(it)) ?? []);
-  return (
-    found &&
-    `non-default capabilities (${found.who} must not include ${quoted(found.values)} in securityContext.capabilities.add)`
-  );
+  const field = 'securityContext.capabilities.add';
+  return found && `non-default capabilities (${found.who} must not include ${quoted(found.values)} in ${field})`;
 };
 
 export const hostNamespaces: Check = ({ spec }) => {

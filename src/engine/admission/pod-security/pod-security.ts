@@ -58,7 +58,10 @@ export function enforcedLevel(namespaceLabels: Labels): keyof typeof STANDARDS |
 
 const minorOf = (version: string | undefined): number => Number(/^v1\.(\d+)$/.exec(version ?? '')?.[1] ?? Infinity);
 
-/** Enforces the standard that the namespace's labels name. Mirrors k8s.io/pod-security-admission/admission/admission.go. */
+/**
+ * Enforces the standard that the namespace's labels name. Mirrors
+ * k8s.io/pod-security-admission/admission/admission.go.
+ */
 export const checkPodSecurity: AdmissionStep = (pod, { cluster, namespace }) => {
   const labels = cluster.objects.namespaceLabels(namespace);
   const level = enforcedLevel(labels);

@@ -91,7 +91,10 @@ class Evaluation {
   }
 }
 
-/** The first denial, by the policies' names. Mirrors k8s.io/apiserver/pkg/admission/plugin/policy/validating/dispatcher.go. */
+/**
+ * The first denial, by the policies' names. Mirrors
+ * k8s.io/apiserver/pkg/admission/plugin/policy/validating/dispatcher.go.
+ */
 export function checkPolicies(
   request: WriteRequest,
   { cluster, warnings }: Pick<AdmissionContext, 'cluster' | 'warnings'>,
@@ -115,7 +118,9 @@ export function checkPolicies(
       return forbidden(`${source} denied request: ${verdict}`);
     }
     if (verdict === null) continue;
-    const message = `The policy ${policyName} may refuse ${KINDS[request.kind].plural} in ${request.namespace}, and is taken not to. It cannot be evaluated: ${verdict.message}.`;
+    const message =
+      `The policy ${policyName} may refuse ${KINDS[request.kind].plural} in ${request.namespace}, ` +
+      `and is taken not to. It cannot be evaluated: ${verdict.message}.`;
     warnings.add('POLICY_NOT_EVALUATED', `ValidatingAdmissionPolicy ${policyName}`, message);
   }
   return null;
