@@ -3,6 +3,7 @@ import type { AddedNode, Scaling } from '../../engine/contract/autoscaling.js';
 import { items, section, table, type Block, type Row } from '../output/report.js';
 import { counted, number, time } from '../output/words.js';
 import { upTo } from './common.js';
+import { priceSourcesSection } from './prices.js';
 
 export function priceOrDash(price: number | null): string {
   return price === null ? '-' : number(price);
@@ -14,8 +15,8 @@ export function addedNodesInWords(nodes: readonly AddedNode[]): string {
   return `${counted(nodes.length, 'node')} (${[...kinds].join(', ')})`;
 }
 
-/** Nodes that are alike are one row. */
-export function addedNodesSection({ nodesAdded, priceSources }: Scaling, isWide: boolean): Block[] {
+/** Nodes that are alike are one row. An older server lists none. */
+export function addedNodesSection({ nodesAdded = [], priceSources }: Partial<Scaling>, isWide: boolean): Block[] {
   const cellsOf = ({ pool, instanceType, zone, capacityType, hourlyPrice, readyAtSeconds }: AddedNode): string[] => [
     ...[pool, instanceType, zone, capacityType].map((text) => text ?? '-'),
     priceOrDash(hourlyPrice),
@@ -26,11 +27,10 @@ export function addedNodesSection({ nodesAdded, priceSources }: Scaling, isWide:
     ...alike.slice(0, 1).flatMap(cellsOf),
   ]);
   const doubts = [...new Set(nodesAdded.flatMap(({ uncertainty }) => uncertainty ?? []))];
-  const sources = nodesAdded.length === 0 ? [] : priceSources.map(({ description }) => `Prices: ${description}`);
-  return section(
+  const added = section(
     'Nodes that the autoscaler adds',
     table(['Nodes', 'Pool', 'Type', 'Zone', 'Capacity', 'Each, per hour', 'Ready at'], rows, upTo(10, isWide)),
     items(doubts.map((text) => ({ text, tone: 'doubt' }))),
-    ...sources.map((text): Block => ({ type: 'text', text, tone: 'faint' })),
   );
+  return [...added, ...priceSourcesSection(priceSources)];
 }

@@ -1,10 +1,11 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { NodeFate, ScaleDownAnswer } from '../../engine/contract/scale-down.js';
-import { faint, items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
+import { faint, items, section, table, type Item, type Report, type Row } from '../output/report.js';
 import { counted, inWords, listed, number } from '../output/words.js';
 import { addedNodesSection, priceOrDash } from './added-nodes.js';
 import { fixRows, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
+import { priceSourcesSection } from './prices.js';
 
 const PROGRAMS = { KARPENTER: 'Karpenter', CLUSTER_AUTOSCALER: 'cluster-autoscaler' } as const;
 
@@ -26,9 +27,9 @@ export function scaleDownReport(answer: ScaleDownAnswer, isWide: boolean): Repor
   return [
     { type: 'verdict', tone: 'good', text, detail: costInWords(answer) },
     ...section('Nodes that go', table(['Node', 'Action', 'Reason', 'Per hour', 'Gone at'], rows, upTo(20, isWide))),
-    ...addedNodesSection({ nodesAdded, priceSources: [] }, isWide),
+    ...addedNodesSection({ nodesAdded }, isWide),
     ...section('Nodes that stay', items(keptItems(kept, isWide), upTo(15, isWide))),
-    ...priceSources.map(({ description }): Block => ({ type: 'text', text: `Prices: ${description}`, tone: 'faint' })),
+    ...priceSourcesSection(priceSources),
   ];
 }
 

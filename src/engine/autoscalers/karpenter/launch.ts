@@ -111,6 +111,7 @@ export function orderFor(planner: Planner, request: Request): NodeOrder[] {
       pool: pool.name,
       object: nodeFrom(pool.name, { ...base, labels, taints: pool.taints, capacity, allocatable }),
       provisionSeconds: planner.config.provisionSeconds(pool),
+      cohort: `${pool.name} ${type.name}`,
       like: twinOf(planner.session.cluster, type.name),
       uncertainty: doubtsAbout(offer, choice, choices).join(' ') || undefined,
     },

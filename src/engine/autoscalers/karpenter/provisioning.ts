@@ -91,7 +91,7 @@ export function provision(planner: Planner, fleet: Fleet, pending: readonly Pod[
   for (const node of new Set(plan.placed.values())) finishStarting(planner, fleet, node);
 
   let launched = 0;
-  for (const claim of plan.claims.toReversed()) {
+  for (const claim of plan.claims) {
     for (const order of orderFor(planner, claim)) {
       const bound = boundOn(fleet, order);
       if (bound === null) launched += fleet.launch([order]).length;

@@ -16,6 +16,8 @@ export interface NodeOrder {
   readonly provisionSeconds: number;
   /** The node whose CSI drivers and attach limits it gets. */
   readonly like?: ClusterNode;
+  /** Of nodes that are due at one time, each cohort joins and is filled before the next, as real ones come one by one. */
+  readonly cohort?: string;
   /** Why the real node may be another. */
   readonly uncertainty?: string;
 }

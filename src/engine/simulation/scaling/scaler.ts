@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../base/collections.js';
 import { HOSTNAME } from '../../kubernetes/labels.js';
 import { CORDON_TAINT } from '../../kubernetes/taints.js';
 import type { ClusterNode } from '../../model/node.js';
@@ -13,9 +14,12 @@ export function wantsNode({ belongsToNode, shape: { spec } }: Pod): boolean {
   return !belongsToNode && !spec.nodeName && !spec.schedulingGates?.length;
 }
 
+type Cohorts = Map<string | undefined, ClusterNode[]>;
+
 /** Runs the cluster's autoscaler as a controller: shows it the pods that find no node, and brings up what it orders. */
 export class Scaler implements Fleet {
   readonly upcoming = new Set<ClusterNode>();
+  private readonly arrivals = new Map<number, Cohorts>();
   private wait: { firstAt: number; lastAt: number } | null = null;
 
   /** `queueAllPending` has the scheduler take on the Pending pods that the simulation has left aside so far. */
@@ -56,7 +60,7 @@ export class Scaler implements Fleet {
       const launch = { order, clock, readyAtSeconds: clock.seconds + provisionSeconds };
       cluster.journal.put(scalingOf(cluster).launches, node, launch);
       this.upcoming.add(node);
-      clock.after(toMilliseconds(provisionSeconds), Phase.CLUSTER, () => this.join(node));
+      getOrCreate(this.arrivalsIn(toMilliseconds(provisionSeconds)), order.cohort, (): ClusterNode[] => []).push(node);
     }
     return prepared;
   }
@@ -68,6 +72,23 @@ export class Scaler implements Fleet {
     while (cluster.nodes.find(`${pool}-new-${count}`)) count++;
     cluster.journal.put(counts, pool, count);
     return `${pool}-new-${count}`;
+  }
+
+  private arrivalsIn(delay: number): Cohorts {
+    const { clock } = this.plane;
+    return getOrCreate(this.arrivals, clock.now + delay, () => {
+      const cohorts: Cohorts = new Map();
+      clock.after(delay, Phase.CLUSTER, () => {
+        this.arrivals.delete(clock.now);
+        this.joinInTurn([...cohorts.values()]);
+      });
+      return cohorts;
+    });
+  }
+
+  private joinInTurn([first = [], ...rest]: readonly (readonly ClusterNode[])[]): void {
+    for (const node of first) this.join(node);
+    if (rest.length > 0) this.plane.clock.after(0, Phase.AUTOSCALER, () => this.joinInTurn(rest));
   }
 
   /** A real node has its DaemonSet pods before it is Ready for others. A taint that only they tolerate sees to that. */
