@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Labels, Namespace, Toleration } from '../kubernetes/index.js';
 import { labelOf } from '../kubernetes/labels.js';
+import type { Cluster } from '../model/cluster.js';
+import type { Controller } from '../model/workload.js';
 
 export const PROJECT_SELECTOR = 'openshift.io/node-selector';
 export const NODE_SELECTOR = 'scheduler.alpha.kubernetes.io/node-selector';
@@ -18,6 +20,16 @@ export function selectorIn(namespace: Namespace | undefined, annotation: string)
   const pairs = written === '' ? [] : written.split(',').map((pair) => pair.split('=').map((part) => part.trim()));
   if (pairs.some((pair) => pair.length !== 2 || pair[0]?.endsWith('!'))) return null;
   return Object.fromEntries(pairs.map(([key = '', value = '']) => [key, value]));
+}
+
+/**
+ * OpenShift's DaemonSet controller makes no pod for a node outside the project's selector. Mirrors its
+ * pkg/controller/daemon/patch_nodeselector.go.
+ */
+export function confineDaemonSet({ objects, journal }: Cluster, controller: Controller): Controller {
+  const selector = selectorIn(objects.get('Namespace', controller.namespace), PROJECT_SELECTOR);
+  journal.set(controller, 'confinedTo', selector ?? undefined);
+  return controller;
 }
 
 /** Null where the annotation is not a JSON list of tolerations. */

@@ -1,3 +1,4 @@
+import { confineDaemonSet } from '../admission/namespace-annotations.js';
 import type { ClusterSettings } from '../contract/settings.js';
 import type { SnapshotFacts, TypeTables } from '../inputs.js';
 import type { KubeObject, NodeObject, PodObject } from '../kubernetes/index.js';
@@ -56,6 +57,7 @@ export class ClusterBuilder {
     for (const object of this.workloads.sort(oldestFirst)) ownership.addListed(object);
     const pods = this.pods.map((object) => this.addPod(cluster, object, ownership.controllerOf(object)));
     for (const workload of cluster.workloads.all) learnFromPods(workload);
+    for (const controller of cluster.workloads.daemonSets) confineDaemonSet(cluster, controller);
     takeTestimony(cluster, new Set(pods.filter((_, i) => (this.pods[i]?.metadata.generation ?? 1) > 1)));
 
     for (const node of cluster.nodes.all) shareOutAddresses(node);

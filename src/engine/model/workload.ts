@@ -51,6 +51,8 @@ export class Controller {
   replicas = 0;
   /** False where its kind is listed and it is not, or once it is deleted. Nothing replaces its pods. */
   exists = true;
+  /** For a DaemonSet: the labels of the only nodes that its namespace lets it use. */
+  confinedTo: Labels | undefined;
   /** Why the API server refused its last pod; null if it did not. */
   refusal: string | null = null;
   /** A Job's failed pods. */

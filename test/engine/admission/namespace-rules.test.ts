@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Lab, warningCodes } from '../../support/engine.js';
-import { deployment, node, type Raw, running } from '../../support/objects.js';
+import { daemonSet, deployment, node, type Raw, running } from '../../support/objects.js';
 import { namespace } from './support.js';
 
 const SELECTOR = 'scheduler.alpha.kubernetes.io/node-selector';
@@ -33,6 +33,13 @@ test.each([
   const answer = (await labOf(annotations, live)).fit(deployment('web'));
 
   expect([answer.placements[0]?.node, warningCodes(answer)]).toEqual([expected, warnings]);
+});
+
+test.each([
+  ['openshift.io/node-selector', 1],
+  [SELECTOR, 2],
+])('under %s a DaemonSet wants %i pod(s), and one runs', async (annotation, requested) => {
+  expect((await labOf({ [annotation]: 'pool=shop' })).fit(daemonSet('agent'))).toMatchObject({ requested, placed: 1 });
 });
 
 test("a pod whose selector conflicts with its namespace's is refused", async () => {

@@ -4,6 +4,7 @@ import { getOrCreate } from '../../base/collections.js';
 import type { Cluster } from '../../model/cluster.js';
 import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
+import { hasLabels } from '../../kubernetes/labels.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
 import { CORDON_TAINT, NOT_READY, tolerates, UNREACHABLE, untoleratedTaint } from '../../kubernetes/taints.js';
 import type { Controller } from '../../model/workload.js';
@@ -44,9 +45,10 @@ export function daemonTemplates(cluster: Cluster, template: PodTemplate): Daemon
 }
 
 /** A pod that stands in for the template has the automatic tolerations already. */
-function suits({ template, sample }: Controller, node: ClusterNode, taints: readonly Taint[]): boolean {
+function suits({ template, sample, confinedTo }: Controller, node: ClusterNode, taints: readonly Taint[]): boolean {
   const spec = template?.spec ?? sample?.shape.spec;
   if (spec === undefined || !node.present || (spec.nodeName ?? node.name) !== node.name) return false;
+  if (!hasLabels(node.labels, confinedTo)) return false;
   const others = template ? taints.filter((taint) => !tolerates(automaticFor(spec), taint)) : taints;
   return selectsNode(spec, node) && untoleratedTaint(spec.tolerations, others) === undefined;
 }

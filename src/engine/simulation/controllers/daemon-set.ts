@@ -1,3 +1,4 @@
+import { confineDaemonSet } from '../../admission/namespace-annotations.js';
 import { scaled } from '../../base/int-or-percent.js';
 import type { DaemonSet, UpdateStrategy } from '../../kubernetes/index.js';
 import { byName, countOf, getOrCreate, groupBy } from '../../base/collections.js';
@@ -40,7 +41,7 @@ export const daemonSets: WorkloadController<DaemonSet> = {
       podChanged: (pod) => of(pod.controller).podChanged(pod),
     };
   },
-  write: writeRevision,
+  write: (cluster, ...written) => confineDaemonSet(cluster, writeRevision(cluster, ...written)),
   wantedPods: ({ nodes }, controller) => countOf(nodes.all, (node) => shouldRunOn(controller, node)),
   nextOrder(cluster, controller) {
     const source = controller.template ? daemonTemplates(cluster, controller.template).eligibility : controller.sample;
