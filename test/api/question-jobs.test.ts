@@ -143,8 +143,9 @@ test('a job that is killed with its server is stored without secrets, and taken 
   const ids = [await startEndless(), await startEndless()];
   await untilLoad(server, 2, 0);
   const id = await start('split/drainability', {}, await newCaller(server));
-  const other = await new TestServer(SETTINGS).start(server.storage);
+  const other = new TestServer(SETTINGS);
   try {
+    await other.start(server.storage);
     expect(await resultOf(id, other)).toEqual(await server.ask('split', 'drainability', {}));
     for (const endless of ids) await other.api.post(`/v1/jobs/${endless}/cancel`).expect(200);
     await untilLoad(server, 0, 0);

@@ -33,6 +33,7 @@ export class Worker {
   holds: readonly string[] = [];
   /** How many tasks the thread has. Only those that mostly wait share one. */
   tasks = 0;
+  private isClosed = false;
   private readonly thread: Piscina<TaskCall, TaskResult>;
 
   constructor({ heapBytes, idleMs, niceness = 0 }: WorkerOptions) {
@@ -57,6 +58,7 @@ export class Worker {
   }
 
   close(): Promise<void> {
+    this.isClosed = true;
     return this.thread.destroy();
   }
 
@@ -66,6 +68,8 @@ export class Worker {
     { signal, interrupt, progress, transfer = [] }: RunOptions,
   ): Promise<TaskResult> {
     signal?.throwIfAborted();
+    // Piscina would start a new thread, for a job that is still under way at shutdown.
+    if (this.isClosed) throw ApiError.unavailable('WORKER_LOST', 'The server is shutting down.');
     const abandoned = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
     let grace: NodeJS.Timeout | undefined;
     const stop = (): void => void Atomics.store(abandoned, 0, 1);
