@@ -26,7 +26,8 @@ const spread = (values: number[]) =>
 /** One token asks for many upgrades in one query, while another caller asks one quick fit after another. */
 async function besideGreedyCaller(service: Service, nodes: number): Promise<void> {
   const token = await service.send<{ secret: string }>('POST', '/v1/tokens', '{"name": "greedy", "role": "READ"}');
-  const upgrade = `upgrade(cluster: "${CLUSTER}", ignoreDaemonSets: true, maxUnavailable: ${nodes / 10}) { outcome }`;
+  const flags = `selector: "kubernetes.io/hostname", ignoreDaemonSets: true, maxUnavailable: ${nodes / 10}`;
+  const upgrade = `upgrade(cluster: "${CLUSTER}", ${flags}) { outcome }`;
   const query = `{ ${Array.from({ length: GREEDY_QUESTIONS }, (_, index) => `u${index}: ${upgrade}`).join(' ')} }`;
   const greedy = service.send<{ errors?: unknown }>('POST', '/graphql', JSON.stringify({ query }), token.body.secret);
   const running = { isOver: false };
