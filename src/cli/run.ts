@@ -7,6 +7,7 @@ import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
+import { addPeak } from './commands/peak.js';
 import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
 import { addSnapshotCommand } from './commands/snapshot.js';
@@ -53,6 +54,7 @@ export function createProgram(session: Session): Command {
   addDrainCommands(program, session);
   program.commandsGroup('Planning capacity:');
   addCapacityCommands(program, session);
+  addPeak(program, session);
   addScaleDown(program, session);
   addMaxPodsCommand(program, session);
   program.commandsGroup('Running Stowage:');

@@ -84,7 +84,7 @@ function addHeadroom(program: Command, session: Session): void {
   });
 }
 
-function workloadNamed(argument: string, namespace = 'default'): WorkloadTarget {
+export function workloadNamed(argument: string, namespace = 'default'): WorkloadTarget {
   const slash = argument.indexOf('/');
   const type = slash < 0 ? 'Deployment' : argument.slice(0, slash);
   return {

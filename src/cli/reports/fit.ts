@@ -124,7 +124,7 @@ function notesOn({ withoutIp, injectedContainers }: WorkloadFit): Item[] {
   return notes;
 }
 
-function preemptionItems(preemptions: readonly Preemption[], isWide: boolean): Item[] {
+export function preemptionItems(preemptions: readonly Preemption[], isWide: boolean): Item[] {
   const victims = preemptions.flatMap(({ node, victims: pods, replacements }) =>
     pods.map((pod, index): Row => {
       const replacement = replacements[index] ?? null;

@@ -5,6 +5,7 @@ import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } fr
 import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
 import { headroomAnswer, headroomRequest } from './headroom.js';
+import { peakAnswer, peakRequest } from './peak.js';
 import { podLimitsAnswer, podLimitsRequest } from './pod-limits.js';
 import { scaleDownAnswer, scaleDownRequest } from './scale-down.js';
 import { scaleUpAnswer, scaleUpRequest } from './scale-up.js';
@@ -26,6 +27,7 @@ export const QUESTIONS = {
   drain: { method: 'POST', route: 'drain', request: drainRequest, answer: drainAnswer },
   drainability: { method: 'GET', route: 'drainability', request: drainabilityRequest, answer: drainabilityAnswer },
   headroom: { method: 'POST', route: 'headroom', request: headroomRequest, answer: headroomAnswer },
+  peak: { method: 'POST', route: 'peak', request: peakRequest, answer: peakAnswer },
   scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer },
   scaleDown: { method: 'POST', route: 'scale-down', request: scaleDownRequest, answer: scaleDownAnswer },
   findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },

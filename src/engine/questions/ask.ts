@@ -18,6 +18,7 @@ import { findings } from './findings/findings.js';
 import { explain } from './fit/explain.js';
 import { fit } from './fit/fit.js';
 import { headroom } from './headroom/headroom.js';
+import { peak } from './peak/peak.js';
 import { podLimits } from './pod-limits.js';
 import type { Question } from './question.js';
 import { scaleDown } from './scale-down/scale-down.js';
@@ -35,6 +36,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   resilience,
   capacity,
   headroom,
+  peak,
   scaleUp,
   scaleDown,
   findings,

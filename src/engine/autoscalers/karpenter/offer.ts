@@ -18,6 +18,7 @@ import {
   OS_LABEL,
   zoneOf,
 } from '../../providers/index.js';
+import { scalingOf } from '../../simulation/scaling/launches.js';
 import { CAPACITY_TYPE, POOL, WELL_KNOWN } from './labels.js';
 import type { Pool } from './pool.js';
 import { PriceGuesses } from './prices.js';
@@ -80,7 +81,7 @@ export class Offer {
       const offerings = type.offerings.flatMap((offering) => {
         const [cost, isGuessed] = [guesses.of(type, offering), offering.price === null];
         return (offering.zone === null ? zones : [offering.zone])
-          .filter((zone) => this.rules?.zones?.has(zone ?? '') ?? true)
+          .filter((zone) => zone !== scalingOf(cluster).closedZone && (this.rules?.zones?.has(zone ?? '') ?? true))
           .map((zone) => ({ market: this.market(zone, offering.capacityType), cost, isGuessed }));
       });
       const { capacity, allocatable, planned }: NodeSize = (!stated.has(type.name) && this.rules?.sizeOf(type)) || type;

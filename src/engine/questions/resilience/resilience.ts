@@ -7,7 +7,7 @@ import { byPodId, type Pod } from '../../model/pod.js';
 import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
 import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
 import type { Session } from '../../simulation/session.js';
-import { settlePendingPods } from '../../simulation/simulation.js';
+import { settlePendingPods, type Simulation } from '../../simulation/simulation.js';
 import { AddedPrices } from '../added-nodes.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
 import { warnAboutFailingPods } from '../drain/report.js';
@@ -47,6 +47,15 @@ function domainsOf({ cluster, warnings }: Session, { by, selector }: ResilienceR
   return [...groupBy(labelled, ({ labels }) => labelOf(labels, by) ?? '')].sort(([a], [b]) => compareText(a, b));
 }
 
+/** The nodes fall silent now, and their objects are deleted after so many seconds, if ever. */
+export function startLoss(simulation: Simulation, nodes: readonly ClusterNode[], deletedAfter?: number): void {
+  new NodeLifecycle(simulation).lose(nodes);
+  if (deletedAfter === undefined) return;
+  simulation.clock.after(toMilliseconds(deletedAfter + ORPHAN_SECONDS), Phase.CLUSTER, () => {
+    for (const node of nodes) simulation.nodes.remove(node);
+  });
+}
+
 function loseNodes(
   session: Session,
   nodes: readonly ClusterNode[],
@@ -54,14 +63,9 @@ function loseNodes(
   deletedAfter?: number,
 ): Omit<FailureDomain, 'value'> {
   const simulation = resumedSimulation(session, {});
-  const { clock, recorder } = simulation;
+  const { recorder } = simulation;
   const residents = nodes.flatMap((node) => (node.alive ? node.pods.filter((pod) => pod.active) : []));
-  new NodeLifecycle(simulation).lose(nodes);
-  if (deletedAfter !== undefined) {
-    clock.after(toMilliseconds(deletedAfter + ORPHAN_SECONDS), Phase.CLUSTER, () => {
-      for (const node of nodes) simulation.nodes.remove(node);
-    });
-  }
+  startLoss(simulation, nodes, deletedAfter);
   simulation.run();
 
   // Replacements may preempt, so the loss can reach beyond the nodes.

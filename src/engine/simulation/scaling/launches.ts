@@ -24,6 +24,8 @@ interface ScalingRecord {
   readonly counts: Map<string, number>;
   refusals: ReadonlyMap<Pod, string>;
   isCapped: boolean;
+  /** A zone in which the cloud has no machine to give. */
+  closedZone: string | undefined;
 }
 
 /** What the autoscaler has done in this question, across its simulations. It is written through the journal. */
@@ -32,7 +34,14 @@ export const scalingOf = derived((): ScalingRecord => ({
   counts: new Map(),
   refusals: new Map(),
   isCapped: false,
+  closedZone: undefined,
 }));
+
+/** An autoscaler works out what it can buy once for each object of settings, so a copy of them makes it look again. */
+export function closeZone(cluster: Cluster, zone: string): void {
+  cluster.journal.set(scalingOf(cluster), 'closedZone', zone);
+  cluster.journal.set(cluster, 'settings', { ...cluster.settings });
+}
 
 export function isOnLaunchedNode(cluster: Cluster, { node, belongsToNode }: Pod): boolean {
   return node !== null && !belongsToNode && scalingOf(cluster).launches.has(node);

@@ -4,6 +4,7 @@ import { CORDON_TAINT } from '../../kubernetes/taints.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { warnIfUnknown } from '../../model/warnings.js';
+import { zoneOf } from '../../providers/index.js';
 import type { ControlPlane } from '../control-plane.js';
 import { Phase, toMilliseconds } from '../event-queue.js';
 import type { Autoscaler, Fleet, NodeOrder } from './autoscaler.js';
@@ -49,6 +50,7 @@ export class Scaler implements Fleet {
   private launchOne(order: NodeOrder): ClusterNode[] {
     const { cluster, session, clock, nodes } = this.plane;
     const { object, provisionSeconds, like } = order;
+    if (zoneOf(object) === scalingOf(cluster).closedZone) return [];
     warnIfUnknown(session, 'DaemonSet', 'owner references are trusted, and new pods are copies of running ones');
     const name = this.nextName(order.pool);
     const drivers = like && cluster.objects.get('CSINode', like.name);
