@@ -55,7 +55,7 @@ export const REFUSALS: [object, string][] = [
   [deployment({ restartPolicy: 'Never' }), 'This kind of workload allows only Always'],
   [deployment({ tolerations: [{ key: 'a', operator: 'Exists', value: 'b' }] }), 'Exists takes no value'],
   [deployment({ tolerations: [{ effect: 'NoSchedule' }] }), 'With no key it must be Exists'],
-  [deployment({ tolerations: [{ key: 'a', operator: 'Equals' }] }), '"Equals" is not one of Equal, Exists'],
+  [deployment({ tolerations: [{ key: 'a', operator: 'Equals' }] }), '"Equals" is not one of Equal, Exists, Gt, Lt'],
   [
     withTerm({ matchExpressions: [{ key: 'a', operator: 'in', values: ['b'] }] }),
     'NotIn, Exists, DoesNotExist, Gt, Lt',

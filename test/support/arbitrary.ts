@@ -41,7 +41,10 @@ const nodeOptions = fc
     ...size,
     labels: { disk, ...(rack && { [RACK]: rack }) },
     spec: { unschedulable, taints: effect && [{ key: 'special', effect }] },
-    status: { images: hasImage ? [{ names: ['big:1'], sizeBytes: 900e6 }] : [] },
+    status: {
+      declaredFeatures: disk === 'ssd' ? ['RestartAllContainersOnContainerExits'] : [],
+      images: hasImage ? [{ names: ['big:1'], sizeBytes: 900e6 }] : [],
+    },
   }));
 
 const inlineDisk = (pdName: string) => [{ name: 'disk', gcePersistentDisk: { pdName } }];
@@ -118,9 +121,16 @@ function podOptions(app: string) {
       }),
     })
     .map(({ cpu, memory, image, hostPort, spec }) => {
+      const restarts = hostPort === 9090 && {
+        restartPolicy: 'Never',
+        restartPolicyRules: [{ action: 'RestartAllContainers' }],
+      };
       const ports = hostPort && [{ containerPort: hostPort, hostPort }];
       return {
-        spec: { ...spec, containers: [{ name: 'app', image, ports, resources: { requests: { cpu, memory } } }] },
+        spec: {
+          ...spec,
+          containers: [{ name: 'app', image, ports, ...restarts, resources: { requests: { cpu, memory } } }],
+        },
       };
     });
 }
@@ -157,14 +167,14 @@ function storageFor(names: readonly string[]): Raw[] {
     provisioner,
     volumeBindingMode: 'WaitForFirstConsumer',
   });
-  const perNode = names.flatMap((name): Raw[] => [
+  const perNode = names.flatMap((name, i): Raw[] => [
     {
       apiVersion: 'v1',
       kind: 'PersistentVolume',
       metadata: { name: `local-${name}` },
       spec: {
         storageClassName: 'local',
-        capacity: { storage: '5Gi' },
+        capacity: { storage: `${2 + (i % 4)}Gi` },
         accessModes: ['ReadWriteOnce'],
         nodeAffinity: {
           required: { nodeSelectorTerms: [{ matchExpressions: [{ key: HOST, operator: 'In', values: [name] }] }] },

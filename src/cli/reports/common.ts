@@ -12,7 +12,9 @@ export function upTo(most: number, isWide: boolean): number {
 
 /** A message without the scheduler's clause on preemption, which doubles its length and seldom tells anything. */
 export function brief(message: string, isWide: boolean): string {
-  return isWide ? message : message.replace(/(?<=\.) (?:no new claims to deallocate, )?preemption: [^.]*\./g, '');
+  return isWide
+    ? message
+    : message.replace(/(?<=\.) (?:no new claims to deallocate, )?preemption: (?!found)[^.]*\./g, '');
 }
 
 /** What ends every answer. */

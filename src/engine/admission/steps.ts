@@ -1,6 +1,6 @@
 import { checkCriticalQuota } from './critical-quota.js';
 import { addDefaultTolerations } from './default-tolerations.js';
-import { applyDefaults } from './defaults.js';
+import { applyDefaults, applyPodLevelDefaults } from './defaults.js';
 import { mergeLabelKeys } from './label-keys.js';
 import { applyLearnedMutations } from './learned/mutations.js';
 import { applyLimitRangeDefaults, checkLimitRanges } from './limit-range.js';
@@ -37,6 +37,7 @@ export const STEPS: readonly ListedStep[] = [
   { run: restrictTolerations },
   { run: applyRuntimeClass },
   { run: addNetworkRequests },
+  { run: applyPodLevelDefaults },
   { run: mergeLabelKeys },
   { run: validateResources },
   { run: checkLimitRanges },

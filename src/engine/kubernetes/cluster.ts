@@ -21,6 +21,7 @@ export interface NodeObject extends Typed<'Node'> {
     readonly allocatable?: ResourceList;
     readonly conditions?: readonly Condition[];
     readonly images?: readonly { readonly names?: readonly string[]; readonly sizeBytes?: number }[];
+    readonly declaredFeatures?: readonly string[];
     readonly nodeInfo?: { readonly kubeletVersion?: string };
   };
 }

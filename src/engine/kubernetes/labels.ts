@@ -23,3 +23,6 @@ export function hasLabels(labels: Labels, wanted: Labels | undefined): boolean {
   for (const key in wanted) if (labels[key] !== wanted[key]) return false;
   return true;
 }
+
+/** What a pod can get from its node when it is bound. */
+export const TOPOLOGY_LABELS: readonly string[] = [ZONE, 'topology.kubernetes.io/region'];

@@ -29,6 +29,7 @@ export interface Container {
   readonly resources?: Resources;
   readonly ports?: readonly ContainerPort[];
   readonly restartPolicy?: string;
+  readonly restartPolicyRules?: readonly { readonly action?: string }[];
   readonly securityContext?: SecurityContext;
   readonly livenessProbe?: Handler;
   readonly readinessProbe?: Handler;
@@ -95,6 +96,7 @@ export interface TopologySpreadConstraint {
 export interface Volume extends VolumeSources {
   readonly name: string;
   readonly emptyDir?: object;
+  readonly image?: { readonly reference?: string };
   readonly persistentVolumeClaim?: { readonly claimName: string; readonly readOnly?: boolean };
   readonly ephemeral?: {
     readonly volumeClaimTemplate?: { readonly metadata?: TemplateMeta; readonly spec: PersistentVolumeClaimSpec };
@@ -127,6 +129,10 @@ export interface PodSpec {
   readonly schedulingGates?: readonly { readonly name: string }[];
   readonly resourceClaims?: readonly { readonly name: string }[];
   readonly restartPolicy?: string;
+  /** Its gang, as v1.35 spells it. */
+  readonly workloadRef?: { readonly name?: string; readonly podGroup?: string };
+  readonly schedulingGroup?: { readonly podGroupName?: string };
+  readonly evictionResponders?: readonly { readonly name?: string }[];
   readonly activeDeadlineSeconds?: number;
   readonly terminationGracePeriodSeconds?: number;
 }
@@ -167,6 +173,8 @@ export interface PodStatus {
   readonly conditions?: readonly Condition[];
   readonly nominatedNodeName?: string;
   readonly qosClass?: string;
+  readonly resources?: Resources;
+  readonly allocatedResources?: ResourceList;
   readonly containerStatuses?: readonly ContainerStatus[];
   readonly initContainerStatuses?: readonly ContainerStatus[];
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.js';
 import type { Labels, LabelSelector, NodeSelector, NodeSelectorTerm, PodSpec, Requirement } from './index.js';
-import { hasLabels, labelOf } from './labels.js';
+import { hasLabels, labelOf, TOPOLOGY_LABELS } from './labels.js';
 
 export interface LabelledNode {
   readonly name: string;
@@ -148,4 +148,8 @@ export function parseSelector(text: string, path: string): LabelSelector {
     return { key, operator, values: (list ?? value ?? '').split(',').map((item) => item.trim()) };
   });
   return { matchExpressions };
+}
+
+export function selectsByTopology(selector: LabelSelector = {}): boolean {
+  return requirementsOf(selector).some(({ key }) => TOPOLOGY_LABELS.includes(key));
 }

@@ -65,7 +65,11 @@ export interface CSINode extends Typed<'CSINode'> {
 }
 
 export interface CSIDriver extends Typed<'CSIDriver'> {
-  readonly spec?: { readonly storageCapacity?: boolean; readonly attachRequired?: boolean };
+  readonly spec?: {
+    readonly storageCapacity?: boolean;
+    readonly attachRequired?: boolean;
+    readonly preventPodSchedulingIfMissing?: boolean;
+  };
 }
 
 export interface CSIStorageCapacity extends Typed<'CSIStorageCapacity'> {

@@ -7,7 +7,16 @@ export const UNREACHABLE = 'node.kubernetes.io/unreachable';
 export function covers(toleration: Toleration, taint: Taint): boolean {
   if (toleration.effect && toleration.effect !== taint.effect) return false;
   if (toleration.key && toleration.key !== taint.key) return false;
-  return toleration.operator === 'Exists' || (toleration.value ?? '') === (taint.value ?? '');
+  const { operator, value = '' } = toleration;
+  if (operator === 'Gt' || operator === 'Lt') return compares(taint.value ?? '', operator, value);
+  return operator === 'Exists' || value === (taint.value ?? '');
+}
+
+const DECIMAL = /^(0|-?[1-9]\d*)$/;
+
+function compares(actual: string, operator: 'Gt' | 'Lt', bound: string): boolean {
+  if (!DECIMAL.test(actual) || !DECIMAL.test(bound)) return false;
+  return operator === 'Gt' ? BigInt(actual) > BigInt(bound) : BigInt(actual) < BigInt(bound);
 }
 
 export function tolerates(tolerations: readonly Toleration[] | undefined, taint: Taint): boolean {

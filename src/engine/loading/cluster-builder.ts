@@ -17,9 +17,10 @@ import { type Controller, isWorkloadObject, type WorkloadObject } from '../model
 import { podNetworkOf } from '../providers/index.js';
 import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
 import { learnFromPods } from './learning.js';
-import { pinnedNodeOf, withoutRequiredNodeAffinity, withResizedRequests } from './live-spec.js';
+import { pinnedNodeOf, withoutRequiredNodeAffinity } from './live-spec.js';
 import { Ownership } from './ownership.js';
 import { isStarting, readStatus } from './pod-status.js';
+import { withResizedRequests } from './resizes.js';
 import { isPlainlySame, ShapeInterner } from './shape-interner.js';
 import { takeTestimony } from './testimony.js';
 
@@ -92,7 +93,7 @@ export class ClusterBuilder {
 
   private shapeOf(cluster: Cluster, object: PodObject, controller: Controller): PodShape {
     const { namespace = 'default', labels, annotations } = object.metadata;
-    let spec = cluster.rules.resizesInPlace && object.spec.nodeName ? withResizedRequests(object) : object.spec;
+    let spec = withResizedRequests(object, cluster.rules);
     if (controller.type.perNode && pinnedNodeOf(spec) !== undefined) spec = withoutRequiredNodeAffinity(spec);
     const metadata = { labels, annotations };
     // A dump lists a controller's pods together, so the last shape is nearly always the one.

@@ -7,7 +7,14 @@ const INERT_SOURCES = ['projected', 'configMap', 'secret', 'downwardAPI'];
 
 const same = (value: object): unknown => value;
 const containersView = (containers: readonly Container[]): unknown =>
-  containers.map(({ name, image, resources, ports, restartPolicy }) => [name, image, resources, ports, restartPolicy]);
+  containers.map(({ name, image, resources, ports, restartPolicy, restartPolicyRules }) => [
+    name,
+    image,
+    resources,
+    ports,
+    restartPolicy,
+    restartPolicyRules,
+  ]);
 const volumesView = (volumes: readonly Volume[]): unknown =>
   volumes.filter((volume) => !INERT_SOURCES.some((source) => source in volume));
 
@@ -17,7 +24,7 @@ const volumesView = (volumes: readonly Volume[]): unknown =>
  */
 const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolean>> = {
   activeDeadlineSeconds: true,
-  hostNetwork: true,
+  evictionResponders: true,
   os: true,
   preemptionPolicy: true,
   priority: true,
@@ -26,12 +33,13 @@ const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolea
   runtimeClassName: true,
   schedulerName: true,
   schedulingGates: true,
+  schedulingGroup: true,
   securityContext: true,
   terminationGracePeriodSeconds: true,
+  workloadRef: true,
   automountServiceAccountToken: false,
   hostIPC: false,
   hostPID: false,
-  hostUsers: false,
   nodeName: false,
   restartPolicy: false,
 };

@@ -112,6 +112,13 @@ export class Cluster {
     else if (pod.active && !pod.bound) this.journal.add(this.pending, pod);
   }
 
+  /** For a pod that has no node yet. */
+  reshape(pod: Pod, shape: PodShape): void {
+    this.journal.delete(pod.shape.pods, pod);
+    this.journal.set(pod, 'shape', shape);
+    this.journal.add(shape.pods, pod);
+  }
+
   bind(pod: Pod, node: ClusterNode): void {
     this.nominate(pod, null);
     this.journal.delete(this.pending, pod);

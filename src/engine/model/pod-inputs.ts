@@ -1,4 +1,5 @@
 import type { LabelSelector, PodSpec } from '../kubernetes/index.js';
+import { requiredFeatures } from './declared-features.js';
 import type { Demand, PodShape } from './pod-shape.js';
 import type { Pod } from './pod.js';
 import { allContainers, podRequests, SCORING_DEFAULTS, toUnits } from './requests.js';
@@ -48,6 +49,11 @@ export const POD_INPUTS = {
   scoredDemands: shared(REQUESTS, scoredDemandsOf),
   hostPorts: shared(CONTAINERS, (shape) => shape.hostPorts),
   images: shared(CONTAINERS, ({ spec }) => allContainers(spec).map(({ image = '' }) => image)),
+  volumeImages: shared(
+    ['volumes'],
+    ({ spec }) => spec.volumes?.flatMap(({ image }) => (image ? (image.reference ?? '') : [])) ?? [],
+  ),
+  requiredFeatures: shared([...CONTAINERS, 'hostNetwork', 'hostUsers'], ({ spec }) => requiredFeatures(spec)),
   /** Its controller's, where the default spread constraints use that. */
   ownerSelector: shared([], (_shape, { controller }): LabelSelector | undefined =>
     controller.exists && controller.type.spreadsByDefault ? controller.selector : undefined,

@@ -59,7 +59,8 @@ export class Pod {
     /** Unique, and higher for each pod that is created. */
     readonly serial: number,
     readonly name: string,
-    readonly shape: PodShape,
+    /** It changes only on binding, which can add labels. */
+    public shape: PodShape,
     readonly controller: Controller,
   ) {}
 

@@ -2,7 +2,7 @@ import type { Labels, LabelSelector } from '../kubernetes/index.js';
 import { getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import type { PodShape } from './pod-shape.js';
-import { matchesSelector, requirementsOf } from '../kubernetes/selectors.js';
+import { matchesSelector, requirementsOf, selectsByTopology } from '../kubernetes/selectors.js';
 
 /** Shapes by `key=value`, and under `ANY` those that no label can find. */
 type Postings = Map<string, PodShape[]>;
@@ -15,6 +15,8 @@ export class ShapeIndex {
   termVersion = 0;
   /** No pod has a lower priority than this. */
   lowestPriority = Infinity;
+  /** Whether some shape picks pods by the zone or region in their own labels. */
+  selectByTopology = false;
   count = 0;
   private readonly byNamespace = new Map<string, Postings>();
   private readonly byTarget: Postings = new Map();
@@ -27,12 +29,15 @@ export class ShapeIndex {
     const postings = getOrCreate(this.byNamespace, shape.namespace, (): Postings => new Map());
     const labels = [ANY, ...Object.entries(shape.labels).map(([key, value]) => `${key}=${value}`)];
     const targets = [...new Set(shape.terms.flatMap(({ labelSelector = {} }) => anchorsOf(labelSelector)[0] ?? [ANY]))];
-    const { lowestPriority } = this;
+    const { lowestPriority, selectByTopology } = this;
 
     for (const label of labels) post(postings, label, shape);
     for (const target of targets) post(this.byTarget, target, shape);
     if (targets.length > 0) this.termVersion++;
     this.lowestPriority = Math.min(lowestPriority, shape.priority);
+    this.selectByTopology ||= [...shape.terms, ...(shape.spec.topologySpreadConstraints ?? [])].some(
+      ({ labelSelector }) => selectsByTopology(labelSelector),
+    );
     this.count++;
 
     this.journal.onLastRevert(() => {
@@ -40,6 +45,7 @@ export class ShapeIndex {
       for (const target of targets) unpost(this.byTarget, target);
       if (postings.size === 0) this.byNamespace.delete(shape.namespace);
       this.lowestPriority = lowestPriority;
+      this.selectByTopology = selectByTopology;
       this.count--;
     });
     return shape;

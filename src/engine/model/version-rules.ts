@@ -16,8 +16,6 @@ interface FilterRules {
   readonly checksDeclaredFeatures: boolean;
   /** A CSIDriver's `preventPodSchedulingIfMissing` keeps pods off the nodes that lack the driver. */
   readonly requiresCsiDrivers: boolean;
-  /** In-tree Portworx volumes count as their CSI driver's, whatever the CSINode's annotation says. */
-  readonly migratesPortworx: boolean;
   /** Preemption neither deletes nor marks a victim that is terminating already. */
   readonly sparesTerminatingVictims: boolean;
 }

@@ -26,6 +26,7 @@ export interface Blueprint {
   readonly providerID?: string;
   readonly podCIDR?: string;
   readonly kubeletVersion?: string;
+  readonly declaredFeatures?: readonly string[];
 }
 
 export const KUBELET_MAX_PODS = 110;
@@ -62,6 +63,7 @@ export function blueprintOfNode(node: NodeObject): Blueprint {
     providerID: /^[\w-]+:\/\//.exec(spec?.providerID ?? '')?.[0],
     podCIDR: cidr === undefined ? undefined : unassignedCidr(addressesIn(cidr)),
     kubeletVersion: status?.nodeInfo?.kubeletVersion,
+    declaredFeatures: status?.declaredFeatures,
   };
 }
 
@@ -91,8 +93,8 @@ export function isKarpenters({ labels }: Pick<Blueprint, 'labels'>): boolean {
 
 /** Nodes with the same key would be copied to the same effect. */
 export function kindOfNode(node: NodeObject): string {
-  const { labels, taints } = blueprintOfNode(node);
-  return JSON.stringify([Object.entries(withoutZone(labels)).sort(), taints, sizeOfNode(node)]);
+  const { labels, taints, declaredFeatures } = blueprintOfNode(node);
+  return JSON.stringify([Object.entries(withoutZone(labels)).sort(), taints, sizeOfNode(node), declaredFeatures]);
 }
 
 /** Nodes with the same key have the same room. Memory is rounded: it varies by a few KiB. */
@@ -109,12 +111,19 @@ export function typicalNode(nodes: readonly NodeObject[], kindOf = kindOfNode): 
 }
 
 export function nodeFrom(name: string, blueprint: Blueprint): NodeObject {
-  const { labels, annotations, taints, providerID, podCIDR, capacity, allocatable, kubeletVersion } = blueprint;
+  const { labels, annotations, taints, providerID, podCIDR, capacity, allocatable } = blueprint;
+  const { kubeletVersion, declaredFeatures } = blueprint;
   return {
     apiVersion: 'v1',
     kind: 'Node',
     metadata: { name, labels: { ...labels, [HOSTNAME_LABEL]: name }, annotations },
     spec: { taints, providerID, podCIDR },
-    status: { capacity, allocatable, conditions: [{ type: 'Ready', status: 'True' }], nodeInfo: { kubeletVersion } },
+    status: {
+      capacity,
+      allocatable,
+      conditions: [{ type: 'Ready', status: 'True' }],
+      nodeInfo: { kubeletVersion },
+      declaredFeatures,
+    },
   };
 }

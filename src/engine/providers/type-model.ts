@@ -36,7 +36,7 @@ export interface TypedBlueprint extends Blueprint {
   readonly basis: 'SETTINGS' | 'NODES' | 'PROVIDER' | 'NOMINAL';
 }
 
-type Size = Omit<TypedBlueprint, 'taints' | 'kubeletVersion'>;
+type Size = Omit<TypedBlueprint, 'taints' | 'kubeletVersion' | 'declaredFeatures'>;
 
 /** Works out what a new node of a type looks like: by the settings, its present nodes, or the provider's rules. */
 export class TypeModels {
@@ -175,7 +175,7 @@ function nominalSize({ vcpu, memory, gpus, gpuResource }: InstanceType, maxPods 
 }
 
 function sizeOfTwin(twin: NodeObject): Size {
-  const { labels, taints, kubeletVersion, ...size } = blueprintOfNode(twin);
+  const { labels, taints, kubeletVersion, declaredFeatures, ...size } = blueprintOfNode(twin);
   return { ...size, labels: pick(labels, followsType), basis: 'NODES' };
 }
 

@@ -44,6 +44,12 @@ export const PLUGIN_ARGUMENTS = {
     ignoredResourceGroups: z.array(z.string()).optional(),
   }),
   NodeResourcesBalancedAllocation: z.strictObject({ ...typeFields, resources }),
+  VolumeBinding: z.object({
+    shape: shape.default([
+      { utilization: 0, score: 10 },
+      { utilization: 100, score: 0 },
+    ]),
+  }),
   PodTopologySpread: z
     .strictObject({
       ...typeFields,

@@ -2,7 +2,7 @@ import { compareText, getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Cycle } from './framework/cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';
-import { whyNotEligible } from './preemption.js';
+import { PreemptionSearch, whyNotEligible } from './preemption.js';
 import { outlookOn } from './victims.js';
 
 export const GATED = 'Scheduling is blocked due to non-empty scheduling gates';
@@ -46,16 +46,25 @@ function whyNoVictims(cycle: Cycle): string | null {
   );
 }
 
-/** What the PostFilter plugins add; nothing where preemption finds room. */
-function suffix(cycle: Cycle): string {
+function placementFound(search: PreemptionSearch): string | null {
+  const victims = search.best(Symbol('now'));
+  return (
+    victims &&
+    `found a potential placement for pod on node ${victims.node.name}, preempting ${victims.pods.length} victims`
+  );
+}
+
+/** What the PostFilter plugins add. Before v1.37, that is nothing where preemption finds room. */
+function suffix(cycle: Cycle, search: PreemptionSearch): string {
   const { cluster, profile, rejection } = cycle;
   const deallocates = cluster.rules.hasResourceClaims && profile.deallocatesClaims;
   // DynamicResources looks for state that its PreFilter never got to write, and its error ends the attempt.
   if (deallocates && rejection) return 'not found';
-  const parts = deallocates ? ['no new claims to deallocate'] : [];
+  const parts = deallocates && cluster.rules.reportsIdleDeallocation ? ['no new claims to deallocate'] : [];
   if (!profile.preempts) return parts.join();
 
-  const outcome = whyNotEligible(cycle) ?? whyNoVictims(cycle);
+  const outcome =
+    whyNotEligible(cycle) ?? whyNoVictims(cycle) ?? (cluster.rules.reportsPreemption ? placementFound(search) : null);
   return outcome === null ? '' : [...parts, `preemption: ${outcome}`].join(', ');
 }
 
@@ -63,7 +72,7 @@ function suffix(cycle: Cycle): string {
  * The FailedScheduling text, byte for byte, for a pod that no node takes.
  * Mirrors FitError in pkg/scheduler/framework/types.go.
  */
-export function failureMessage(cycle: Cycle): string {
+export function failureMessage(cycle: Cycle, search = new PreemptionSearch(cycle)): string {
   const { cluster, pod, rejection } = cycle;
   const { nodeName, schedulingGates } = pod.shape.spec;
   if (schedulingGates?.length) return GATED;
@@ -74,7 +83,7 @@ export function failureMessage(cycle: Cycle): string {
   const failure = rejection ? undefined : filterError(cycle);
   if (failure !== undefined) return failure;
   const body = rejection?.prepared.rejection ?? histogram(cycle, (node) => cycle.messagesOn(node));
-  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle)}`.trimEnd();
+  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, search)}`.trimEnd();
 }
 
 function filterError(cycle: Cycle): string | undefined {

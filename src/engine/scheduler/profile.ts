@@ -100,6 +100,7 @@ function buildProfile(
     balancedResources: orDefaults(
       argumentsOf('NodeResourcesBalancedAllocation', PLUGIN_ARGUMENTS.NodeResourcesBalancedAllocation).resources,
     ).map(({ name }) => name),
+    storageShape: argumentsOf('VolumeBinding', PLUGIN_ARGUMENTS.VolumeBinding).shape,
     defaultConstraints: spread.defaultingType === 'System' ? SYSTEM_CONSTRAINTS : spread.defaultConstraints,
     hasSystemConstraints: spread.defaultingType === 'System',
     hardPodAffinityWeight: affinity.hardPodAffinityWeight,

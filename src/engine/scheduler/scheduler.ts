@@ -13,6 +13,7 @@ import { failureMessage } from './message.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
 import { DEFAULT_SCHEDULER, type Profiles, profilesOf } from './profile.js';
 import { Shortlist } from './shortlist/shortlist.js';
+import { TopologyLabels } from './topology-labels.js';
 import type { Victims } from './victims.js';
 
 /** What a kubelet checks of a pod that is created with its node's name. */
@@ -47,6 +48,7 @@ export class Scheduler {
   private readonly profiles: Profiles;
   private readonly hints: Setup['hints'];
   private readonly plain: boolean;
+  private readonly topologyLabels: TopologyLabels;
   private readonly prepared = new LRUCache<PodShape, Prepared>({ max: KEPT_CYCLES });
 
   private indifference: Indifference | null = null;
@@ -58,6 +60,7 @@ export class Scheduler {
     const create = (): Setup => ({ profiles: profilesOf(cluster.settings, filters), hints: new WeakMap() });
     ({ profiles: this.profiles, hints: this.hints } = getOrCreate(setups(cluster), filters, create));
     this.plain = plain;
+    this.topologyLabels = new TopologyLabels(cluster);
   }
 
   /** Whether the pod's `schedulerName` is one of the cluster's profiles. */
@@ -96,6 +99,10 @@ export class Scheduler {
     const { cluster } = this;
     for (const reservation of this.profileOf(pod.shape).reservations)
       if (reservation.isNeeded(pod, cluster)) reservation.reserve(pod, node, cluster);
+    if (this.topologyLabels.matter) {
+      if (this.indifference) throw new ChoiceMatters();
+      cluster.reshape(pod, this.topologyLabels.shapeOn(pod.shape, node));
+    }
     cluster.bind(pod, node);
   }
 
@@ -161,8 +168,9 @@ export class Scheduler {
     if (pod.nominatedNode !== null) return failureMessage(cycle);
     const { position } = this.cluster.feed;
     if (failure?.position === position && failure.checks === cycle.checks) return failure.message;
-    entry.failure = { position, checks: cycle.checks, message: failureMessage(cycle) };
-    return entry.failure.message;
+    const message = failureMessage(cycle, (entry.search ??= new PreemptionSearch(cycle)));
+    entry.failure = { position, checks: cycle.checks, message };
+    return message;
   }
 
   private prepare(pod: Pod): Prepared {

@@ -1,9 +1,12 @@
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
+import { claimsOf } from '../model/volumes.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
 import { instanceTypeOf } from '../providers/index.js';
+import { attachedVolumeOf } from '../scheduler/volumes/attachments.js';
+import { warnOfGatesInPlacing, warnOfGatesInRemoving } from './gated-features.js';
 import { getsOwnMachine } from './serverless.js';
 import type { Session } from './session.js';
 
@@ -36,6 +39,7 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
     const gates = schedulingGates.map(({ name }) => name).join(', ');
     warnings.add('SCHEDULING_GATED', subject, `${id} waits until something removes its scheduling gates: ${gates}.`);
   }
+  warnOfGatesInPlacing(session, pod);
   for (const plugin of scheduler.profileOf(shape).unmodelled) {
     warnings.add(
       'PLUGIN_NOT_MODELLED',
@@ -46,7 +50,10 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
   if (shape.terms.some(({ namespaceSelector }) => namespaceSelector)) {
     warnIfUnknown(session, 'Namespace', 'namespace selectors saw no label but the name');
   }
-  if (pod.claims.length > 0) warnAboutVolumes(session);
+  if (pod.claims.length > 0) {
+    warnAboutVolumes(session);
+    warnIfDriversMayBeRequired(session, pod);
+  }
   if (!shape.spec.topologySpreadConstraints?.length) {
     warnIfUnknown(session, 'Service', 'the default spread may choose other nodes', 'INFO');
   }
@@ -63,6 +70,22 @@ function warnAboutVolumes(session: Session): void {
   warnIfUnknown(session, 'CSIDriver', "the drivers' storage capacity was not checked", 'INFO');
 }
 
+/** An API server that knows the field always writes it, so where it is absent the snapshot has not kept it. */
+function warnIfDriversMayBeRequired({ cluster, warnings }: Session, pod: Pod): void {
+  const { objects, nodes } = cluster;
+  if (!cluster.rules.requiresCsiDrivers || !objects.has('CSINode')) return;
+  for (const claim of claimsOf(cluster, pod)) {
+    const driver = objects.get('CSIDriver', attachedVolumeOf(cluster, claim)?.driver ?? '');
+    if (driver === undefined || driver.spec?.preventPodSchedulingIfMissing !== undefined) continue;
+    const { name } = driver.metadata;
+    const hasIt = (node: ClusterNode): boolean =>
+      objects.get('CSINode', node.name)?.spec?.drivers?.some((it) => it.name === name) ?? false;
+    if (nodes.all.every(hasIt)) continue;
+    const message = `The snapshot does not say whether ${name} sets preventPodSchedulingIfMissing. Nodes that lack the driver were not ruled out.`;
+    warnings.add('FIELD_UNKNOWN', `CSIDriver ${name}`, message);
+  }
+}
+
 /** For a node that has run out of addresses. */
 export function warnIfAddressesAreAssumed({ cluster, warnings }: Session, { object, podIps }: ClusterNode): void {
   if (!cluster.network.isFallback(object)) return;
@@ -72,7 +95,9 @@ export function warnIfAddressesAreAssumed({ cluster, warnings }: Session, { obje
 }
 
 /** Warns where a pod that is taken to go may well stay. */
-export function warnAboutRemoving({ cluster, warnings }: Session, pod: Pod): void {
+export function warnAboutRemoving(session: Session, pod: Pod): void {
+  const { cluster, warnings } = session;
+  warnOfGatesInRemoving(session, pod);
   const finalizers = pod.notes?.finalizers;
   if (finalizers) {
     const message = `Its pods have finalizers, which are taken to be removed in time: ${finalizers.join(', ')}.`;

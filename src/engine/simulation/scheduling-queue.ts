@@ -168,8 +168,10 @@ export class SchedulingQueue {
     const victims = session.scheduler.findVictims(pod, instant);
     const attempts = this.preemptions.get(pod) ?? 0;
     if (victims && attempts < MOST_PREEMPTIONS_PER_POD) {
-      this.preemptions.set(pod, attempts + 1);
-      this.preempt(pod, victims);
+      const pods = victims.pods.filter(({ terminating }) => !terminating || !cluster.rules.sparesTerminatingVictims);
+      // Waiting for pods that were going anyway is no sign of a loop.
+      if (pods.length > 0) this.preemptions.set(pod, attempts + 1);
+      this.preempt(pod, { ...victims, pods });
       return;
     }
     cluster.nominate(pod, null);

@@ -55,7 +55,7 @@ export const tolerations = listOf(
   struct<Toleration>(
     {
       key: labelKey,
-      operator: oneOf('Equal', 'Exists'),
+      operator: oneOf('Equal', 'Exists', 'Gt', 'Lt'),
       value: reference,
       effect: oneOf(...TAINT_EFFECTS),
       tolerationSeconds: integer,

@@ -40,6 +40,8 @@ const podSpecFields = {
     ),
   ),
   workloadRef: struct(each(text, 'name', 'podGroup', 'podGroupReplicaKey')),
+  schedulingGroup: struct({ podGroupName: text }),
+  evictionResponders: listOf(some({ name: text, priority: integer })),
   restartPolicy: oneOf('Always', 'OnFailure', 'Never'),
   activeDeadlineSeconds: integerIn(1),
   terminationGracePeriodSeconds: integer,

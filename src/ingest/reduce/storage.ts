@@ -58,6 +58,7 @@ export const csiNode = kubeObject({ spec: some({ drivers: listOf(nodeDriver) }) 
 export const csiDriver = kubeObject({
   spec: some({
     ...each(flag, 'storageCapacity', 'attachRequired', 'podInfoOnMount', 'requiresRepublish', 'seLinuxMount'),
+    preventPodSchedulingIfMissing: flag,
     volumeLifecycleModes: texts,
     fsGroupPolicy: text,
     nodeAllocatableUpdatePeriodSeconds: integer,

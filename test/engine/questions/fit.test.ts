@@ -187,7 +187,7 @@ describe('what is not modelled', () => {
   it.each<[LabOptions, boolean, string[]]>([
     [{ version: 'v1.31.4' }, false, []],
     [{ version: 'v1.28.0' }, false, ['VERSION_NOT_MODELLED']],
-    [{ version: 'v1.40.0' }, true, ['VERSION_NOT_MODELLED']],
+    [{ version: 'v1.40.0' }, false, ['VERSION_NOT_MODELLED']],
     [{ version: 'v1.31.4', settings: { kubernetesVersion: 'v1.34.1' } }, true, []],
   ])('speaks as %j does', async (options, deallocates, codes) => {
     const answer = (await labWith([], options)).fit(pod('web', { cpu: '9' }));

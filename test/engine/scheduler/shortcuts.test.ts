@@ -13,6 +13,9 @@ const mostAllocated = {
 };
 const settings = fc.constantFrom({}, {}, mostAllocated);
 
+/** The newest has other scores, a further filter and other messages. */
+const version = fc.constantFrom('v1.34.3', 'v1.37.0');
+
 const change = fc.constantFrom(
   { cordon: { node: 'node-0' } },
   { removeNode: { node: 'node-1' } },
@@ -46,24 +49,30 @@ describe('rankings, tallies and remembered victims', () => {
     const runs = { asked: 0, answered: 0, placing: 0 };
     const [refusing, scoring, details] = [new Set<string>(), new Set<string>(), new Set<string>()];
     await fc.assert(
-      fc.asyncProperty(arbitraryCluster(24), settings, requests, async ({ objects }, chosen, asked) => {
-        const lab = await Lab.of(objects, { settings: chosen });
-        for (const request of asked) {
-          const answer = attempt(() => lab.ask('fit', request));
-          expect(answer).toEqual(attempt(() => lab.ask('fit', request, { plain: true })));
-          runs.asked++;
-          if (typeof answer === 'string') continue;
-          runs.answered++;
-          if (answer.workloads.some(({ placed }) => placed > 1)) runs.placing++;
-          for (const { reasons, furtherReasons, scores } of answer.workloads.flatMap(({ nodes }) => nodes)) {
-            for (const { plugin, detail } of [...reasons, ...furtherReasons]) {
-              refusing.add(plugin);
-              details.add(detail);
+      fc.asyncProperty(
+        arbitraryCluster(24),
+        settings,
+        version,
+        requests,
+        async ({ objects }, chosen, release, asked) => {
+          const lab = await Lab.of(objects, { settings: chosen, version: release });
+          for (const request of asked) {
+            const answer = attempt(() => lab.ask('fit', request));
+            expect(answer).toEqual(attempt(() => lab.ask('fit', request, { plain: true })));
+            runs.asked++;
+            if (typeof answer === 'string') continue;
+            runs.answered++;
+            if (answer.workloads.some(({ placed }) => placed > 1)) runs.placing++;
+            for (const { reasons, furtherReasons, scores } of answer.workloads.flatMap(({ nodes }) => nodes)) {
+              for (const { plugin, detail } of [...reasons, ...furtherReasons]) {
+                refusing.add(plugin);
+                details.add(detail);
+              }
+              for (const { plugin, score } of scores) if (score > 0) scoring.add(plugin);
             }
-            for (const { plugin, score } of scores) if (score > 0) scoring.add(plugin);
           }
-        }
-      }),
+        },
+      ),
       seeded(40),
     );
 
@@ -79,8 +88,8 @@ describe('rankings, tallies and remembered victims', () => {
   it('give the same drains', async () => {
     let moving = 0;
     await fc.assert(
-      fc.asyncProperty(arbitraryCluster(20), async ({ objects, nodes }) => {
-        const lab = await Lab.of(objects);
+      fc.asyncProperty(arbitraryCluster(20), version, async ({ objects, nodes }, release) => {
+        const lab = await Lab.of(objects, { version: release });
         const flags = { ignoreDaemonSets: true, force: true };
         const request = { ...flags, nodes: nodes.slice(0, 2) };
         expect(lab.ask('drainability', flags)).toEqual(lab.ask('drainability', flags, { plain: true }));

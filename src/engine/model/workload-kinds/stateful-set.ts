@@ -1,5 +1,11 @@
+import { scaled } from '../../base/int-or-percent.js';
 import type { StatefulSet } from '../../kubernetes/index.js';
 import { type BuiltInKind, replicated } from './workload-kind.js';
+
+/** How many pods a rolling update may have down, where the field is obeyed. */
+export function maxUnavailableOf(spec: StatefulSet['spec'] | undefined, replicas: number): number {
+  return Math.max(1, scaled(spec?.updateStrategy?.rollingUpdate?.maxUnavailable ?? 1, replicas, Math.floor));
+}
 
 export const STATEFUL_SET: BuiltInKind<StatefulSet> = {
   ...replicated<StatefulSet>('apps', 'StatefulSet'),

@@ -57,7 +57,7 @@ export function obstaclesOf(simulation: Simulation, { node, sortings, removals, 
     if (sorting.action === 'REFUSE')
       add(pod, { code: sorting.code, chain: 'makes kubectl refuse the node', cause: sorting.reason });
   }
-  for (const [pod, { result }] of removals) if (result !== 'GONE') add(pod, whyItStays(simulation, pod));
+  for (const { pod, result } of removals.values()) if (result !== 'GONE') add(pod, whyItStays(simulation, pod));
   return obstacles;
 }
 

@@ -2,6 +2,7 @@ import type { Filter } from '../framework/plugin.js';
 import { interPodAffinity } from './inter-pod-affinity.js';
 import { namedNodes } from './named-nodes.js';
 import { nodeAffinity } from './node-affinity.js';
+import { nodeDeclaredFeatures } from './node-declared-features.js';
 import { nodeName } from './node-name.js';
 import { nodePorts } from './node-ports.js';
 import { nodeResourcesFit } from './node-resources-fit.js';
@@ -28,4 +29,5 @@ export const FILTERS: readonly Filter[] = [
   volumeZone,
   podTopologySpread,
   interPodAffinity,
+  nodeDeclaredFeatures,
 ];

@@ -11,6 +11,8 @@ import { attachedVolumeOf, inlineVolumesOf } from '../volumes/attachments.js';
 /** What a pod needs of one CSI driver. */
 interface Need {
   readonly driver: string;
+  /** A node that lacks the driver is refused. */
+  readonly isRequired: boolean;
   /** Volumes that no pod uses, and that are therefore new on every node. */
   readonly unused: number;
   readonly handles: readonly string[];
@@ -25,6 +27,14 @@ interface Load {
 type Storage = ClusterView<never, 'CSINode' | 'PersistentVolumeClaim' | 'PersistentVolume' | 'StorageClass'>;
 
 const inlineVolumes = derived(() => new WeakMap<PodShape, readonly AttachedVolume[]>());
+
+const TOO_MANY = 'node(s) exceed max volume count';
+
+function missingDriver({ objects }: Storage, node: ClusterNode, needs: readonly Need[]): string | undefined {
+  const isInstalled = (driver: string): boolean =>
+    objects.get('CSINode', node.name)?.spec?.drivers?.some(({ name }) => name === driver) ?? false;
+  return needs.find(({ driver, isRequired }) => isRequired && !isInstalled(driver))?.driver;
+}
 
 function overload(cluster: Storage, node: ClusterNode, { driver, unused, handles }: Need): Load | null {
   const limit = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver)
@@ -49,15 +59,15 @@ function overload(cluster: Storage, node: ClusterNode, { driver, unused, handles
 }
 
 /**
- * A node attaches only as many volumes of a CSI driver as its CSINode allows.
+ * A node attaches only as many volumes of a CSI driver as its CSINode allows, and may have to list the driver there.
  * Mirrors pkg/scheduler/framework/plugins/nodevolumelimits/csi.go.
  */
 export const nodeVolumeLimits = localFilter({
   name: 'NodeVolumeLimits',
   reads: {
     pod: ['namespace', 'claims', 'volumes'],
-    cluster: ['usersOf'],
-    kinds: ['CSINode', 'PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'],
+    cluster: ['usersOf', 'rules'],
+    kinds: ['CSINode', 'CSIDriver', 'PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'],
   },
   preFilter(pod, cluster) {
     if (!cluster.objects.has('CSINode')) return SKIP;
@@ -72,18 +82,29 @@ export const nodeVolumeLimits = localFilter({
       const handlesOf = (unused: boolean): string[] => [
         ...new Set(own.filter((volume) => volume.unused === unused).map(({ handle }) => handle)),
       ];
-      return { driver, unused: handlesOf(true).length, handles: handlesOf(false) };
+      const isRequired =
+        cluster.rules.requiresCsiDrivers &&
+        cluster.objects.get('CSIDriver', driver)?.spec?.preventPodSchedulingIfMissing === true;
+      return { driver, isRequired, unused: handlesOf(true).length, handles: handlesOf(false) };
     });
   },
   filter: (needs, cluster) => ({
-    status: (node) => (needs.some((need) => overload(cluster, node, need)) ? RESOLVABLE : PASS),
-    messages: () => ['node(s) exceed max volume count'],
-    detail: (node) =>
-      needs
-        .flatMap((need) => {
-          const load = overload(cluster, node, need);
-          return load ? `needs ${load.added} more of ${need.driver}, ${load.attached} of ${load.limit} attached` : [];
-        })
-        .join('; '),
+    status: (node) =>
+      missingDriver(cluster, node, needs) || needs.some((need) => overload(cluster, node, need)) ? RESOLVABLE : PASS,
+    messages(node) {
+      const driver = missingDriver(cluster, node, needs);
+      return [driver ? `${driver} CSI driver is not installed on the node` : TOO_MANY];
+    },
+    detail: (node, message) =>
+      message !== TOO_MANY
+        ? 'its CSINode lacks the driver, which sets preventPodSchedulingIfMissing'
+        : needs
+            .flatMap((need) => {
+              const load = overload(cluster, node, need);
+              return load
+                ? `needs ${load.added} more of ${need.driver}, ${load.attached} of ${load.limit} attached`
+                : [];
+            })
+            .join('; '),
   }),
 });

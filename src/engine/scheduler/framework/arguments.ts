@@ -5,10 +5,12 @@ export interface WeightedResource {
   readonly weight: number;
 }
 
+export type ScoreShape = readonly { readonly utilization: number; readonly score: number }[];
+
 export interface ScoringStrategy {
   readonly type: 'LeastAllocated' | 'MostAllocated' | 'RequestedToCapacityRatio';
   readonly resources: readonly WeightedResource[];
-  readonly shape: readonly { readonly utilization: number; readonly score: number }[];
+  readonly shape: ScoreShape;
 }
 
 /** A profile's `pluginConfig`, with its defaults filled in. Mirrors pkg/scheduler/apis/config/types_pluginargs.go. */
@@ -17,6 +19,7 @@ export interface PluginArguments {
   readonly ignoredResources: readonly string[];
   readonly ignoredResourceGroups: readonly string[];
   readonly balancedResources: readonly string[];
+  readonly storageShape: ScoreShape;
   readonly defaultConstraints: readonly TopologySpreadConstraint[];
   readonly hasSystemConstraints: boolean;
   readonly hardPodAffinityWeight: number;

@@ -14,6 +14,7 @@ import {
   type Profile,
   type RelativeScore,
   ScoreError,
+  type Scorer,
   type Status,
 } from './plugin.js';
 
@@ -67,6 +68,7 @@ export class Cycle {
   /** Nodes whose own count has changed in a tally that counts node by node. The reader clears it. */
   readonly recounted = new Set<ClusterNode>();
   private readonly shared: readonly ReturnType<Filter['prepare']>[];
+  private readonly sharedScores = new Map<Scorer, ReturnType<Scorer['prepare']>>();
   private preparedScoring: Scoring | null = null;
   /** Whether the checks were prepared for a pod that stands apart. */
   private isApart: boolean;
@@ -111,10 +113,9 @@ export class Cycle {
     const scores: Scoring['scores'][number][] = [];
     let error: string | null = null;
     for (const { scorer, weight } of this.profile.scorers) {
-      const prepared = scorer.prepare(this.pod, this.cluster, this.profile);
+      const prepared = this.prepareScore(scorer);
       if (prepared instanceof ScoreError) ({ error } = prepared);
       else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
-      if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
     }
     return (this.preparedScoring = { scores, error });
   }
@@ -204,10 +205,20 @@ export class Cycle {
     return null;
   }
 
+  private prepareScore(scorer: Scorer): ReturnType<Scorer['prepare']> {
+    const known = this.sharedScores.get(scorer);
+    if (known !== undefined) return known;
+    const prepared = scorer.prepare(this.pod, this.cluster, this.profile);
+    if (!scorer.perPod) this.sharedScores.set(scorer, prepared);
+    if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
+    return prepared;
+  }
+
   private prepareChecks(): void {
     const { cluster, profile, pod } = this;
     const checks: Named<NodeCheck>[] = [];
     this.rejection = null;
+    this.preparedScoring = null;
     profile.filters.forEach((filter, i) => {
       const prepared = filter.perPod ? filter.prepare(pod, cluster, profile) : this.shared[i];
       if (prepared instanceof PodRejection) this.rejection ??= { plugin: filter.name, prepared };

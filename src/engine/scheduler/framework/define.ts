@@ -111,8 +111,7 @@ function scorerOf<P extends PodInputName, C extends ClusterInputName, K extends 
   inputs: Inputs<P, C, K>,
   prepare: Scorer['prepare'],
 ): Scorer {
-  if (inputs.areOwn) throw new Error(`${name}: a score is prepared once for all pods of a shape`);
-  return { name, defaultWeight, prepare, version: (cluster) => inputs.version(cluster) };
+  return { name, defaultWeight, perPod: inputs.areOwn, prepare, version: (cluster) => inputs.version(cluster) };
 }
 
 export function localFilter<
@@ -173,6 +172,7 @@ export function wideScorer<P extends PodInputName, C extends ClusterInputName = 
   plugin: WideScorer<P, C, K>,
 ): Scorer {
   const inputs = new Inputs(plugin.reads);
+  if (inputs.areOwn) throw new Error(`${plugin.name}: a score is prepared once for all pods of a shape`);
   return scorerOf(plugin, inputs, (pod, cluster, args) =>
     plugin.score(inputs.ofPod(pod), inputs.ofCluster(cluster, args)),
   );

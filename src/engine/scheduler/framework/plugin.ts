@@ -75,13 +75,13 @@ export interface Reservation {
 interface Plugin {
   /** Its name in Kubernetes. */
   readonly name: string;
+  /** Whether it is prepared anew for each pod that stands apart from its shape. */
+  readonly perPod: boolean;
   /** What was prepared holds until this moves. */
   version(cluster: Cluster): number;
 }
 
 export interface Filter extends Plugin {
-  /** Whether it is prepared anew for each pod that stands apart from its shape. */
-  readonly perPod: boolean;
   readonly reservation?: Reservation;
   prepare(pod: Pod, cluster: Cluster, args: PluginArguments): NodeCheck | PodRejection | typeof SKIP;
   hintFor(pod: Pod, args: PluginArguments): QueueingHint | null;

@@ -1,3 +1,4 @@
+import type { ScoreShape } from '../framework/arguments.js';
 import { MAX_SCORE } from '../framework/plugin.js';
 
 const LARGEST_EXACT = Number.MAX_SAFE_INTEGER / MAX_SCORE;
@@ -6,6 +7,24 @@ const LARGEST_EXACT = Number.MAX_SAFE_INTEGER / MAX_SCORE;
 export function percent(part: number, whole: number): number {
   if (whole <= LARGEST_EXACT) return Math.floor((part * MAX_SCORE) / whole);
   return Number((BigInt(part) * BigInt(MAX_SCORE)) / BigInt(whole));
+}
+
+export type ResourceScore = (requested: number, allocatable: number) => number;
+
+export const mostAllocated: ResourceScore = (requested, allocatable) =>
+  percent(Math.min(requested, allocatable), allocatable);
+
+/** A broken line through the configured points, whose scores run from 0 to 10. */
+export function alongShape(points: ScoreShape): ResourceScore {
+  const scale = MAX_SCORE / 10;
+  return (requested, allocatable) => {
+    const used = mostAllocated(requested, allocatable);
+    const right = points.find(({ utilization }) => used <= utilization);
+    const left = points.findLast(({ utilization }) => utilization < used);
+    if (left === undefined || right === undefined) return ((left ?? right)?.score ?? 0) * scale;
+    const rise = (right.score - left.score) * scale * (used - left.utilization);
+    return left.score * scale + Math.trunc(rise / (right.utilization - left.utilization));
+  };
 }
 
 export function highest(values: readonly number[]): number {

@@ -1,6 +1,9 @@
+import type { ClusterNode } from '../../model/node.js';
 import { localScorer } from '../framework/define.js';
 import { MAX_SCORE, SKIP } from '../framework/plugin.js';
 import { amountOf, isScored } from './scored-resources.js';
+
+const HALF = MAX_SCORE / 2;
 
 /** Of the first `count` values. Two have a formula of their own in Kubernetes, which rounds differently. */
 function standardDeviation(values: Float64Array, count: number): number {
@@ -12,7 +15,9 @@ function standardDeviation(values: Float64Array, count: number): number {
 }
 
 /**
- * Prefers nodes whose resources would be used in equal shares.
+ * Prefers nodes whose resources would be used in equal shares or, from v1.36, in more equal shares than now: a pod that
+ * takes a node's balance from 80 to 90 scores 50 + (50 + 10) / 2. Either way the score rests on that node alone, which
+ * is all that a ranking assumes. It may well rise as the node fills.
  * Mirrors pkg/scheduler/framework/plugins/noderesources/balanced_allocation.go.
  */
 export const balancedAllocation = localScorer({
@@ -25,16 +30,18 @@ export const balancedAllocation = localScorer({
       .filter(({ name, amount }) => isScored(name, amount));
     return !rules.balancesEmptyPods && scored.every(({ amount }) => amount === 0) ? SKIP : scored;
   },
-  score(scored, { resources }) {
+  score(scored, { resources, rules }) {
     const parts = scored.map(({ name, amount }) => ({ amount, resource: resources.get(name) }));
     const shares = new Float64Array(parts.length);
-    return (node) => {
+    const balance = (node: ClusterNode, copies: 0 | 1): number => {
       let count = 0;
       for (const { amount, resource } of parts) {
         const total = resource.allocatable.at(node);
-        if (total > 0) shares[count++] = Math.min(1, (resource.requested.at(node) + amount) / total);
+        if (total > 0) shares[count++] = Math.min(1, (resource.requested.at(node) + copies * amount) / total);
       }
       return Math.trunc((1 - standardDeviation(shares, count)) * MAX_SCORE);
     };
+    if (!rules.ratesChangeInBalance) return (node) => balance(node, 1);
+    return (node) => HALF + Math.trunc((HALF + balance(node, 1) - balance(node, 0)) / 2);
   },
 });

@@ -18,11 +18,12 @@ function withTag(image: string): string {
 export const imageLocality = localScorer({
   name: 'ImageLocality',
   defaultWeight: 1,
-  reads: { pod: ['images'], cluster: ['images', 'nodes'] },
-  preScore(pod, { images, nodes }) {
+  reads: { pod: ['images', 'volumeImages'], cluster: ['images', 'nodes', 'rules'] },
+  preScore(pod, { images, nodes, rules }) {
     if (images.size === 0) return SKIP;
     const total = nodes.all.length;
-    const held = pod.images.map(withTag).flatMap((name) => {
+    const wanted = rules.scoresImageVolumes ? [...pod.images, ...pod.volumeImages] : pod.images;
+    const held = wanted.map(withTag).flatMap((name) => {
       const image = images.get(name);
       if (image === undefined) return [];
       const holders =
@@ -30,7 +31,7 @@ export const imageLocality = localScorer({
       return { name, worth: Math.trunc(image.bytes * (holders / total)) };
     });
     if (held.reduce((sum, { worth }) => sum + worth, 0) <= SMALLEST_SUM) return SKIP;
-    return { held, largest: LARGEST_PER_CONTAINER * pod.images.length };
+    return { held, largest: LARGEST_PER_CONTAINER * (rules.imageVolumesRaiseBound ? wanted : pod.images).length };
   },
   score({ held, largest }, { images }) {
     const parts = held.map(({ name, worth }) => ({ worth, holders: images.get(name)?.nodes }));

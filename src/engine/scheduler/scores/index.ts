@@ -6,11 +6,13 @@ import { nodeAffinity } from './node-affinity.js';
 import { nodeResourcesFit } from './node-resources-fit.js';
 import { podTopologySpread } from './pod-topology-spread.js';
 import { taintToleration } from './taint-toleration.js';
+import { volumeBinding } from './volume-binding.js';
 
 export const SCORERS: readonly Scorer[] = [
   taintToleration,
   nodeAffinity,
   nodeResourcesFit,
+  volumeBinding,
   podTopologySpread,
   interPodAffinity,
   balancedAllocation,

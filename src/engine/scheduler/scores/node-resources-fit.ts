@@ -1,29 +1,10 @@
 import type { NodeColumn } from '../../model/resource-table.js';
 import { localScorer } from '../framework/define.js';
-import { MAX_SCORE } from '../framework/plugin.js';
-import type { ScoringStrategy } from '../framework/arguments.js';
-import { percent } from './arithmetic.js';
+import { alongShape, mostAllocated, percent, type ResourceScore } from './arithmetic.js';
 import { amountOf, isScored } from './scored-resources.js';
-
-type ResourceScore = (requested: number, allocatable: number) => number;
 
 const leastAllocated: ResourceScore = (requested, allocatable) =>
   requested > allocatable ? 0 : percent(allocatable - requested, allocatable);
-
-const mostAllocated: ResourceScore = (requested, allocatable) => percent(Math.min(requested, allocatable), allocatable);
-
-/** A broken line through the configured points, whose scores run from 0 to 10. */
-function alongShape(points: ScoringStrategy['shape']): ResourceScore {
-  const scale = MAX_SCORE / 10;
-  return (requested, allocatable) => {
-    const used = mostAllocated(requested, allocatable);
-    const right = points.find(({ utilization }) => used <= utilization);
-    const left = points.findLast(({ utilization }) => utilization < used);
-    if (left === undefined || right === undefined) return ((left ?? right)?.score ?? 0) * scale;
-    const rise = (right.score - left.score) * scale * (used - left.utilization);
-    return left.score * scale + Math.trunc(rise / (right.utilization - left.utilization));
-  };
-}
 
 /**
  * Rates how full the node would be, by the profile's strategy.

@@ -21,7 +21,7 @@ import { describeTermMisses } from '../matching/mismatches.js';
 import { allowedNodes, largestVolumeOn, provisionedVolume } from './provisioning.js';
 import { bindVolume, volumePoolOf } from './volume-pool.js';
 
-type Storage = ClusterView<never, 'PersistentVolume' | 'StorageClass' | 'CSIDriver' | 'CSIStorageCapacity'>;
+export type Storage = ClusterView<never, 'PersistentVolume' | 'StorageClass' | 'CSIDriver' | 'CSIStorageCapacity'>;
 
 /** What a WaitForFirstConsumer claim asks for. It has no name, so the claims of a StatefulSet's pods look alike. */
 export interface Wish {

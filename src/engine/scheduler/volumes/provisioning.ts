@@ -53,6 +53,23 @@ export function largestVolumeOn(
   return largest;
 }
 
+/** All the room that the class's driver reports on the node, from the first report that allows a volume of this size. */
+export function capacityFor(
+  cluster: ClusterView<never, 'StorageClass' | 'CSIDriver' | 'CSIStorageCapacity'>,
+  className: string,
+  size: bigint,
+  { labels }: ClusterNode,
+): bigint | undefined {
+  const provisioner = cluster.objects.get('StorageClass', className)?.provisioner ?? '';
+  if (cluster.objects.get('CSIDriver', provisioner)?.spec?.storageCapacity !== true) return undefined;
+  for (const { capacity, maximumVolumeSize, nodeTopology } of capacitiesByClass(cluster)
+    .get(className)
+    ?.candidatesFor(labels) ?? []) {
+    if (milli(maximumVolumeSize ?? capacity) >= size && matchesSelector(nodeTopology, labels)) return milli(capacity);
+  }
+  return undefined;
+}
+
 /** The volume that a provisioner would make, near `node` if a pod has been given one. */
 export function provisionedVolume(
   cluster: Cluster,

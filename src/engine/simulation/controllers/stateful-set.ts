@@ -1,10 +1,10 @@
 import type { PodTemplate, StatefulSet } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
-import { getOrCreate } from '../../base/collections.js';
+import { countOf, getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import { derived } from '../../model/derived.js';
 import type { Pod } from '../../model/pod.js';
-import { STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
+import { maxUnavailableOf, STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
 import { type Controller, describeWorkload, withLabels } from '../../model/workload.js';
 import type { ControlPlane } from '../control-plane.js';
@@ -124,21 +124,40 @@ function syncStatefulSet(plane: ControlPlane, controller: Controller): void {
     if (inTurn) return;
   }
 
-  for (let ordinal = end - 1; ordinal >= start; ordinal--) {
-    const pod = pods.get(ordinal);
+  const inRange = Array.from({ length: end - start }, (_, i) => pods.get(end - 1 - i));
+  if (cluster.rules.obeysMaxUnavailable) updateWithinBudget(plane, controller, inRange);
+  else updateOneByOne(plane, controller, inRange);
+}
+
+/** Each ordinal's pod, from the highest down; undefined where it has only just been created. */
+type Replicas = readonly (Pod | undefined)[];
+
+function updateOneByOne(plane: ControlPlane, controller: Controller, replicas: Replicas): void {
+  for (const pod of replicas) {
     if (pod === undefined || !rollsOut(pod)) return;
     if (pod.outdated && !pod.terminating) {
       warnAboutMaxUnavailable(plane, controller);
-      api.deletePod(pod, 'CONTROLLER');
+      plane.api.deletePod(pod, 'CONTROLLER');
       return;
     }
     if (!isUp(pod)) return;
   }
 }
 
-function warnAboutMaxUnavailable({ session }: ControlPlane, controller: Controller): void {
-  const { maxUnavailable = 1 } = specOf(controller)?.updateStrategy?.rollingUpdate ?? {};
-  if (maxUnavailable === 1) return;
-  const message = 'Its maxUnavailable depends on a feature gate. Its pods are taken to be updated one at a time.';
+/** Before v1.37, broken pods use up the budget like any other, so the rollout that would mend them may never start. */
+function updateWithinBudget({ api, cluster }: ControlPlane, controller: Controller, replicas: Replicas): void {
+  const spec = specOf(controller);
+  const budget = Math.max(0, maxUnavailableOf(spec, controller.replicas) - countOf(replicas, (pod) => !isUp(pod)));
+  const outdated = replicas.flatMap((pod) => (pod?.outdated && !pod.terminating && rollsOut(pod) ? pod : []));
+  const doomed = cluster.rules.replacesUnavailableFirst
+    ? [...outdated.filter((pod) => !isUp(pod)), ...outdated.filter(isUp).slice(0, budget)]
+    : outdated.slice(0, budget);
+  for (const pod of doomed) api.deletePod(pod, 'CONTROLLER');
+}
+
+function warnAboutMaxUnavailable({ session, cluster }: ControlPlane, controller: Controller): void {
+  const isSaid = cluster.settings.featureGates?.['MaxUnavailableStatefulSet'] !== undefined;
+  if (isSaid || maxUnavailableOf(specOf(controller), controller.replicas) === 1) return;
+  const message = `Its maxUnavailable needs the gate MaxUnavailableStatefulSet, which this release leaves off, so its pods are updated one at a time. The setting featureGates can say otherwise.`;
   session.warnings.add('MAX_UNAVAILABLE_NOT_MODELLED', describeWorkload(controller.workload.ref), message);
 }

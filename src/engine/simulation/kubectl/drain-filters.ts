@@ -60,10 +60,10 @@ const localStorage: DrainFilter = ({ shape, finished }, { deleteEmptyDirData }) 
   return { action: 'REFUSE', code: 'LOCAL_STORAGE', flag: 'deleteEmptyDirData', reason };
 };
 
-const unreplicated: DrainFilter = ({ controller, finished }, { force }) => {
+const unreplicated: DrainFilter = ({ controller, finished }, { force }, { cluster }) => {
   if (force || finished || controller.type.replacesPods) return null;
-  // kubectl does say it twice.
-  const reason = 'cannot delete cannot delete Pods that declare no controller (use --force to override)';
+  const words = 'cannot delete Pods that declare no controller (use --force to override)';
+  const reason = cluster.rules.doublesCannotDelete ? `cannot delete ${words}` : words;
   return { action: 'REFUSE', code: 'NO_CONTROLLER', flag: 'force', reason };
 };
 

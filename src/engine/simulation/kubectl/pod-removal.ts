@@ -26,7 +26,8 @@ export class PodRemoval implements Waiter {
     private readonly plane: ControlPlane,
     private readonly client: Client,
     private readonly options: DrainOptions,
-    readonly pod: Pod,
+    /** After a rejection, whichever pod then has the name. */
+    public pod: Pod,
     /** When kubectl gives up, on the simulation's clock. */
     private readonly deadline: number,
     private readonly onEnd: () => void,
@@ -90,7 +91,20 @@ export class PodRemoval implements Waiter {
     const period = RETRY_DELAY + (rejection.stale ? STALE_BUDGET_DELAY : 0);
     const skipped = this.skippable(period);
     this.rejections += skipped / period;
-    clock.retryAfter(period + skipped, Phase.CLIENT, this, this.evict);
+    clock.retryAfter(
+      period + skipped,
+      Phase.CLIENT,
+      this,
+      cluster.rules.rereadsPodBeforeRetry ? this.reread : this.evict,
+    );
+  };
+
+  private readonly reread = (): void => {
+    this.client.send('core', this, () => {
+      const { gone, namespace, name } = this.pod;
+      if (gone) this.pod = this.plane.cluster.findPod(namespace, name) ?? this.pod;
+      this.evict();
+    });
   };
 
   /** The whole periods that can be passed over, since every answer in them would be the same. */
