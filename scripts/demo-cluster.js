@@ -2,10 +2,21 @@
 //
 // Most nodes drain well. memory-2 does not: a budget holds the search pods, and no other node has room for the one
 // there. The postgres pods are tied to their zones by their disks, and one reports pod is too large for any node.
-import { createHash } from 'node:crypto';
-import { inRoot, write } from './lib/project.js';
+import {
+  add,
+  addBudget,
+  addDaemonSet,
+  addDeployment,
+  addPod,
+  hash,
+  metadataOf,
+  PRIORITIES,
+  selectorOf,
+  template,
+  uidOf,
+  writeDump,
+} from './lib/demo-objects.js';
 
-const CREATED = '2026-01-12T08:00:00Z';
 const ZONE = 'topology.kubernetes.io/zone';
 const DISK_ZONE = 'topology.com.tencent.cloud.csi.cbs/zone';
 const DISK_DRIVER = 'com.tencent.cloud.csi.cbs';
@@ -23,18 +34,6 @@ const POOLS = {
 const ZONE_OF = { 'general-1': 3, 'general-2': 4, 'general-3': 6, 'general-4': 3, 'memory-1': 3, 'memory-2': 4 };
 const NODES = Object.keys(ZONE_OF);
 const zoneOf = (node) => `ap-guangzhou-${ZONE_OF[node]}`;
-
-const hash = (text, length) => createHash('sha256').update(text).digest('hex').slice(0, length);
-const uidOf = (text) => hash(text, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-const later = (seconds) => new Date(Date.parse(CREATED) + seconds * 1000).toISOString().replace('.000', '');
-
-const items = [];
-
-function add(apiVersion, kind, metadata, body = {}) {
-  const uid = uidOf(`${kind}/${metadata.namespace}/${metadata.name}`);
-  items.push({ apiVersion, kind, metadata: { ...metadata, uid, creationTimestamp: CREATED }, ...body });
-  return [{ apiVersion, kind, name: metadata.name, uid, controller: true }];
-}
 
 function addNode(name, index) {
   const pool = name.split('-')[0];
@@ -79,84 +78,6 @@ function addNode(name, index) {
     allocatable: { count: 18 },
   };
   add('storage.k8s.io/v1', 'CSINode', { name }, { spec: { drivers: [driver] } });
-}
-
-function template({ name, namespace, cpu, memory, spec }) {
-  const image = `registry.example.com/${namespace}/${name}:2.4.1`;
-  return {
-    metadata: { labels: { app: name } },
-    spec: { containers: [{ name, image, resources: { requests: { cpu, memory } } }], ...spec },
-  };
-}
-
-function statusOf({ startupSeconds = 5, pendingMessage }, node) {
-  const condition = (type, seconds) => ({ type, status: 'True', lastTransitionTime: later(seconds) });
-  if (node) {
-    const conditions = [condition('PodScheduled', 0), condition('Ready', startupSeconds)];
-    return { phase: 'Running', startTime: CREATED, conditions };
-  }
-  const unschedulable = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: pendingMessage };
-  return { phase: 'Pending', conditions: [unschedulable] };
-}
-
-const PRIORITIES = { 'system-node-critical': 2_000_001_000, 'system-cluster-critical': 2_000_000_000 };
-
-function addPod(app, { name, node, ownerReferences, labels, spec }) {
-  const metadata = { name, namespace: app.namespace, labels: { app: app.name, ...labels }, ownerReferences };
-  const priority = PRIORITIES[app.spec?.priorityClassName] ?? 0;
-  add('v1', 'Pod', metadata, {
-    spec: { ...template(app).spec, ...spec, priority, nodeName: node },
-    status: statusOf(app, node),
-  });
-}
-
-const metadataOf = ({ name, namespace }) => ({ name, namespace, labels: { app: name } });
-const selectorOf = ({ name }) => ({ matchLabels: { app: name } });
-
-function addBudget(app) {
-  if (!app.budget) return;
-  const expectedPods = app.nodes.length;
-  const desiredHealthy = app.budget.minAvailable ?? expectedPods - app.budget.maxUnavailable;
-  add('policy/v1', 'PodDisruptionBudget', metadataOf(app), {
-    spec: { ...app.budget, selector: selectorOf(app) },
-    status: {
-      expectedPods,
-      currentHealthy: expectedPods,
-      desiredHealthy,
-      disruptionsAllowed: expectedPods - desiredHealthy,
-    },
-  });
-}
-
-function addDaemonSet(app) {
-  const spec = { hostNetwork: true, priorityClassName: 'system-node-critical', tolerations: [{ operator: 'Exists' }] };
-  const daemon = { ...app, spec };
-  const count = NODES.length;
-  const ownerReferences = add('apps/v1', 'DaemonSet', metadataOf(app), {
-    spec: { selector: selectorOf(app), template: template(daemon) },
-    status: { desiredNumberScheduled: count, currentNumberScheduled: count, numberReady: count },
-  });
-  for (const node of NODES) addPod(daemon, { name: `${app.name}-${hash(app.name + node, 5)}`, node, ownerReferences });
-}
-
-function addDeployment(app) {
-  const replicas = app.nodes.length;
-  const status = { replicas, readyReplicas: app.nodes.filter(Boolean).length };
-  const spec = { replicas, selector: selectorOf(app), template: template(app) };
-  const owner = add('apps/v1', 'Deployment', metadataOf(app), { spec, status });
-  const labels = { app: app.name, 'pod-template-hash': hash(app.name, 10) };
-  const name = `${app.name}-${hash(app.name, 10)}`;
-  const ownerReferences = add(
-    'apps/v1',
-    'ReplicaSet',
-    { ...metadataOf(app), name, labels, ownerReferences: owner },
-    {
-      spec: { replicas, selector: { matchLabels: labels }, template: { ...spec.template, metadata: { labels } } },
-      status,
-    },
-  );
-  app.nodes.forEach((node, i) => addPod(app, { name: `${name}-${hash(name + i, 5)}`, node, ownerReferences, labels }));
-  addBudget(app);
 }
 
 function addDisk(namespace, claimName, claim, node) {
@@ -269,9 +190,9 @@ add(
 );
 NODES.forEach(addNode);
 
-addDaemonSet({ namespace: 'kube-system', name: 'kube-proxy', cpu: '50m', memory: '64Mi' });
-addDaemonSet({ namespace: 'kube-system', name: 'tke-bridge-agent', cpu: '20m', memory: '32Mi' });
-addDaemonSet({ namespace: 'monitoring', name: 'node-exporter', cpu: '50m', memory: '64Mi' });
+addDaemonSet({ namespace: 'kube-system', name: 'kube-proxy', cpu: '50m', memory: '64Mi' }, NODES);
+addDaemonSet({ namespace: 'kube-system', name: 'tke-bridge-agent', cpu: '20m', memory: '32Mi' }, NODES);
+addDaemonSet({ namespace: 'monitoring', name: 'node-exporter', cpu: '50m', memory: '64Mi' }, NODES);
 
 const shop = (name, cpu, memory, nodes, more) => ({ namespace: 'shop', name, cpu, memory, nodes, ...more });
 addDeployment({
@@ -319,5 +240,4 @@ addStatefulSet(
   }),
 );
 
-const lines = items.map((item) => JSON.stringify(item)).join(',\n');
-write(inRoot('examples/demo-cluster.json'), `{"apiVersion":"v1","kind":"List","items":[\n${lines}\n]}\n`);
+writeDump('examples/demo-cluster.json');

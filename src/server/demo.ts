@@ -8,10 +8,13 @@ import { SnapshotsService } from './snapshots/snapshots.service.js';
 import { UploadsService } from './snapshots/uploads.service.js';
 
 const DEMO = 'demo';
+const DUMPS = { [DEMO]: 'examples/demo-cluster.json', 'demo-autoscaled': 'examples/demo-autoscaled.json' };
 
 export async function loadDemo(app: INestApplication): Promise<void> {
-  const body = createReadStream(packageFile('examples/demo-cluster.json'));
-  await app.get(UploadsService).upload({ cluster: DEMO, body, kinds: [...ALL_KINDS] });
+  for (const [cluster, file] of Object.entries(DUMPS)) {
+    const body = createReadStream(packageFile(file));
+    await app.get(UploadsService).upload({ cluster, body, kinds: [...ALL_KINDS] });
+  }
 }
 
 function quoted(word: string): string {

@@ -64,7 +64,14 @@ describe('a server', () => {
     await server.api.get('/readyz').expect(200);
   });
 
+  test('has a second demo cluster, in which Karpenter has work to do', async () => {
+    const { body } = await server.api.post('/v1/clusters/demo-autoscaled/scale-down').send({}).expect(200);
+    expect(body.autoscaler).toBe('KARPENTER');
+    expect(body.hourlyCostAfter).toBeLessThan(body.hourlyCostBefore);
+  });
+
   test('does not bring back a demo cluster that was deleted', async () => {
+    await server.api.delete('/v1/clusters/demo-autoscaled').expect(204);
     await server.api.delete('/v1/clusters/demo').expect(204);
     await server.restart();
     expect((await server.get('/v1/clusters')).items).toEqual([]);

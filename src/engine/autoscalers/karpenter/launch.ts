@@ -1,4 +1,4 @@
-import { compareText, firstBy } from '../../base/collections.js';
+import { compareText } from '../../base/collections.js';
 import type { CapacityType } from '../../contract/prices.js';
 import type { Labels } from '../../kubernetes/index.js';
 import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
@@ -9,7 +9,7 @@ import type { NodeOrder } from '../../simulation/scaling/autoscaler.js';
 import { warnAboutLabel } from './caveats.js';
 import { ALIASES, WELL_KNOWN } from './labels.js';
 import { isManaged } from './nodes.js';
-import type { Machine, MachineOffering, Offer } from './offer.js';
+import type { Machine, MachineOffering, Market } from './offer.js';
 import type { Planner } from './planner.js';
 import type { Requirements } from './requirements.js';
 import type { Option, Template } from './template.js';
@@ -38,32 +38,44 @@ function cheapestFirst(a: Choice, b: Choice): number {
   );
 }
 
-/** All that the cloud would consider. A reservation goes first everywhere, and on AWS so does spot. */
+/** The cheapest of some types' offerings. Several may cost the same. */
+function cheapestOf(options: readonly Option[], markets: ReadonlySet<Market>): Choice[] {
+  let best: Choice[] = [];
+  for (const { machine } of options) {
+    for (const offering of machine.offerings) {
+      const lowest = best[0]?.cost ?? Infinity;
+      if (offering.cost > lowest || !markets.has(offering.market)) continue;
+      if (offering.cost < lowest) best = [];
+      best.push({ ...offering, machine });
+    }
+  }
+  return best.sort(cheapestFirst);
+}
+
+/** What the cloud would launch, and what it might as well. A reservation goes first everywhere, and on AWS so does spot. */
 function choicesFor({ template: { offer }, options, requirements }: Request): Choice[] {
-  const markets = offer.marketsFor(requirements);
+  const markets = [...offer.marketsFor(requirements)];
   const hasMinValues = [...requirements.values()].some(({ minValues }) => minValues > 0);
-  const usual = hasMinValues
-    ? options
-    : options.filter(({ machine }) => offer.cloud?.isLastResort?.(machine.type) !== true);
-  const choices = (usual.length > 0 ? usual : options).flatMap(({ machine }) =>
-    machine.offerings.filter(({ market }) => markets.has(market)).map((offering) => ({ ...offering, machine })),
-  );
-  const preferred = CAPACITY_ORDER.slice(0, offer.cloud?.prefersSpot ? 2 : 1).find((capacityType) =>
-    choices.some(({ market }) => market.capacityType === capacityType),
-  );
-  return preferred ? choices.filter(({ market }) => market.capacityType === preferred) : choices;
+  const usual = hasMinValues ? options : options.filter(({ machine }) => !machine.isLastResort);
+  const types = usual.length > 0 ? usual : options;
+  for (const capacityType of CAPACITY_ORDER.slice(0, offer.cloud?.prefersSpot ? 2 : 1)) {
+    const preferred = new Set(markets.filter((market) => market.capacityType === capacityType));
+    const choices = preferred.size > 0 ? cheapestOf(types, preferred) : [];
+    if (choices.length > 0) return choices;
+  }
+  return cheapestOf(types, new Set(markets));
 }
 
 export function choiceFor(request: Request): Choice | undefined {
-  return firstBy(choicesFor(request), cheapestFirst);
+  return choicesFor(request)[0];
 }
 
-function doubtsAbout(offer: Offer, choice: Choice, choices: readonly Choice[]): string[] {
+function doubtsAbout({ template: { offer }, options }: Request, choice: Choice, ties: readonly Choice[]): string[] {
   const { capacityType, zone } = choice.market;
-  const ties = choices.filter(({ cost }) => cost === choice.cost);
-  const isOneType = choices.every(({ machine }) => machine === choice.machine);
+  const isOneType = options.length === 1;
   if (capacityType === 'reserved') return ['A reservation is taken to have room left, which no snapshot shows.'];
-  if (capacityType === 'spot' && offer.cloud?.spotCaveat && choices.length > 1) return [offer.cloud.spotCaveat];
+  if (capacityType === 'spot' && offer.cloud?.spotCaveat && !(isOneType && ties.length === 1))
+    return [offer.cloud.spotCaveat];
   return [
     ...(choice.isGuessed && !isOneType ? ['Its price is unknown, so the type was chosen by a guess at it.'] : []),
     ...(ties.some(({ machine }) => machine !== choice.machine) ? ['Another type costs the same.'] : []),
@@ -101,7 +113,7 @@ function twinOf({ nodes, objects }: Cluster, type: string): ClusterNode | undefi
 export function orderFor(planner: Planner, request: Request): NodeOrder[] {
   const { offer } = request.template;
   const choices = choicesFor(request);
-  const choice = firstBy(choices, cheapestFirst);
+  const [choice] = choices;
   if (choice === undefined) return [];
   const { capacity, allocatable, type } = choice.machine;
   const { pool, base } = offer;
@@ -113,7 +125,7 @@ export function orderFor(planner: Planner, request: Request): NodeOrder[] {
       provisionSeconds: planner.config.provisionSeconds(pool),
       cohort: `${pool.name} ${type.name}`,
       like: twinOf(planner.session.cluster, type.name),
-      uncertainty: doubtsAbout(offer, choice, choices).join(' ') || undefined,
+      uncertainty: doubtsAbout(request, choice, choices).join(' ') || undefined,
     },
   ];
 }

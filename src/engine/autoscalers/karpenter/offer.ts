@@ -43,6 +43,8 @@ export interface MachineOffering {
 export interface Machine extends NodeSize {
   readonly type: CatalogueType;
   readonly offerings: readonly MachineOffering[];
+  /** The cloud launches it only where no other type is left. */
+  readonly isLastResort: boolean;
 }
 
 export function unitsOf(resources: ResourceList | undefined, name: string): number {
@@ -85,7 +87,8 @@ export class Offer {
           .map((zone) => ({ market: this.market(zone, offering.capacityType), cost, isGuessed }));
       });
       const { capacity, allocatable, planned }: NodeSize = (!stated.has(type.name) && this.rules?.sizeOf(type)) || type;
-      this.machines.set(type.name, { type, capacity, allocatable, planned, offerings });
+      const isLastResort = this.cloud?.isLastResort?.(type) ?? false;
+      this.machines.set(type.name, { type, capacity, allocatable, planned, offerings, isLastResort });
       for (const key in type.labels) this.typeKeys.add(key);
     }
   }

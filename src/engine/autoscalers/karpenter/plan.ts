@@ -123,7 +123,10 @@ export class Plan {
   }
 
   private onPlannedClaim(applicant: Applicant): boolean {
-    const place = this.claims.findIndex((claim) => claim.add(applicant, this.topology) === null);
+    const place = this.claims.findIndex(
+      (claim) =>
+        !this.topology.barsHost(applicant.need, claim.hostname) && claim.add(applicant, this.topology) === null,
+    );
     const claim = this.claims[place];
     if (claim === undefined) return false;
     if ((this.claims[place + 1]?.pods.length ?? Infinity) < claim.pods.length) {

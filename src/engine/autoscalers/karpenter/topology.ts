@@ -35,7 +35,10 @@ function domainOf({ labels, name }: ClusterNode, key: string): string | undefine
 export function siteOf(node: ClusterNode): Site {
   return {
     taints: node.taints,
-    domainsOf: (key) => [domainOf(node, key) ?? []].flat(),
+    domainsOf(key) {
+      const domain = domainOf(node, key);
+      return domain === undefined ? [] : [domain];
+    },
     meets: (requirements) => areMetBy(requirements, node.labels),
   };
 }
@@ -66,6 +69,13 @@ export class Topology {
       const domain = domainOf(node, group.rules.key);
       return domain !== undefined && group.next(need.shape, need.strict.get(group.rules.key), [domain]).length > 0;
     });
+  }
+
+  /** A quick no for a planned node, where a rule about hosts gives one. */
+  barsHost(need: Need, hostname: string): boolean {
+    return (this.binding.get(need) ?? []).some(
+      (group) => group.rules.key === HOSTNAME && group.next(need.shape, undefined, [hostname]).length === 0,
+    );
   }
 
   /** A claim's requirements, narrowed to the domains that the pod may go to. */

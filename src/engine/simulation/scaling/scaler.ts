@@ -89,6 +89,7 @@ export class Scaler implements Fleet {
   }
 
   private joinInTurn([first = [], ...rest]: readonly (readonly ClusterNode[])[]): void {
+    this.queueAllPending();
     for (const node of first) this.join(node);
     if (rest.length > 0) this.plane.clock.after(0, Phase.AUTOSCALER, () => this.joinInTurn(rest));
   }
@@ -100,7 +101,6 @@ export class Scaler implements Fleet {
     cluster.nodes.setTaints(node, [...node.taints, CORDON_TAINT]);
     nodes.join(node);
     clock.after(0, Phase.CLIENT, () => {
-      if (this.upcoming.size === 0) this.queueAllPending();
       nodes.setTaints(
         node,
         node.taints.filter((taint) => taint !== CORDON_TAINT),

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../base/collections.js';
 import { parseGoDuration } from '../../../base/go-duration.js';
 import type { Fix } from '../../../contract/common.js';
 import { tolerates } from '../../../kubernetes/taints.js';
@@ -68,18 +69,27 @@ export function nodeBlocker(cluster: Cluster, node: ClusterNode): Hindrance | nu
   return blocked(`Disruption is blocked through the "${DO_NOT_DISRUPT}" annotation`, { remedies, isLasting: true });
 }
 
-/** Judges many nodes at one moment, with one look at each budget. */
+/** Finds the pods that keep a node. It remembers what it has read until it is told that a pod has changed. */
 export class PodBlockers {
   private readonly allowed = new Map<object, number>();
+  /** The pods that have an annotation or a budget. */
+  private readonly guarded = new Map<ClusterNode, readonly Pod[]>();
 
-  constructor(
-    private readonly cluster: Cluster,
-    private readonly time: number,
-  ) {}
+  constructor(private readonly cluster: Cluster) {}
 
-  on(node: ClusterNode): Hindrance | null {
-    const { cluster, time } = this;
-    const [annotated] = node.pods.filter((pod) => protectedUntil(cluster, pod) > time).sort(byPodId);
+  forget({ node, shape }: Pod): void {
+    if (node) this.guarded.delete(node);
+    for (const budget of budgetsCovering(this.cluster, shape)) this.allowed.delete(budget);
+  }
+
+  on(node: ClusterNode, time: number): Hindrance | null {
+    const { cluster } = this;
+    const pods = getOrCreate(this.guarded, node, () =>
+      node.pods
+        .filter((pod) => protectedUntil(cluster, pod) > time || budgetsCovering(cluster, pod.shape).length > 0)
+        .sort(byPodId),
+    );
+    const annotated = pods.find((pod) => protectedUntil(cluster, pod) > time);
     if (annotated) {
       const { workload, id, controller } = annotated;
       const until = protectedUntil(cluster, annotated);
@@ -87,7 +97,7 @@ export class PodBlockers {
       const isLasting = until === Infinity && !controller.type.runsToCompletion;
       return blocked(`Pod has "${DO_NOT_DISRUPT}" annotation (Pod=${id})`, { remedies, until, isLasting });
     }
-    const [pod] = node.pods.filter((it) => this.isHeld(it)).sort(byPodId);
+    const pod = pods.find((it) => this.isHeld(it));
     const [budget, ...others] = pod ? budgetsCovering(cluster, pod.shape) : [];
     if (pod === undefined || budget === undefined) return null;
     const ids = [budget, ...others].map(budgetId).join(' ');
@@ -114,9 +124,10 @@ export class PodBlockers {
 }
 
 export function pinnedNodes(cluster: Cluster, config: Config): Map<ClusterNode, Fate> {
-  const pods = new PodBlockers(cluster, cluster.takenAt);
+  const pods = new PodBlockers(cluster);
   const pinned = cluster.nodes.all.flatMap((node) => {
-    const hindrance = config.poolOf(node)?.isStatic === false ? (nodeBlocker(cluster, node) ?? pods.on(node)) : null;
+    const hindrance =
+      config.poolOf(node)?.isStatic === false ? (nodeBlocker(cluster, node) ?? pods.on(node, cluster.takenAt)) : null;
     return hindrance?.isLasting ? [[node, hindrance] as const] : [];
   });
   return new Map(pinned);

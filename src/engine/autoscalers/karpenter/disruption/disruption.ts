@@ -1,21 +1,19 @@
-import { getOrCreate } from '../../../base/collections.js';
 import { counted } from '../../../base/words.js';
 import type { ClusterNode } from '../../../model/node.js';
-import type { Pod } from '../../../model/pod.js';
 import { catalogueOf } from '../../../providers/index.js';
 import { Phase, toMilliseconds } from '../../../simulation/event-queue.js';
 import type { Fate, Fleet } from '../../../simulation/scaling/autoscaler.js';
 import { Simulation } from '../../../simulation/simulation.js';
-import { initializedAt } from '../config.js';
 import { DISRUPTED_TAINT } from '../labels.js';
 import { orderFor } from '../launch.js';
 import { isDeleting, isManaged } from '../nodes.js';
 import type { Planner } from '../planner.js';
 import { provision } from '../provisioning.js';
-import { type Drift, driftOf, expiryOf, gracePeriodOf } from './ageing.js';
-import { blocked, type Hindrance, moment, PodBlockers } from './blockers.js';
+import { gracePeriodOf } from './ageing.js';
+import { blocked, moment } from './blockers.js';
 import type { Command } from './consolidation.js';
-import { type History, Round } from './round.js';
+import { History } from './history.js';
+import { Round } from './round.js';
 import { Termination } from './termination.js';
 
 /** Emptiness and consolidation are checked again after this long, before anything is done. */
@@ -29,14 +27,11 @@ const MOST_NODES_REPLANNED = 50;
 const MOST_LAUNCHED_AND_REMOVED = 50;
 
 /** Karpenter left alone: one command after another, each run to its end in the simulation. */
-export class Disruption implements History {
-  readonly verdicts = new Map<ClusterNode, Hindrance>();
-  cannotMerge = false;
+export class Disruption {
+  private readonly history: History;
   private readonly simulation: Simulation;
   private readonly termination: Termination;
   private readonly fates = new Map<ClusterNode, Fate>();
-  private readonly podEvents = new Map<ClusterNode, number>();
-  private readonly drifts = new Map<ClusterNode, { drift: Drift | null }>();
   private readonly initial: ReadonlySet<ClusterNode>;
   private churn = 0;
 
@@ -46,15 +41,10 @@ export class Disruption implements History {
     private readonly patienceSeconds: number,
   ) {
     this.simulation = new Simulation(planner.session);
+    this.history = new History(this.simulation, planner.config);
     this.termination = new Termination(this.simulation);
     this.initial = new Set(this.simulation.cluster.nodes.all);
     const { events, clock } = this.simulation;
-    const note = ({ node, belongsToNode }: Pod): void => {
-      if (node && !belongsToNode) this.podEvents.set(node, clock.time);
-    };
-    events.podScheduled.on(note);
-    events.podTerminating.on(note);
-    events.nodeAdded.on((node) => this.podEvents.set(node, clock.time));
     events.nodeRemoved.on((node) => {
       const fate = this.fates.get(node);
       if (fate) this.fates.set(node, { ...fate, goneAtSeconds: clock.seconds });
@@ -75,47 +65,22 @@ export class Disruption implements History {
 
     for (let isFresh = true; ;) {
       this.expire(scaler);
-      const round = new Round(this.planner, scaler, this);
+      const round = new Round(this.planner, scaler, this.history);
       const command = this.isGoingInCircles(scaler) ? null : round.next();
       if (command) this.execute(scaler, command);
       else if (isFresh && !this.waitForTimer(round)) return this.report(round);
       isFresh = command === null || this.initial.size <= MOST_NODES_REPLANNED;
-      if (isFresh) this.verdicts.clear();
-      if (isFresh) this.cannotMerge = false;
+      if (isFresh) this.history.forgetVerdicts();
     }
-  }
-
-  settledAt(node: ClusterNode): number {
-    const { config } = this.planner;
-    const wait = config.poolOf(node)?.consolidateAfter ?? 0;
-    if (wait === 0 || wait === Infinity) return wait;
-    const lastEvent = getOrCreate(this.podEvents, node, () => {
-      const claim = config.claimOf(node);
-      const started = node.pods.map(({ startedAt, belongsToNode }) => (belongsToNode ? 0 : (startedAt ?? 0)));
-      const noted = claim && (Date.parse(claim.status?.lastPodEventTime ?? '') || initializedAt(claim));
-      return noted === undefined || Number.isNaN(noted) ? Math.max(0, ...started) : noted;
-    });
-    return lastEvent + wait;
-  }
-
-  driftOf(node: ClusterNode): Drift | null {
-    const { config, session } = this.planner;
-    return getOrCreate(this.drifts, node, () => {
-      const pool = config.poolOf(node);
-      return { drift: pool && !pool.isStatic ? driftOf(session.cluster, config, pool, node) : null };
-    }).drift;
-  }
-
-  private expiresAt(node: ClusterNode): number {
-    const pool = this.planner.config.poolOf(node);
-    return pool && !pool.isStatic && !isDeleting(node) ? expiryOf(this.planner.config, pool, node) : Infinity;
   }
 
   /** Expiry asks no budget, and waits for no replacement. */
   private expire(fleet: Fleet): void {
     const { cluster, clock } = this.simulation;
     const expired = new Map(
-      cluster.nodes.all.map((node) => [node, this.expiresAt(node)] as const).filter(([, at]) => at <= clock.time),
+      cluster.nodes.all
+        .map((node) => [node, this.history.expiresAt(node)] as const)
+        .filter(([, at]) => at <= clock.time),
     );
     this.forceOut(fleet, [...expired.keys()], 'Expired', (node) => `It expired at ${moment(expired.get(node) ?? 0)}`);
   }
@@ -147,7 +112,7 @@ export class Disruption implements History {
     const company = nodes.length > 1 ? `, with those of ${counted(nodes.length - 1, 'other node')},` : '';
     const outcome = launched.length > 0 ? `go to a new ${types}` : 'fit on the other nodes';
     for (const { node, offering, pods } of candidates) {
-      const cause = reason === 'Drifted' ? `It has drifted (${this.driftOf(node)?.cause ?? ''}). ` : '';
+      const cause = reason === 'Drifted' ? `It has drifted (${this.history.driftOf(node)?.cause ?? ''}). ` : '';
       const message =
         cause + (reason === 'Empty' || pods.length === 0 ? 'It has no pod to move' : `Its pods${company} ${outcome}`);
       this.fates.set(node, { action: launched.length > 0 ? 'REPLACE' : 'DELETE', reason, message });
@@ -192,8 +157,8 @@ export class Disruption implements History {
     const patience = toMilliseconds(this.patienceSeconds);
     // What our own commands set off is waited for whenever it comes; what the calendar brings, only at the start.
     const soon = cluster.nodes.all.flatMap((node) => [
-      ...[this.settledAt(node)].filter((at) => at <= clock.time + patience),
-      ...[hindrances.get(node)?.until ?? Infinity, this.expiresAt(node)].filter(
+      ...[this.history.settledAt(node)].filter((at) => at <= clock.time + patience),
+      ...[hindrances.get(node)?.until ?? Infinity, this.history.expiresAt(node)].filter(
         (at) => at <= cluster.takenAt + patience,
       ),
     ]);
@@ -212,11 +177,12 @@ export class Disruption implements History {
 
   private report({ hindrances }: Round): ReadonlyMap<ClusterNode, Fate> {
     const { cluster, clock } = this.simulation;
-    const blockers = new PodBlockers(cluster, clock.time);
     for (const node of cluster.nodes.all.filter(isManaged)) {
       const begun = this.fates.get(node);
       const hindrance =
-        (begun && blockers.on(node)) ?? hindrances.get(node) ?? blocked('The simulation stopped before its turn');
+        (begun && this.history.blockers.on(node, clock.time)) ??
+        hindrances.get(node) ??
+        blocked('The simulation stopped before its turn');
       const stuck = begun && {
         reason: 'FailedDraining',
         message: `${begun.message}, but its drain hangs: ${hindrance.message}`,

@@ -8,25 +8,15 @@ import { isDeleting, isInitialized, isManaged } from '../nodes.js';
 import { nodesInLine, Plan } from '../plan.js';
 import type { Planner } from '../planner.js';
 import { podsOfDeletingNodes } from '../provisioning.js';
-import { type Drift, gracePeriodOf } from './ageing.js';
+import { gracePeriodOf } from './ageing.js';
 import { Allowance } from './allowance.js';
-import { blocked, type Hindrance, isCurrentlyReschedulable, nodeBlocker, PodBlockers } from './blockers.js';
-import { Candidate } from './candidate.js';
+import { blocked, type Hindrance, isCurrentlyReschedulable, nodeBlocker } from './blockers.js';
+import type { Candidate } from './candidate.js';
 import { type Command, commandFor, NOT_CHEAPER, whyNotAllSchedule, whyUnbalanced } from './consolidation.js';
+import type { History } from './history.js';
 import { mergingRemedy, whyNotConsolidatable } from './policy.js';
 
 const MOST_AT_ONCE = 100;
-
-/** What a round knows of the ones before it. */
-export interface History {
-  /** When the node's pods will have been left alone for its pool's `consolidateAfter`. */
-  settledAt(node: ClusterNode): number;
-  driftOf(node: ClusterNode): Drift | null;
-  /** The verdicts on single nodes that are trusted without a new plan. A round adds its own. */
-  readonly verdicts: Map<ClusterNode, Hindrance>;
-  /** The same for merging several nodes. */
-  cannotMerge: boolean;
-}
 
 /** One pass over the methods, up to the first that finds something to do. Mirrors disruption/controller.go. */
 export class Round {
@@ -51,8 +41,7 @@ export class Round {
     this.allowance = new Allowance(planner.config, cluster.nodes.all, this.time);
     this.line = nodesInLine(planner, fleet);
     this.waiting = [...[...cluster.pending].filter(wantsNode), ...podsOfDeletingNodes(fleet)];
-    const blockers = new PodBlockers(cluster, this.time);
-    for (const node of cluster.nodes.all.filter(isManaged)) this.consider(node, blockers);
+    for (const node of cluster.nodes.all.filter(isManaged)) this.consider(node);
     this.free.sort((a, b) => a.rank - b.rank);
   }
 
@@ -67,10 +56,10 @@ export class Round {
     );
   }
 
-  private consider(node: ClusterNode, blockers: PodBlockers): void {
+  private consider(node: ClusterNode): void {
     const { config, session } = this.planner;
     const pool = config.poolOf(node);
-    const candidate = pool && new Candidate(config, node, pool, this.time);
+    const candidate = pool && this.history.candidateOf(node, pool);
     if (candidate) this.all.push(candidate);
     let hindrance = nodeBlocker(session.cluster, node);
     if (isDeleting(node)) hindrance = blocked('Node is deleting or marked for deletion');
@@ -79,7 +68,7 @@ export class Round {
       this.hindrances.set(node, hindrance ?? blocked(`NodePool not found (NodePool=${node.labels[POOL] ?? ''})`));
       return;
     }
-    const ofPods = blockers.on(node);
+    const ofPods = this.history.blockers.on(node, this.time);
     if (ofPods) this.hindrances.set(node, ofPods);
     else this.free.push(candidate);
     if (this.history.driftOf(node) && (!ofPods || Number.isFinite(gracePeriodOf(config, node))))
