@@ -17,6 +17,7 @@ export interface QuestionFlags extends ClusterFlags, OutputFlags {
   readonly maxAge?: number;
   readonly save?: boolean;
   readonly with?: readonly string[];
+  readonly kubernetesVersion?: string;
   readonly autoscale?: boolean;
   readonly podStartup?: number;
   readonly podShutdown?: number;
@@ -57,6 +58,7 @@ export function addQuestionFlags(command: Command): Command {
   addOutputFlag(command)
     .optionsGroup('What if:')
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
+    .option('--kubernetes-version <version>', "answer as this control plane would (default: the cluster's own)")
     .option('--autoscale', 'let the node autoscaler act (default: where the cluster shows one)')
     .option('--no-autoscale', 'answer for the present nodes alone')
     .option('--pod-startup <duration>', "from binding to Ready (default: as each workload's pods show it)", duration)
@@ -103,8 +105,9 @@ async function plannerFor(flags: QuestionFlags, session: Session): Promise<Plann
   return localPlanner(flags.from, flags.settings, session);
 }
 
-function commonFields({ snapshot, maxAge, save, autoscale, podStartup, podShutdown }: QuestionFlags): object {
+function commonFields(flags: QuestionFlags): object {
+  const { snapshot, maxAge, save, kubernetesVersion, autoscale, podStartup, podShutdown } = flags;
   const hasTiming = podStartup !== undefined || podShutdown !== undefined;
   const timing = hasTiming ? { podStartupSeconds: podStartup, podShutdownSeconds: podShutdown } : undefined;
-  return { snapshot, maxSnapshotAgeSeconds: maxAge, save, autoscale, timing };
+  return { snapshot, maxSnapshotAgeSeconds: maxAge, save, kubernetesVersion, autoscale, timing };
 }

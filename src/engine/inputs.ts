@@ -9,6 +9,8 @@ export interface SnapshotFacts {
   readonly takenAt: string;
   /** Such as `v1.34.3`; null where neither the upload nor a kubelet gave one. */
   readonly kubernetesVersion: string | null;
+  /** The version to answer under, where a question names one. A cluster is built for one, so that no cache is shared. */
+  readonly askedVersion?: string;
   /** The kinds that were listed, even if empty. Nothing is known of the others. */
   readonly kinds: readonly Kind[];
 }

@@ -19,7 +19,15 @@ export function loadCluster({ facts, chunks, format }: StoredSnapshot, settings:
 }
 
 /** The cluster of a dump that no server has stored. */
-export function loadDump(name: string, dump: ReducedDump, settings: ClusterSettings = {}): Cluster {
+export function loadDump(
+  name: string,
+  dump: ReducedDump,
+  settings: ClusterSettings = {},
+  askedVersion?: string,
+): Cluster {
   const { chunks, takenAt, kinds, kubernetesVersion } = dump;
-  return loadCluster({ facts: { id: 'local', cluster: name, takenAt, kinds, kubernetesVersion }, chunks }, settings);
+  return loadCluster(
+    { facts: { id: 'local', cluster: name, takenAt, kinds, kubernetesVersion, askedVersion }, chunks },
+    settings,
+  );
 }

@@ -36,8 +36,9 @@ async function askEngine({ snapshot = {}, snapshotText, takenAt, settings: given
   checkSettings(settings, shippedTables);
   const content = Readable.from([Buffer.from(asText(snapshotText ?? snapshot))]);
   const dump = await reduceDump([{ name: '', content }], { takenAt });
-  const cluster = loadDump('case', dump, settings);
-  return ask(cluster, name, QUESTIONS[name].request.parse(request), createHost({ salt: dump.salt }));
+  const parsed = QUESTIONS[name].request.parse(request);
+  const cluster = loadDump('case', dump, settings, parsed.kubernetesVersion);
+  return ask(cluster, name, parsed, createHost({ salt: dump.salt }));
 }
 
 async function askCommandLine(files: NonNullable<Case['files']>, route: string) {

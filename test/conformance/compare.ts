@@ -23,7 +23,7 @@ interface Stowage {
 }
 
 /** Takes the snapshot the way that an upload does, short of the database. */
-async function load({ snapshot, kubernetes, scheduler, takenAt }: Recording): Promise<Stowage> {
+async function load({ snapshot, kubernetes, scheduler, featureGates, takenAt }: Recording): Promise<Stowage> {
   const objects: KubeObject[] = [];
   const { salt, kinds } = await readDump(Readable.from([Buffer.from(JSON.stringify(snapshot))]), {
     kinds: takenAt ? ALL_KINDS : undefined,
@@ -32,7 +32,7 @@ async function load({ snapshot, kubernetes, scheduler, takenAt }: Recording): Pr
   const facts = { id: 'recorded', cluster: 'lab', kubernetesVersion: kubernetes, kinds };
   const builder = new ClusterBuilder(
     { ...facts, takenAt: takenAt ?? lastCreationIn(objects) },
-    { scheduler },
+    { scheduler, featureGates },
     shippedTables,
   );
   for (const object of objects) builder.add(object);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
-import { type Keep, recordAdmissionRound, recordFitRound, recordTimedRound } from './record/round.js';
+import { type Keep, recordAdmissionRound, recordFitRound, recordGatedRound, recordTimedRound } from './record/round.js';
 import { readRecording, recordingsIn, writeRecording } from './recording.js';
 
 const DISAGREEMENTS = fileURLToPath(new URL('fixtures/disagreements', import.meta.url));
@@ -19,6 +19,7 @@ const options = new Command('npm run test:conformance --')
   .option('--seed <number>', 'the first seed; a random one by default', count)
   .option('--clusters <count>', 'how many clusters to generate, each with 66 fit cases', count, 7)
   .option('--admission <count>', 'how many clusters with policies and quotas, each with 50 fit cases', count, 0)
+  .option('--gated <count>', "how many clusters with later releases' gates on, and then five rollouts", count, 0)
   .option('--timed <count>', 'how many drains, and as many rollouts', count, 8)
   .option('--out <folder>', 'where the recordings go; a temporary folder by default')
   .option('--record-only', 'do not ask Stowage')
@@ -28,6 +29,7 @@ const options = new Command('npm run test:conformance --')
     seed?: number;
     clusters: number;
     admission: number;
+    gated: number;
     timed: number;
     out?: string;
     recordOnly?: true;
@@ -47,6 +49,7 @@ async function record(): Promise<string[]> {
   console.log(`Recording from seed ${seed} into ${out}`);
   if (options.clusters > 0) await recordFitRound(seeds(options.clusters), keep);
   if (options.admission > 0) await recordAdmissionRound(seeds(options.admission), keep);
+  if (options.gated > 0) await recordGatedRound(seeds(options.gated), keep);
   if (options.timed > 0) await recordTimedRound(seeds(options.timed), keep);
   return files;
 }

@@ -65,6 +65,8 @@ interface Recorded {
   readonly takenAt?: string;
   /** The KubeSchedulerConfiguration, unless it was the default one. */
   readonly scheduler?: Record<string, unknown>;
+  /** Those that were set on the control plane. */
+  readonly featureGates?: Record<string, boolean>;
 }
 
 export interface FitRecording extends Recorded {

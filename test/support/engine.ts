@@ -14,6 +14,8 @@ export const TAKEN_AT = '2026-01-01T00:00:00Z';
 
 export interface LabOptions {
   version?: string;
+  /** The `kubernetesVersion` that its questions will name. */
+  askedVersion?: string;
   settings?: object;
   /** The kinds that were listed: all by default, or with `seen` only those that occur. */
   kinds?: readonly Kind[] | 'seen';
@@ -44,7 +46,11 @@ export class Lab {
       onObject: (it) => read.push(it),
     });
     const facts = { id: 'snapshot', cluster: 'lab', takenAt: TAKEN_AT, kubernetesVersion: version, kinds };
-    const builder = new ClusterBuilder(facts, clusterSettings.parse(settings), shippedTables);
+    const builder = new ClusterBuilder(
+      { ...facts, askedVersion: options.askedVersion },
+      clusterSettings.parse(settings),
+      shippedTables,
+    );
     for (const object of read) builder.add(object);
     return new Lab(builder.build(), createHost({ salt }));
   }

@@ -11,6 +11,7 @@ CREATE TABLE "question_jobs" (
     "question" TEXT NOT NULL,
     "state" "job_state" NOT NULL DEFAULT 'QUEUED',
     "settings" JSON NOT NULL,
+    "asked_version" TEXT,
     "request" BYTEA,
     "parts" INTEGER NOT NULL,
     "answer" BYTEA,

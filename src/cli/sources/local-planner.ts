@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import type { QuestionOptions } from '../../engine/contract/question.js';
 import { clusterSettings, type ClusterSettings } from '../../engine/contract/settings.js';
 import { ask, checkSettings } from '../../engine/index.js';
 import { createHost } from '../../runtime/host.js';
@@ -20,10 +21,14 @@ export async function localPlanner(
   const dump = await reduceDump(dumpFiles(paths, session));
   const [first = STDIO] = paths;
   const name = first === STDIO ? 'stdin' : basename(resolve(first));
-  const cluster = loadDump(name, dump, settings);
   const host = createHost({ salt: dump.salt });
   for (const { message } of dump.warnings) session.note(`warning: ${message}`);
-  return { ask: (question, request) => Promise.resolve(ask(cluster, question, request, host)) };
+  return {
+    ask(question, request) {
+      const { kubernetesVersion }: QuestionOptions = request;
+      return Promise.resolve(ask(loadDump(name, dump, settings, kubernetesVersion), question, request, host));
+    },
+  };
 }
 
 export async function readSettings(file: string | undefined, session: Session): Promise<ClusterSettings> {

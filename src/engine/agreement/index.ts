@@ -32,6 +32,8 @@ export function agreementOf(cluster: Cluster): Pick<AgreementAnswer, 'checks' | 
 
 /** Call this when the question's changes have been put back. */
 export function warnOfDisagreements(cluster: Cluster, touched: Touched, warnings: Warnings): void {
+  // The snapshot's facts say nothing of a release that the cluster does not run.
+  if (cluster.askedVersion !== null) return;
   const found = CHECKS.flatMap((check) => disagreementsIn(check, check.compareTouched(cluster, touched)));
   for (const { subject, message } of found) warnings.add('MODEL_DISAGREES', subject, message);
 }

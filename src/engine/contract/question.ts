@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { change } from './changes.js';
 import { labelMap, seconds, workloadRef, workloadTarget } from './common.js';
+import { kubernetesVersion } from './providers.js';
 
 const timingFields = {
   podStartupSeconds: seconds.optional().describe("From binding to Ready. By default, as the workload's pods show it."),
@@ -59,6 +60,9 @@ export type SidecarOverride = z.output<typeof sidecarOverride>;
 export const questionFields = {
   snapshot: z.string().optional().describe("A snapshot's id; the latest by default."),
   maxSnapshotAgeSeconds: z.number().min(0).optional().describe('A snapshot that is older than this is an error.'),
+  kubernetesVersion: kubernetesVersion
+    .optional()
+    .describe("Answers as a control plane of this version would, such as v1.37. By default, the cluster's own."),
   changes: z.array(change).max(1000).optional().describe('What-if steps, applied first and in order.'),
   timing: timing.optional().describe('How long pods take to start and to stop.'),
   sidecars: z.array(sidecarOverride).optional().describe('Overrides the injected sidecars; the narrowest entry wins.'),

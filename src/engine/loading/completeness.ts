@@ -33,10 +33,14 @@ export function snapshotWarnings(cluster: Cluster, pods: readonly Pod[]): Warnin
   if (partial !== null) warnings.add('PARTIAL_SNAPSHOT', null, `${partial} ${ADVICE}`);
 
   const { version, settings, facts } = cluster;
-  const actual = settings.kubernetesVersion ?? facts.kubernetesVersion;
+  const actual = facts.askedVersion ?? settings.kubernetesVersion ?? facts.kubernetesVersion;
   if (!version.exact) {
     const fact = actual === null ? 'The Kubernetes version is not known' : `Kubernetes ${actual} is not modelled`;
     warnings.add('VERSION_NOT_MODELLED', actual, `${fact}; the rules and words of ${version.name} are used.`);
+  }
+  if (version !== cluster.ownVersion) {
+    const message = `The answer is for a control plane of ${actual ?? ''}, with the nodes as they are. Today the rules of ${cluster.ownVersion.name} hold.`;
+    warnings.add('OTHER_VERSION', actual, message, 'INFO');
   }
   return warnings.list();
 }

@@ -30,7 +30,10 @@ export class Cluster {
   readonly workloads = new WorkloadTable(this.journal);
   readonly objects: ObjectStore;
   readonly nodes: NodeTable;
+  /** The release whose rules hold. */
   readonly version: ModelledVersion;
+  /** The one that the cluster runs. It is another only if `askedVersion` is set. */
+  readonly ownVersion: ModelledVersion;
   /** When the snapshot was taken, in milliseconds since the epoch. */
   readonly takenAt: number;
   /** Pods that wait for a node. */
@@ -60,12 +63,26 @@ export class Cluster {
   ) {
     this.nodes = new NodeTable(this.journal, this.feed, network);
     this.objects = new ObjectStore(this.journal, this.nodes);
-    this.version = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion, settings.featureGates);
+    this.ownVersion = modelledVersion(settings.kubernetesVersion ?? facts.kubernetesVersion, settings.featureGates);
+    this.version = facts.askedVersion ? modelledVersion(facts.askedVersion, settings.featureGates) : this.ownVersion;
     this.takenAt = Date.parse(facts.takenAt);
   }
 
   get rules(): VersionRules {
     return this.version.rules;
+  }
+
+  get askedVersion(): string | null {
+    return this.facts.askedVersion ?? null;
+  }
+
+  /**
+   * For a scheduler to read, and never to write: the same nodes and pods under other rules, with caches of its own. What
+   * the rules decided on loading, such as a pod's host ports, stays as it is.
+   */
+  seenUnder(version: ModelledVersion): Cluster {
+    if (version === this.version) return this;
+    return Object.create(this, { version: { value: version }, derived: { value: new Map() } }) as Cluster;
   }
 
   get estimatedBytes(): number {

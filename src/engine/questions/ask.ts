@@ -53,6 +53,9 @@ export function ask<Name extends QuestionName>(
   scheduling: SchedulerOptions & Pick<SessionOptions, 'part'> = {},
 ): AnswerOf<Name> {
   const options: QuestionOptions = request;
+  if ((options.kubernetesVersion ?? null) !== cluster.askedVersion) {
+    throw new Error('The cluster was not loaded for the version that the question names');
+  }
   checkSidecars(options);
   const { body, warnings, touched } = cluster.fork(() => {
     const session = new Session(cluster, readingOnce(host), {

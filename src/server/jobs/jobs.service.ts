@@ -105,6 +105,7 @@ export class JobsService {
       owner: caller.id,
       question: name,
       settings: settings as Prisma.InputJsonObject,
+      askedVersion: facts.askedVersion,
       request: packed,
       parts,
     };

@@ -91,8 +91,11 @@ export class StepJob implements Job<StepId> {
   }
 
   private async work(attempt: Attempt, claim: SnapshotClaim): Promise<void> {
-    const { id, request, parts: count, question, clusterName, snapshotId, settings } = attempt.job;
-    const opened = await this.snapshots.open(clusterName, { snapshot: snapshotId });
+    const { id, request, parts: count, question, clusterName, snapshotId, settings, askedVersion } = attempt.job;
+    const opened = await this.snapshots.open(clusterName, {
+      snapshot: snapshotId,
+      kubernetesVersion: askedVersion ?? undefined,
+    });
     // Every part must see the settings that the first one did.
     const snapshot = { ...opened, settings: settings as ClusterSettings };
     if (attempt.position < count) {

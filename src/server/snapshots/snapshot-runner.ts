@@ -16,9 +16,11 @@ const ONE_SNAPSHOT = 1;
 
 export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'>;
 
-/** A cluster is built for one snapshot and one set of settings, so a key never goes stale. */
+/** A cluster is built for one snapshot, one set of settings and one version, so a key never goes stale. */
 function keyOf({ facts, settings }: SnapshotSource): string {
-  return `${facts.id}/${createHash('sha256').update(JSON.stringify(settings)).digest('base64url')}`;
+  return `${facts.id}/${createHash('sha256')
+    .update(JSON.stringify([settings, facts.askedVersion]))
+    .digest('base64url')}`;
 }
 
 /** Runs tasks on snapshots in worker threads, where possible in one that has the snapshot loaded. */

@@ -22,6 +22,8 @@ export interface OpenSnapshot extends SnapshotSource {
 export interface SnapshotChoice {
   readonly snapshot?: string;
   readonly maxSnapshotAgeSeconds?: number;
+  /** The version to answer under, in place of the cluster's own. */
+  readonly kubernetesVersion?: string;
 }
 
 export function snapshotNotFound(cluster: string, id: string): ApiError {
@@ -99,7 +101,7 @@ export class SnapshotsService {
   /** Never stale: what another replica changed holds at once. */
   async open(
     cluster: string,
-    { snapshot = LATEST, maxSnapshotAgeSeconds }: SnapshotChoice = {},
+    { snapshot = LATEST, maxSnapshotAgeSeconds, kubernetesVersion }: SnapshotChoice = {},
   ): Promise<OpenSnapshot & { readonly nodes: number }> {
     const found = await this.heads.find(cluster, snapshot);
     if (!found) throw clusterNotFound(cluster);
@@ -111,7 +113,13 @@ export class SnapshotsService {
       throw ApiError.of(409, 'SNAPSHOT_TOO_OLD', message);
     }
     const { Node: nodes = 0 } = head.counts as KindCounts;
-    return { ...sourceOf(head, settings), nodes, chunks: () => this.allChunks(head) };
+    const source = sourceOf(head, settings);
+    return {
+      ...source,
+      facts: { ...source.facts, askedVersion: kubernetesVersion },
+      nodes,
+      chunks: () => this.allChunks(head),
+    };
   }
 
   /** The snapshot as JSON Lines that can be uploaded again. */

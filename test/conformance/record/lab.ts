@@ -49,8 +49,8 @@ export class Lab {
     });
   }
 
-  static async start(flags: readonly string[] = []): Promise<Lab> {
-    const plane = await ControlPlane.start(flags);
+  static async start(flags: readonly string[] = [], gates: Readonly<Record<string, boolean>> = {}): Promise<Lab> {
+    const plane = await ControlPlane.start(flags, gates);
     await until('the API service', async () => (await plane.api.list('Service')).length > 0);
     return new Lab(plane, new Set((await listAll(plane.api)).map(({ metadata }) => metadata.uid)));
   }

@@ -3,6 +3,7 @@ import { type Check, drainChecks, rolloutChecks } from '../checks.js';
 import { generateAdmissionScenario } from '../generate/admission-scenario.js';
 import { generateDrainScenario } from '../generate/drain-scenario.js';
 import { generateFitScenario } from '../generate/fit-scenario.js';
+import { GATED_ROLLOUTS, LATER_GATES } from '../generate/gated-scenarios.js';
 import { generateRolloutScenario } from '../generate/rollout-scenario.js';
 import type { Recording } from '../recording.js';
 import { MUTATING_POLICIES, recordAdmission } from './admission.js';
@@ -27,8 +28,8 @@ async function all<T>(work: readonly Promise<T>[]): Promise<T[]> {
   return Promise.all(work);
 }
 
-async function withLab(work: (lab: Lab) => Promise<void>, flags: readonly string[] = []): Promise<void> {
-  const lab = await Lab.start(flags);
+async function withLab(work: (lab: Lab) => Promise<void>, flags: readonly string[] = [], gates = {}): Promise<void> {
+  const lab = await Lab.start(flags, gates);
   try {
     await work(lab);
   } finally {
@@ -36,14 +37,18 @@ async function withLab(work: (lab: Lab) => Promise<void>, flags: readonly string
   }
 }
 
-export function recordFitRound(seeds: readonly number[], keep: Keep): Promise<void> {
-  return withLab(async (lab) => {
-    await prepareLabForFit(lab);
-    for (const seed of seeds) {
-      const recordings = await recordFit(lab, generateFitScenario(seed, PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER));
-      recordings.forEach((recording, index) => keep(`fit-${seed}-${index}`, recording));
-    }
-  });
+export function recordFitRound(seeds: readonly number[], keep: Keep, gates = {}): Promise<void> {
+  return withLab(
+    async (lab) => {
+      await prepareLabForFit(lab);
+      for (const seed of seeds) {
+        const recordings = await recordFit(lab, generateFitScenario(seed, PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER));
+        recordings.forEach((recording, index) => keep(`fit-${seed}-${index}`, recording));
+      }
+    },
+    [],
+    gates,
+  );
 }
 
 export function recordAdmissionRound(seeds: readonly number[], keep: Keep): Promise<void> {
@@ -73,6 +78,21 @@ async function twice<T extends { expected: E }, E>(
     if (error instanceof Disturbed) return error.message;
     throw error;
   }
+}
+
+/** Records a fit round, and the rollouts that depend on a gate, with the gates that later releases turn on. */
+export async function recordGatedRound(seeds: readonly number[], keep: Keep): Promise<void> {
+  const keepGated: Keep = (name, recording) =>
+    keep(`gated-${name}`, typeof recording === 'string' ? recording : { ...recording, featureGates: LATER_GATES });
+  await recordFitRound(seeds, keepGated, LATER_GATES);
+  const recordRollouts = async (lab: Lab): Promise<void> => {
+    const scheduler = await prepareLabForTimedRuns(lab);
+    const runs = Object.entries(GATED_ROLLOUTS).map(async ([name, scenario]) =>
+      keepGated(name, await twice((twin) => recordRollout(lab, scenario(`${name}-${twin}`)), rolloutChecks)),
+    );
+    await all(runs).finally(() => scheduler.stop());
+  };
+  await withLab(recordRollouts, [], LATER_GATES);
 }
 
 /** Records a drain and a rollout for each seed. They mostly wait, so they run side by side. */

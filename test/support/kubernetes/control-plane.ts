@@ -47,6 +47,7 @@ export class ControlPlane {
   private constructor(
     readonly version: string,
     private readonly port: number,
+    private readonly gates: Readonly<Record<string, boolean>>,
   ) {
     this.server = `https://127.0.0.1:${port}`;
     this.api = new ApiClient(port, this.token);
@@ -54,12 +55,15 @@ export class ControlPlane {
     process.once('exit', this.removeFolder);
   }
 
-  /** `flags` are added to the API server's. */
-  static async start(flags: readonly string[] = []): Promise<ControlPlane> {
+  /** `flags` are added to the API server's, and `gates` are set on every server. */
+  static async start(
+    flags: readonly string[] = [],
+    gates: Readonly<Record<string, boolean>> = {},
+  ): Promise<ControlPlane> {
     const version = installedVersion();
     if (!version) throw new Error('Found no kube-scheduler in K8S_BIN or on PATH; see docs/conformance.md');
     const [port = 0, etcdPort, peerPort] = await freePorts(3);
-    const plane = new ControlPlane(version, port);
+    const plane = new ControlPlane(version, port, gates);
     try {
       await plane.startApiServer(`http://127.0.0.1:${etcdPort}`, `http://127.0.0.1:${peerPort}`, flags);
       return plane;
@@ -181,7 +185,9 @@ export class ControlPlane {
   }
 
   private run(name: string, args: readonly string[]): Program {
-    const program = new Program(name, args, join(this.folder, `${name}-${this.programs.length}.log`));
+    const gates =
+      name === 'etcd' ? [] : Object.entries(this.gates).map(([gate, on]) => `--feature-gates=${gate}=${on}`);
+    const program = new Program(name, [...args, ...gates], join(this.folder, `${name}-${this.programs.length}.log`));
     this.programs.push(program);
     return program;
   }

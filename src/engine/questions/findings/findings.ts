@@ -14,6 +14,7 @@ import { podRoom } from './pod-room.js';
 import { refusedPods } from './refused-pods.js';
 import { stallingRollouts } from './rollouts.js';
 import { replicasOnOneNode, singleEligibleNode } from './single-node.js';
+import { versionDifferences } from './versions.js';
 
 const AUDITS: readonly Audit[] = [
   affinityDrift,
@@ -25,6 +26,7 @@ const AUDITS: readonly Audit[] = [
   stallingRollouts,
   podRoom,
   pinnedNodes,
+  versionDifferences,
 ];
 
 const RANK: Readonly<Record<Severity, number>> = { INFO: 0, WARNING: 1, ERROR: 2 };

@@ -52,10 +52,13 @@ function report({ simulation }: Explanation, group: PodGroup): WorkloadFit {
   };
 }
 
-function warnIfObservedOtherwise({ warnings }: Session, { pod, observedMessage, message }: WorkloadFit): void {
+function warnIfObservedOtherwise({ cluster, warnings }: Session, { pod, observedMessage, message }: WorkloadFit): void {
   if (observedMessage === null || observedMessage === message) return;
   const difference = message === null ? 'found no node for it' : 'gave another reason';
-  const reason = 'Its message may be older than the snapshot, or rest on something not modelled.';
+  const reason =
+    cluster.askedVersion === null
+      ? 'Its message may be older than the snapshot, or rest on something not modelled.'
+      : `It runs ${cluster.ownVersion.name}, and the answer is for ${cluster.askedVersion}.`;
   warnings.add('OBSERVED_MESSAGE_DIFFERS', pod, `The cluster ${difference}. ${reason}`);
 }
 

@@ -111,7 +111,7 @@ class JobController {
       } else if (pod.gone) {
         const message =
           "Its removed pods stay Terminating until the Job's backoff ends, because others are still Ready. " +
-          'That is a fault of Kubernetes since v1.32. With a patch release from after June 2026 they may go sooner.';
+          'That is a fault of Kubernetes since v1.32, which v1.36.3 mends, and presumably v1.34.10 and v1.35.7.';
         session.warnings.add('JOB_HOLDS_PODS', describeWorkload(controller.workload.ref), message, 'INFO');
       }
     }
