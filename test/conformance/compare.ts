@@ -64,6 +64,12 @@ function comparable(refusal?: string | null): string | undefined {
     );
 }
 
+/** An allocator's error names a claim with a random suffix, and a device of whichever node was quickest. */
+function withoutChance(message?: string | null): string | null | undefined {
+  if (!message?.startsWith('running "DynamicResources"')) return message;
+  return message.replace(/(-own-\d)-\w{5}\b/, '$1').replace(/(?<=(pool|device) )\S+\/\S+/, '');
+}
+
 function withoutZeros(scores: FitOutcome['scores']): FitOutcome['scores'] {
   const nonZero = (byPlugin: object): object =>
     Object.fromEntries(Object.entries(byPlugin).filter(([, score]) => score !== 0));
@@ -101,7 +107,7 @@ function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Ch
     ...check('reasons', expected.reasons, reasons),
     ...check('scores', withoutZeros(expected.scores), withoutZeros(Object.fromEntries(scores))),
     ...check('chosen node', expected.scores && bestNode(expected.scores), answer.placements[0]?.node),
-    ...check('message', expected.message, answer.message),
+    ...check('message', withoutChance(expected.message), withoutChance(answer.message)),
     ...check(
       'preemption',
       expected.preemption,

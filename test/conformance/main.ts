@@ -5,7 +5,14 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
-import { type Keep, recordAdmissionRound, recordFitRound, recordGatedRound, recordTimedRound } from './record/round.js';
+import {
+  type Keep,
+  recordAdmissionRound,
+  recordDeviceRound,
+  recordFitRound,
+  recordGatedRound,
+  recordTimedRound,
+} from './record/round.js';
 import { readRecording, recordingsIn, writeRecording } from './recording.js';
 
 const DISAGREEMENTS = fileURLToPath(new URL('fixtures/disagreements', import.meta.url));
@@ -20,6 +27,8 @@ const options = new Command('npm run test:conformance --')
   .option('--clusters <count>', 'how many clusters to generate, each with 66 fit cases', count, 7)
   .option('--admission <count>', 'how many clusters with policies and quotas, each with 50 fit cases', count, 0)
   .option('--gated <count>', "how many clusters with later releases' gates on, and then five rollouts", count, 0)
+  .option('--devices <count>', 'how many clusters with resource claims, each with 66 fit cases', count, 0)
+  .option('--gated-devices <count>', 'the same, with the gates on that v1.36 turns on', count, 0)
   .option('--timed <count>', 'how many drains, and as many rollouts', count, 8)
   .option('--out <folder>', 'where the recordings go; a temporary folder by default')
   .option('--record-only', 'do not ask Stowage')
@@ -30,6 +39,8 @@ const options = new Command('npm run test:conformance --')
     clusters: number;
     admission: number;
     gated: number;
+    devices: number;
+    gatedDevices: number;
     timed: number;
     out?: string;
     recordOnly?: true;
@@ -50,6 +61,8 @@ async function record(): Promise<string[]> {
   if (options.clusters > 0) await recordFitRound(seeds(options.clusters), keep);
   if (options.admission > 0) await recordAdmissionRound(seeds(options.admission), keep);
   if (options.gated > 0) await recordGatedRound(seeds(options.gated), keep);
+  if (options.devices > 0) await recordDeviceRound(seeds(options.devices), false, keep);
+  if (options.gatedDevices > 0) await recordDeviceRound(seeds(options.gatedDevices), true, keep);
   if (options.timed > 0) await recordTimedRound(seeds(options.timed), keep);
   return files;
 }

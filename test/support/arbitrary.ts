@@ -1,5 +1,6 @@
 // Generated clusters and workloads. They are small and crowded, so that the rules get in each other's way.
 import fc from 'fast-check';
+import { claim, claimTemplate, gpuClass, gpus, ofModel, slice, usesClaim, usesTemplate } from './devices.js';
 import {
   budget,
   daemonSet,
@@ -76,6 +77,25 @@ function sharedClaims(): Raw[] {
   ];
 }
 
+const resourceClaims = fc.constantFrom<object[]>(
+  ...['one', 'pair', 'either', 'either'].map((name) => usesTemplate(name).resourceClaims),
+  usesClaim('shared').resourceClaims,
+);
+
+/** Two nodes in three have GPUs of their own, and a few more are attached to one zone. */
+function devicesFor(names: readonly string[]): Raw[] {
+  const inZone = { nodeSelectorTerms: [{ matchExpressions: [{ key: ZONE, operator: 'In', values: ['z1'] }] }] };
+  return [
+    gpuClass(),
+    ...names.flatMap((name, i) => (i % 3 === 2 ? [] : slice(name, gpus(1 + (i % 4), i % 3 === 0 ? 'a100' : 'l4')))),
+    slice('z1', gpus(3, 'l4'), { nodeName: undefined, nodeSelector: inZone }),
+    claimTemplate('one', [{}]),
+    claimTemplate('pair', [{ count: 2 }]),
+    claimTemplate('either', [[ofModel('a100'), ofModel('l4')]]),
+    claim('shared', [{}]),
+  ];
+}
+
 /** Pod options whose rules are mostly about the pod's own app. */
 function podOptions(app: string) {
   const labelSelector = fc.constantFrom(app, app, ...APPS).map((target) => ({ matchLabels: { app: target } }));
@@ -105,6 +125,7 @@ function podOptions(app: string) {
       spec: fc.record({
         priorityClassName: maybe(fc.constantFrom('low', 'high', 'top'), 2),
         volumes: maybe(volumes),
+        resourceClaims: maybe(resourceClaims, 4),
         nodeSelector: maybe(fc.constant({ disk: 'ssd' }), 6),
         tolerations: maybe(fc.constant([{ key: 'special', operator: 'Exists' }])),
         topologySpreadConstraints: maybe(
@@ -241,6 +262,7 @@ export function arbitraryCluster(mostNodes = 12): fc.Arbitrary<GeneratedCluster>
           ...Object.entries(PRIORITIES).map(([name, value]) => priorityClass(name, value)),
           ...storageFor(nodes),
           ...sharedClaims(),
+          ...devicesFor(nodes),
           ...live,
           ...(hasAgent
             ? running(daemonSet('agent', { cpu: '50m', spec: { tolerations: [{ operator: 'Exists' }] } }), nodes)

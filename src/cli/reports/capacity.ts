@@ -1,18 +1,28 @@
-import type { CapacityAnswer, CapacityRow } from '../../engine/contract/capacity.js';
+import type { CapacityAnswer, CapacityRow, DeviceRow } from '../../engine/contract/capacity.js';
 import { table, type Cell, type Report, type Row } from '../output/report.js';
 import { bytes, number } from '../output/words.js';
 import { upTo } from './common.js';
 
 const GAUGE_WIDTH = 20;
 const NEARLY_FULL = 0.9;
+const DEVICE_COLUMNS = ['Group', 'Device class', 'Model', 'Total', 'Allocated', 'Blocked', 'Free', 'Stranded'];
 
-export function capacityReport({ rows }: CapacityAnswer, isWide: boolean): Report {
+export function capacityReport({ rows, devices }: CapacityAnswer, isWide: boolean): Report {
   const lines = rows.map((row, index): Row => {
     const amount = (value: number | null): string => amountOf(value, row);
     const group = row.group === rows[index - 1]?.group ? '' : (row.group ?? '(none)');
     return [group, row.resource, amount(row.allocatable), amount(row.requested), amount(row.free), gauge(row)];
   });
-  return [table(['Group', 'Resource', 'Allocatable', 'Requested', 'Free', 'In use'], lines, upTo(60, isWide))];
+  return [
+    table(['Group', 'Resource', 'Allocatable', 'Requested', 'Free', 'In use'], lines, upTo(60, isWide)),
+    ...(devices.length > 0 ? [table(DEVICE_COLUMNS, devices.map(deviceLine), upTo(60, isWide))] : []),
+  ];
+}
+
+function deviceLine({ group, deviceClass, driver, model, total, allocated, blocked, free, stranded }: DeviceRow): Row {
+  const names = [group ?? '(none)', deviceClass ?? `(none: ${driver})`, model ?? '-'];
+  const counts = [total, allocated, blocked, free].map(number);
+  return [...names, ...counts, stranded > 0 ? { text: number(stranded), tone: 'doubt' } : '0'];
 }
 
 function amountOf(value: number | null, { unit }: CapacityRow): string {

@@ -14,6 +14,7 @@ const COUNTED_KINDS: readonly StoredKind[] = [
   'HorizontalPodAutoscaler',
   'LimitRange',
   'PodDisruptionBudget',
+  'ResourceClaimTemplate',
   'ResourceQuota',
   'Service',
 ];

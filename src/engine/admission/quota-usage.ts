@@ -6,6 +6,7 @@ import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
 import { type Amounts, amountsOf, isExtendedResource, podLimits, podRequests } from '../model/requests.js';
 import { classNameOf, requestedSize } from '../model/volumes.js';
+import { deviceClaimUsage } from './device-usage.js';
 import { objectUsagesIn, ONE } from './object-counts.js';
 import { coversPod, scopesOf } from './quota-scopes.js';
 
@@ -56,7 +57,13 @@ export function countUsage(cluster: Cluster, quota: ResourceQuota): Amounts {
     .inNamespace(namespace)
     .flatMap((shape) => (coversPod(quota, shape) ? [...shape.pods] : []));
   const claims = scopesOf(quota).length === 0 ? cluster.objects.list('PersistentVolumeClaim', namespace) : [];
-  const others = scopesOf(quota).length === 0 ? objectUsagesIn(cluster, namespace) : [];
+  const others =
+    scopesOf(quota).length === 0
+      ? [
+          ...objectUsagesIn(cluster, namespace),
+          ...cluster.objects.list('ResourceClaim', namespace).map(({ spec }) => deviceClaimUsage(cluster, spec)),
+        ]
+      : [];
   const used: Amounts = new Map();
   for (const usage of [...pods.map((pod) => podUsage(cluster, pod)), ...claims.map(claimUsage), ...others]) {
     for (const [name, amount] of usage) used.set(name, (used.get(name) ?? 0n) + amount);

@@ -136,6 +136,10 @@ export function chargeObject(cluster: Cluster, namespace: string, usage: Amounts
   return tryCharge(cluster, unscopedQuotas(cluster, namespace), usage, () => undefined);
 }
 
+export function refundObject(cluster: Cluster, namespace: string, usage: Amounts): void {
+  charge(cluster, unscopedQuotas(cluster, namespace), usage, -1n);
+}
+
 /** For a workload that is about to be deleted. Its pods are refunded as they go. */
 export function refundWorkload(cluster: Cluster, workload: Workload): void {
   const quotas = unscopedQuotas(cluster, workload.ref.namespace);

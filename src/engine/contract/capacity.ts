@@ -46,7 +46,34 @@ export const capacityRow = z
   .meta({ id: 'CapacityRow', description: 'One resource of one group at one time. Serverless nodes are left out.' });
 export type CapacityRow = z.output<typeof capacityRow>;
 
+export const deviceRow = z
+  .object({
+    group: z.string().nullable().describe('As in the rows of resources.'),
+    deviceClass: z.string().nullable().describe('Null for devices that no class selects.'),
+    driver: z.string().describe('The driver that publishes them.'),
+    model: z
+      .string()
+      .nullable()
+      .describe('From the attribute `productName`, `model` or `product`, with any `profile`.'),
+    total: z.int().describe('Allocated, blocked and free together.'),
+    allocated: z
+      .int()
+      .describe('Taken by a claim. A device that is shared counts once one of its capacities is used up.'),
+    blocked: z.int().describe('Tainted, overlapping a partition in use, or in a pool that cannot be used.'),
+    free: z.int().describe('Those that a claim could get, the stranded ones included.'),
+    stranded: z.int().describe('Free, but their node has no CPU, memory or pod slot left for a pod to use them.'),
+  })
+  .meta({
+    id: 'DeviceRow',
+    description: 'The devices of one class and model. One that is in two classes counts in both.',
+  });
+export type DeviceRow = z.output<typeof deviceRow>;
+
 export const capacityAnswer = z
-  .object({ ...answerFields, rows: z.array(capacityRow).describe('By group, then by resource.') })
+  .object({
+    ...answerFields,
+    rows: z.array(capacityRow).describe('By group, then by resource.'),
+    devices: z.array(deviceRow).default([]).describe('What resource claims can get. Empty when grouped by namespace.'),
+  })
   .meta({ id: 'CapacityAnswer', description: 'What is allocatable, requested and free.' });
 export type CapacityAnswer = z.output<typeof capacityAnswer>;

@@ -1,6 +1,7 @@
 export type * from './admission.js';
 export type * from './cluster.js';
 export type * from './custom-kinds.js';
+export type * from './devices.js';
 export * from './kinds.js';
 export type * from './meta.js';
 export type * from './pod.js';

@@ -9,7 +9,7 @@ import type {
   Service,
 } from './cluster.js';
 import { CUSTOM_KINDS, type CustomObject } from './custom-kinds.js';
-import type { Typed } from './meta.js';
+import type { DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from './devices.js';
 import type { PodObject } from './pod.js';
 import type {
   CSIDriver,
@@ -60,10 +60,10 @@ export type KubeObject =
   | CSIDriver
   | CSIStorageCapacity
   | VolumeAttachment
-  | Typed<'DeviceClass'>
-  | Typed<'ResourceSlice'>
-  | Typed<'ResourceClaim'>
-  | Typed<'ResourceClaimTemplate'>
+  | DeviceClass
+  | ResourceSlice
+  | ResourceClaim
+  | ResourceClaimTemplate
   | CustomObject;
 
 export type Kind = KubeObject['kind'];

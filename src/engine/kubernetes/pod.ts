@@ -103,6 +103,12 @@ export interface Volume extends VolumeSources {
   };
 }
 
+export interface PodResourceClaim {
+  readonly name: string;
+  readonly resourceClaimName?: string;
+  readonly resourceClaimTemplateName?: string;
+}
+
 export interface PodSpec {
   readonly containers: readonly Container[];
   readonly initContainers?: readonly Container[];
@@ -127,7 +133,7 @@ export interface PodSpec {
   readonly runtimeClassName?: string;
   readonly schedulerName?: string;
   readonly schedulingGates?: readonly { readonly name: string }[];
-  readonly resourceClaims?: readonly { readonly name: string }[];
+  readonly resourceClaims?: readonly PodResourceClaim[];
   readonly restartPolicy?: string;
   /** Its gang, as v1.35 spells it. */
   readonly workloadRef?: { readonly name?: string; readonly podGroup?: string };
@@ -173,6 +179,7 @@ export interface PodStatus {
   readonly conditions?: readonly Condition[];
   readonly nominatedNodeName?: string;
   readonly qosClass?: string;
+  readonly resourceClaimStatuses?: readonly { readonly name?: string; readonly resourceClaimName?: string }[];
   readonly resources?: Resources;
   readonly allocatedResources?: ResourceList;
   readonly containerStatuses?: readonly ContainerStatus[];

@@ -16,6 +16,7 @@ import { kindOf } from '../model/workload-kinds/index.js';
 import { type Controller, isWorkloadObject, type WorkloadObject } from '../model/workload.js';
 import { podNetworkOf } from '../providers/index.js';
 import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
+import { loadDevices } from './device-claims.js';
 import { learnFromPods } from './learning.js';
 import { pinnedNodeOf, withoutRequiredNodeAffinity } from './live-spec.js';
 import { Ownership } from './ownership.js';
@@ -66,6 +67,7 @@ export class ClusterBuilder {
     cluster.staticPods = pods.filter(({ notes, active }) => notes?.mirror === true && active);
     cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
     if (cluster.rules.countsIdleVolumes) findIdleVolumes(cluster);
+    loadDevices(cluster, pods, this.pods);
     kubeletEvidence(cluster);
     findLeftOutKinds(cluster, pods);
     cluster.warnings = snapshotWarnings(cluster, pods);

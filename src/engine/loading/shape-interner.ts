@@ -29,7 +29,6 @@ const READ_ELSEWHERE: Readonly<Record<Exclude<keyof PodSpec, InputField>, boolea
   preemptionPolicy: true,
   priority: true,
   priorityClassName: true,
-  resourceClaims: true,
   runtimeClassName: true,
   schedulerName: true,
   schedulingGates: true,

@@ -6,6 +6,7 @@ import type { PodNetwork } from './pod-network.js';
 import { ChangeFeed } from './change-feed.js';
 import { getOrCreate } from '../base/collections.js';
 import type { DerivedValues } from './derived.js';
+import { DeviceLedger } from './device-claim.js';
 import { type Fork, Journal } from './journal.js';
 import { NodeTable } from './node-table.js';
 import type { ClusterNode } from './node.js';
@@ -28,6 +29,7 @@ export class Cluster {
   readonly derived: DerivedValues = new Map();
   readonly shapes = new ShapeIndex(this.journal);
   readonly workloads = new WorkloadTable(this.journal);
+  readonly devices = new DeviceLedger();
   readonly objects: ObjectStore;
   readonly nodes: NodeTable;
   /** The release whose rules hold. */

@@ -15,6 +15,10 @@ export type FeatureGates = Readonly<Record<string, boolean>>;
 
 /** The gates that switch a rule; their defaults are in versions.ts. From pkg/features/kube_features.go. */
 const GATES: ReadonlyMap<string, Gate> = new Map<string, Gate>([
+  ['DRAConsumableCapacity', { rule: 'hasConsumableCapacity', from: 34 }],
+  ['DRADeviceTaints', { rule: 'hasDeviceTaints', from: 33 }],
+  ['DRAExtendedResource', { rule: 'devicesMeetExtendedResources', from: 34 }],
+  ['DRAPartitionableDevices', { rule: 'hasPartitionableDevices', from: 33 }],
   ['DynamicResourceAllocation', { rule: 'hasResourceClaims', from: 31, lockedFrom: 35 }],
   ['InPlacePodLevelResourcesVerticalScaling', { rule: 'resizesPodLevel', from: 35 }],
   ['InPlacePodVerticalScaling', { rule: 'resizesInPlace', from: 31, lockedFrom: 35 }],

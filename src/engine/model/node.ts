@@ -22,6 +22,8 @@ export class ClusterNode {
   finishedPods: readonly Pod[] = [];
   /** Pending pods that have preempted here and wait for the room. */
   nominated: readonly Pod[] = [];
+  /** For a new node: the one that it was modelled on, whose devices it has too. */
+  like: ClusterNode | undefined;
   /** Volumes that are attached although no pod here uses them. */
   idleVolumes: readonly AttachedVolume[] = [];
 

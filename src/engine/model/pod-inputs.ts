@@ -41,6 +41,7 @@ export const POD_INPUTS = {
   tolerations: field('tolerations'),
   topologySpreadConstraints: field('topologySpreadConstraints'),
   volumes: field('volumes'),
+  resourceClaims: field('resourceClaims'),
   nodeAffinity: shared(['affinity'], ({ spec }) => spec.affinity?.nodeAffinity),
   affinity: shared(['affinity'], (shape) => shape.affinity),
   antiAffinity: shared(['affinity'], (shape) => shape.antiAffinity),
@@ -60,6 +61,7 @@ export const POD_INPUTS = {
   ),
   pinnedTo: own((pod) => pod.pinnedTo),
   claims: own((pod) => pod.claims),
+  ownClaims: own(({ name, ownClaims }) => ({ pod: name, claims: ownClaims })),
   ephemeralClaims: own(({ name, shape, claims }) =>
     claims.filter((claim) =>
       shape.spec.volumes?.some((volume) => volume.ephemeral && ephemeralClaimName(name, volume) === claim),
@@ -75,8 +77,8 @@ export type PodView<Names extends PodInputName> = { readonly [Name in Names]: Re
 export type InputField = Table[PodInputName]['fields'][number];
 
 /** Whether a plugin can tell the pod from others of its shape and controller. */
-export function hasOwnInputs({ claims, pinnedTo }: Pod): boolean {
-  return claims.length > 0 || pinnedTo !== null;
+export function hasOwnInputs({ claims, ownClaims, pinnedTo }: Pod): boolean {
+  return claims.length > 0 || ownClaims !== null || pinnedTo !== null;
 }
 
 /** Whether the two name a common object, through which the place of one can bear on the other. */

@@ -1,4 +1,5 @@
 import { compareText } from '../base/collections.js';
+import type { OwnClaims } from './device-claim.js';
 import type { ClusterNode } from './node.js';
 import type { PodShape } from './pod-shape.js';
 import type { Controller, Workload } from './workload.js';
@@ -30,6 +31,8 @@ export class Pod {
   pinnedTo: string | null = null;
   /** The names of its claims, those of its ephemeral volumes included. */
   claims: readonly string[] = NO_CLAIMS;
+  /** The resource claims that were made for it. */
+  ownClaims: OwnClaims | null = null;
   phase = 'Pending';
   ready = false;
   /** Ready for the controller's `minReadySeconds`. */

@@ -1,5 +1,6 @@
 /** The rules and words that differ between the releases that are modelled. versions.ts says which release has which. */
-export interface VersionRules extends FilterRules, ScoreRules, MessageRules, PodRules, ControllerRules, DrainRules {}
+export interface VersionRules
+  extends FilterRules, ScoreRules, MessageRules, PodRules, DeviceRules, ControllerRules, DrainRules {}
 
 interface FilterRules {
   /** A volume that is attached, and that no pod uses, counts towards its node's limit. */
@@ -57,6 +58,20 @@ interface PodRules {
   readonly defaultsPodLevelLast: boolean;
   /** A pod that is bound gets its node's zone and region as labels. */
   readonly copiesTopologyLabels: boolean;
+}
+
+interface DeviceRules {
+  /** A node scores higher where a `firstAvailable` request gets an earlier choice. */
+  readonly scoresDeviceChoices: boolean;
+  /** A pool is judged on all its slices, and passed over if it is incomplete or invalid. */
+  readonly skipsUnsoundPools: boolean;
+  /** A request such as `nvidia.com/gpu` is met by a class's devices on the nodes that do not list the resource. */
+  readonly devicesMeetExtendedResources: boolean;
+  readonly hasPartitionableDevices: boolean;
+  readonly hasConsumableCapacity: boolean;
+  readonly hasDeviceTaints: boolean;
+  /** A selector's `no such key` error goes on to say how to guard against it. */
+  readonly advisesOnMissingKeys: boolean;
 }
 
 interface ControllerRules {

@@ -38,6 +38,13 @@ const V1_31: VersionRules = {
   replacesUnavailableFirst: false,
   rereadsPodBeforeRetry: false,
   doublesCannotDelete: true,
+  scoresDeviceChoices: false,
+  skipsUnsoundPools: false,
+  devicesMeetExtendedResources: false,
+  hasPartitionableDevices: false,
+  hasConsumableCapacity: false,
+  hasDeviceTaints: false,
+  advisesOnMissingKeys: false,
 };
 
 /** Each row holds from its release on, so a mend that reached several minors in a patch stands once for each. */
@@ -90,6 +97,8 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       copiesTopologyLabels: true,
       sparesTerminatingVictims: true,
       rereadsPodBeforeRetry: true,
+      scoresDeviceChoices: true,
+      skipsUnsoundPools: true,
     },
   ],
   [35, 4, { obeysMaxUnavailable: false }],
@@ -104,6 +113,10 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       scoresImageVolumes: true,
       resizesPodLevel: true,
       doublesCannotDelete: false,
+      devicesMeetExtendedResources: true,
+      hasPartitionableDevices: true,
+      hasConsumableCapacity: true,
+      hasDeviceTaints: true,
     },
   ],
   [36, 3, { jobHoldsPodsInBackoff: false }],
@@ -120,6 +133,7 @@ const CHANGES: readonly (readonly [minor: number, patch: number, rules: Partial<
       defaultsPodLevelLast: true,
       resizesByPodTotals: true,
       imageVolumesRaiseBound: true,
+      advisesOnMissingKeys: true,
     },
   ],
 ];

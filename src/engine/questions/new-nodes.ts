@@ -47,7 +47,10 @@ export function prepareNodes(simulation: Simulation, spec: AddNodes, path: strin
     objects.length = limit.room;
   }
   copyAttachLimits(cluster, objects, spec.like);
-  return simulation.nodes.prepare(objects);
+  return simulation.nodes.prepare(
+    objects,
+    cluster.nodes.sorted.find(({ name }) => name === spec.like),
+  );
 }
 
 /** Makes one copy of each model, out of sight until it joins, and named after it. */
@@ -66,7 +69,7 @@ export function prepareCopies(
       (object) => ({ ...object, metadata: { name, labels: { ...object.metadata.labels, [HOSTNAME]: name } } }),
     );
     copyAttachLimits(cluster, objects, model.name);
-    for (const copy of simulation.nodes.prepare(objects)) copies.set(model, copy);
+    for (const copy of simulation.nodes.prepare(objects, model)) copies.set(model, copy);
   }
   return copies;
 }

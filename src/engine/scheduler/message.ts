@@ -1,5 +1,6 @@
 import { compareText, getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from '../model/node.js';
+import { deallocationNote, NO_STATE } from './deallocation.js';
 import type { Cycle } from './framework/cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
@@ -56,11 +57,10 @@ function placementFound(search: PreemptionSearch): string | null {
 
 /** What the PostFilter plugins add. Before v1.37, that is nothing where preemption finds room. */
 function suffix(cycle: Cycle, search: PreemptionSearch): string {
-  const { cluster, profile, rejection } = cycle;
-  const deallocates = cluster.rules.hasResourceClaims && profile.deallocatesClaims;
-  // DynamicResources looks for state that its PreFilter never got to write, and its error ends the attempt.
-  if (deallocates && rejection) return 'not found';
-  const parts = deallocates && cluster.rules.reportsIdleDeallocation ? ['no new claims to deallocate'] : [];
+  const { cluster, profile } = cycle;
+  const note = deallocationNote(cycle);
+  if (note === NO_STATE) return note;
+  const parts = note === null ? [] : [note];
   if (!profile.preempts) return parts.join();
 
   const outcome =
@@ -77,22 +77,14 @@ export function failureMessage(cycle: Cycle, search = new PreemptionSearch(cycle
   const { nodeName, schedulingGates } = pod.shape.spec;
   if (schedulingGates?.length) return GATED;
   if (nodeName) return kubeletMessage(cycle, nodeName);
+  if (rejection?.prepared.isWholeMessage) return rejection.prepared.rejection;
   if (cluster.nodes.all.length === 0) return 'no nodes available to schedule pods';
   const { error } = cycle.scoring;
   if (!rejection && error !== null && cycle.feasibleNodes().nodes.length > 1) return error;
-  const failure = rejection ? undefined : filterError(cycle);
+  const failure = rejection ? undefined : cycle.filterError();
   if (failure !== undefined) return failure;
   const body = rejection?.prepared.rejection ?? histogram(cycle, (node) => cycle.messagesOn(node));
   return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, search)}`.trimEnd();
-}
-
-function filterError(cycle: Cycle): string | undefined {
-  if (!cycle.checks.some(({ prepared }) => prepared.error)) return undefined;
-  for (const node of cycle.cluster.nodes.all) {
-    const error = cycle.inspect(node, ({ prepared }) => prepared.error?.(node) ?? '');
-    if (error) return error;
-  }
-  return undefined;
 }
 
 /** A pod that names its node never meets the scheduler. */

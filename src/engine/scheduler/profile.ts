@@ -28,7 +28,7 @@ const SYSTEM_CONSTRAINTS: readonly TopologySpreadConstraint[] = [
   { topologyKey: ZONE, maxSkew: 5, whenUnsatisfiable: 'ScheduleAnyway' },
 ];
 
-const OTHER_BUILT_INS = ['PrioritySort', 'SchedulingGates', 'DefaultPreemption', 'DefaultBinder', 'DynamicResources'];
+const OTHER_BUILT_INS = ['PrioritySort', 'SchedulingGates', 'DefaultPreemption', 'DefaultBinder'];
 
 export interface Profiles {
   readonly byName: ReadonlyMap<string, Profile>;

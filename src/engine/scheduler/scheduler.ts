@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { getOrCreate } from '../base/collections.js';
+import { setAllocation } from '../devices/ledger.js';
 import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
+import { claimToDeallocate } from './deallocation.js';
 import { FILTERS } from './filters/index.js';
 import { Cycle, standsApart } from './framework/cycle.js';
 import type { ClusterEvent, Filter, Profile, QueueingHint } from './framework/plugin.js';
@@ -90,9 +92,19 @@ export class Scheduler {
     if (this.indifference) return isHopeless ? null : this.indifference.anyNode(cycle);
 
     if (pod.nominatedNode?.present && cycle.passes(pod.nominatedNode)) return pod.nominatedNode;
+    if (cycle.isAborted()) return null;
     const candidates = this.plain ? cycle.feasibleNodes(this.cluster.nodes.all) : shortlist.candidates();
     if (cycle.scoring.error !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
     return cycle.best(candidates);
+  }
+
+  /** As `choose`, but where no node takes the pod, its idle claims give up their devices one by one until one does. */
+  chooseOrDeallocate(pod: Pod): ClusterNode | null {
+    const node = this.choose(pod);
+    const claim = node || !pod.shape.spec.resourceClaims ? undefined : claimToDeallocate(this.cycleFor(pod));
+    if (claim === undefined) return node;
+    setAllocation(this.cluster, claim, null, this.cluster.nodes.sorted);
+    return this.chooseOrDeallocate(pod);
   }
 
   bind(pod: Pod, node: ClusterNode): void {
@@ -133,7 +145,7 @@ export class Scheduler {
   mayPreempt(pod: Pod): boolean {
     const { cycle } = this.prepare(pod);
     const isStopped = cycle.rejection !== null || Boolean(pod.shape.spec.schedulingGates?.length);
-    return cycle.profile.preempts && !isStopped && whyNotEligible(cycle) === null;
+    return cycle.profile.preempts && !isStopped && !cycle.isAborted() && whyNotEligible(cycle) === null;
   }
 
   /** Work is shared between calls with the same `instant`, during which no pod may turn Ready. */

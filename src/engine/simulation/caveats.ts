@@ -1,3 +1,4 @@
+import { doubtAboutDevices } from '../devices/doubts.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
@@ -14,23 +15,19 @@ const LONG_OVERDUE = 300_000;
 
 /** Whether a yes for such a pod would rest on something that is not modelled. */
 export function isUnmodelled({ cluster, scheduler }: Session, shape: PodShape): boolean {
-  return Boolean(shape.spec.resourceClaims?.length) || (!scheduler.serves(shape) && !getsOwnMachine(cluster, shape));
+  return doubtAboutDevices(cluster, shape) !== null || (!scheduler.serves(shape) && !getsOwnMachine(cluster, shape));
 }
 
 /** Warns of all that is not known, or not modelled, about placing this pod. */
 export function warnAboutPlacing(session: Session, pod: Pod): void {
   const { scheduler, warnings } = session;
   const { shape, id } = pod;
-  const { resourceClaims, schedulerName, schedulingGates } = shape.spec;
+  const { schedulerName, schedulingGates } = shape.spec;
   const subject = describeWorkload(pod.workload.ref);
   session.touched.placed.add(pod.workload);
-  if (resourceClaims?.length) {
-    warnings.add(
-      'RESOURCE_CLAIMS_NOT_MODELLED',
-      subject,
-      `${id} has resource claims; whether a node has the devices is not checked.`,
-    );
-  }
+  const doubt = doubtAboutDevices(session.cluster, shape);
+  if (doubt !== null)
+    warnings.add('RESOURCE_CLAIMS_NOT_MODELLED', subject, `It is not known whether ${id} gets its devices: ${doubt}.`);
   if (!scheduler.serves(shape) && !getsOwnMachine(session.cluster, shape)) {
     const message = `${id} names the scheduler "${schedulerName ?? ''}"; the default scheduler's rules stand in for it.`;
     warnings.add('SCHEDULER_NOT_MODELLED', subject, message);

@@ -63,6 +63,8 @@ export class Events {
   readonly podEnded = new Signal<[pod: Pod, heldRoom: boolean]>();
   /** Its object is gone too, which a finalizer can put off. */
   readonly podGone = new Signal<[pod: Pod]>();
+  /** A pod that a quota left without its resource claims has them now. */
+  readonly claimsCreated = new Signal<[pod: Pod]>();
   readonly quotaFreed = new Signal<[namespace: string]>();
 
   readonly nodeAdded = new Signal<[node: ClusterNode]>();

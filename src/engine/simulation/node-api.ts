@@ -13,11 +13,14 @@ export class NodeApi {
   ) {}
 
   /** Adds nodes out of sight, to `join` later: they are ordered now, and take a while to come up. */
-  prepare(objects: readonly NodeObject[]): ClusterNode[] {
+  prepare(objects: readonly NodeObject[], like?: ClusterNode): ClusterNode[] {
     const { nodes } = this.context.cluster;
     for (const object of objects) this.context.session.touched.addedTypes.add(instanceTypeOf(object));
     const added = objects.map((object) => nodes.add(object));
-    for (const node of added) nodes.setPresent(node, false);
+    for (const node of added) {
+      node.like = like;
+      nodes.setPresent(node, false);
+    }
     return added;
   }
 

@@ -47,6 +47,7 @@ export class SchedulingQueue {
     events.podEnded.on((pod, heldRoom) => {
       if (heldRoom) this.podGone(pod);
     });
+    events.claimsCreated.on((served) => this.wake((pod) => pod === served));
     events.nodeCordoned.on(() => this.wakeOn([{ type: 'NodeCordoned' }]));
     events.nodeTainted.on((node, added, lifted) => {
       // A new taint can take the node out of a spread domain. A failed node left it with its NoSchedule taint.
@@ -133,7 +134,7 @@ export class SchedulingQueue {
       if (!cluster.pending.has(pod)) continue;
       const [position, interchangeable] = [cluster.feed.position, session.scheduler.isInterchangeable(pod)];
       const isKnownToFail = interchangeable && failedAt.get(pod.shape) === position;
-      const node = isKnownToFail ? null : session.scheduler.choose(pod);
+      const node = isKnownToFail ? null : session.scheduler.chooseOrDeallocate(pod);
       if (node) {
         this.bind(pod, node);
         if (this.parked.length > 0) arrivals.add(pod.shape);

@@ -38,7 +38,7 @@ function relabelled({ object, labels }: ClusterNode): NodeObject {
   return labels === object.metadata.labels ? object : { ...object, metadata: { ...object.metadata, labels } };
 }
 
-function groupOf(cluster: Cluster, node: ClusterNode, grouping: Grouping): string | null {
+export function groupOf(cluster: Cluster, node: ClusterNode, grouping: Grouping): string | null {
   if (grouping.by === 'LABEL') return labelOf(node.labels, grouping.key) ?? null;
   if (grouping.by === 'POOL') return poolOf(relabelled(node), cluster.settings);
   if (grouping.by === 'ZONE') return zoneOf(relabelled(node));

@@ -5,7 +5,7 @@ import { TAINT_EFFECTS, tolerations } from './placement.js';
 import { preemptionPolicy } from './pod.js';
 import { exactlyOneOf, flag, integer, integerOrName, text, timestamp } from './scalars.js';
 import { SET_OPERATORS } from './selectors.js';
-import { anything, dropped, each, listOf, some, struct } from './structures.js';
+import { dropped, each, listOf, some, struct } from './structures.js';
 
 export const phaseOnly = some({ phase: text });
 
@@ -82,8 +82,3 @@ export const resourceQuota = kubeObject({
   ),
   status: some(each(resourceList, 'hard', 'used')),
 });
-
-/** Device objects change shape with every version, so all is kept but drivers' own settings and annotations. */
-const deviceFields = anything('config', 'parameters', 'data', 'annotations', 'conditions');
-
-export const deviceObject = kubeObject({ spec: deviceFields, status: deviceFields });

@@ -4,6 +4,7 @@ import { isFields, textAt, type Fields } from '../values.js';
 import * as admission from './admission.js';
 import * as cluster from './cluster.js';
 import { CUSTOM_READERS } from './custom/index.js';
+import * as devices from './devices.js';
 import { pod } from './pod.js';
 import { Reading, type Problem, type Reader, type ReadingOptions } from './reading.js';
 import * as storage from './storage.js';
@@ -36,10 +37,10 @@ export const READERS: Readonly<Record<Kind, Reader>> = {
   CSIDriver: storage.csiDriver,
   CSIStorageCapacity: storage.csiStorageCapacity,
   VolumeAttachment: storage.volumeAttachment,
-  DeviceClass: cluster.deviceObject,
-  ResourceSlice: cluster.deviceObject,
-  ResourceClaim: cluster.deviceObject,
-  ResourceClaimTemplate: cluster.deviceObject,
+  DeviceClass: devices.deviceClass,
+  ResourceSlice: devices.resourceSlice,
+  ResourceClaim: devices.resourceClaim,
+  ResourceClaimTemplate: devices.resourceClaimTemplate,
   ...CUSTOM_READERS,
 };
 

@@ -84,6 +84,8 @@ async function build(
 
 const isDecided = (pod: PodObject): boolean => pod.spec.nodeName !== undefined || isUnschedulable(pod);
 
+const isStuck = (lab: Lab, pod: PodObject): boolean => isUnschedulable(pod) || lab.withoutClaims.has(keyOf(pod));
+
 async function observeProbes(lab: Lab, { probes, profile }: FitScenario): Promise<FitCase[]> {
   const quotas = await lab.api.list('ResourceQuota');
   const observer = await Observer.start(lab.plane, profile);
@@ -140,7 +142,7 @@ async function placeBatch(
     return lab.snapshot();
   });
   if (queued) await until('the queued pods', () => lab.podsOf(queued).every(isDecided));
-  const pods = await createAndWait(lab, manifest, (pod) => isReady(pod) || isUnschedulable(pod));
+  const pods = await createAndWait(lab, manifest, (pod) => isReady(pod) || isStuck(lab, pod));
 
   const placements: Record<string, number> = {};
   const nodes = present(pods.map((pod) => pod.spec.nodeName)).sort();
@@ -166,7 +168,7 @@ async function createAndWait(lab: Lab, manifest: Draft, isSettled: (pod: PodObje
   await lab.api.create(manifest);
   return until(`the pods of ${keyOf(manifest)}`, async () => {
     const pods = lab.podsOf(manifest);
-    const isHeldUp = spec.podManagementPolicy === 'OrderedReady' && pods.some(isUnschedulable);
+    const isHeldUp = spec.podManagementPolicy === 'OrderedReady' && pods.some((pod) => isStuck(lab, pod));
     const isRefused = lab.refusalOf(manifest) !== undefined;
     if (!pods.every(isSettled) || !(isHeldUp || isRefused || pods.length >= (await wanted()))) return false;
     // A refused creation and a pod that waits for its volume are both tried again within a second or so.

@@ -13,12 +13,12 @@ import type { Kubelets } from '../../support/kubernetes/kubelets.js';
 import { until } from '../../support/kubernetes/wait.js';
 import { draft, HOSTNAME, ZONE } from '../generate/objects.js';
 import type { Snapshot } from '../recording.js';
-import { instanceOf } from './pod-states.js';
+import { instanceOf, keyOf } from './pod-states.js';
 
-/** Resource claims are not generated, and older versions do not serve them. No custom kind is installed. */
-const LISTED_KINDS = (Object.keys(KINDS) as Kind[]).filter(
-  (kind) => KINDS[kind].group !== 'resource.k8s.io' && !kind.includes('.'),
-);
+/** No custom kind is installed. */
+const BUILT_IN_KINDS = (Object.keys(KINDS) as Kind[]).filter((kind) => !kind.includes('.'));
+/** Versions before v1.34 do not serve resource claims. */
+const KINDS_WITHOUT_DEVICES = BUILT_IN_KINDS.filter((kind) => KINDS[kind].group !== 'resource.k8s.io');
 
 interface Event {
   readonly involvedObject: { readonly name: string; readonly namespace: string };
@@ -31,6 +31,8 @@ export class Lab {
   readonly kubelets: Kubelets;
   /** The controllers' FailedCreate events, oldest first. */
   readonly failedCreations: Event[] = [];
+  /** The pods whose resource claims the API server has refused. */
+  readonly withoutClaims = new Set<string>();
   /** Claims that are left waiting for their volume. */
   isStalled: (claim: PersistentVolumeClaim) => boolean = () => false;
   private readonly provisioned = new Set<string | undefined>();
@@ -38,10 +40,14 @@ export class Lab {
   private constructor(
     readonly plane: ControlPlane,
     private readonly builtIn: ReadonlySet<string | undefined>,
+    private readonly kinds: readonly Kind[],
   ) {
     this.api = plane.api;
     this.kubelets = plane.startKubelets();
-    plane.startControllers();
+    plane.startControllers(kinds.includes('ResourceClaim') ? ['resourceclaim-controller'] : []);
+    const onClaimEvent = (_type: string, { involvedObject, message }: Event): unknown =>
+      message.includes('exceeded quota') && this.withoutClaims.add(keyOf({ metadata: involvedObject }));
+    this.api.watch<Event>('events', onClaimEvent, 'reason=FailedResourceClaimCreation');
     const onEvent = (type: string, event: Event): unknown => type !== 'DELETED' && this.failedCreations.push(event);
     this.api.watch<Event>('events', onEvent, 'reason=FailedCreate');
     this.api.watch<PersistentVolumeClaim>('persistentvolumeclaims', (type, claim) => {
@@ -49,10 +55,15 @@ export class Lab {
     });
   }
 
-  static async start(flags: readonly string[] = [], gates: Readonly<Record<string, boolean>> = {}): Promise<Lab> {
+  static async start(
+    flags: readonly string[] = [],
+    gates: Readonly<Record<string, boolean>> = {},
+    hasDevices = false,
+  ): Promise<Lab> {
     const plane = await ControlPlane.start(flags, gates);
     await until('the API service', async () => (await plane.api.list('Service')).length > 0);
-    return new Lab(plane, new Set((await listAll(plane.api)).map(({ metadata }) => metadata.uid)));
+    const kinds = hasDevices ? BUILT_IN_KINDS : KINDS_WITHOUT_DEVICES;
+    return new Lab(plane, new Set((await listAll(plane.api, kinds)).map(({ metadata }) => metadata.uid)), kinds);
   }
 
   podsOf({ metadata }: ObjectAddress): PodObject[] {
@@ -77,10 +88,10 @@ export class Lab {
     let lagging: string[] = [];
     const items = await until('the cluster to settle', async () => {
       await sleep(previous ? 300 : 100);
-      const objects = await listAll(this.api, scenario);
+      const objects = await listAll(this.api, this.kinds, scenario);
       const before = previous;
       previous = JSON.stringify(objects);
-      lagging = objects.filter((object) => !isReconciled(object)).map((object) => JSON.stringify(object));
+      lagging = objects.filter((object) => !isReconciled(object, objects)).map((object) => JSON.stringify(object));
       return previous === before && lagging.length === 0 && objects;
     }).catch((cause: unknown) => {
       throw lagging.length > 0 ? new Error(`No controller reconciled ${lagging.join(', ')}`, { cause }) : cause;
@@ -91,12 +102,13 @@ export class Lab {
   /** Deletes everything but the namespaces, for the next scenario. */
   async clear(): Promise<void> {
     await until('an empty cluster', async () => {
-      const objects = await listAll(this.api);
+      const objects = await listAll(this.api, this.kinds);
       const left = objects.filter(({ kind, metadata }) => kind !== 'Namespace' && !this.builtIn.has(metadata.uid));
       await Promise.all(left.map((object) => this.discard(object)));
       return left.length === 0;
     });
     this.failedCreations.length = 0;
+    this.withoutClaims.clear();
   }
 
   private async discard(object: KubeObject): Promise<void> {
@@ -132,15 +144,15 @@ export class Lab {
   }
 }
 
-async function listAll(api: ApiClient, scenario?: string): Promise<KubeObject[]> {
+async function listAll(api: ApiClient, kinds: readonly Kind[], scenario?: string): Promise<KubeObject[]> {
   const scopeOf = (kind: Kind): ListScope => {
     if (!scenario || kind.endsWith('Class')) return {};
     return KINDS[kind].namespaced ? { namespace: scenario } : { labelSelector: `scenario=${scenario}` };
   };
-  return (await Promise.all(LISTED_KINDS.map((kind) => api.list(kind, scopeOf(kind))))).flat();
+  return (await Promise.all(kinds.map((kind) => api.list(kind, scopeOf(kind))))).flat();
 }
 
-function isReconciled(object: KubeObject): boolean {
+function isReconciled(object: KubeObject, all: readonly KubeObject[]): boolean {
   switch (object.kind) {
     case 'ResourceQuota':
       return Object.keys(object.status?.used ?? {}).length === Object.keys(object.spec?.hard ?? {}).length;
@@ -150,6 +162,13 @@ function isReconciled(object: KubeObject): boolean {
       return object.status?.phase !== 'Pending';
     case 'PersistentVolumeClaim':
       return !object.spec.volumeName || object.status?.phase !== 'Pending';
+    case 'ResourceClaim': {
+      const { allocation, reservedFor = [] } = object.status ?? {};
+      const users = [...reservedFor, ...(object.metadata.ownerReferences ?? [])];
+      const exists = (name?: string): boolean =>
+        all.some(({ kind, metadata }) => kind === 'Pod' && metadata.name === name);
+      return users.every(({ name }) => exists(name)) && (!allocation || reservedFor.length > 0);
+    }
     case 'Node':
       return !object.spec?.unschedulable || !!object.spec.taints?.some(({ key }) => key.endsWith('/unschedulable'));
     default:

@@ -65,6 +65,8 @@ export class Observer {
     const verdict = { feasible, reasons: reasonsIn(message) };
     await until(`the scores of ${pod}`, () => scorer.about(pod).some(endsAttempt));
 
+    // An error ends the attempt before the scheduler has said which nodes fit.
+    if (message.startsWith('running "DynamicResources"')) return { message };
     if (feasible.length > 1) return { ...verdict, scores: scoresIn(scorer.about(pod)) };
     if (feasible.length === 1) return verdict;
     const node = preempted[0]?.node;

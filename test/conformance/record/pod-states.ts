@@ -16,12 +16,12 @@ export const isReady = (pod: PodObject): boolean => !isTerminating(pod) && condi
 
 /** Whether the scheduler has merely not seen the claim that a controller makes for the pod. It tries again then. */
 export const isWaitingForClaim = (message: string): boolean =>
-  /waiting for ephemeral volume controller|error getting PVC|persistentvolumeclaim "(state|probe|batch)-\S+" not found/.test(
+  /waiting for ephemeral volume controller|error getting PVC|in the process of being allocated|persistentvolumeclaim "(state|probe|batch)-\S+" not found/.test(
     message,
   );
 
 export function isUnschedulable(pod: PodObject): boolean {
   const { reason, message = '' } = conditionOf(pod, 'PodScheduled') ?? {};
-  const hasFailed = reason === 'SchedulerError' && message.includes('number of domains');
+  const hasFailed = reason === 'SchedulerError' && /number of domains|"DynamicResources" filter/.test(message);
   return hasFailed || (reason === 'Unschedulable' && !isWaitingForClaim(message));
 }

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Check, drainChecks, rolloutChecks } from '../checks.js';
 import { generateAdmissionScenario } from '../generate/admission-scenario.js';
+import { ADMIN_NAMESPACE, generateDeviceScenario, QUOTA_NAMESPACE } from '../generate/device-scenario.js';
 import { generateDrainScenario } from '../generate/drain-scenario.js';
 import { generateFitScenario } from '../generate/fit-scenario.js';
 import { GATED_ROLLOUTS, LATER_GATES } from '../generate/gated-scenarios.js';
+import { draft } from '../generate/objects.js';
 import { generateRolloutScenario } from '../generate/rollout-scenario.js';
 import type { Recording } from '../recording.js';
 import { MUTATING_POLICIES, recordAdmission } from './admission.js';
@@ -15,6 +17,7 @@ import { Disturbed, prepareLabForTimedRuns } from './timed-run.js';
 
 const PROBES_PER_CLUSTER = 60;
 const BATCHES_PER_CLUSTER = 6;
+const DEVICE_GATES = ['DRADeviceTaints', 'DRAPartitionableDevices', 'DRAConsumableCapacity', 'DRAExtendedResource'];
 const ADMISSION_PROBES = 40;
 const ADMISSION_UPDATES = 10;
 const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2500;
@@ -28,8 +31,13 @@ async function all<T>(work: readonly Promise<T>[]): Promise<T[]> {
   return Promise.all(work);
 }
 
-async function withLab(work: (lab: Lab) => Promise<void>, flags: readonly string[] = [], gates = {}): Promise<void> {
-  const lab = await Lab.start(flags, gates);
+async function withLab(
+  work: (lab: Lab) => Promise<void>,
+  flags: readonly string[] = [],
+  gates = {},
+  hasDevices = false,
+): Promise<void> {
+  const lab = await Lab.start(flags, gates, hasDevices);
   try {
     await work(lab);
   } finally {
@@ -49,6 +57,25 @@ export function recordFitRound(seeds: readonly number[], keep: Keep, gates = {})
     [],
     gates,
   );
+}
+
+/** With `isGated`, the control plane has the gates on that v1.36 turns on. */
+export function recordDeviceRound(seeds: readonly number[], isGated: boolean, keep: Keep): Promise<void> {
+  const gates = Object.fromEntries(isGated ? DEVICE_GATES.map((gate) => [gate, true]) : []);
+  const record = async (lab: Lab): Promise<void> => {
+    await prepareLabForFit(lab);
+    const labels = { 'resource.kubernetes.io/admin-access': 'true' };
+    await lab.api.create(draft('v1', 'Namespace', { name: ADMIN_NAMESPACE, labels }));
+    await lab.api.create(draft('v1', 'Namespace', { name: QUOTA_NAMESPACE }));
+    for (const seed of seeds) {
+      const scenario = generateDeviceScenario(seed, PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER, isGated);
+      const name = `${isGated ? 'gated-' : ''}devices-${seed}`;
+      (await recordFit(lab, scenario)).forEach((recording, index) =>
+        keep(`${name}-${index}`, isGated ? { ...recording, featureGates: gates } : recording),
+      );
+    }
+  };
+  return withLab(record, [], gates, true);
 }
 
 export function recordAdmissionRound(seeds: readonly number[], keep: Keep): Promise<void> {

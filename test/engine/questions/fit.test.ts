@@ -156,13 +156,7 @@ describe('what is not modelled', () => {
     ['no workload', [secret], 'UNKNOWN', ['NO_WORKLOAD']],
     ['a custom resource', [custom({ size: 3 }), pod('web')], 'FITS', ['CUSTOM_RESOURCE']],
     ['one with a pod template', [custom(specOf(deployment('x'))), pod('web')], 'UNKNOWN', ['CUSTOM_RESOURCE']],
-    ['resource claims', [pod('web', { spec: claims })], 'UNKNOWN', ['RESOURCE_CLAIMS_NOT_MODELLED']],
-    [
-      'claims and a plain no',
-      [pod('web', { cpu: '9', spec: claims })],
-      'DOES_NOT_FIT',
-      ['RESOURCE_CLAIMS_NOT_MODELLED'],
-    ],
+    ['a resource claim that does not exist', [pod('web', { spec: claims })], 'DOES_NOT_FIT', []],
     ['another scheduler', [pod('web', { spec: { schedulerName: 'volcano' } })], 'UNKNOWN', ['SCHEDULER_NOT_MODELLED']],
     ['a gate', [pod('web', { spec: { schedulingGates: [{ name: 'x' }] } })], 'DOES_NOT_FIT', ['SCHEDULING_GATED']],
   ])('%s', async (_, objects, verdict, codes) => {

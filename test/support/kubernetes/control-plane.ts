@@ -84,11 +84,12 @@ export class ControlPlane {
     return this.run('kube-scheduler', [`--config=${file}`, '--bind-address=127.0.0.1', '--secure-port=0', ...flags]);
   }
 
-  startControllers(): Program {
+  /** `further` are run beside the usual ones. */
+  startControllers(further: readonly string[] = []): Program {
     return this.run('kube-controller-manager', [
       ...[`--kubeconfig=${this.kubeconfig}`, '--leader-elect=false', '--secure-port=0'],
       ...['--kube-api-qps=500', '--kube-api-burst=500', '--pvclaimbinder-sync-period=5s'],
-      `--controllers=${CONTROLLERS.join()}`,
+      `--controllers=${[...CONTROLLERS, ...further].join()}`,
       // No node sends heartbeats, so none may be marked unreachable for that.
       ...['--node-monitor-grace-period=24h', '--node-startup-grace-period=24h'],
     ]);

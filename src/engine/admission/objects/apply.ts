@@ -5,10 +5,12 @@ import type { Amounts } from '../../model/requests.js';
 import { changedFields } from '../../model/template-diff.js';
 import { kindOf, updateRulesOf } from '../../model/workload-kinds/index.js';
 import { isWorkloadObject, refOf, templateOf, type WorkloadObject } from '../../model/workload.js';
+import { deviceClaimUsage } from '../device-usage.js';
 import { countUsageOf, objectUsage, resourceOf } from '../object-counts.js';
 import { checkPolicies } from '../policies/validating-policies.js';
 import { chargeObject } from '../resource-quota.js';
 import { type AdmissionContext, type Refusal, refusalMessage } from '../step.js';
+import { checkDeviceClaim } from './device-claims.js';
 import { checkImmutableFields } from './immutable-fields.js';
 
 type Context = Pick<AdmissionContext, 'cluster' | 'warnings'>;
@@ -36,8 +38,12 @@ const STEPS: readonly ((write: Write, context: Context) => Refusal | null)[] = [
     if (kind === 'Pod' || !isWorkloadObject(object)) return null;
     return checkPolicies({ kind, namespace, name: metadata.name, object, oldObject: live }, context);
   },
-  ({ object, live, namespace }, { cluster }) =>
-    chargeObject(cluster, namespace, growth(objectUsage(object), live ? objectUsage(live) : undefined)),
+  ({ object, live }, { cluster }) => checkDeviceClaim(cluster, object, isHook(object) ? null : live),
+  ({ object, live, namespace }, { cluster }) => {
+    const usageOf = (it: KubeObject): Amounts =>
+      it.kind === 'ResourceClaim' ? deviceClaimUsage(cluster, it.spec) : objectUsage(it);
+    return chargeObject(cluster, namespace, growth(usageOf(object), live ? usageOf(live) : undefined));
+  },
 ];
 
 /** Undefined where it exists, but the snapshot does not hold it. */

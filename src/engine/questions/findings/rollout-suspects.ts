@@ -1,5 +1,6 @@
 import { chargePod } from '../../admission/resource-quota.js';
 import { countOf } from '../../base/collections.js';
+import { needsDevices } from '../../devices/reserving.js';
 import { sharedDisks } from '../../model/held-volumes.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
@@ -63,6 +64,8 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
   const shape = shapeFor(session, order);
   if (typeof shape === 'string' || chargePod(session.cluster, shape) !== null) return true;
   if (namesSystem(shape) && session.cluster.nodes.all.some((node) => wrongSystem(shape, node))) return true;
+  // Trying a node without one of its pods frees no devices.
+  if (workload.pods.some((pod) => needsDevices(pod, session.cluster))) return true;
   if (workload.type.perNode) return !stopsOldPodsFirst(object);
 
   const pods = placedPods(workload);

@@ -107,6 +107,7 @@ function awaitingNode({ cluster, scheduler }: Session, pod: Pod, shape: PodShape
   if (cluster.pending.has(pod) && shape === pod.shape) return pod;
   const copy = new Pod(cluster.nextSerial(), pod.name, shape, pod.controller);
   copy.claims = pod.claims;
+  copy.ownClaims = pod.ownClaims;
   copy.pinnedTo = pod.pinnedTo;
   copy.createdAt = pod.createdAt;
   copy.outdated = pod.outdated;

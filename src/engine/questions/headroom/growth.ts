@@ -5,6 +5,7 @@ import type { Controller } from '../../model/workload.js';
 import { chargePod } from '../../admission/resource-quota.js';
 import { refusalMessage } from '../../admission/step.js';
 import { controllerFor } from '../../simulation/controllers/index.js';
+import { createOwnClaims } from '../../simulation/controllers/resource-claims.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
 import { warnAboutNode } from '../../simulation/node-caveats.js';
 import { buildPod, type PodOrder } from '../../simulation/pod-factory.js';
@@ -43,7 +44,9 @@ function create(session: Session, order: PodOrder): Pod | string {
   const pod = buildPod(session, order);
   if (typeof pod === 'string') return pod;
   const refusal = chargePod(session.cluster, pod.shape);
-  return refusal === null ? pod : refusalMessage(refusal, pod.name);
+  if (refusal !== null) return refusalMessage(refusal, pod.name);
+  createOwnClaims(session.cluster, pod);
+  return pod;
 }
 
 /** The plain way, which is right for every rule: each replica goes where the scheduler would put it. */
@@ -56,7 +59,7 @@ export function growOneByOne(session: Session, controller: Controller, limit: nu
     if (placed === limit) break;
     if (++placed % CHECKPOINT_EVERY === 0) host.checkpoint();
     const pod = create(session, order);
-    const node = typeof pod === 'string' ? null : scheduler.choose(pod);
+    const node = typeof pod === 'string' ? null : scheduler.chooseOrDeallocate(pod);
     if (node === null || typeof pod === 'string') return { started, outOfAddresses, next: pod };
     const lacksAddress = pod.shape.takesPodIp && freeAddresses(node) <= 0;
     cluster.addPod(pod);

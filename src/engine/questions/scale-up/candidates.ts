@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { InputError } from '../../base/input-error.js';
 import type { AddNodes } from '../../contract/changes.js';
 import type { RejectedCandidate, ScaleUpCandidate } from '../../contract/scale-up.js';
+import { deviceStockOf } from '../../devices/inventory.js';
 import type { NodeObject, PodSpec } from '../../kubernetes/index.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
 import { untoleratedTaint } from '../../kubernetes/taints.js';
@@ -136,7 +137,9 @@ export class Candidates {
     const loose = this.nodes.filter((node) => !isServerless(node) && poolOf(node, settings) === null);
     // A cluster of one machine runs everything on its control plane, so that is what a further node would be like.
     const workers = this.nodes.every(isControlPlane) ? loose : loose.filter((node) => !isControlPlane(node));
-    const kinds = [...groupBy(workers, kindOfNode).values()].sort((a, b) => b.length - a.length);
+    const kindOf = (node: NodeObject): string =>
+      kindOfNode(node) + deviceStockOf(this.session.cluster, node.metadata.name);
+    const kinds = [...groupBy(workers, kindOf).values()].sort((a, b) => b.length - a.length);
     if (kinds.length > MOST_KINDS_OUTSIDE_POOLS) {
       const message = `Of ${kinds.length} kinds of node outside any pool, only the ${MOST_KINDS_OUTSIDE_POOLS} commonest were tried. Set "candidates", or define nodePools in the cluster's settings.`;
       this.session.warnings.add('CANDIDATES_LEFT_OUT', null, message);

@@ -1,4 +1,5 @@
 import type { Filter } from '../framework/plugin.js';
+import { dynamicResources } from './dynamic-resources.js';
 import { interPodAffinity } from './inter-pod-affinity.js';
 import { namedNodes } from './named-nodes.js';
 import { nodeAffinity } from './node-affinity.js';
@@ -29,5 +30,6 @@ export const FILTERS: readonly Filter[] = [
   volumeZone,
   podTopologySpread,
   interPodAffinity,
+  dynamicResources,
   nodeDeclaredFeatures,
 ];

@@ -1,3 +1,4 @@
+import { deviceDemandsOf } from '../../devices/extended-resources.js';
 import type { ClusterNode } from '../../model/node.js';
 import { formatUnits, isExtendedResource } from '../../model/requests.js';
 import type { PluginArguments } from '../framework/arguments.js';
@@ -19,32 +20,38 @@ function isIgnored(name: string, { ignoredResources, ignoredResourceGroups }: Pl
  */
 export const nodeResourcesFit = localFilter({
   name: 'NodeResourcesFit',
-  reads: { pod: ['demands'], cluster: ['resources', 'rules', 'args'] },
-  preFilter: ({ demands }, { args }) => demands.filter(({ name }) => !isIgnored(name, args)),
-  filter(counted, { resources, rules }) {
+  reads: { pod: ['demands'], cluster: ['resources', 'rules', 'args', 'devices'], kinds: ['DeviceClass'] },
+  preFilter: ({ demands }, cluster) => ({
+    counted: demands.filter(({ name }) => !isIgnored(name, cluster.args)),
+    metByDevices: deviceDemandsOf(cluster, demands).map(({ name }) => name),
+  }),
+  filter({ counted, metByDevices }, { resources, rules }) {
     const slots = resources.slots.allocatable;
     const demands = counted.map(({ name, amount }) => ({
       name,
       amount,
       resource: resources.get(name),
       message: `Insufficient ${name}`,
+      mayBeDevices: metByDevices.includes(name),
     }));
+    // Where a node does not list a resource that devices can meet, DynamicResources is the judge of it.
+    const isShort = (node: ClusterNode, { amount, resource, mayBeDevices }: (typeof demands)[number]): boolean =>
+      amount > resource.free(node) && !(mayBeDevices && resource.allocatable.at(node) === 0);
     const isFull = (node: ClusterNode): boolean => node.pods.length + 1 > slots.at(node);
 
     return {
       status(node) {
         let status: Status = isFull(node) ? RESOLVABLE : PASS;
-        for (const { amount, resource } of demands) {
-          if (amount <= resource.free(node)) continue;
-          if (rules.oversizedIsUnresolvable && amount > resource.allocatable.at(node)) return UNRESOLVABLE;
+        for (const demand of demands) {
+          if (!isShort(node, demand)) continue;
+          if (rules.oversizedIsUnresolvable && demand.amount > demand.resource.allocatable.at(node))
+            return UNRESOLVABLE;
           status = RESOLVABLE;
         }
         return status;
       },
       messages(node) {
-        const short = demands
-          .filter(({ amount, resource }) => amount > resource.free(node))
-          .map(({ message }) => message);
+        const short = demands.filter((demand) => isShort(node, demand)).map(({ message }) => message);
         return isFull(node) ? [TOO_MANY_PODS, ...short] : short;
       },
       detail(node, message) {

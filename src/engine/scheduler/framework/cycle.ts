@@ -154,6 +154,21 @@ export class Cycle {
     return this.inspect(node, readMessages);
   }
 
+  /** The first error that a filter raises on some node. */
+  filterError(): string | undefined {
+    if (!this.checks.some(({ prepared }) => prepared.error)) return undefined;
+    for (const node of this.cluster.nodes.all) {
+      const error = this.inspect(node, ({ prepared }) => prepared.error?.(node) ?? '');
+      if (error) return error;
+    }
+    return undefined;
+  }
+
+  /** Whether an error on one node ends the attempt, whatever the others say. */
+  isAborted(): boolean {
+    return this.checks.some(({ prepared }) => prepared.aborts) && this.filterError() !== undefined;
+  }
+
   /** The plain way to find candidates: every feasible node, standing for itself. */
   feasibleNodes(among = this.namedNodes ?? this.cluster.nodes.all): Candidates {
     const nodes = among.filter((node) => this.passes(node));
@@ -221,8 +236,9 @@ export class Cycle {
     this.preparedScoring = null;
     profile.filters.forEach((filter, i) => {
       const prepared = filter.perPod ? filter.prepare(pod, cluster, profile) : this.shared[i];
-      if (prepared instanceof PodRejection) this.rejection ??= { plugin: filter.name, prepared };
-      else if (prepared) checks.push({ plugin: filter.name, prepared });
+      if (prepared instanceof PodRejection) {
+        if (this.rejection === null || prepared.isWholeMessage) this.rejection = { plugin: filter.name, prepared };
+      } else if (prepared) checks.push({ plugin: filter.name, prepared });
     });
     this.checks = checks;
   }

@@ -48,7 +48,7 @@ interface FilterExtras<P extends PodInputName> {
   readonly reservation?: Reservation;
 }
 
-interface LocalCheck<Pod> extends Pick<NodeCheck, 'status' | 'messages' | 'error'> {
+interface LocalCheck<Pod> extends Pick<NodeCheck, 'status' | 'messages' | 'error' | 'aborts'> {
   /** Details are never cached, so they alone may name what the state leaves out. */
   readonly detail: (node: ClusterNode, message: string, pod: Pod) => string;
 }
@@ -126,13 +126,17 @@ export function localFilter<
     const state = plugin.preFilter(podView, clusterView);
     if (state === SKIP) return SKIP;
     if (state instanceof PodRejection) return state;
-    const { status, messages, detail, error } = plugin.filter(state as Keyed<State>, inputs.localTo(cluster, args));
+    const { status, messages, detail, error, aborts } = plugin.filter(
+      state as Keyed<State>,
+      inputs.localTo(cluster, args),
+    );
     return {
       key: `${inputs.localVersion(cluster)} ${JSON.stringify(state)}`,
       only: plugin.narrow?.(state as Keyed<State>, clusterView),
       status,
       messages,
       error,
+      aborts,
       detail: (node, message) => detail(node, message, podView),
     };
   });

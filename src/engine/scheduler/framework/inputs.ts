@@ -27,6 +27,8 @@ const LOCAL_INPUTS = {
   rules: input(({ rules }) => rules),
   args: input((_cluster, args) => args),
   leftOut: input(({ leftOut }): ReadonlySet<string> => leftOut),
+  devices: input(({ devices }) => devices),
+  snapshotNodes: input(({ snapshotNodes }) => snapshotNodes),
   resources: input(
     ({ nodes }) => nodes.resources,
     ({ nodes }) => nodes.resources.version,

@@ -37,6 +37,8 @@ export interface NodeCheck extends Dependencies {
   readonly detail: (node: ClusterNode, message: string) => string;
   /** For a node that fails: the error, if any, with which the scheduler then gives up, in place of its message. */
   readonly error?: (node: ClusterNode) => string | undefined;
+  /** Whether such an error ends the attempt even where other nodes fit. */
+  readonly aborts?: boolean;
   /** Where the pod is tied to a few nodes: those, by name. No other node can pass. */
   readonly only?: readonly ClusterNode[];
 }
@@ -46,6 +48,8 @@ export class PodRejection {
   constructor(
     readonly rejection: string,
     readonly detail: string,
+    /** The pod is stopped before or after the cycle, so these words are the whole message. */
+    readonly isWholeMessage = false,
   ) {}
 }
 

@@ -1,5 +1,6 @@
 import type { Scorer } from '../framework/plugin.js';
 import { balancedAllocation } from './balanced-allocation.js';
+import { dynamicResources } from './dynamic-resources.js';
 import { imageLocality } from './image-locality.js';
 import { interPodAffinity } from './inter-pod-affinity.js';
 import { nodeAffinity } from './node-affinity.js';
@@ -15,6 +16,7 @@ export const SCORERS: readonly Scorer[] = [
   volumeBinding,
   podTopologySpread,
   interPodAffinity,
+  dynamicResources,
   balancedAllocation,
   imageLocality,
 ];

@@ -10,6 +10,7 @@ import { deployments } from './deployment.js';
 import { cronJobs, jobs } from './job.js';
 import { quotaRetries } from './quota-retries.js';
 import { replicaSets } from './replica-set.js';
+import { resourceClaims } from './resource-claims.js';
 import { serverless } from './serverless.js';
 import { statefulSets } from './stateful-set.js';
 import { staticPods } from './static-pods.js';
@@ -26,7 +27,13 @@ export const WORKLOAD_CONTROLLERS: readonly WorkloadController[] = [
 ];
 
 /** Those that belong to no one workload. */
-export const CLUSTER_CONTROLLERS: readonly ClusterController[] = [staticPods, serverless, taintEviction, quotaRetries];
+export const CLUSTER_CONTROLLERS: readonly ClusterController[] = [
+  staticPods,
+  serverless,
+  taintEviction,
+  quotaRetries,
+  resourceClaims,
+];
 
 /** Undefined where the kind's operator is not modelled. */
 export function modelledControllerFor(kind: GroupKind): WorkloadController | undefined {

@@ -22,12 +22,16 @@ export const quotaRetries: ClusterController = (plane) => {
       if (controller.refusal === null) firstRefusedAt.delete(controller);
       if (controller.refusal === null || controller.namespace !== namespace) continue;
       warnOfBackoff(session, controller);
-      let retryAt = since;
-      for (let wait = FIRST_RETRY; retryAt <= clock.now; wait = Math.min(2 * wait, LONGEST_RETRY)) retryAt += wait;
-      clock.after(retryAt - clock.now, Phase.CLUSTER, () => plane.syncSoon(controller.workload));
+      clock.after(nextRetry(since, clock.now) - clock.now, Phase.CLUSTER, () => plane.syncSoon(controller.workload));
     }
   });
 };
+
+export function nextRetry(firstRefusedAt: number, now: number): number {
+  let retryAt = firstRefusedAt;
+  for (let wait = FIRST_RETRY; retryAt <= now; wait = Math.min(2 * wait, LONGEST_RETRY)) retryAt += wait;
+  return retryAt;
+}
 
 /** The old ReplicaSet's pods do not wake the new one, and how long that has come to wait is a matter of races. */
 function warnOfBackoff({ warnings }: Session, controller: Controller): void {

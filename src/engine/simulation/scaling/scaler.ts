@@ -57,7 +57,7 @@ export class Scaler implements Fleet {
     if (drivers) cluster.objects.put({ ...drivers, metadata: { name } });
 
     const metadata = { ...object.metadata, name, labels: { ...object.metadata.labels, [HOSTNAME]: name } };
-    const prepared = nodes.prepare([{ ...object, metadata }]);
+    const prepared = nodes.prepare([{ ...object, metadata }], like);
     for (const node of prepared) {
       const launch = { order, clock, readyAtSeconds: clock.seconds + provisionSeconds };
       cluster.journal.put(scalingOf(cluster).launches, node, launch);

@@ -15,6 +15,7 @@ export const RULES = new Map([
   ['VolumeZone', 'Volume zone'],
   ['PodTopologySpread', 'Topology spread'],
   ['InterPodAffinity', 'Pod affinity'],
+  ['DynamicResources', 'Devices'],
   ['NodeDeclaredFeatures', 'Kubelet features'],
 ]);
 
