@@ -47,6 +47,7 @@ test.each([
   ['demo/upgrade', { nodes: ['general-1', 'general-2'], ignoreDaemonSets: true }],
   ['split/drainability', { force: true }],
   ['split/resilience', {}],
+  ['split/drainability', { kubernetesVersion: 'v1.36' }],
 ])('a job for %s gives the answer that the route does', async (path, request) => {
   const { body, headers } = await post(server, path, request).expect(202).expect('Preference-Applied', 'respond-async');
   expect(headers.location).toBe(`/v1/jobs/${body.id}`);

@@ -14,6 +14,12 @@ const custom = file('custom.yaml', asYaml({ ...workload('custom', 1, '1'), apiVe
 const local = (line: string, surroundings = {}) => stowage(`${line} --from ${dump}`, surroundings);
 const withoutPaths = (line: string) => line.replaceAll(`${file('')}/`, '');
 
+test('--kubernetes-version answers as that control plane would', async () => {
+  const { stdout } = await local(`fit -f ${large} --kubernetes-version 1.37 -o json`);
+  expect(JSON.parse(stdout).workloads[0].message).toMatch(/Insufficient cpu\. preemption: /);
+  expect(stdout).toContain('OTHER_VERSION');
+});
+
 describe('the verdict comes first, and sets the exit code', () => {
   test.each(
     (
