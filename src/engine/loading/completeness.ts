@@ -1,6 +1,7 @@
 import type { Cluster } from '../model/cluster.js';
 import { countOf } from '../base/collections.js';
 import { labelOf, SAMPLED_BY } from '../kubernetes/labels.js';
+import { isModelledGate } from '../model/feature-gates.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { kindOf } from '../model/workload-kinds/index.js';
@@ -41,6 +42,11 @@ export function snapshotWarnings(cluster: Cluster, pods: readonly Pod[]): Warnin
   if (version !== cluster.ownVersion) {
     const message = `The answer is for a control plane of ${actual ?? ''}, with the nodes as they are. Today the rules of ${cluster.ownVersion.name} hold.`;
     warnings.add('OTHER_VERSION', actual, message, 'INFO');
+  }
+  for (const gate of Object.keys(settings.featureGates ?? {})) {
+    if (isModelledGate(gate, version.minor)) continue;
+    const message = `The gate ${gate} switches no rule that is modelled for ${version.name}.`;
+    warnings.add('FEATURE_GATE_NOT_MODELLED', gate, message, 'INFO');
   }
   return warnings.list();
 }

@@ -31,9 +31,16 @@ const GATES: ReadonlyMap<string, Gate> = new Map<string, Gate>([
 ]);
 
 /** The rule that the gate switches in this release, if any. */
-export function ruleOfGate(name: string, minor: number): Switch | undefined {
+function ruleOfGate(name: string, minor: number): Switch | undefined {
   const gate = GATES.get(name);
   return gate && minor >= gate.from && minor < (gate.lockedFrom ?? Infinity) ? gate.rule : undefined;
+}
+
+/** Comparisons are modelled wherever a pod has them, so this gate only says that the API server takes such a pod. */
+export const COMPARISON_GATE = 'TaintTolerationComparisonOperators';
+
+export function isModelledGate(name: string, minor: number): boolean {
+  return name === COMPARISON_GATE || ruleOfGate(name, minor) !== undefined;
 }
 
 export function withGates(rules: VersionRules, gates: FeatureGates, minor: number): VersionRules {

@@ -1,10 +1,9 @@
 // Warns where a pod uses what Kubernetes leaves off by default.
 import type { Toleration } from '../kubernetes/index.js';
+import { COMPARISON_GATE } from '../model/feature-gates.js';
 import type { Pod } from '../model/pod.js';
 import { describeWorkload } from '../model/workload.js';
 import type { Session } from './session.js';
-
-const COMPARISON_GATE = 'TaintTolerationComparisonOperators';
 
 function warn({ warnings }: Session, { id, workload }: Pod, code: string, text: string): void {
   warnings.add(code, describeWorkload(workload.ref), `${id} ${text}`);

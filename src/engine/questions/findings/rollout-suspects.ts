@@ -1,6 +1,7 @@
 import { chargePod } from '../../admission/resource-quota.js';
 import { countOf } from '../../base/collections.js';
 import { needsDevices } from '../../devices/reserving.js';
+import { requiredFeatures } from '../../model/declared-features.js';
 import { sharedDisks } from '../../model/held-volumes.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
@@ -66,7 +67,7 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
   if (namesSystem(shape) && session.cluster.nodes.all.some((node) => wrongSystem(shape, node))) return true;
   // Trying a node without one of its pods frees no devices.
   if (workload.pods.some((pod) => needsDevices(pod, session.cluster))) return true;
-  if (workload.type.perNode) return !stopsOldPodsFirst(object);
+  if (workload.type.perNode) return !stopsOldPodsFirst(object) || requiredFeatures(shape.spec).length > 0;
 
   const pods = placedPods(workload);
   if (pods.length < wantedReplicas(object)) return true;
