@@ -1,6 +1,7 @@
 import type { Warning } from './contract/common.js';
 import type { InstanceType, ProviderName } from './contract/providers.js';
-import type { Kind, KubeObject } from './kubernetes/index.js';
+import type { WorkloadKindSettings } from './contract/workload-kinds.js';
+import type { Kind, KubeObject, ObjectMeta } from './kubernetes/index.js';
 
 /** What is known of a snapshot beside its objects. */
 export interface SnapshotFacts {
@@ -21,11 +22,21 @@ export interface CountedObject {
   readonly metadata: { readonly name?: string; readonly namespace?: string };
 }
 
+/** A custom resource that an adapter knows, with only the fields that the adapter lists. */
+export interface CustomResource {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ObjectMeta;
+  readonly spec: unknown;
+}
+
 export interface Manifest {
   /** Validated objects without their secret fields, in the manifest's order. A namespace may be absent. */
   readonly objects: readonly KubeObject[];
   readonly warnings: readonly Warning[];
-  /** Whether it holds a custom resource with a pod template, whose pods the engine cannot foresee. */
+  /** Absent where it has none. */
+  readonly resources?: readonly CustomResource[];
+  /** Whether it holds a custom resource that no adapter knows, and that looks as if it makes pods. */
   readonly hasUnmodelledPods: boolean;
   /** Its ConfigMaps and Secrets, which quotas count, by name alone. Absent where it has none. */
   readonly counted?: readonly CountedObject[];
@@ -51,7 +62,7 @@ export type TypeTables = (provider: ProviderName) => TypeTable;
 /** What the engine needs from its host, since it has no parser and no clock of its own. */
 export interface Host {
   /** Reads manifest text with the snapshot's salt. `path` names the request field, for errors. */
-  readManifest(text: string, path: string): Manifest;
+  readManifest(text: string, path: string, workloadKinds?: readonly WorkloadKindSettings[]): Manifest;
   /** Checks an object again after it has been patched. */
   validateObject(object: unknown, path: string): KubeObject;
   /** Called now and then during long work; throws to abandon the question. */

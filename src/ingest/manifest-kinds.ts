@@ -1,5 +1,5 @@
 import { faultOfKindName, keptKind, stableApiVersion } from './kind-names.js';
-import { isFields, isList, textAt, type Fields } from './values.js';
+import { textAt, type Fields } from './values.js';
 
 /** Versions that Kubernetes no longer serves, but that charts still choose when they are rendered without a cluster. */
 export const RETIRED_VERSION =
@@ -27,10 +27,4 @@ export function faultOfType(kind: string, apiVersion: string): { field: string; 
   const isOtherVersion = RETIRED_VERSION.test(apiVersion) || OTHER_SERVED_VERSION.test(apiVersion);
   if (apiVersion === stable || (isOtherVersion && keptKind(kind, apiVersion) !== undefined)) return undefined;
   return { field: 'apiVersion', message: `Kubernetes serves a ${kind} as ${stable}` };
-}
-
-/** Whether there is a list of containers anywhere inside. */
-export function holdsPodTemplate(value: unknown): boolean {
-  if (isFields(value) && isList(value.containers) && value.containers.some(isFields)) return true;
-  return typeof value === 'object' && value !== null && Object.values(value).some(holdsPodTemplate);
 }

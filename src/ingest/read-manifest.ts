@@ -1,13 +1,17 @@
 import type { Warning } from '../engine/contract/common.js';
 import { InputError } from '../engine/base/input-error.js';
-import type { CountedObject, Manifest } from '../engine/inputs.js';
-import type { Kind, KubeObject } from '../engine/kubernetes/index.js';
+import type { WorkloadKindSettings } from '../engine/contract/workload-kinds.js';
+import type { CountedObject, CustomResource, Manifest } from '../engine/inputs.js';
+import { groupOf, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
+import { adapterFor } from '../engine/operators/index.js';
 import { isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
 import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
-import { faultOfType, holdsPodTemplate, isIdleHook, RETIRED_VERSION } from './manifest-kinds.js';
-import type { ReadingOptions } from './reduce/reading.js';
-import { reduce, titleOf } from './reduce/reduce.js';
+import { faultOfType, isIdleHook, RETIRED_VERSION } from './manifest-kinds.js';
+import { resourceReader } from './reduce/custom/resource.js';
+import { Reading, type ReadingOptions } from './reduce/reading.js';
+import { readOrRefuse, reduce, titleOf } from './reduce/reduce.js';
 import { ManifestDocuments } from './syntax/manifest-documents.js';
+import { isPodMark, outlookOf, POD_MARK } from './unknown-kinds.js';
 import { isFields, isList, textAt, type Fields } from './values.js';
 
 /** What the API server sets itself, and a manifest made from a live object still has. */
@@ -19,12 +23,20 @@ export interface ManifestOptions {
   /** Names the manifest in errors. */
   readonly path: string;
   readonly limits?: Partial<IngestLimits>;
+  /** From the cluster's settings. */
+  readonly workloadKinds?: readonly WorkloadKindSettings[];
 }
 
 /** Validates a manifest as the API server would, and reduces its objects as a snapshot's are. */
 export function readManifest(text: string, options: ManifestOptions): Manifest {
-  const { objects, warnings, hasUnmodelledPods, counted } = new ManifestReader(text, options);
-  return { objects, warnings, hasUnmodelledPods, ...(counted.length > 0 && { counted }) };
+  const { objects, warnings, hasUnmodelledPods, counted, resources } = new ManifestReader(text, options);
+  return {
+    objects,
+    warnings,
+    hasUnmodelledPods,
+    ...(counted.length > 0 && { counted }),
+    ...(resources.length > 0 && { resources }),
+  };
 }
 
 /** Validates a reduced object again after an edit. Its digests stay, and change if it has gained a secret field. */
@@ -44,15 +56,18 @@ function namesOf(raw: Fields): CountedObject['metadata'] {
 export class ManifestReader implements Manifest {
   readonly objects: KubeObject[] = [];
   readonly warnings: Warning[] = [];
-  /** For each custom resource, the least that reads as it does. */
+  readonly resources: CustomResource[] = [];
+  /** For each other custom resource that may make pods, the least that reads as it does. */
   readonly customResources: Fields[] = [];
   readonly counted: CountedObject[] = [];
   hasUnmodelledPods = false;
+  private readonly workloadKinds: ManifestOptions['workloadKinds'];
   private readonly path: string;
   private readonly options: ReadingOptions;
 
-  constructor(text: string, { salt, path, limits: given }: ManifestOptions) {
+  constructor(text: string, { salt, path, limits: given, workloadKinds }: ManifestOptions) {
     const limits = { ...DEFAULT_LIMITS, ...given };
+    this.workloadKinds = workloadKinds;
     this.path = path;
     this.options = { strict: true, salt, limits };
     if (Buffer.byteLength(text) > limits.maxObjectBytes) {
@@ -98,7 +113,7 @@ export class ManifestReader implements Manifest {
     if (fault !== undefined) throw InputError.at('UNKNOWN_KIND', `${place()}.${fault.field}`, fault.message);
     const kept = keptKind(kind, apiVersion);
     if (kept === undefined) {
-      if (isCustom) this.addCustomResource(raw);
+      if (isCustom) this.addCustomResource(raw, place);
       else if (kind === 'ConfigMap' || kind === 'Secret')
         this.counted.push({ apiVersion: 'v1', kind, metadata: namesOf(raw) });
       return;
@@ -116,20 +131,36 @@ export class ManifestReader implements Manifest {
     if (!isFields(raw.metadata)) return raw;
     const metadata = Object.fromEntries(Object.entries(raw.metadata).filter(([key]) => !SERVER_FIELDS.includes(key)));
     const prefix = textAt(metadata, 'generateName');
-    if (prefix !== undefined) metadata.name ??= `${prefix}${this.objects.length}`;
+    if (prefix !== undefined) metadata.name ??= `${prefix}${this.objects.length + this.resources.length}`;
     return { ...raw, metadata, status: null };
   }
 
-  private addCustomResource(raw: Fields): void {
-    const hasPods = holdsPodTemplate(raw);
-    this.hasUnmodelledPods ||= hasPods;
-    const metadata = namesOf(raw);
-    const { apiVersion, kind } = raw;
-    this.customResources.push({ apiVersion, kind, metadata, ...(hasPods && { spec: { containers: [{}] } }) });
-    const effect = hasPods
-      ? 'holds a pod template. The pods that its operator creates'
-      : 'may have an operator. Any pods that it creates';
-    this.warn('CUSTOM_RESOURCE', raw, `${titleOf(raw)} is a custom resource and ${effect} are not counted.`);
+  private addCustomResource(raw: Fields & { apiVersion: string; kind: string }, place: () => string): void {
+    const { apiVersion, kind, spec } = raw;
+    const group = groupOf(apiVersion);
+    const adapter = adapterFor({ group, kind }, this.workloadKinds);
+    // A request that was stored before its kind had an adapter has lost its spec.
+    if (adapter && isFields(spec) && !isPodMark(spec)) {
+      const reading = new Reading(this.options, place);
+      this.resources.push(readOrRefuse(resourceReader(adapter.fields), this.asCreated(raw), reading) as CustomResource);
+      return;
+    }
+    const outlook = adapter ? 'PODS' : outlookOf(group, kind, raw);
+    if (outlook === 'QUIET') return;
+    this.customResources.push({
+      apiVersion,
+      kind,
+      metadata: namesOf(raw),
+      ...(outlook === 'PODS' && { spec: POD_MARK }),
+    });
+    if (outlook === 'UNCLEAR') {
+      const message = `${titleOf(raw)} is a custom resource in which nothing speaks of pods. It is taken to make none.`;
+      this.warn('CUSTOM_RESOURCE_PASSED_OVER', raw, message, 'INFO');
+      return;
+    }
+    this.hasUnmodelledPods = true;
+    const advice = adapter ? 'Its spec is missing.' : 'The setting "workloadKinds" can describe its kind.';
+    this.warn('CUSTOM_RESOURCE', raw, `${titleOf(raw)} looks as if it makes pods, and they are not counted. ${advice}`);
   }
 
   private warnOfRetiredVersion(kind: Kind, raw: Fields): void {
@@ -137,7 +168,7 @@ export class ManifestReader implements Manifest {
     this.warn('RETIRED_API_VERSION', raw, message);
   }
 
-  private warn(code: string, raw: Fields, message: string): void {
-    this.warnings.push({ code, severity: 'WARNING', subject: titleOf(raw), message });
+  private warn(code: string, raw: Fields, message: string, severity: Warning['severity'] = 'WARNING'): void {
+    this.warnings.push({ code, severity, subject: titleOf(raw), message });
   }
 }

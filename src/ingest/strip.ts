@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { dump } from 'js-yaml';
+import { adapterFor, ADAPTERS } from '../engine/operators/index.js';
 import { withPlainKind, WORKLOAD_KINDS } from './kind-names.js';
 import { DEFAULT_LIMITS } from './limits.js';
 import { ManifestReader, type ManifestOptions } from './read-manifest.js';
+import { resourceReader } from './reduce/custom/resource.js';
 import { Reading } from './reduce/reading.js';
 import { READERS } from './reduce/reduce.js';
 import { valueAt } from './values.js';
@@ -12,23 +14,32 @@ const NOTHING_KEPT = { apiVersion: 'v1', kind: 'List', items: [] };
 
 /** A manifest without its secrets, as YAML that gives the same answer on a snapshot with this salt. */
 export function stripManifest(text: string, options: ManifestOptions): string {
-  const { objects, customResources, counted } = new ManifestReader(text, options);
-  const documents: object[] = [...objects.map(withPlainKind), ...customResources, ...counted];
+  const { objects, resources, customResources, counted } = new ManifestReader(text, options);
+  const documents: object[] = [...objects.map(withPlainKind), ...resources, ...customResources, ...counted];
   if (documents.length === 0) documents.push(NOTHING_KEPT);
   return documents.map((document) => dump(document, { noRefs: true, skipInvalid: true, lineWidth: -1 })).join('---\n');
 }
 
-/** What a snapshot would keep of a JSON Patch's value, were it at `pointer` in a workload. */
-export function stripPatchValue(pointer: string, value: unknown): unknown {
+/** What a snapshot would keep of a JSON Patch's value, were it at `pointer` in a workload or a custom resource. */
+export function stripPatchValue(
+  pointer: string,
+  value: unknown,
+  described: ManifestOptions['workloadKinds'] = [],
+): unknown {
   if (value === undefined || value === null) return value;
   const steps = pointer
     .split('/')
     .slice(1, DEFAULT_LIMITS.maxDepth)
     .map((step) => (/^(?:\d+|-)$/.test(step) ? '0' : step.replaceAll('~1', '/').replaceAll('~0', '~')));
   const holder = steps.reduceRight<unknown>((inner, step) => (step === '0' ? [inner] : { [step]: inner }), value);
-  for (const kind of WORKLOAD_KINDS) {
+  const adapters = [...ADAPTERS, ...described.flatMap((kind) => adapterFor(kind, described) ?? [])];
+  const readers = [
+    ...WORKLOAD_KINDS.map((kind) => READERS[kind]),
+    ...adapters.map(({ fields }) => resourceReader(fields)),
+  ];
+  for (const reader of readers) {
     const reading = new Reading({ strict: false, salt: randomUUID(), limits: DEFAULT_LIMITS }, () => pointer);
-    const kept = valueAt(READERS[kind](holder, reading), ...steps);
+    const kept = valueAt(reader(holder, reading), ...steps);
     if (kept !== undefined) return kept;
   }
   return REMOVED;

@@ -21,7 +21,7 @@ export function createHost({
   progress,
 }: HostOptions): Host {
   return {
-    readManifest: (text, path) => readManifest(text, { salt, limits, path }),
+    readManifest: (text, path, workloadKinds) => readManifest(text, { salt, limits, path, workloadKinds }),
     validateObject,
     checkpoint: checkpoint ?? ((): void => undefined),
     progress: progress ?? ((): void => undefined),

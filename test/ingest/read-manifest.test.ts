@@ -54,12 +54,12 @@ spec:
     expect(namesIn(`${text}---\n${text}`)).toEqual(['web-0', 'web-1']);
   });
 
-  test('warns of a custom resource, and notices one with a pod template', () => {
+  test('warns of a custom resource with a pod template, and of no certificate', () => {
     const certificate = { apiVersion: 'cert-manager.io/v1', kind: 'Certificate', metadata: { name: 'tls' } };
-    const warnings = [{ code: 'CUSTOM_RESOURCE', subject: 'Certificate/tls' }];
-    expect(manifest(certificate)).toMatchObject({ objects: [], warnings, hasUnmodelledPods: false });
-    const foreign = { ...deployment(), apiVersion: 'apps.kruise.io/v1beta1', kind: 'StatefulSet' };
-    expect(manifest(foreign)).toMatchObject({ objects: [], hasUnmodelledPods: true });
+    expect(manifest(certificate)).toEqual({ objects: [], warnings: [], hasUnmodelledPods: false });
+    const foreign = { ...deployment(), apiVersion: 'apps.example.com/v1beta1', kind: 'StatefulSet' };
+    const warnings = [{ code: 'CUSTOM_RESOURCE', subject: 'StatefulSet/web' }];
+    expect(manifest(foreign)).toMatchObject({ objects: [], warnings, hasUnmodelledPods: true });
   });
 
   test.each([

@@ -13,6 +13,7 @@ import {
   networkMode,
   providerName,
 } from './providers.js';
+import { workloadKinds } from './workload-kinds.js';
 
 const quantity = z.string().refine((text) => (parseQuantity(text) ?? -1n) >= 0n, 'Expected a quantity such as 16Gi');
 
@@ -150,6 +151,9 @@ export const clusterSettings = z
       .optional()
       .describe("Pools' bounds, and pools that no provider's label shows."),
     autoscaler: autoscalerSettings.optional().describe('Overrides what the snapshots show of the node autoscaler.'),
+    workloadKinds: workloadKinds
+      .optional()
+      .describe('Custom resources that make pods, beside those that Stowage knows.'),
     retention: retention.optional().describe('Thins old snapshots. Without it, all are kept.'),
   })
   .meta({ id: 'ClusterSettings', description: 'What a dump cannot say about a cluster.' });

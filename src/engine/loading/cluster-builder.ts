@@ -2,6 +2,7 @@ import { confineDaemonSet } from '../admission/namespace-annotations.js';
 import type { ClusterSettings } from '../contract/settings.js';
 import type { SnapshotFacts, TypeTables } from '../inputs.js';
 import type { KubeObject, NodeObject, PodObject } from '../kubernetes/index.js';
+import { learnUnseenReplicas } from '../model/budgets.js';
 import { Cluster } from '../model/cluster.js';
 import { byName, compareText, getOrCreate } from '../base/collections.js';
 import { labelOf, REVISION_HASH } from '../kubernetes/labels.js';
@@ -59,6 +60,7 @@ export class ClusterBuilder {
     for (const object of this.workloads.sort(oldestFirst)) ownership.addListed(object);
     const pods = this.pods.map((object) => this.addPod(cluster, object, ownership.controllerOf(object)));
     for (const workload of cluster.workloads.all) learnFromPods(workload);
+    learnUnseenReplicas(cluster);
     for (const controller of cluster.workloads.daemonSets) confineDaemonSet(cluster, controller);
     takeTestimony(cluster, new Set(pods.filter((_, i) => (this.pods[i]?.metadata.generation ?? 1) > 1)));
 

@@ -42,9 +42,11 @@ export function byLikeness(a: Pod, b: Pod): number {
 }
 
 function learnController(controller: Controller): void {
-  const { template, pods } = controller;
+  const { template, pods, type } = controller;
   const sample = (controller.sample = firstBy(pods, byLikeness) ?? null);
-  if (template === null) controller.replicas = controller.activePods;
+  // A numbered pod that is terminating will be made again under its name.
+  const isNumbered = type.keepsNames && type.listedAs === null;
+  if (template === null) controller.replicas = isNumbered ? pods.size : controller.activePods;
   if (sample === null || sample.outdated) return;
 
   const revision = labelOf(sample.shape.labels, REVISION_HASH);

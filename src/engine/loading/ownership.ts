@@ -5,6 +5,7 @@ import { labelOf, POD_INDEX, POD_NAME, TEMPLATE_HASH } from '../kubernetes/label
 import { BARE_POD } from '../model/workload-kinds/bare-pod.js';
 import { DEPLOYMENT } from '../model/workload-kinds/deployment.js';
 import { isControllerObject, kindFor, kindOf, ownerKindFor } from '../model/workload-kinds/index.js';
+import { controllerRefOf, ROLLOUT, ROLLOUT_HASH } from '../model/workload-kinds/operators.js';
 import type { WorkloadKind } from '../model/workload-kinds/workload-kind.js';
 import {
   type Controller,
@@ -67,16 +68,22 @@ export class Ownership {
     }
     const { namespace = 'default' } = pod.metadata;
     if (this.last?.owner === owner && this.last.controller.namespace === namespace) return this.last.controller;
-    const ref = refTo(owner, namespace);
-    this.last = { owner, controller: this.controllers.get(workloadKey(ref)) ?? this.addUnlisted(ref, pod) };
-    return this.last.controller;
+    const ref = controllerRefOf(refTo(owner, namespace), pod.metadata.labels);
+    const controller = this.controllers.get(workloadKey(ref)) ?? this.addUnlisted(ref, pod);
+    // An operator's pods may share their owner, and still be of several sorts.
+    this.last = controller.type.listedAs === null ? null : { owner, controller };
+    return controller;
   }
 
   private addUnlisted(ref: WorkloadRef, { metadata }: PodObject): Controller {
     const type = ownerKindFor(ref);
-    const suffix = `-${labelOf(metadata.labels, TEMPLATE_HASH) ?? ' '}`;
-    const hasDeployment = type === DEPLOYMENT.makes && ref.name.endsWith(suffix);
-    const top = hasDeployment ? { ...ref, kind: DEPLOYMENT.kind, name: ref.name.slice(0, -suffix.length) } : ref;
+    const rolloutHash = labelOf(metadata.labels, ROLLOUT_HASH);
+    const suffix = `-${rolloutHash ?? labelOf(metadata.labels, TEMPLATE_HASH) ?? ' '}`;
+    const maker = rolloutHash === undefined ? DEPLOYMENT : ROLLOUT;
+    const hasMaker = type === maker.makes && ref.name.endsWith(suffix);
+    const top = hasMaker
+      ? { ...ref, group: maker.group, kind: maker.kind, name: ref.name.slice(0, -suffix.length) }
+      : ref;
     const controller = this.add(this.cluster.workloads.findOrAdd(top), type, ref);
     const kind = type.listedAs;
     if (kind === null) return controller;

@@ -81,7 +81,7 @@ function totalScale(pods: readonly Pod[], budget: PodDisruptionBudget): number |
   const controllers = new Set<Controller>();
   for (const pod of pods) if (pod.controller.type.replacesPods) controllers.add(pod.controller);
 
-  const deployments = new Set<Workload>();
+  const workloads = new Set<Workload>();
   let total = 0;
   for (const controller of controllers) {
     const { type, workload } = controller;
@@ -89,9 +89,35 @@ function totalScale(pods: readonly Pod[], budget: PodDisruptionBudget): number |
     if (!controller.exists) return `found no controllers for pod "${firstBy(controller.pods, byPodId)?.name ?? ''}"`;
     // Whether an operator's resource can be scaled shows only in what the real controller made of this budget.
     if (type.listedAs === null && budget.status?.expectedPods === 0) return lacksScale(workload.ref);
-    if (!workload.type.hasReplicaSets) total += controller.replicas;
-    else if (!deployments.has(workload)) total += workload.replicas;
-    deployments.add(workload);
+    // The controller looks through a ReplicaSet to its Deployment, and to no other owner.
+    const { hasReplicaSets, listedAs, makes } = workload.type;
+    const countsWhole = hasReplicaSets && (listedAs !== null || makes === null);
+    if (!countsWhole) total += controller.replicas;
+    if (!workloads.has(workload)) total += workload.unseenReplicas + (countsWhole ? workload.replicas : 0);
+    workloads.add(workload);
   }
   return total;
+}
+
+/**
+ * Where the snapshot lacks a workload's object, its replicas are taken from its pods, and only a budget's status shows
+ * that it wants more. With 3 pods and `expectedPods: 4`, one is unseen, unless the status also counts 4 healthy ones:
+ * then the snapshot lacks that pod, and it bears on nothing.
+ */
+export function learnUnseenReplicas(cluster: Cluster): void {
+  for (const budget of cluster.objects.listEverywhere('PodDisruptionBudget')) {
+    const { expectedPods = 0, currentHealthy = 0, observedGeneration = Infinity } = budget.status ?? {};
+    const { minAvailable, maxUnavailable } = budget.spec ?? {};
+    const goesByScale = maxUnavailable !== undefined || typeof minAvailable === 'string';
+    if (!goesByScale || expectedPods === 0 || observedGeneration < (budget.metadata.generation ?? 0)) continue;
+    const guessed = podsUnder(cluster, budget).filter(
+      ({ controller, workload }) => controller.replacesPods && controller.object === null && workload.object === null,
+    );
+    const workload = firstBy(guessed, byPodId)?.workload;
+    if (workload === undefined) continue;
+    const own = budgetStatus(cluster, budget);
+    const missing = expectedPods - own.expectedPods;
+    const leftOut = Math.min(Math.max(0, missing), Math.max(0, currentHealthy - own.currentHealthy));
+    if (own.syncFailure === null) workload.unseenReplicas += missing - leftOut;
+  }
 }

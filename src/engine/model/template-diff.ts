@@ -52,6 +52,7 @@ const DEFAULTS: Readonly<Record<string, (fields: Fields) => Fields>> = {
 /** Labels that controllers add, the deprecated copy of `serviceAccountName`, and Stowage's notes beside a digest. */
 const IGNORED = new Set([
   'pod-template-hash',
+  'rollouts-pod-template-hash',
   'controller-uid',
   'job-name',
   'batch.kubernetes.io/controller-uid',

@@ -18,6 +18,8 @@ export class Workload {
   current: Controller | null = null;
   /** The replicas that a Deployment wants. Other kinds keep the number on their controller. */
   replicas = 0;
+  /** How many more it wants than its pods show, by a budget's status. Nothing says why they are missing. */
+  unseenReplicas = 0;
   deleted = false;
   /** The median time from binding to Ready among its pods in the snapshot. */
   startupSeconds: number | null = null;
@@ -81,7 +83,8 @@ export class Controller {
   }
 }
 
-export function refOf({ kind, metadata }: WorkloadObject): WorkloadRef {
+export function refOf({ kind, metadata, origin }: WorkloadObject): WorkloadRef {
+  if (origin) return origin.workload;
   return { group: KINDS[kind].group, kind, namespace: metadata.namespace ?? 'default', name: metadata.name };
 }
 

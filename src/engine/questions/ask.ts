@@ -96,7 +96,7 @@ function warnAboutAutoscaler({ autoscaler, warnings }: Session, isExpected: bool
 function readingOnce(host: Host): Host {
   const manifests = new Map<string, Manifest>();
   return {
-    readManifest: (text, path) => getOrCreate(manifests, text, () => host.readManifest(text, path)),
+    readManifest: (text, path, kinds) => getOrCreate(manifests, text, () => host.readManifest(text, path, kinds)),
     validateObject: (object, path) => host.validateObject(object, path),
     checkpoint: () => host.checkpoint(),
     progress: (done, total) => host.progress(done, total),

@@ -177,6 +177,12 @@ function targetedNodes({ nodes }: Cluster, { node, selector }: NodeTarget, path:
   throw InputError.at('INVALID_REQUEST', path, 'Give either "node" or "selector"');
 }
 
+/** Whether a fix may propose it: the kind is known to take a new number, and no operator would put the old one back. */
+export function scalesByHand(workload: Workload): boolean {
+  const isManaged = workload.object?.metadata.ownerReferences?.some(({ controller }) => controller) ?? false;
+  return canScale(workload) && workload.type.scalesByHand && !isManaged;
+}
+
 export function canScale({ current, type }: Workload): boolean {
   return current !== null && current.replacesPods && current.type.hasReplicas && type.makes?.hasScale !== false;
 }

@@ -1,5 +1,6 @@
 import type { Patch } from '../contract/fit.js';
 import { InputError } from '../base/input-error.js';
+import type { CustomResource } from '../inputs.js';
 import { KINDS, type KubeObject, type PersistentVolumeClaim } from '../kubernetes/index.js';
 import { groupBy } from '../base/collections.js';
 import type { StoredObject } from '../model/object-store.js';
@@ -14,6 +15,7 @@ import {
 } from '../model/workload.js';
 import { ensureClaim } from '../simulation/claims.js';
 import type { Session } from '../simulation/session.js';
+import { adapted, isPatchFor, patchedResource } from './custom-resources.js';
 import { withoutSpentHooks } from './hooks.js';
 import { applyPatch } from './json-patch.js';
 import { refusalToApply, warnOfCountedObjects } from './refused-objects.js';
@@ -36,23 +38,33 @@ export interface PreparedManifest {
 
 /** Reads a manifest, applies what is not a workload, and returns the workloads. `path` names the request field. */
 export function prepareManifest(session: Session, request: ManifestRequest, path = 'manifest'): PreparedManifest {
-  const { objects, warnings, hasUnmodelledPods, counted = [] } = session.host.readManifest(request.manifest, path);
+  const manifest = session.host.readManifest(request.manifest, path, session.cluster.settings.workloadKinds);
+  const { objects, warnings, hasUnmodelledPods, counted = [], resources = [] } = manifest;
+  const { patches = [] } = request;
   session.warnings.addAll(warnings);
-  const placed = objects.map((object) => inNamespace(session, object, request.namespace));
+  const placed = objects.map((object) =>
+    inNamespace(session, object, request.namespace, KINDS[object.kind].namespaced),
+  );
   applySupportingObjects(session, placed);
   warnOfCountedObjects(session, counted, request.namespace ?? 'default');
 
   const listed = lastOfEach(session, placed.filter(isWorkloadObject));
-  if (request.replicas !== undefined && listed.length !== 1) {
+  const custom = resources.map((it) => patchedResource(session, inNamespace(session, it, request.namespace), patches));
+  const rescaled = rescaledWorkloads(session, placed, listed);
+  const own = patched(session, [...withoutSpentHooks(session, listed), ...rescaled], patches, custom);
+  const { standIns, hasGaps } = adapted(session, custom, own);
+  // A Deployment that only lends its template to a Rollout is not what `replicas` is about.
+  const lenders = new Set(standIns.map(({ origin }) => origin?.source.object));
+  const asked = [...own.slice(0, own.length - rescaled.length).filter((it) => !lenders.has(it)), ...standIns];
+  if (request.replicas !== undefined && asked.length !== 1) {
     throw InputError.at(
       'INVALID_REQUEST',
       'replicas',
-      `Needs a manifest with one workload, and this one has ${listed.length}`,
+      `Needs a manifest with one workload, and this one has ${asked.length}`,
     );
   }
-  const all = [...withoutSpentHooks(session, listed), ...rescaledWorkloads(session, placed, listed)];
-  const workloads = patched(session, all, request.patches ?? []).map((object, i) => {
-    const lasting = withLastingReplicas(session, object, i === 0 ? request.replicas : undefined);
+  const workloads = lastOfEach(session, [...own, ...standIns]).map((object) => {
+    const lasting = withLastingReplicas(session, object, object === asked[0] ? request.replicas : undefined);
     return request.keepsSuspended ? lasting : asItWouldRun(session, lasting);
   });
   session.checkReplicas(
@@ -60,11 +72,15 @@ export function prepareManifest(session: Session, request: ManifestRequest, path
     request.replicas === undefined ? path : 'replicas',
   );
   for (const { metadata } of workloads) warnIfNamespaceIsMissing(session, metadata.namespace ?? '');
-  return { workloads, hasUnmodelledPods };
+  return { workloads, hasUnmodelledPods: hasUnmodelledPods || hasGaps };
 }
 
-function inNamespace({ warnings }: Session, object: KubeObject, given: string | undefined): KubeObject {
-  const { namespaced } = KINDS[object.kind];
+function inNamespace<O extends KubeObject | CustomResource>(
+  { warnings }: Session,
+  object: O,
+  given: string | undefined,
+  namespaced = true,
+): O {
   if (namespaced && object.metadata.namespace) return object;
   if (namespaced && given === undefined) {
     const message = 'Objects that name no namespace are taken to be in "default". Set "namespace" to choose another.';
@@ -127,9 +143,11 @@ function patched(
   { host }: Session,
   objects: readonly WorkloadObject[],
   patches: readonly Patch[],
+  resources: readonly CustomResource[],
 ): readonly WorkloadObject[] {
   const edited: unknown[] = [...objects];
   for (const [i, patch] of patches.entries()) {
+    if (resources.some((resource) => isPatchFor(resource, patch))) continue;
     const index = objects.findIndex((object) => isTarget(patch.workload, refOf(object)));
     if (index < 0) throw InputError.at('INVALID_PATCH', `patches[${i}].workload`, 'The manifest has no such workload');
     edited[index] = applyPatch(edited[index], patch, `patches[${i}].path`);

@@ -13,6 +13,8 @@ export interface RefusedWorkload {
 
 /** The API server's refusal of an object that is about to be applied. The answer warns of it, whatever it is about. */
 export function refusalToApply(session: Session, object: KubeObject, restart = false): string | null {
+  // What is applied is a custom resource, and its operator finds a way round immutable fields.
+  if ('origin' in object) return null;
   const refusal = admitObject(session, object, restart);
   const { namespace, name } = object.metadata;
   const subject = `${object.kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;

@@ -7,6 +7,7 @@ import { warnAboutPlacing, warnAboutRemoving } from './caveats.js';
 import type { Context } from './context.js';
 import { toMilliseconds } from './event-queue.js';
 import type { Deleter } from './events.js';
+import { warnIfLifted } from './operator-budgets/index.js';
 import { buildPod, type PodOrder } from './pod-factory.js';
 
 /** Finalizers that have outlasted the grace period in the snapshot are taken to stay. */
@@ -47,6 +48,7 @@ export class ApiServer {
   deletePod(pod: Pod, deleter: Deleter, graceSeconds = -1): void {
     if (pod.gone) return;
     const { cluster, clock, events } = this.context;
+    if (deleter === 'EVICTION' && pod.healthy) warnIfLifted(this.context.session, pod);
     events.podDeleting.emit(pod, deleter, deleter !== 'CONTROLLER' && pod.active);
     if (deleter === 'PREEMPTION') cluster.journal.set(pod, 'preempted', true);
 

@@ -3,8 +3,10 @@ import type { WorkloadFit } from '../contract/fit.js';
 import type { PodTemplate } from '../kubernetes/index.js';
 import { ShapeInterner } from '../loading/shape-interner.js';
 import { withForeignAnnotations } from '../model/foreign-annotations.js';
+import { changedPlacement } from '../model/placement-diff.js';
 import { byPodId, type Pod } from '../model/pod.js';
 import { changedFields, TEMPLATE_SECRETS } from '../model/template-diff.js';
+import { updateRulesOf } from '../model/workload-kinds/index.js';
 import {
   type Controller,
   describeWorkload,
@@ -47,12 +49,13 @@ export function applyWorkload(session: Session, object: WorkloadObject, restart:
 
   const workload = cluster.workloads.findOrAdd(refOf(object));
   const isNewVersion = live === undefined || changed.length > 0;
-  const doomed = live && isNewVersion && workload.type.isImmutable ? live.pods : [];
-  if (doomed.length > 0) {
+  const doomed = live && isNewVersion && (workload.type.isImmutable || object.origin?.recreates) ? live.pods : [];
+  if (doomed.length > 0 && workload.type.isImmutable) {
     const message = `A ${object.kind} cannot be changed in place; it is taken to be deleted and created again.`;
     session.warnings.add('RECREATION_ASSUMED', describeWorkload(workload.ref), message);
   }
   cluster.journal.set(workload, 'object', object);
+  cluster.journal.set(workload, 'unseenReplicas', 0);
   const manager = controllerFor(workload.type);
   const controller =
     manager.write?.(cluster, workload, object, isNewVersion) ?? writePlainly(cluster, workload, object, isNewVersion);
@@ -104,12 +107,25 @@ function isDroppedAnnotation(field: string, { metadata }: PodTemplate): boolean 
   );
 }
 
+/** For a custom resource whose live form is not at hand. A rollout that needs room beside the old pods is worth a warning. */
+function foreseenChanges({ warnings }: Session, live: PodTemplate, object: WorkloadObject): string[] {
+  const fields = changedPlacement(live, templateOf(object));
+  if (fields.length > 0) return fields;
+  const needsRoom = object.origin?.stages !== undefined || updateRulesOf(object)?.stopsOldPodsFirst === false;
+  const message =
+    'Its sizes, versions and rules for placing are those of the live pods, so no rollout is assumed. Other changes cannot be seen; set "restart" if there are any.';
+  warnings.add('ROLLOUT_NOT_ASSUMED', describeWorkload(refOf(object)), message, needsRoom ? 'WARNING' : 'INFO');
+  return [];
+}
+
 /** Where only a pod shows the live version, admission has been at it, and the comparison errs towards a rollout. */
 function differences(session: Session, live: Workload, object: WorkloadObject): string[] {
   const template = templateOf(object);
   const known = live.object && live.type.replacesPods ? templateOf(live.object) : live.current?.template;
-  if (known) return changesTo(session, live, known, template);
   const sample = live.current?.sample?.shape;
+  const shown = known ?? sample?.template;
+  if (object.origin && shown && !(known && object.origin.isVerbatim)) return foreseenChanges(session, shown, object);
+  if (known) return changesTo(session, live, known, template);
   if (sample === undefined) return ['spec'];
   const admitted = live.type.replacesPods ? null : session.admission.admit(template, live);
   const interner = new ShapeInterner();

@@ -1,7 +1,8 @@
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
-import { budgetsCovering, type BudgetStatus, budgetStatus } from '../model/budgets.js';
+import { budgetsCovering, type BudgetStatus } from '../model/budgets.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Pod } from '../model/pod.js';
+import { statusAtEviction } from './operator-budgets/index.js';
 
 export const VIOLATES_BUDGET = "Cannot evict pod as it would violate the pod's disruption budget.";
 const NO_EVICTIONS = 'does not allow evicting pods currently';
@@ -30,7 +31,7 @@ export function judgeEviction(cluster: Cluster, pod: Pod): EvictionRejection | n
   if (budget === undefined) return null;
   if (budgets.length > 1) return { status: 500, cause: SEVERAL_BUDGETS, budgets };
 
-  const counts = budgetStatus(cluster, budget);
+  const counts = statusAtEviction(cluster, budget, pod);
   const { currentHealthy, desiredHealthy, disruptionsAllowed, syncFailure } = counts;
   if (!pod.ready && budget.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow') return null;
   if (!pod.ready && currentHealthy >= desiredHealthy && desiredHealthy > 0) return null;

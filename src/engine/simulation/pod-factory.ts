@@ -52,7 +52,9 @@ export function buildPod(session: Session, order: PodOrder): Pod | string {
   const pod = new Pod(session.cluster.nextSerial(), name, shape, controller);
   const isRemade = order.source instanceof Pod && order.source.name === name;
   const own = isRemade ? order.source.claims : claimNamesOf(name, shape.spec);
-  pod.claims = claims.length > 0 ? [...claims.map(({ metadata }) => metadata.name), ...own] : own;
+  // A copy has claims of its own in place of those that are named after its model.
+  const isShared = (claim: string): boolean => !(order.source instanceof Pod && claim.includes(order.source.name));
+  pod.claims = claims.length > 0 ? [...claims.map(({ metadata }) => metadata.name), ...own.filter(isShared)] : own;
   pod.pinnedTo = order.pinnedTo ?? null;
   pod.outdated = order.outdated ?? false;
   pod.simulated = true;

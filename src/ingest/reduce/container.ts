@@ -26,7 +26,7 @@ export const securityFields = {
   }),
 };
 
-const securityContext = struct({
+export const securityContext = struct({
   ...securityFields,
   ...each(flag, 'privileged', 'readOnlyRootFilesystem', 'allowPrivilegeEscalation'),
   capabilities: struct(each(texts, 'add', 'drop')),
@@ -70,7 +70,7 @@ const variable = struct({
   }),
 });
 
-const port = struct<ContainerPort>(
+export const port = struct<ContainerPort>(
   {
     ...each(text, 'name', 'hostIP'),
     containerPort: integerIn(1, LAST_PORT),

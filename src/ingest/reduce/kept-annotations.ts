@@ -57,6 +57,14 @@ export const KEPT_ANNOTATIONS: ReadonlySet<string> = new Set([
   'vpaObservedContainers',
   'vpaUpdates',
 
+  // Knative
+  'autoscaling.knative.dev/initial-scale',
+  'autoscaling.knative.dev/initialScale',
+  'autoscaling.knative.dev/min-scale',
+  'autoscaling.knative.dev/minScale',
+  'queue.sidecar.serving.knative.dev/cpu-resource-request',
+  'queue.sidecar.serving.knative.dev/memory-resource-request',
+
   // Helm and Argo CD
   'argocd.argoproj.io/hook',
   'argocd.argoproj.io/sync-wave',

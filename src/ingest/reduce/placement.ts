@@ -20,7 +20,7 @@ function weighted(field: string, term: Reader): Reader {
   );
 }
 
-const nodeAffinity = struct<NodeAffinity>(
+export const nodeAffinity = struct<NodeAffinity>(
   {
     requiredDuringSchedulingIgnoredDuringExecution: nodeSelector,
     preferredDuringSchedulingIgnoredDuringExecution: weighted('preference', nodeSelectorTerm),
@@ -38,7 +38,7 @@ const podAffinityTerm = struct<PodAffinityTerm>(
   { required: ['topologyKey'], unknown: 'refused' },
 );
 
-const podAffinity = struct<PodAffinity>(
+export const podAffinity = struct<PodAffinity>(
   {
     requiredDuringSchedulingIgnoredDuringExecution: listOf(podAffinityTerm),
     preferredDuringSchedulingIgnoredDuringExecution: weighted('podAffinityTerm', podAffinityTerm),

@@ -15,7 +15,7 @@ export const preemptionPolicy = oneOf('PreemptLowerPriority', 'Never');
 const named = struct({ name: text });
 const settings = listOf(struct({ name: text, value: freeText }));
 
-const podSpecFields = {
+export const podSpecFields = {
   containers: repeated(listOf(container)),
   ...each(listOf(container), 'initContainers', 'ephemeralContainers'),
   resources,

@@ -49,15 +49,18 @@ export interface Reduced {
   readonly strayFields: readonly Problem[];
 }
 
+export function readOrRefuse(reader: Reader, raw: Fields, reading: Reading): unknown {
+  const kept = reader(raw, reading);
+  const [first] = reading.problems;
+  if (first === undefined) return kept;
+  const errors = reading.problems.map(({ path, message }) => ({ path, message }));
+  throw new InputError(first.code ?? 'INVALID_OBJECT', errors);
+}
+
 /** Validates an object, and keeps what a snapshot keeps of it. `place` names it in errors. */
 export function reduce(kind: Kind, raw: Fields, options: ReadingOptions, place: () => string): Reduced {
   const reading = new Reading(options, place);
-  const object = READERS[kind](raw, reading);
-  const [first] = reading.problems;
-  if (first !== undefined) {
-    const errors = reading.problems.map(({ path, message }) => ({ path, message }));
-    throw new InputError(first.code ?? 'INVALID_OBJECT', errors);
-  }
+  const object = readOrRefuse(READERS[kind], raw, reading);
   // The API server ignores a namespace on a kind that has none.
   if (!KINDS[kind].namespaced && isFields(object) && isFields(object.metadata) && 'namespace' in object.metadata) {
     delete object.metadata.namespace;

@@ -1,13 +1,10 @@
 import { dump, loadAll } from 'js-yaml';
 import { DIGEST_FIELDS } from '../../engine/kubernetes/index.js';
-import { type IngestLimits, stripManifest, stripPatchValue } from '../../ingest/index.js';
+import { type ManifestOptions, stripManifest, stripPatchValue } from '../../ingest/index.js';
 import type { Schema } from '../platform/schema/inspect.js';
 import { rewriteRequest } from './rewrite-request.js';
 
-interface StripOptions {
-  readonly salt: string;
-  readonly limits: IngestLimits;
-}
+export type StripOptions = Omit<ManifestOptions, 'path'>;
 
 /** Any reader may see a plan, and only an export shows digests. */
 function withoutDigests(value: unknown): unknown {
@@ -24,6 +21,8 @@ export function stripRequest(schema: Schema, value: unknown, options: StripOptio
   return rewriteRequest(schema, value, {
     manifest: (text) => keptManifest(text, options),
     patch: (step) =>
-      step.value === undefined ? step : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value)) },
+      step.value === undefined
+        ? step
+        : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value, options.workloadKinds)) },
   });
 }

@@ -91,7 +91,7 @@ export class JobsService {
   async start({ caller, cluster, name, request, requester }: Asking): Promise<Job> {
     if (request.save) caller.requireRole('UPLOAD');
     const { facts, settings, salt, nodes } = await this.snapshots.open(cluster, request);
-    const input = { name, request, salt, limits: this.config.ingestLimits };
+    const input = { name, request, salt, limits: this.config.ingestLimits, workloadKinds: settings.workloadKinds };
     const signal = requester.lifetime.ended;
     const packed = await this.workers.questions.use({ requester, signal }, (worker) =>
       worker.run(packRequest, input, { signal }),

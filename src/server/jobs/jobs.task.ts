@@ -3,11 +3,11 @@ import { InputError } from '../../engine/base/input-error.js';
 import { type AnswerOf, type QuestionName, QUESTIONS, type RequestOf } from '../../engine/contract/catalog.js';
 import { ask, joinParts, type Part } from '../../engine/index.js';
 import type { Host, Manifest } from '../../engine/inputs.js';
-import { type IngestLimits, readManifest, stripPatchValue } from '../../ingest/index.js';
+import { readManifest, stripPatchValue } from '../../ingest/index.js';
 import { forStoring, type WholeAnswer } from '../answers/answer.task.js';
 import { encode, unpack } from '../answers/encoding.js';
 import { rewriteRequest } from '../answers/rewrite-request.js';
-import { stripRequest } from '../answers/strip-request.js';
+import { type StripOptions, stripRequest } from '../answers/strip-request.js';
 import type { Task } from '../platform/workers/task.js';
 import { type SnapshotContext, snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 
@@ -35,11 +35,9 @@ function isWithin(value: unknown, kept: unknown): boolean {
   return Object.entries(value).every(([key, item]) => isWithin(item, Reflect.get(kept, key)));
 }
 
-interface NewRequest {
+interface NewRequest extends StripOptions {
   readonly name: QuestionName;
   readonly request: { readonly save?: boolean };
-  readonly salt: string;
-  readonly limits: IngestLimits;
 }
 
 /** Checks a request's manifests, and gives a gzipped StoredRequest. */
@@ -55,7 +53,7 @@ export const packRequest: Task<NewRequest, Uint8Array<ArrayBuffer>> = {
         return path;
       },
       patch(step, path) {
-        if (isWithin(step.value, stripPatchValue(step.path, step.value))) return step;
+        if (isWithin(step.value, stripPatchValue(step.path, step.value, options.workloadKinds))) return step;
         const message = 'A job is stored, and this value has a field that never is. Make the edit in the manifest';
         throw InputError.at(NOT_STORABLE, `${path}.value`, message);
       },
@@ -66,7 +64,7 @@ export const packRequest: Task<NewRequest, Uint8Array<ArrayBuffer>> = {
 };
 
 function answer(stored: StoredRequest, { cluster, host }: SnapshotContext, part?: Part): AnswerOf<QuestionName> {
-  const read: Host['readManifest'] = (key, path) => stored.manifests[key] ?? host.readManifest(key, path);
+  const read: Host['readManifest'] = (key, path, kinds) => stored.manifests[key] ?? host.readManifest(key, path, kinds);
   return ask(cluster, stored.name, stored.request, { ...host, readManifest: read }, { part });
 }
 

@@ -4,7 +4,7 @@ import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import type { Cluster } from '../../engine/index.js';
 import type { Host, SnapshotFacts } from '../../engine/inputs.js';
-import type { IngestLimits } from '../../ingest/index.js';
+import type { IngestLimits, ManifestOptions } from '../../ingest/index.js';
 import { createHost } from '../../runtime/host.js';
 import { loadCluster } from '../../runtime/load-cluster.js';
 import type { Task, TaskContext } from '../platform/workers/task.js';
@@ -30,7 +30,7 @@ export interface SnapshotCall<Input> {
 export interface SnapshotContext extends TaskContext {
   readonly cluster: Cluster;
   readonly host: Host;
-  readonly manifestOptions: { readonly salt: string; readonly limits: IngestLimits };
+  readonly manifestOptions: Omit<ManifestOptions, 'path'>;
 }
 
 /** It gives null if the thread does not hold the snapshot. */
@@ -70,7 +70,7 @@ export function snapshotTask<Input, Output>(
     run({ key, salt, limits, maxReplicas, input }, context) {
       const cluster = clusters?.get(key);
       if (!cluster) return null;
-      const manifestOptions = { salt, limits };
+      const manifestOptions = { salt, limits, workloadKinds: cluster.settings.workloadKinds };
       const { checkpoint, progress } = context;
       const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress });
       return { output: work(input, { ...context, cluster, host, manifestOptions }) };

@@ -97,7 +97,8 @@ export class WatchesService {
     if ((request.manifest === undefined) === (request.workload === undefined)) {
       throw InputError.at('INVALID_REQUEST', 'manifest', 'Give either "manifest" or "workload"');
     }
-    const input = { request, limits: this.config.ingestLimits };
+    const { workloadKinds } = await this.clusters.settingsOf(cluster);
+    const input = { request, limits: this.config.ingestLimits, workloadKinds };
     const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);
     const stripped = await this.workers.questions.use({ requester, signal }, (worker) =>
       worker.run(stripWatch, input, { signal }),

@@ -1,18 +1,18 @@
 import { headroomRequest } from '../../engine/contract/headroom.js';
 import { ask } from '../../engine/index.js';
 import { InputError } from '../../engine/base/input-error.js';
-import type { IngestLimits } from '../../ingest/index.js';
 import type { Task } from '../platform/workers/task.js';
-import { stripRequest } from '../answers/strip-request.js';
+import { type StripOptions, stripRequest } from '../answers/strip-request.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 import type { WatchOutcome, WatchRequest } from './watches.schemas.js';
 
 /** Checks a request's manifests, and gives it as JSON without their secret fields. */
-export const stripWatch: Task<{ request: WatchRequest; limits: IngestLimits }, string> = {
+export const stripWatch: Task<{ request: WatchRequest } & Omit<StripOptions, 'salt'>, string> = {
   module: import.meta.url,
   name: 'stripWatch',
   // No digest is kept, so any salt will do.
-  run: ({ request, limits }) => JSON.stringify(stripRequest(headroomRequest, request, { salt: 'unused', limits })),
+  run: ({ request, ...options }) =>
+    JSON.stringify(stripRequest(headroomRequest, request, { ...options, salt: 'unused' })),
 };
 
 export const answerWatch = snapshotTask<WatchRequest, WatchOutcome>(

@@ -154,7 +154,7 @@ describe('what is not modelled', () => {
   it.each<[string, Raw[], string, string[]]>([
     ['another built-in kind', [secret, pod('web')], 'FITS', []],
     ['no workload', [secret], 'UNKNOWN', ['NO_WORKLOAD']],
-    ['a custom resource', [custom({ size: 3 }), pod('web')], 'FITS', ['CUSTOM_RESOURCE']],
+    ['a custom resource', [custom({ ttl: 3 }), pod('web')], 'FITS', ['CUSTOM_RESOURCE_PASSED_OVER']],
     ['one with a pod template', [custom(specOf(deployment('x'))), pod('web')], 'UNKNOWN', ['CUSTOM_RESOURCE']],
     ['a resource claim that does not exist', [pod('web', { spec: claims })], 'DOES_NOT_FIT', []],
     ['another scheduler', [pod('web', { spec: { schedulerName: 'volcano' } })], 'UNKNOWN', ['SCHEDULER_NOT_MODELLED']],

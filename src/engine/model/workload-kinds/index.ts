@@ -1,7 +1,9 @@
+import type { ObjectOf } from '../../kubernetes/index.js';
 import { BARE_POD } from './bare-pod.js';
 import { DAEMON_SET, ON_EACH_NODE } from './daemon-set.js';
 import { DEPLOYMENT } from './deployment.js';
 import { CRON_JOB, JOB } from './job.js';
+import { OPERATOR_KINDS } from './operators.js';
 import { REPLICA_SET, REPLICATION_CONTROLLER } from './replica-set.js';
 import { STATEFUL_SET } from './stateful-set.js';
 import {
@@ -26,13 +28,13 @@ const BUILT_IN: { readonly [O in WorkloadObject as O['kind']]: BuiltInKind<O> } 
 };
 
 /** An operator's kind needs a line here only where its traits are not the plain ones. */
-const WORKLOAD_KINDS: readonly WorkloadKind[] = [...Object.values(BUILT_IN)];
+const WORKLOAD_KINDS: readonly WorkloadKind[] = [...Object.values(BUILT_IN), ...OPERATOR_KINDS];
 
 export function isSameKind(a: GroupKind, b: GroupKind): boolean {
   return a.kind === b.kind && a.group === b.group;
 }
 
-export function isWorkloadObject(object: { readonly kind: string }): object is WorkloadObject {
+export function isWorkloadObject(object: { readonly kind: string }): object is ObjectOf<WorkloadObject['kind']> {
   return Object.hasOwn(BUILT_IN, object.kind);
 }
 
@@ -43,7 +45,7 @@ export function kindOf({ kind }: WorkloadObject): BuiltInKind {
 function unknownKind({ group, kind }: GroupKind): WorkloadKind {
   // OpenKruise's DaemonSet and Datadog's ExtendedDaemonSetReplicaSet say by their names what they do.
   const traits = kind.includes('DaemonSet') ? ON_EACH_NODE : { shrinksByPlace: true };
-  return { ...PLAIN, group, kind, listedAs: null, ...traits };
+  return { ...PLAIN, group, kind, listedAs: null, scalesByHand: false, ...traits };
 }
 
 /** One that is not known is taken to keep its pods alive as a ReplicaSet does. */

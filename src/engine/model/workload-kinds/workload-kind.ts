@@ -1,7 +1,14 @@
 import type { LabelSelector, ObjectOf, PodTemplate } from '../../kubernetes/index.js';
+import type { Origin } from './origin.js';
 
-export type ControllerObject = ObjectOf<'ReplicaSet' | 'ReplicationController' | 'StatefulSet' | 'DaemonSet' | 'Job'>;
-export type WorkloadObject = ControllerObject | ObjectOf<'Deployment' | 'CronJob' | 'Pod'>;
+interface MayStandIn {
+  /** Set where it stands in for a custom resource. */
+  readonly origin?: Origin;
+}
+
+export type ControllerObject = ObjectOf<'ReplicaSet' | 'ReplicationController' | 'StatefulSet' | 'DaemonSet' | 'Job'> &
+  MayStandIn;
+export type WorkloadObject = ControllerObject | (ObjectOf<'Deployment' | 'CronJob' | 'Pod'> & MayStandIn);
 
 export interface GroupKind {
   readonly group: string;
@@ -21,6 +28,8 @@ export interface Traits {
   readonly hasReplicas: boolean;
   /** It has the scale subresource, which autoscalers and most budgets need. */
   readonly hasScale: boolean;
+  /** It is known that a person can scale it, so a fix may propose that. */
+  readonly scalesByHand: boolean;
   /** It has one pod on each node that it selects, which is of no use anywhere else. */
   readonly perNode: boolean;
   /** A replacement has the old pod's name, and so cannot exist beside it. */
@@ -87,6 +96,7 @@ export const PLAIN: Traits = {
   replacesPods: true,
   hasReplicas: true,
   hasScale: true,
+  scalesByHand: true,
   perNode: false,
   keepsNames: false,
   runsToCompletion: false,

@@ -2,8 +2,9 @@ import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import { budgetId, budgetsCovering, podsUnder } from '../../model/budgets.js';
 import { countOf } from '../../base/collections.js';
 import { byPodId, type Pod } from '../../model/pod.js';
-import type { Controller, Workload } from '../../model/workload.js';
+import { type Controller, describeWorkload, type Workload } from '../../model/workload.js';
 import type { EvictionRejection } from '../../simulation/eviction-api.js';
+import { managerOf, operatorRuleFor } from '../../simulation/operator-budgets/index.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { whyNotCreated, whyNotReady } from '../replacements.js';
 import { nextRefusal } from '../uncreated.js';
@@ -32,7 +33,32 @@ function membersOf({ cluster, recorder }: Simulation, budget: PodDisruptionBudge
 }
 
 /** Follows a budget that allows no disruption to what it waits for. */
-export function whyBudgetHolds(simulation: Simulation, pod: Pod, { budget, counts, cause }: Held): Finding {
+export function whyBudgetHolds(simulation: Simulation, pod: Pod, rejection: Held): Finding {
+  const { cluster, session } = simulation;
+  const { budget, cause } = rejection;
+  const rule = operatorRuleFor(budget);
+  const awaited = rule?.waitsFor(cluster, pod, budget) ?? null;
+  if (rule && awaited !== null) {
+    const chain = `is held by the budget ${budgetId(budget)}, whose operator, ${rule.operator}, waits for ${awaited}`;
+    const culprit = [...pod.controller.pods, ...podsUnder(cluster, budget)].find((it) => it.active && !it.ready);
+    if (culprit === undefined) return { code: 'BUDGET_ALLOWS_NONE', chain, cause };
+    return {
+      code: culprit.bound ? 'UNREADY_PODS' : 'REPLACEMENT_UNSCHEDULABLE',
+      chain,
+      cause: whyNotReady(session, culprit),
+      culprit,
+    };
+  }
+  const finding = whyFiguresHold(simulation, pod, rejection);
+  const manager = managerOf(budget);
+  if (manager !== null && rule === undefined && finding.code === 'BUDGET_ALLOWS_NONE') {
+    const message = `It is managed by ${manager}, which may move the pod or lift the budget during a drain. That is not modelled.`;
+    session.warnings.add('OPERATOR_MANAGES_BUDGET', budgetId(budget), message);
+  }
+  return finding;
+}
+
+function whyFiguresHold(simulation: Simulation, pod: Pod, { budget, counts, cause }: Held): Finding {
   const { session } = simulation;
   const held = `is held by the budget ${budgetId(budget)}`;
   if (counts.syncFailure !== null) {
@@ -45,7 +71,10 @@ export function whyBudgetHolds(simulation: Simulation, pod: Pod, { budget, count
   const members = membersOf(simulation, budget);
   const active = members.filter((member) => member.active && !member.gone);
   const workloads = [...new Set(members.map((member) => member.workload))];
-  const atFullHealth = workloads.reduce((sum, workload) => sum + shortfallOf(workload), active.length);
+  const atFullHealth = workloads.reduce(
+    (sum, workload) => sum + shortfallOf(workload) + workload.unseenReplicas,
+    active.length,
+  );
   if (atFullHealth <= counts.desiredHealthy) {
     const chain = `${held}, which allows no disruption even with every pod Ready`;
     return { code: 'BUDGET_ALLOWS_NONE', chain, cause };
@@ -70,6 +99,11 @@ export function whyBudgetHolds(simulation: Simulation, pod: Pod, { budget, count
   if (culprit && !refusal) {
     const chain = `${culprit === pod ? `${held}, which waits for the pod itself` : waitsFor(culprit)} to be Ready`;
     return { code: 'UNREADY_PODS', chain, cause: `${cause}; ${whyNotReady(session, culprit)}`, culprit };
+  }
+  const short = workloads.find(({ unseenReplicas }) => unseenReplicas > 0);
+  if (short && !owing) {
+    const chain = `${held}, whose status counts ${short.unseenReplicas} more pod(s) than ${describeWorkload(short.ref)} has made`;
+    return { code: 'REPLACEMENT_NOT_CREATED', chain, cause };
   }
   return {
     code: 'REPLACEMENT_NOT_CREATED',

@@ -9,7 +9,8 @@ import type { Pod } from '../../model/pod.js';
 import { requirementsOf } from '../../kubernetes/selectors.js';
 import { describeWorkload } from '../../model/workload.js';
 import { replicasOf } from '../../simulation/apply-workload.js';
-import { canScale } from '../changes.js';
+import { managerOf } from '../../simulation/operator-budgets/index.js';
+import { scalesByHand } from '../changes.js';
 import { changing, reapplying } from '../fixes/fix.js';
 
 const MOST_EXTRA_REPLICAS = 3;
@@ -18,7 +19,7 @@ const MOST_EXTRA_REPLICAS = 3;
 export function moreReplicas(cluster: Cluster, budget: PodDisruptionBudget, { workload }: Pod): Fix[] {
   const minAvailable = budget.spec?.minAvailable;
   // Under `maxUnavailable` each new replica is one more that the budget wants.
-  if (minAvailable === undefined || !canScale(workload) || workload.type.runsToCompletion) return [];
+  if (minAvailable === undefined || !scalesByHand(workload) || workload.type.runsToCompletion) return [];
   const { currentHealthy, expectedPods } = budgetStatus(cluster, budget);
   for (let extra = 1; extra <= MOST_EXTRA_REPLICAS; extra++) {
     if (currentHealthy + extra <= scaled(minAvailable, expectedPods + extra, Math.ceil)) continue;
@@ -49,16 +50,19 @@ export function releasingUnreadyPods(budget: PodDisruptionBudget): Fix {
   return reapplying(description, budget, { ...budget.spec, unhealthyPodEvictionPolicy: 'AlwaysAllow' });
 }
 
-/** Leaves the pod to the budget with the fewest pods, and takes it out of the others. */
+/** Leaves the pod to an operator's budget, or else the one with the fewest pods, and takes it out of the others. */
 export function narrowerBudgets(cluster: Cluster, { shape }: Pod): Fix[] {
   const [kept, ...others] = budgetsCovering(cluster, shape).toSorted(
-    (a, b) => podsUnder(cluster, a).length - podsUnder(cluster, b).length,
+    (a, b) =>
+      Number(managerOf(b) !== null) - Number(managerOf(a) !== null) ||
+      podsUnder(cluster, a).length - podsUnder(cluster, b).length,
   );
   const keys = [...requirementsOf(kept?.spec?.selector ?? {}).map(({ key }) => key), ...Object.keys(shape.labels)];
   const key = keys.find((candidate) => labelOf(shape.labels, candidate) !== undefined);
   if (key === undefined) return [];
   const value = labelOf(shape.labels, key) ?? '';
   const exclusion: Requirement = { key, operator: 'NotIn', values: [value] };
+  if (others.some((budget) => managerOf(budget) !== null)) return [];
   return others.map((budget) => {
     const { selector = {} } = budget.spec ?? {};
     const matchExpressions = [...(selector.matchExpressions ?? []), exclusion];

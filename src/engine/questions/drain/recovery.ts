@@ -23,6 +23,8 @@ export function recoveryOf(simulation: Simulation, avoided: ReadonlySet<ClusterN
   const { recorder } = simulation;
   let recoveredAtSeconds = 0;
   for (const pod of disruptedPods(simulation)) {
+    // An operator's daemon, which kubectl evicts, has nowhere else to go.
+    if (pod.belongsToNode) continue;
     const successor = recorder.successorOf(pod);
     if (successor === null && !owesPod(pod.controller)) continue;
     const readyAt = successor?.node && !avoided.has(successor.node) ? recorder.readyAt.get(successor) : undefined;

@@ -1,6 +1,8 @@
 import type { Fix } from '../../contract/common.js';
 import type { DrainRequest } from '../../contract/drain.js';
+import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
+import { managerOf } from '../../simulation/operator-budgets/index.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { together } from '../fixes/fix.js';
 import { addingNodes, isOnlyCordoned, uncordoning } from '../fixes/nodes.js';
@@ -55,14 +57,18 @@ const raiseQuota: Remedy = ({ simulation, obstacle: { refused } }) => {
   return quotas ? [quotas.at(0), quotas.at(1)] : [];
 };
 
+/** An operator would undo an edit to its budget, and raises the budget with the replicas. */
+const isEditable = (budget: PodDisruptionBudget | null): budget is PodDisruptionBudget =>
+  budget !== null && managerOf(budget) === null;
+
 const scaleUp: Remedy = ({ simulation, obstacle: { budget, pod } }) =>
-  budget ? moreReplicas(simulation.cluster, budget, pod) : [];
+  isEditable(budget) ? moreReplicas(simulation.cluster, budget, pod) : [];
 
 const loosen: Remedy = ({ simulation, obstacle: { budget }, held }) =>
-  budget ? looserBudgets(simulation.cluster, budget, held) : [];
+  isEditable(budget) ? looserBudgets(simulation.cluster, budget, held) : [];
 
 const releaseUnready: Remedy = ({ obstacle: { budget, pod } }) =>
-  budget && !pod.ready ? [releasingUnreadyPods(budget)] : [];
+  isEditable(budget) && !pod.ready ? [releasingUnreadyPods(budget)] : [];
 
 const narrow: Remedy = ({ simulation, obstacle: { pod } }) => {
   const fixes = narrowerBudgets(simulation.cluster, pod);

@@ -1,11 +1,13 @@
 import type { PodDisruptionBudget } from '../../kubernetes/index.js';
 import { budgetId, budgetsCovering, budgetStatus, type BudgetStatus, podsUnder } from '../../model/budgets.js';
 import { firstBy } from '../../base/collections.js';
+import type { Cluster } from '../../model/cluster.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { warnIfUnknown } from '../../model/warnings.js';
 import { describeWorkload } from '../../model/workload.js';
 import { replicasOf } from '../../simulation/apply-workload.js';
-import { canScale } from '../changes.js';
+import { managerOf, operatorRuleFor } from '../../simulation/operator-budgets/index.js';
+import { scalesByHand } from '../changes.js';
 import type { Audit, Observation, Remedy } from './audit.js';
 
 function about(
@@ -28,7 +30,7 @@ function loosened({ metadata: { name, namespace }, spec }: PodDisruptionBudget):
 }
 
 function oneMoreReplica({ workload }: Pod): Remedy[] {
-  if (!canScale(workload)) return [];
+  if (!scalesByHand(workload)) return [];
   const replicas = replicasOf(workload) + 1;
   const description = `Scale ${describeWorkload(workload.ref)} to ${replicas} replicas`;
   return [{ description, changes: [{ scale: { workload: workload.ref, replicas } }] }];
@@ -42,6 +44,31 @@ function whyClosed({ syncFailure, desiredHealthy, currentHealthy, expectedPods }
   return `it wants ${desiredHealthy} healthy pod(s), and only ${currentHealthy} of ${expectedPods} are`;
 }
 
+/** No fix is offered, since the operator would undo it. */
+function closedByOperator(
+  cluster: Cluster,
+  budget: PodDisruptionBudget,
+  pod: Pod,
+  status: BudgetStatus,
+): Observation[] {
+  const rule = operatorRuleFor(budget);
+  const awaited = rule?.waitsFor(cluster, pod, budget) ?? null;
+  if (rule && awaited === null) return [];
+  const isLasting =
+    rule !== undefined && pod.controller.replicas === 1 && status.currentHealthy === status.expectedPods;
+  const outlook = rule
+    ? `Its operator, ${rule.operator}, waits for ${awaited ?? ''}. Until then a drain of ${pod.node?.name ?? 'its node'} would hang.`
+    : `It is managed by ${managerOf(budget) ?? ''}. A drain would hang unless that lifts it or moves the pods.`;
+  return [
+    {
+      code: 'BUDGET_ALLOWS_NO_DISRUPTION',
+      severity: isLasting ? 'ERROR' : 'WARNING',
+      ...about(budget, pod),
+      message: `It allows no eviction${rule ? '' : `: ${whyClosed(status)}`}. ${outlook}`,
+    },
+  ];
+}
+
 export const closedBudgets: Audit = (session, { namespace }) => {
   const { cluster } = session;
   const { objects } = cluster;
@@ -50,7 +77,7 @@ export const closedBudgets: Audit = (session, { namespace }) => {
     namespace === undefined
       ? objects.listEverywhere('PodDisruptionBudget')
       : objects.list('PodDisruptionBudget', namespace);
-  return budgets.flatMap((budget) => {
+  return budgets.flatMap((budget): Observation | Observation[] => {
     const status = budgetStatus(cluster, budget);
     if (status.disruptionsAllowed > 0) return [];
     // A drain leaves DaemonSet pods alone, so a budget that has only those blocks nothing.
@@ -59,6 +86,7 @@ export const closedBudgets: Audit = (session, { namespace }) => {
     );
     const pod = firstBy(evictable, byPodId);
     if (pod === undefined) return [];
+    if (managerOf(budget) !== null) return closedByOperator(cluster, budget, pod, status);
     return {
       code: 'BUDGET_ALLOWS_NO_DISRUPTION',
       severity: status.syncFailure !== null || status.desiredHealthy >= status.expectedPods ? 'ERROR' : 'WARNING',

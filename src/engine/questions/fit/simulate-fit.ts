@@ -8,6 +8,7 @@ import { type PodOrder, shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { scalingReport } from '../added-nodes.js';
+import { UNCOUNTED } from '../custom-resources.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from '../hooks.js';
 import { prepareManifest } from '../manifest.js';
 import type { Body } from '../question.js';
@@ -64,7 +65,11 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
   const verdict = verdictOf(session.cluster, {
     pods: runs.flatMap(podsOf),
     fails: refused.length > 0 || runs.some(({ cause }) => cause !== null),
-    isUnmodelled: runs.length === 0 || manifest.hasUnmodelledPods || runs.some((run) => run.isUnmodelled),
+    isUnmodelled:
+      runs.length === 0 ||
+      manifest.hasUnmodelledPods ||
+      session.warnings.has(UNCOUNTED) ||
+      runs.some((run) => run.isUnmodelled),
     preempts,
   });
   const scaling = scalingReport(session.cluster, (clock) => runs.some((run) => run.simulation.clock === clock));

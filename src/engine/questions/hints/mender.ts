@@ -1,6 +1,7 @@
 import type { Fix, Hint } from '../../contract/common.js';
 import type { QuestionOptions } from '../../contract/question.js';
 import type { Session } from '../../simulation/session.js';
+import { isInapplicable } from '../fixes/edits.js';
 import { type Ladder, together } from '../fixes/fix.js';
 import { type Effort, Trials } from '../fixes/trials.js';
 import { suspicionsOf } from './index.js';
@@ -72,6 +73,7 @@ export class Mender<Request extends Asked> {
     earlier: readonly Fix[],
   ): { fix: Fix; step: number } | null {
     for (const ladder of remedies) {
+      if (isInapplicable(ladder.at(0))) continue;
       const fixAt = (step: number): Fix => together([...earlier, ladder.at(step)]);
       const diagnosed = mayHideMore ? workload : null;
       const step = firstStep(ladder.steps, (at) => this.works(workload, this.outcomeOf(fixAt(at), diagnosed)));

@@ -4,6 +4,7 @@ import { describeWorkload } from '../../model/workload.js';
 import { warnAboutPlacing } from '../../simulation/caveats.js';
 import { inQueueOrder } from '../../simulation/scheduling-queue.js';
 import type { Session } from '../../simulation/session.js';
+import { UNCOUNTED } from '../custom-resources.js';
 import type { Question } from '../question.js';
 import { Candidates } from './candidates.js';
 import { drainGoal, fitGoal, type Goal, pendingGoal, wantsRoom } from './goals.js';
@@ -30,13 +31,20 @@ export const scaleUp: Question<ScaleUpRequest, ScaleUpAnswer> = (session, reques
   source.check(request.candidates ?? []);
   const baseline = attempt(session, goal, []);
   session.warnings.merge(baseline.warnings);
+  const uncounted = session.warnings.list().find(({ code }) => code === UNCOUNTED)?.message ?? null;
+  const doubted = (option: ScaleUpOption): ScaleUpOption => ({ ...option, doubt: option.doubt ?? uncounted });
   if (baseline.failure === null)
-    return { needed: false, options: [NO_NODES], priceSources: [], rejected: [], message: null };
+    return { needed: false, options: [doubted(NO_NODES)], priceSources: [], rejected: [], message: null };
 
   const { waiting } = baseline;
   const candidates = request.candidates ? source.given(request.candidates, waiting) : source.defaults(waiting);
   const plans = plansFor(session, goal, candidates, baseline);
-  return { needed: true, ...plans, rejected: [...plans.rejected, ...source.unusable] };
+  return {
+    needed: true,
+    ...plans,
+    options: plans.options.map(doubted),
+    rejected: [...plans.rejected, ...source.unusable],
+  };
 };
 
 function goalOf(session: Session, request: ScaleUpRequest): Goal {

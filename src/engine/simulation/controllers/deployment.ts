@@ -1,9 +1,11 @@
-import type { Deployment, PodTemplate } from '../../kubernetes/index.js';
+import { scaled } from '../../base/int-or-percent.js';
+import type { Deployment, LabelSelector, PodTemplate } from '../../kubernetes/index.js';
 import { TEMPLATE_HASH } from '../../kubernetes/labels.js';
 import { countOf } from '../../base/collections.js';
 import type { Cluster } from '../../model/cluster.js';
 import { changedFields } from '../../model/template-diff.js';
 import { DEPLOYMENT, type RollingLimits, rollingLimits } from '../../model/workload-kinds/deployment.js';
+import type { Stage } from '../../model/workload-kinds/origin.js';
 import { REPLICA_SET } from '../../model/workload-kinds/replica-set.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
 import { type Controller, wantedReplicas, withLabels, type Workload } from '../../model/workload.js';
@@ -34,10 +36,24 @@ function writeDeployment(cluster: Cluster, workload: Workload, object: Deploymen
     return earlier;
   }
   const hash = { [TEMPLATE_HASH]: `next-${cluster.nextSerial()}` };
+  const avoided = workload.object?.origin?.avoidsOldPods ? workload.current?.selector : undefined;
   const set = cluster.workloads.addController(workload, REPLICA_SET, `${workload.ref.name}-next`);
-  set.template = withLabels(template, hash);
+  set.template = withLabels(avoided ? awayFrom(template, avoided) : template, hash);
   set.selector = { ...selector, matchLabels: { ...selector?.matchLabels, ...hash } };
   return set;
+}
+
+function awayFrom(template: PodTemplate, labelSelector: LabelSelector): PodTemplate {
+  const { affinity } = template.spec;
+  const terms = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
+  const podAntiAffinity = {
+    ...affinity?.podAntiAffinity,
+    requiredDuringSchedulingIgnoredDuringExecution: [
+      ...terms,
+      { topologyKey: 'kubernetes.io/hostname', labelSelector },
+    ],
+  };
+  return { ...template, spec: { ...template.spec, affinity: { ...affinity, podAntiAffinity } } };
 }
 
 const availableIn = ({ pods }: Controller): number => countOf(pods, (pod) => pod.available && pod.healthy);
@@ -55,13 +71,37 @@ function syncDeployment(plane: ControlPlane, workload: Workload): void {
   if (current && object && object.spec.paused !== true) {
     const old = sets.filter((set) => set !== current);
     const { strategy } = object.spec;
-    if (strategy?.type === 'Recreate') {
+    const stages = workload.object?.origin?.stages;
+    if (stages && old.some((set) => set.replicas > 0)) {
+      takeStage(current, old, replicas, stages, resize);
+    } else if (strategy?.type === 'Recreate' && stages === undefined) {
       for (const set of old) resize(set, 0);
       if (old.every(({ pods }) => countOf(pods, (pod) => !pod.finished) === 0)) resize(current, replicas);
     } else if (current.replicas > replicas || old.every((set) => set.replicas === 0)) {
       resize(current, replicas);
     } else {
       roll(current, old, replicas, rollingLimits(strategy, replicas), resize);
+    }
+  }
+}
+
+/** Works on the first stage that is not behind it. A set that has grown does not shrink before the end. */
+function takeStage(
+  current: Controller,
+  old: readonly Controller[],
+  replicas: number,
+  stages: readonly Stage[],
+  resize: (set: Controller, size: number) => void,
+): void {
+  for (const stage of stages) {
+    const [next, kept] = [scaled(stage.next, replicas, Math.ceil), scaled(stage.old, replicas, Math.ceil)];
+    if (current.replicas < next) resize(current, next);
+    if (availableIn(current) < next) return;
+    let excess = old.reduce((sum, set) => sum + set.replicas, 0) - kept;
+    for (const set of old) {
+      const cut = Math.max(0, Math.min(excess, set.replicas));
+      resize(set, set.replicas - cut);
+      excess -= cut;
     }
   }
 }

@@ -7,7 +7,9 @@ import { barePods } from './bare-pod.js';
 import type { ClusterController, WorkloadController } from './controller.js';
 import { daemonSets } from './daemon-set.js';
 import { deployments } from './deployment.js';
+import { instances } from './instances.js';
 import { cronJobs, jobs } from './job.js';
+import { instanceManagers } from './longhorn.js';
 import { quotaRetries } from './quota-retries.js';
 import { replicaSets } from './replica-set.js';
 import { resourceClaims } from './resource-claims.js';
@@ -15,6 +17,7 @@ import { serverless } from './serverless.js';
 import { statefulSets } from './stateful-set.js';
 import { staticPods } from './static-pods.js';
 import { taintEviction } from './taint-eviction.js';
+import { versioned } from './versioned.js';
 
 export const WORKLOAD_CONTROLLERS: readonly WorkloadController[] = [
   replicaSets,
@@ -24,6 +27,9 @@ export const WORKLOAD_CONTROLLERS: readonly WorkloadController[] = [
   jobs,
   cronJobs,
   barePods,
+  versioned,
+  instances,
+  instanceManagers,
 ];
 
 /** Those that belong to no one workload. */

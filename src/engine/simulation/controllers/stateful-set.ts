@@ -13,8 +13,8 @@ import type { WorkloadController } from './controller.js';
 import { writeRevision } from './writing.js';
 
 const specOf = ({ object }: Controller): StatefulSet['spec'] | undefined => asKind(object, STATEFUL_SET)?.spec;
-const ordinalOf = ({ name }: Pod): number => Number(name.slice(name.lastIndexOf('-') + 1));
-const isUp = (pod: Pod | undefined): boolean => pod !== undefined && pod.healthy && pod.available;
+export const ordinalOf = ({ name }: Pod): number => Number(name.slice(name.lastIndexOf('-') + 1));
+export const isUp = (pod: Pod | undefined): boolean => pod !== undefined && pod.healthy && pod.available;
 
 /** Mirrors pkg/controller/statefulset/stateful_set_control.go. */
 export const statefulSets: WorkloadController<StatefulSet> = {

@@ -17,38 +17,55 @@ function manifestNameOf({ name, node }: Pod): string {
   return node !== null && name.endsWith(`-${node.name}`) ? name.slice(0, -node.name.length - 1) : name;
 }
 
-/** The static pods that a new node with these labels starts with: those that most nodes of its pool, or role, have. */
-export function staticPodsFor(cluster: Cluster, labels: Labels): readonly Pod[] {
-  const { snapshotNodes, staticPods, settings } = cluster;
-  if (staticPods.length === 0) return [];
+/** Of pods that belong to their nodes: one of each sort that most nodes of this pool, or else this role, have. */
+export function usualPodsFor(
+  { snapshotNodes, settings }: Cluster,
+  labels: Labels,
+  pods: readonly Pod[],
+  sortOf: (pod: Pod) => string,
+): Pod[] {
   const pool = poolOf({ metadata: { labels } }, settings);
   const role = isControlPlane({ metadata: { labels } });
-  return getOrCreate(byPlace(cluster), `${String(role)} ${pool ?? ''}`, () => {
-    const inRole = snapshotNodes.filter((node) => isControlPlane(node) === role && !isServerless(node));
-    const inPool = inRole.filter((node) => poolOf(node, settings) === pool);
-    const peers = new Set((inPool.length > 0 ? inPool : inRole).map(({ metadata }) => metadata.name));
-    const theirs = staticPods.filter(({ node }) => node !== null && peers.has(node.name));
-    const copies = groupBy(theirs, (pod) => `${pod.shape.namespace}/${manifestNameOf(pod)}`);
-    return [...copies.values()].flatMap((pods) => (2 * pods.length > peers.size ? pods.slice(0, 1) : []));
-  });
+  const inRole = snapshotNodes.filter((node) => isControlPlane(node) === role && !isServerless(node));
+  const inPool = inRole.filter((node) => poolOf(node, settings) === pool);
+  const peers = new Set((inPool.length > 0 ? inPool : inRole).map(({ metadata }) => metadata.name));
+  const theirs = pods.filter(({ node }) => node !== null && peers.has(node.name));
+  return [...groupBy(theirs, sortOf).values()].flatMap((alike) =>
+    2 * alike.length > peers.size ? alike.slice(0, 1) : [],
+  );
+}
+
+/** The static pods that a new node with these labels starts with. */
+export function staticPodsFor(cluster: Cluster, labels: Labels): readonly Pod[] {
+  const { staticPods, settings } = cluster;
+  if (staticPods.length === 0) return [];
+  const node = { metadata: { labels } };
+  return getOrCreate(byPlace(cluster), `${String(isControlPlane(node))} ${poolOf(node, settings) ?? ''}`, () =>
+    usualPodsFor(cluster, labels, staticPods, (pod) => `${pod.shape.namespace}/${manifestNameOf(pod)}`),
+  );
+}
+
+/** Starts a pod that no scheduler places. A quota can refuse a mirror pod, and never the pod itself. */
+export function runAtOnce(
+  cluster: Cluster,
+  { name, shape, controller, notes = null }: Pick<Pod, 'name' | 'shape' | 'controller'> & Partial<Pick<Pod, 'notes'>>,
+  node: ClusterNode,
+  time: number,
+): void {
+  const pod = new Pod(cluster.nextSerial(), name, shape, controller);
+  pod.notes = notes;
+  pod.phase = 'Running';
+  pod.simulated = pod.ready = pod.available = true;
+  pod.createdAt = pod.startedAt = pod.readyAt = time;
+  chargePod(cluster, shape);
+  cluster.addPod(pod, node);
 }
 
 function startOn(cluster: Cluster, node: ClusterNode, model: Pod, time: number): void {
   const name = `${manifestNameOf(model)}-${node.name}`;
   const workload = cluster.workloads.findOrAdd({ ...model.workload.ref, name });
-  const pod = new Pod(
-    cluster.nextSerial(),
-    name,
-    model.shape,
-    cluster.workloads.addController(workload, BARE_POD, name),
-  );
-  pod.notes = { mirror: true };
-  pod.phase = 'Running';
-  pod.simulated = pod.ready = pod.available = true;
-  pod.createdAt = pod.startedAt = pod.readyAt = time;
-  // A quota can refuse the mirror pod, and never the pod itself.
-  chargePod(cluster, pod.shape);
-  cluster.addPod(pod, node);
+  const controller = cluster.workloads.addController(workload, BARE_POD, name);
+  runAtOnce(cluster, { name, shape: model.shape, controller, notes: { mirror: true } }, node, time);
 }
 
 /** A kubelet runs the manifests on its disk before anything is scheduled. Mirrors pkg/kubelet/config/file.go. */

@@ -32,7 +32,7 @@ export function writeObject(
   if (newLabels) {
     journal.set(controller, 'previousTemplate', controller.previousTemplate ?? controller.template);
     journal.set(controller, 'template', withLabels(object.spec.template, newLabels));
-  }
+  } else if (controller.template === null) journal.set(controller, 'template', object.spec.template);
   return controller;
 }
 
@@ -63,6 +63,7 @@ export function writeRevision(
 /** Sets the replicas, as `kubectl scale` does. */
 export function writeScale({ journal }: Cluster, workload: Workload, replicas: number): void {
   const { hasReplicaSets } = workload.type;
+  journal.set(workload, 'unseenReplicas', 0);
   if (hasReplicaSets) journal.set(workload, 'replicas', replicas);
   // A Deployment with one ReplicaSet in use scales that one first, also when a rollout is about to replace it.
   const inUse = workload.controllers.filter((set) => set.replicas > 0);

@@ -1,0 +1,349 @@
+import { describe, expect, it } from '@jest/globals';
+import { withFix } from '../../../src/engine/contract/common.js';
+import { clusterSettings } from '../../../src/engine/contract/settings.js';
+import { ADAPTERS } from '../../../src/engine/operators/index.js';
+import { readManifest, stripManifest } from '../../../src/ingest/index.js';
+import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
+import { deployment, node, pod, type Raw, running, statefulSet, template } from '../../support/objects.js';
+import { nodes, ownedBy, podOf, postgres, requests, resource } from './support.js';
+
+const SECRET = 'hunter2';
+const leaky = (name?: string, cpu = '1') => ({
+  spec: {
+    containers: [
+      { name, image: 'app:1', resources: requests(cpu), env: [{ name: 'KEY', value: SECRET }], args: [SECRET] },
+    ],
+  },
+});
+const rollout = (spec: object, image = 'app:2') =>
+  resource('argoproj.io/v1alpha1', 'Rollout', 'web', {
+    replicas: 4,
+    template: template('web', { cpu: '1', image }),
+    ...spec,
+  });
+const prometheus = (spec: object) => resource('monitoring.coreos.com/v1', 'Prometheus', 'k8s', spec);
+const ray = (cpu: string) => ({
+  enableInTreeAutoscaling: true,
+  headGroupSpec: { template: leaky('ray'), rayStartParams: { 'redis-password': SECRET } },
+  workerGroupSpecs: [{ groupName: 'cpu', replicas: 1, minReplicas: 2, template: leaky('ray', cpu) }],
+});
+const kafka = (spec: object) => resource('kafka.strimzi.io/v1beta2', 'Kafka', 'bus', spec);
+const knative = (cpu: string) =>
+  resource('serving.knative.dev/v1', 'Service', 'hello', {
+    template: {
+      metadata: { annotations: { 'autoscaling.knative.dev/min-scale': '2', token: SECRET } },
+      ...leaky(undefined, cpu),
+    },
+  });
+const cache = resource('example.com/v1', 'Cache', 'c', {
+  password: SECRET,
+  pool: { size: 2, pod: leaky('cache').spec },
+});
+const workloadKinds = [
+  { group: 'example.com', kind: 'Cache', templatePath: 'spec.pool.pod', replicasPath: '.spec.pool.size' },
+];
+
+/** Each group's name, replicas, and one pod's millicores and mebibytes. */
+type Group = [string, number, number, number];
+
+const RESOURCES: [string, Raw[], Group[]][] = [
+  ['a Rollout', [rollout({ template: leaky('web') })], [['Rollout web', 4, 1000, 0]]],
+  [
+    'a CloneSet',
+    [resource('apps.kruise.io/v1alpha1', 'CloneSet', 'x', { replicas: 2, template: leaky('x') })],
+    [['CloneSet x', 2, 1000, 0]],
+  ],
+  [
+    "Kruise's DaemonSet",
+    [resource('apps.kruise.io/v1alpha1', 'DaemonSet', 'x', { template: leaky('x') })],
+    [['DaemonSet x', 1, 1000, 0]],
+  ],
+  [
+    'a Prometheus with shards',
+    [prometheus({ replicas: 2, shards: 2, resources: requests('1', '1Gi'), remoteWrite: [{ bearerToken: SECRET }] })],
+    [
+      ['StatefulSet prometheus-k8s', 2, 1010, 1074],
+      ['StatefulSet prometheus-k8s-shard-1', 2, 1010, 1074],
+    ],
+  ],
+  [
+    'an Alertmanager',
+    [resource('monitoring.coreos.com/v1', 'Alertmanager', 'm', {})],
+    [['StatefulSet alertmanager-m', 1, 10, 250]],
+  ],
+  [
+    'a PostgreSQL Cluster',
+    [postgres({ instances: 3, resources: requests('2'), bootstrap: { initdb: { postInitSQL: [SECRET] } } })],
+    [['Cluster pg', 3, 2000, 0]],
+  ],
+  [
+    'a Kafka with a pool',
+    [
+      kafka({
+        kafka: { resources: requests('3'), config: { password: SECRET } },
+        entityOperator: { topicOperator: { resources: requests('1') } },
+      }),
+      resource(
+        'kafka.strimzi.io/v1beta2',
+        'KafkaNodePool',
+        'brokers',
+        { replicas: 3 },
+        { 'strimzi.io/cluster': 'bus' },
+      ),
+    ],
+    [
+      ['Deployment bus-entity-operator', 1, 1000, 0],
+      ['StrimziPodSet bus-brokers', 3, 3000, 0],
+    ],
+  ],
+  [
+    'an Elasticsearch',
+    [
+      resource('elasticsearch.k8s.elastic.co/v1', 'Elasticsearch', 'logs', {
+        nodeSets: [
+          {
+            name: 'hot',
+            count: 2,
+            podTemplate: { spec: { volumes: [{ name: 'elasticsearch-data', emptyDir: {} }] } },
+            config: { key: SECRET },
+          },
+          {
+            name: 'cold',
+            count: 1,
+            podTemplate: { spec: { ...leaky('elasticsearch').spec, volumes: [{ name: 'elasticsearch-data' }] } },
+          },
+        ],
+      }),
+    ],
+    [
+      ['StatefulSet logs-es-hot', 2, 0, 2048],
+      ['StatefulSet logs-es-cold', 1, 1000, 0],
+    ],
+  ],
+  [
+    'a RayCluster',
+    [resource('ray.io/v1', 'RayCluster', 'r', ray('2'))],
+    [
+      ['RayCluster r', 1, 1500, 512],
+      ['RayCluster r-cpu', 2, 2000, 0],
+    ],
+  ],
+  ['a Knative Service', [knative('1')], [['Deployment hello-00001-deployment', 2, 1025, 0]]],
+  [
+    'a SparkApplication',
+    [
+      resource('sparkoperator.k8s.io/v1beta2', 'SparkApplication', 'pi', {
+        type: 'Python',
+        image: 'spark:4',
+        driver: { memory: '512m' },
+        executor: { cores: 2, memory: '4g' },
+        sparkConf: { 'spark.executor.instances': '3', 'spark.hadoop.fs.s3a.secret.key': SECRET },
+      }),
+    ],
+    [
+      ['SparkApplication pi', 1, 1000, 896],
+      ['SparkApplication pi-executor', 3, 2000, 5734],
+    ],
+  ],
+  ['a kind that the settings describe', [cache], [['Cache c', 2, 1000, 0]]],
+];
+
+describe.each(RESOURCES)('%s', (_, objects, groups) => {
+  const manifest = manifestOf(...objects);
+  const labOf = (cpu: number, memory: number) =>
+    Lab.of([node('a', { cpu: `${cpu}m`, memory: `${memory}Mi` })], { settings: { workloadKinds } });
+
+  it('has the pods that its operator would make', async () => {
+    const total = (at: 2 | 3) => groups.reduce((sum, group) => sum + group[1] * group[at], 0);
+    const [cpu, memory] = [total(2), total(3)];
+    const { verdict, workloads } = (await labOf(cpu, memory)).ask('fit', { manifest });
+    expect(workloads.map(({ kind, name, placed }) => [`${kind} ${name}`, placed])).toEqual(
+      groups.map((it) => it.slice(0, 2)),
+    );
+    expect(verdict).toBe('FITS');
+    expect((await labOf(cpu - 1, memory)).ask('fit', { manifest }).verdict).toBe('DOES_NOT_FIT');
+    if (memory > 0) expect((await labOf(cpu, memory - 1)).ask('fit', { manifest }).verdict).toBe('DOES_NOT_FIT');
+  });
+
+  it('is stored without its secrets, and gives the same answer then', async () => {
+    const options = { salt: 's', path: 'manifest', workloadKinds };
+    const stored = stripManifest(manifest, options);
+    expect(stored + JSON.stringify(readManifest(manifest, options))).not.toContain(SECRET);
+    const lab = await labOf(16_000, 32_000);
+    expect(lab.ask('headroom', { manifest: stored })).toEqual(lab.ask('headroom', { manifest }));
+  });
+
+  it('is counted once when it is applied again', async () => {
+    const lab = await labOf(64_000, 64_000);
+    const { workloads } = lab.ask('fit', { manifest, changes: [{ apply: { manifest } }] });
+    expect(workloads.map(({ operation, placed }) => [operation, placed])).toEqual(
+      groups.map((it) => ['UNCHANGED', it[1]]),
+    );
+  });
+});
+
+it('gives no kind to two adapters', () => {
+  expect(new Set(ADAPTERS.map(({ group, kind }) => `${kind}.${group}`)).size).toBe(ADAPTERS.length);
+});
+
+describe('an update to a Rollout of 4 pods', () => {
+  async function verdictWithRoomFor(pods: number, strategy: object, image?: string) {
+    const live = running(deployment('web', { replicas: 4, cpu: '1' }), ['a', 'a', 'a', 'a']).flatMap((it) => {
+      if (it.kind === 'Deployment') return [];
+      return it.kind === 'ReplicaSet' ? { ...it, metadata: { ...it.metadata, ...ownedBy(rollout({})) } } : it;
+    });
+    return (await Lab.of([node('a', { cpu: String(pods) }), live])).fit(rollout({ strategy }, image)).verdict;
+  }
+  const steps = [{ setWeight: 50 }, { pause: {} }];
+
+  it.each<[string, object, number]>([
+    ['a plain canary', { canary: { steps, maxUnavailable: 0 } }, 5],
+    ['blue-green', { blueGreen: { activeService: 'web' } }, 8],
+    ['a routed canary', { canary: { steps, trafficRouting: { istio: {} } } }, 8],
+    ['one whose stable version shrinks', { canary: { steps, trafficRouting: {}, dynamicStableScale: true } }, 6],
+    ['one with a larger canary', { canary: { steps: [{ setCanaryScale: { replicas: 5 } }], trafficRouting: {} } }, 9],
+  ])('as %s needs room for its peak', async (_, strategy, peak) => {
+    expect([await verdictWithRoomFor(peak - 1, strategy), await verdictWithRoomFor(peak, strategy)]).toEqual([
+      'DOES_NOT_FIT',
+      'FITS',
+    ]);
+  });
+
+  it('needs none where its template is the live one', async () => {
+    expect(await verdictWithRoomFor(4, { blueGreen: {} }, 'app:1')).toBe('FITS');
+  });
+});
+
+describe('an update to what already runs', () => {
+  const pg = postgres({});
+  const instances = [1, 4, 5].map((n) => podOf(pg, `pg-${n}`, 'postgres', '1', { on: 'a' }));
+
+  it('replaces numbered pods one at a time, in the room that they leave', async () => {
+    const lab = await Lab.of([nodes(1), instances]);
+    const answer = lab.fit(postgres({ instances: 3, resources: requests('1300m') }));
+    expect([answer.verdict, answer.operation, answer.placed, answer.rollout?.minReady]).toEqual([
+      'FITS',
+      'UPDATE',
+      3,
+      2,
+    ]);
+    expect(lab.fit(postgres({ instances: 3, resources: requests('1400m') })).verdict).toBe('DOES_NOT_FIT');
+    expect(lab.fit(postgres({ instances: 4, resources: requests('1') })).placed).toBe(4);
+  });
+
+  it("takes over the operator's StatefulSet, and the size of its sidecar", async () => {
+    const containers = [
+      { name: 'prometheus', image: 'p:1', resources: requests('1') },
+      { name: 'config-reloader', image: 'r:1', resources: requests('500m') },
+    ];
+    const lab = await Lab.of([
+      nodes(1),
+      running(statefulSet('prometheus-k8s', { replicas: 2, spec: { containers } }), ['a', 'a']),
+    ]);
+    const verdicts = ['1500m', '1501m'].map(
+      (cpu) => lab.fit(prometheus({ replicas: 2, resources: requests(cpu) })).verdict,
+    );
+    expect(verdicts).toEqual(['FITS', 'DOES_NOT_FIT']);
+  });
+
+  it('starts a Knative revision beside the one that serves', async () => {
+    const labels = { 'serving.knative.dev/service': 'hello' };
+    const lab = await Lab.of([
+      nodes(1),
+      running(deployment('hello-00007-deployment', { replicas: 2, cpu: '1', labels }), ['a', 'a']),
+    ]);
+    const answers = ['975m', '976m'].map((cpu) => lab.fit(knative(cpu)));
+    expect(answers.map(({ name, verdict }) => [name, verdict])).toEqual([
+      ['hello-00007-deployment', 'FITS'],
+      ['hello-00007-deployment', 'DOES_NOT_FIT'],
+    ]);
+  });
+
+  it("tells a RayCluster's workers from its head", async () => {
+    const cluster = resource('ray.io/v1', 'RayCluster', 'r', ray('1250m'));
+    const labels = { 'ray.io/node-type': 'worker', 'ray.io/group': 'cpu' };
+    const workers = ['w1', 'w2'].map((name) => podOf(cluster, name, 'ray', '1', { on: 'a', labels }));
+    const { verdict, workloads } = (
+      await Lab.of([nodes(1), podOf(cluster, 'head', 'ray', '1', { on: 'a' }), workers])
+    ).fit(cluster);
+    expect([verdict, workloads.map(({ operation, placed }) => [operation, placed])]).toEqual([
+      'FITS',
+      [
+        ['UPDATE', 1],
+        ['UPDATE', 2],
+      ],
+    ]);
+  });
+
+  it('finds the Deployment that a described kind owns', async () => {
+    const live = running(deployment('c-server', { replicas: 2, cpu: '1500m' }), ['a', 'a']).map((it) =>
+      it.kind === 'Deployment' ? { ...it, metadata: { ...it.metadata, ...ownedBy(cache) } } : it,
+    );
+    const answer = (await Lab.of([nodes(1), live], { settings: { workloadKinds } })).fit(cache);
+    expect([answer.verdict, answer.name, answer.operation]).toEqual(['FITS', 'c-server', 'UPDATE']);
+  });
+});
+
+describe('a fix', () => {
+  it('edits the field that the resource has, and works', async () => {
+    const lab = await Lab.of([nodes(1)]);
+    const request = { manifest: manifestOf(postgres({ instances: 1, resources: requests('6') })) };
+    const fixes = lab.ask('fit', request).workloads.flatMap(({ hints }) => hints.flatMap(({ fix }) => fix ?? []));
+    expect(fixes[0]?.request).toMatchObject({
+      patches: [{ workload: { kind: 'Cluster' }, path: '/spec/resources/requests/cpu' }],
+    });
+    for (const fix of fixes) expect(lab.ask('fit', withFix(request, fix)).verdict).toBe('FITS');
+  });
+
+  it("never relaxes a rule that is the operator's", async () => {
+    const { verdict, hints } = (await Lab.of([nodes(2)])).fit(
+      postgres({ instances: 3, affinity: { podAntiAffinityType: 'required' } }),
+    );
+    expect([verdict, hints.filter(({ fix }) => fix?.request['patches'])]).toEqual(['DOES_NOT_FIT', []]);
+  });
+});
+
+describe('beside a pod that fits', () => {
+  it.each<[Raw, string, string[]]>([
+    [resource('monitoring.coreos.com/v1', 'ServiceMonitor', 'x', { endpoints: [{ port: 'web' }] }), 'FITS', []],
+    [resource('kafka.strimzi.io/v1beta2', 'KafkaTopic', 'x', { replicas: 3 }), 'FITS', []],
+    [resource('kyverno.io/v1', 'ClusterPolicy', 'x', { rules: [{ pattern: leaky('*') }] }), 'FITS', []],
+    [resource('gateway.networking.k8s.io/v1', 'HTTPRoute', 'x', { rules: [] }), 'FITS', []],
+    [resource('example.com/v1', 'Redis', 'x', { size: 3 }), 'UNKNOWN', ['CUSTOM_RESOURCE']],
+    [
+      resource('example.com/v1', 'Redis', 'x', { server: { resources: requests('9') } }),
+      'UNKNOWN',
+      ['CUSTOM_RESOURCE'],
+    ],
+    [resource('rabbitmq.com/v1beta1', 'RabbitmqCluster', 'x', {}), 'UNKNOWN', ['CUSTOM_RESOURCE']],
+    [rollout({ workloadRef: { kind: 'Deployment', name: 'absent' } }), 'UNKNOWN', ['CUSTOM_RESOURCE']],
+    [kafka({ kafka: {} }), 'UNKNOWN', ['CUSTOM_RESOURCE']],
+    // As release 0.1.0 stored it.
+    [prometheus({ containers: [{}] }), 'UNKNOWN', ['CUSTOM_RESOURCE']],
+  ])('%j gives %s', async (object, verdict, codes) => {
+    const lab = await Lab.of([nodes(1), { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default' } }]);
+    const manifest = manifestOf(object, pod('web'));
+    for (const text of [manifest, stripManifest(manifest, { salt: 's', path: 'manifest' })]) {
+      const answer = lab.ask('fit', { manifest: text });
+      expect([answer.verdict, warningCodes(answer)]).toEqual([verdict, codes]);
+    }
+  });
+
+  it('no scale-up is sure while pods are uncounted', async () => {
+    const answer = (await Lab.of([nodes(1)])).ask('scaleUp', { manifest: manifestOf(cache, pod('web')) });
+    expect(answer.options[0]?.doubt).toContain('not counted');
+  });
+});
+
+it('names the place of a bad value in a resource', async () => {
+  const lab = await Lab.of([nodes(1)]);
+  expect(() => lab.fit(postgres({ instances: '3' }))).toThrow(/whole number/);
+});
+
+it.each([
+  [[{ ...workloadKinds[0], templatePath: 'template' }], 'templatePath'],
+  [[{ ...workloadKinds[0], replicasPath: 'spec.pool.pod.n' }], 'replicasPath'],
+  [[...workloadKinds, ...workloadKinds], 'part'],
+])('refuses the settings %j', (kinds, field) => {
+  expect(clusterSettings.safeParse({ workloadKinds: kinds }).error?.issues[0]?.path.at(-1)).toBe(field);
+});
