@@ -1,6 +1,7 @@
 import { getOrCreate } from '../../base/collections.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
+import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import { CORDON_TAINT, tolerates } from '../../kubernetes/taints.js';
 import type { Applicant } from './claim.js';
@@ -23,8 +24,8 @@ interface Load {
 /** First fit on the nodes that there are, with no scoring. Mirrors scheduling/existingnode.go. */
 export class PresentNodes {
   readonly loads = new Map<ClusterNode, Load>();
-  /** For each need, how many nodes at the head of the line can never take it: a plan only ever fills them further. */
-  private readonly passedOver = new Map<Need, number>();
+  /** For each size of pod, the nodes that had room when it was last looked for. A plan only ever fills them further. */
+  private readonly roomy = new Map<string, ClusterNode[]>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -35,14 +36,27 @@ export class PresentNodes {
   ) {}
 
   /** Puts the pod on the first node that `isOpen` and takes it; null if none does. */
-  add(
-    { pod, need, places }: Applicant,
-    topology: Topology,
-    isOpen: (node: ClusterNode) => boolean,
-  ): ClusterNode | null {
-    const { cluster, nodes } = this;
-    const { resources } = cluster.nodes;
-    const demands = need.shape.demands.map(({ name, amount }) => ({ name, amount, resource: resources.get(name) }));
+  add({ pod, need, places }: Applicant, topology: Topology, isOpen: (node: ClusterNode) => boolean): ClusterNode | null {
+    const { cluster } = this;
+    const takes = (node: ClusterNode): boolean =>
+      isOpen(node) &&
+      this.suits(need, node) &&
+      topology.allows(need, node) &&
+      places.some((place) => areMetBy(place, node.labels)) &&
+      (pod.claims.length === 0 || canAttach(cluster, node, [...this.loadOf(node).pods, pod]));
+    const found = this.firstWithRoom(need.shape, takes);
+    if (found === undefined) return null;
+
+    const { pods, requests } = this.loadOf(found);
+    pods.push(pod);
+    for (const [name, amount] of requestsOf([need.shape])) requests.set(name, (requests.get(name) ?? 0) + amount);
+    topology.record(need.shape, siteOf(found));
+    return found;
+  }
+
+  private firstWithRoom(shape: PodShape, takes: (node: ClusterNode) => boolean): ClusterNode | undefined {
+    const { resources } = this.cluster.nodes;
+    const demands = shape.demands.map(({ name, amount }) => ({ name, amount, resource: resources.get(name) }));
     const hasRoom = (node: ClusterNode): boolean => {
       for (const { resource, amount } of demands) if (amount > resource.free(node)) return false;
       const { requests } = this.loadOf(node);
@@ -51,25 +65,18 @@ export class PresentNodes {
       }
       return node.pods.length + (requests.get(SLOTS) ?? 0) < resources.slots.allocatable.at(node);
     };
-
-    let hopeless = this.passedOver.get(need) ?? 0;
-    let found: ClusterNode | undefined;
-    for (let i = hopeless; i < nodes.length && found === undefined; i++) {
-      const node = nodes[i];
-      if (node === undefined || !hasRoom(node) || !this.suits(need, node)) {
-        if (i === hopeless) hopeless++;
-      } else if (isOpen(node) && topology.allows(need, node) && places.some((it) => areMetBy(it, node.labels))) {
-        if (pod.claims.length === 0 || canAttach(cluster, node, [...this.loadOf(node).pods, pod])) found = node;
-      }
+    // The line is kept back to front, so that a full node near its head is cheap to take out.
+    const size = demands.map(({ name, amount }) => `${name}=${amount}`).join();
+    const line = getOrCreate(this.roomy, size, () => this.nodes.toReversed());
+    const passed: ClusterNode[] = [];
+    let node = line.pop();
+    for (; node !== undefined; node = line.pop()) {
+      if (!hasRoom(node)) continue;
+      passed.push(node);
+      if (takes(node)) break;
     }
-    this.passedOver.set(need, hopeless);
-    if (found === undefined) return null;
-
-    const { pods, requests } = this.loadOf(found);
-    pods.push(pod);
-    for (const [name, amount] of requestsOf([need.shape])) requests.set(name, (requests.get(name) ?? 0) + amount);
-    topology.record(need.shape, siteOf(found));
-    return found;
+    for (const open of passed.reverse()) line.push(open);
+    return node;
   }
 
   private suits({ shape: { hostPorts }, tolerations, requirements }: Need, node: ClusterNode): boolean {

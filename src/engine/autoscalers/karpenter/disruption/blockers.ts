@@ -1,6 +1,7 @@
 import { getOrCreate } from '../../../base/collections.js';
 import { parseGoDuration } from '../../../base/go-duration.js';
 import type { Fix } from '../../../contract/common.js';
+import type { PodDisruptionBudget } from '../../../kubernetes/index.js';
 import { tolerates } from '../../../kubernetes/taints.js';
 import { annotationOf } from '../../../model/annotations.js';
 import { budgetId, budgetsCovering, budgetStatus, podsUnder } from '../../../model/budgets.js';
@@ -69,11 +70,26 @@ export function nodeBlocker(cluster: Cluster, node: ClusterNode): Hindrance | nu
   return blocked(`Disruption is blocked through the "${DO_NOT_DISRUPT}" annotation`, { remedies, isLasting: true });
 }
 
+/** A pod that has an annotation, or budgets that its eviction would have to pass. */
+interface Guarded {
+  readonly pod: Pod;
+  readonly until: number;
+  readonly budgets: readonly PodDisruptionBudget[];
+}
+
+function guardedOn(cluster: Cluster, { pods }: ClusterNode): Guarded[] {
+  const all = pods.map((pod) => ({
+    pod,
+    until: protectedUntil(cluster, pod),
+    budgets: pod.active && isDrained(pod) ? budgetsCovering(cluster, pod.shape) : [],
+  }));
+  return all.filter(({ until, budgets }) => until > 0 || budgets.length > 0).sort((a, b) => byPodId(a.pod, b.pod));
+}
+
 /** Finds the pods that keep a node. It remembers what it has read until it is told that a pod has changed. */
 export class PodBlockers {
   private readonly allowed = new Map<object, number>();
-  /** The pods that have an annotation or a budget. */
-  private readonly guarded = new Map<ClusterNode, readonly Pod[]>();
+  private readonly guarded = new Map<ClusterNode, readonly Guarded[]>();
 
   constructor(private readonly cluster: Cluster) {}
 
@@ -83,43 +99,31 @@ export class PodBlockers {
   }
 
   on(node: ClusterNode, time: number): Hindrance | null {
-    const { cluster } = this;
-    const pods = getOrCreate(this.guarded, node, () =>
-      node.pods
-        .filter((pod) => protectedUntil(cluster, pod) > time || budgetsCovering(cluster, pod.shape).length > 0)
-        .sort(byPodId),
-    );
-    const annotated = pods.find((pod) => protectedUntil(cluster, pod) > time);
+    const pods = getOrCreate(this.guarded, node, () => guardedOn(this.cluster, node));
+    const annotated = pods.find(({ until }) => until > time);
     if (annotated) {
-      const { workload, id, controller } = annotated;
-      const until = protectedUntil(cluster, annotated);
-      const remedies = withoutAnnotation(`the pods of ${describeWorkload(workload.ref)}`, { workload: workload.ref });
-      const isLasting = until === Infinity && !controller.type.runsToCompletion;
-      return blocked(`Pod has "${DO_NOT_DISRUPT}" annotation (Pod=${id})`, { remedies, until, isLasting });
+      const { pod, until } = annotated;
+      const { ref } = pod.workload;
+      const remedies = withoutAnnotation(`the pods of ${describeWorkload(ref)}`, { workload: ref });
+      const isLasting = until === Infinity && !pod.controller.type.runsToCompletion;
+      return blocked(`Pod has "${DO_NOT_DISRUPT}" annotation (Pod=${pod.id})`, { remedies, until, isLasting });
     }
-    const pod = pods.find((it) => this.isHeld(it));
-    const [budget, ...others] = pod ? budgetsCovering(cluster, pod.shape) : [];
+    const { pod, budgets = [] } = pods.find((it) => this.isHeld(it)) ?? {};
+    const [budget] = budgets;
     if (pod === undefined || budget === undefined) return null;
-    const ids = [budget, ...others].map(budgetId).join(' ');
-    if (others.length > 0) {
-      return blocked(`Eviction does not support multiple PDBs (PodDisruptionBudget(s)=[${ids}])`, {
-        held: { pod, budget },
-        isLasting: true,
-      });
+    const [ids, held] = [budgets.map(budgetId).join(' '), { pod, budget }];
+    if (budgets.length > 1) {
+      return blocked(`Eviction does not support multiple PDBs (PodDisruptionBudget(s)=[${ids}])`, { held, isLasting: true });
     }
-    const isLasting = podsUnder(cluster, budget).every(({ active, ready }) => ready || !active);
-    return blocked(`Pdb prevents pod evictions (PodDisruptionBudget=[${ids}])`, { held: { pod, budget }, isLasting });
+    const isLasting = podsUnder(this.cluster, budget).every(({ active, ready }) => ready || !active);
+    return blocked(`Pdb prevents pod evictions (PodDisruptionBudget=[${ids}])`, { held, isLasting });
   }
 
-  private isHeld(pod: Pod): boolean {
-    const budgets = budgetsCovering(this.cluster, pod.shape);
+  private isHeld({ pod, budgets }: Guarded): boolean {
     const [budget] = budgets;
-    if (budget === undefined || !pod.active || !isDrained(pod)) return false;
-    if (budgets.length > 1) return true;
+    if (budget === undefined || budgets.length > 1) return budget !== undefined;
     if (!pod.ready && budget.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow') return false;
-    const allowed = this.allowed.get(budget) ?? budgetStatus(this.cluster, budget).disruptionsAllowed;
-    this.allowed.set(budget, allowed);
-    return allowed === 0;
+    return getOrCreate(this.allowed, budget, () => budgetStatus(this.cluster, budget).disruptionsAllowed) === 0;
   }
 }
 
