@@ -1,5 +1,6 @@
 // A synthetic cluster with 30 pods a node. 5,000 nodes and 150,000 pods are Kubernetes' published limits.
 import { createHash } from 'node:crypto';
+import { CAPACITY_TYPE, nodePool, POOL, TYPE } from '../test/support/karpenter.js';
 import { apart, HOST, type Raw, spread, ZONE } from '../test/support/objects.js';
 
 const MACHINES = [
@@ -7,6 +8,7 @@ const MACHINES = [
   { type: 'S5.4XLARGE64', cpu: '15600m', memory: '57Gi', pods: '203' },
   { type: 'S5.8XLARGE128', cpu: '31200m', memory: '115Gi', pods: '203' },
 ];
+const EC2_TYPES = ['m6a.2xlarge', 'm6a.4xlarge', 'm6a.8xlarge'];
 const AGENTS = ['logs', 'metrics'];
 const APP_PODS_PER_NODE = 28;
 export const PODS_PER_NODE = APP_PODS_PER_NODE + AGENTS.length;
@@ -69,6 +71,8 @@ export interface ClusterOptions {
   readonly nodes: number;
   /** Gives every pod a label and a memory request of its own, so that none share a shape. */
   readonly ownShapes?: boolean;
+  /** Makes them EC2 instances that Karpenter has launched. */
+  readonly onKarpenter?: boolean;
 }
 
 class Generator {
@@ -80,7 +84,8 @@ class Generator {
     const { nodes } = this.options;
     const teams = Math.ceil(nodes / 25);
     for (let i = 0; i < teams; i++) yield { apiVersion: 'v1', kind: 'Namespace', metadata: this.metadata(`team-${i}`) };
-    for (let i = 0; i < nodes; i++) yield this.node(i);
+    for (let i = 0; i < nodes; i++) yield this.options.onKarpenter ? launched(this.node(i), i) : this.node(i);
+    if (this.options.onKarpenter) yield NODE_POOL;
     for (const app of AGENTS) {
       const pod = template(app, '50m', '128Mi', { tolerations: [{ operator: 'Exists' }] });
       const spec = { selector: { matchLabels: { app } }, template: pod };
@@ -213,6 +218,23 @@ class Generator {
     const seconds = 1_767_600_000 + ((this.serial * 7919) % 2_000_000) + secondsLater;
     return new Date(seconds * 1000).toISOString().replace('.000', '');
   }
+}
+
+const NODE_POOL = nodePool('general', {
+  template: {
+    nodeClassRef: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'default' },
+    expireAfter: 'Never',
+  },
+});
+
+function launched(node: Raw, index: number): Raw {
+  const own = { [POOL]: 'general', [CAPACITY_TYPE]: 'on-demand', [TYPE]: pick(EC2_TYPES, Math.floor(index / 3)) };
+  const labels = { ...(node.metadata.labels as object), ...own };
+  return {
+    ...node,
+    metadata: { ...node.metadata, labels },
+    spec: { ...(node.spec as object), providerID: `aws:///i-${index}` },
+  };
 }
 
 function ownedBy({ apiVersion, kind, metadata: { name, uid } }: Raw) {

@@ -8,13 +8,14 @@ import { installedVersion } from '../test/support/kubernetes/programs.js';
 import { type Dump, writeDump } from './dump.js';
 import { timeKubeScheduler } from './kube-scheduler.js';
 import { answers } from './suites/answers.js';
+import { autoscalers } from './suites/autoscalers.js';
 import { growth } from './suites/growth.js';
 import { hardCases } from './suites/hard-cases.js';
 import { load } from './suites/load.js';
 import { storage } from './suites/storage.js';
 import type { Bench } from './suites/suite.js';
 
-const SUITES = { answers, storage, growth, 'hard-cases': hardCases, load };
+const SUITES = { answers, storage, growth, 'hard-cases': hardCases, autoscalers, load };
 type SuiteName = keyof typeof SUITES;
 
 function nodeCount(text: string): number {
@@ -32,7 +33,8 @@ const options = new Command('npm run bench --')
   .opts<{ nodes: number; only: SuiteName[]; scheduler: boolean }>();
 
 const { nodes, only } = options;
-const schedulerVersion = options.scheduler && only.includes('answers') ? installedVersion() : null;
+const schedulerVersion =
+  options.scheduler && (only.includes('answers') || only.includes('autoscalers')) ? installedVersion() : null;
 const database = process.env.TEST_DATABASE_URL ? 'PostgreSQL' : 'the embedded database';
 const hardware = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${hardware}; Node ${process.version}; ${database}; kube-scheduler ${schedulerVersion ?? 'not timed'}`);
@@ -42,9 +44,9 @@ try {
   const dumps = new Map<string, Promise<Dump>>();
   const bench: Bench = {
     nodes,
-    dump(format, size, ownShapes = false) {
-      const path = join(folder, `${size}${ownShapes ? '-own-shapes' : ''}.${format}`);
-      return getOrCreate(dumps, path, () => writeDump(path, format, { nodes: size, ownShapes }));
+    dump(format, size, ownShapes = false, onKarpenter = false) {
+      const path = join(folder, `${size}${ownShapes ? '-own-shapes' : ''}${onKarpenter ? '-karpenter' : ''}.${format}`);
+      return getOrCreate(dumps, path, () => writeDump(path, format, { nodes: size, ownShapes, onKarpenter }));
     },
     scheduler: schedulerVersion ? await timeKubeScheduler(nodes) : null,
   };

@@ -36,7 +36,11 @@ export class PresentNodes {
   ) {}
 
   /** Puts the pod on the first node that `isOpen` and takes it; null if none does. */
-  add({ pod, need, places }: Applicant, topology: Topology, isOpen: (node: ClusterNode) => boolean): ClusterNode | null {
+  add(
+    { pod, need, places }: Applicant,
+    topology: Topology,
+    isOpen: (node: ClusterNode) => boolean,
+  ): ClusterNode | null {
     const { cluster } = this;
     const takes = (node: ClusterNode): boolean =>
       isOpen(node) &&

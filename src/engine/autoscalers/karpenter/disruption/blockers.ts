@@ -113,7 +113,10 @@ export class PodBlockers {
     if (pod === undefined || budget === undefined) return null;
     const [ids, held] = [budgets.map(budgetId).join(' '), { pod, budget }];
     if (budgets.length > 1) {
-      return blocked(`Eviction does not support multiple PDBs (PodDisruptionBudget(s)=[${ids}])`, { held, isLasting: true });
+      return blocked(`Eviction does not support multiple PDBs (PodDisruptionBudget(s)=[${ids}])`, {
+        held,
+        isLasting: true,
+      });
     }
     const isLasting = podsUnder(this.cluster, budget).every(({ active, ready }) => ready || !active);
     return blocked(`Pdb prevents pod evictions (PodDisruptionBudget=[${ids}])`, { held, isLasting });
