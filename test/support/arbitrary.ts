@@ -173,7 +173,9 @@ export function arbitraryWorkload(app: string, mostReplicas = 12): fc.Arbitrary<
   return fc
     .tuple(kind, podOptions(app), fc.integer({ min: 1, max: mostReplicas }), storage, nodeName)
     .map(([chosen, options, replicas, className, named]) => {
-      if (chosen === 'Deployment') return deployment(app, { spec: { ...options.spec, nodeName: named }, replicas });
+      // Nothing is allocated for a pod that names its node.
+      const direct = named && { nodeName: named, resourceClaims: undefined };
+      if (chosen === 'Deployment') return deployment(app, { spec: { ...options.spec, ...direct }, replicas });
       if (chosen === 'DaemonSet') return daemonSet(app, options);
       const workload = { podManagementPolicy: chosen, ...(className && claimTemplates(className)) };
       return statefulSet(app, { ...options, replicas, workload });

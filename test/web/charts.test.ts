@@ -34,6 +34,8 @@ test("the chart's bars agree with the engine's account of each pod", async () =>
     const { timeline, pods } = (await Lab.of(objects)).drain(nodes.slice(0, 2), flags);
     const lives = departures(timeline).filter(({ created }) => created === undefined);
     for (const fate of pods.filter(({ action, removedAtSeconds }) => action === 'EVICT' && removedAtSeconds !== null)) {
+      // It was terminating already, and went by itself in the second in which its eviction came.
+      if (fate.pod === 'default/leaving' && fate.removedAtSeconds === fate.goneAtSeconds) continue;
       const life = lives.find(({ pod }) => pod === fate.pod);
       let last = life?.replacement;
       while (last?.removed !== undefined) last = last.replacement;

@@ -13,9 +13,9 @@ export function mayRaiseError(cluster: DeviceCluster, { requests, constraints }:
   const options = requests.flat();
   const most = options.reduce((sum, { count }) => sum + (count ?? inventory.mostOnOneNode), 0);
   return (
-    !inventory.isTidy ||
+    (inventory.hasInvalidPool && !cluster.rules.skipsUnsoundPools) ||
     most > MOST_DEVICES_IN_A_CLAIM ||
-    (constraints.length > 0 && options.some(({ count }) => count === null)) ||
+    ((constraints.length > 0 || !inventory.isTidy) && options.some(({ count }) => count === null)) ||
     options.some(({ selectors }) => failuresOf(cluster, inventory, selectors).ERROR !== undefined)
   );
 }

@@ -14,6 +14,8 @@ export class Inventory {
   readonly devices: readonly Device[];
   /** Whether every node sees each of its pools whole and valid. */
   readonly isTidy: boolean;
+  /** Whether some generation of a pool is invalid. */
+  readonly hasInvalidPool: boolean;
   /** No node can use more devices than this. */
   readonly mostOnOneNode: number;
   private readonly byPool: ReadonlyMap<string, readonly SliceSpec[]>;
@@ -33,6 +35,8 @@ export class Inventory {
       const places = new Set(all.map((it) => JSON.stringify([it.nodeName, it.nodeSelector, it.pool?.generation])));
       return !isIncomplete && fault === null && places.size === 1;
     });
+    const generations = groupBy(slices, (slice) => `${poolId(slice)} ${slice.pool?.generation ?? 0}`);
+    this.hasInvalidPool = [...generations.values()].some((all) => poolOf(all, this.devicesOf(all)).fault !== null);
     const own = [...this.byNode].map(([name, all]) => (name === '' ? 0 : this.devicesOf(all).length));
     this.mostOnOneNode = own.reduce((a, b) => Math.max(a, b), 0) + countOf(this.devices, (it) => !it.reach.nodeName);
   }

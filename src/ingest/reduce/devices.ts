@@ -41,17 +41,14 @@ const deviceFields = {
 };
 
 export const resourceSlice = kubeObject({
-  spec: struct(
-    {
-      ...reach,
-      driver: text,
-      pool: struct({ name: text, generation: attributeNumber, resourceSliceCount: count }, { required: ['name'] }),
-      perDeviceNodeSelection: flag,
-      devices: listOf(struct({ name: text, basic: struct(deviceFields), ...deviceFields }, { required: ['name'] })),
-      sharedCounters: listOf(struct({ name: text, counters }, { required: ['name'] })),
-    },
-    { required: ['driver', 'pool'] },
-  ),
+  spec: struct({
+    ...reach,
+    driver: text,
+    pool: struct({ name: text, generation: attributeNumber, resourceSliceCount: count }, { required: ['name'] }),
+    perDeviceNodeSelection: flag,
+    devices: listOf(struct({ name: text, basic: struct(deviceFields), ...deviceFields }, { required: ['name'] })),
+    sharedCounters: listOf(struct({ name: text, counters }, { required: ['name'] })),
+  }),
 });
 
 const exactFields = {
