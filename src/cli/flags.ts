@@ -46,6 +46,11 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function decimal(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Expected a number, such as 2 or 0.5.');
+  return Number(text);
+}
+
 /** Seconds from a duration as kubectl takes it, such as `1m30s`. Days count too. */
 export function duration(text: string): number {
   if (text === '0') return 0;

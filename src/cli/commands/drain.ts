@@ -1,18 +1,19 @@
 import type { Command } from 'commander';
 import type { DrainAnswer } from '../../engine/contract/drain.js';
-import { upgradeRequest, type UpgradeRequest } from '../../engine/contract/upgrade.js';
+import { upgradeRequest, type UpgradeRequest, whenBlocked } from '../../engine/contract/upgrade.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
 import { duration, enumValue, spelled, wholeNumber } from '../flags.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
 import { drainReport } from '../reports/drain.js';
 import { drainabilityReport } from '../reports/drainability.js';
 import { resilienceReport } from '../reports/resilience.js';
-import { upgradeReport } from '../reports/upgrade.js';
+import { isForced, upgradeReport } from '../reports/upgrade.js';
 import type { Session } from '../session.js';
 
 type Flags = QuestionFlags & KubectlDrainFlags;
-type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes';
-type UpgradeFlags = Flags & Partial<Pick<UpgradeRequest, WaveField>> & { readonly nodeAway?: number };
+type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes' | 'whenBlocked';
+type UpgradeFlags = Flags &
+  Partial<Pick<UpgradeRequest, WaveField>> & { readonly nodeAway?: number; readonly soak?: number };
 
 export function addDrainCommands(program: Command, session: Session): void {
   addDrain(program, session);
@@ -56,17 +57,32 @@ function addUpgrade(program: Command, session: Session): void {
     .description('Plan a rolling upgrade of nodes, wave by wave')
     .argument('[nodes...]', 'the nodes')
     .option('--strategy <name>', `${spelled(strategies)} (default: in-place)`, enumValue(strategies))
-    .option('--max-unavailable <count>', 'how many nodes the cluster may be short of (default: 1)', wholeNumber)
-    .option('--max-surge <count>', 'how many extra nodes join before a wave (default: 0)', wholeNumber)
+    .option(
+      '--max-unavailable <count>',
+      "how many nodes the cluster may be short of (default: 1, or the cloud's)",
+      wholeNumber,
+    )
+    .option('--max-surge <count>', "how many extra nodes join before a wave (default: 0, or the cloud's)", wholeNumber)
     .option('--node-away <duration>', 'how long a node takes to come back or to join (default: 5m)', duration)
+    .option('--soak <duration>', "AKS's wait after each drain, or GKE's before it deletes the blue pool", duration)
+    .option(
+      '--when-blocked <action>',
+      `${spelled(whenBlocked.options)}, when a cloud's drain times out`,
+      enumValue(whenBlocked.options),
+    )
     .option('--keep-order', 'take the nodes as they are named, and plan no better order')
     .option('--taint-waiting-nodes', 'steer pods away from the nodes whose turn is still to come');
   addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: UpgradeFlags) => {
     requireNodes(nodes, flags, command);
     const { strategy, maxUnavailable, maxSurge, nodeAway: nodeAwaySeconds, keepOrder, taintWaitingNodes } = flags;
     const waves = { strategy, maxUnavailable, maxSurge, nodeAwaySeconds, keepOrder, taintWaitingNodes };
-    const request = (): object => ({ ...drainFields(flags, nodes), ...waves, context: flags.context });
-    return answer({ name: 'upgrade', request, report: upgradeReport, isYes: succeeds }, flags, session);
+    const managed = { soakSeconds: flags.soak, whenBlocked: flags.whenBlocked };
+    const request = (): object => ({ ...drainFields(flags, nodes), ...waves, ...managed, context: flags.context });
+    return answer(
+      { name: 'upgrade', request, report: upgradeReport, isYes: (it) => succeeds(it) && !isForced(it) },
+      flags,
+      session,
+    );
   });
 }
 

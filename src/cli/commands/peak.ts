@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { duration, repeatable } from '../flags.js';
+import { decimal, duration, repeatable } from '../flags.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
 import { peakReport } from '../reports/peak.js';
 import type { Session } from '../session.js';
@@ -24,7 +24,7 @@ export function addPeak(program: Command, session: Session): void {
   const command = program
     .command('peak')
     .description('Tell what starts if every autoscaled workload goes to its maximum at once')
-    .option('--multiplier <factor>', 'multiply the replicas instead, those of plain Deployments too', factor)
+    .option('--multiplier <factor>', 'multiply the replicas instead, those of plain Deployments too', decimal)
     .option('-n, --namespace <name>', 'grow only the workloads of this namespace (default: all)', repeatable)
     .option('--set <workload=count>', "one workload's replicas, such as deploy/web=40 or shop/deploy/web=40", override)
     .option('--lose-zone <zone>', 'lose this zone as the peak starts')
@@ -52,11 +52,6 @@ export function addPeak(program: Command, session: Session): void {
       session,
     ),
   );
-}
-
-function factor(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Expected a number, such as 2 or 1.5.');
-  return Number(text);
 }
 
 function override(text: string, earlier: readonly Override[] = []): Override[] {

@@ -28,7 +28,7 @@ export function addedNodesSection({ nodesAdded = [], priceSources }: Partial<Sca
   ]);
   const doubts = [...new Set(nodesAdded.flatMap(({ uncertainty }) => uncertainty ?? []))];
   const added = section(
-    'Nodes that the autoscaler adds',
+    'Nodes that are added',
     table(['Nodes', 'Pool', 'Type', 'Zone', 'Capacity', 'Each, per hour', 'Ready at'], rows, upTo(10, isWide)),
     items(doubts.map((text) => ({ text, tone: 'doubt' }))),
   );

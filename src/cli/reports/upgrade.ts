@@ -5,6 +5,11 @@ import { upTo } from './common.js';
 import { drainVerdict, impactSections, problemSections, timeOrDash } from './drain.js';
 import { timelineTable } from './timeline.js';
 
+/** An older server lists none. */
+export function isForced({ forcedPods = [] }: Partial<UpgradeAnswer>): boolean {
+  return forcedPods.length > 0;
+}
+
 export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
   const { waves, moves, totalMoves, timeline } = answer;
   const added = new Set(waves.flatMap(({ addedNodes }) => addedNodes));
@@ -21,7 +26,8 @@ export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
     .map(({ pod, moves: count, nodes }): Row => [pod, number(count), nodes.join(' → ')]);
   const detail = `${counted(waves.length, 'wave')}, with ${counted(totalMoves, 'move')} of ${counted(moves.length, 'replica')}.`;
   return [
-    drainVerdict('upgrade', { ...answer, nodes: answer.nodes.filter(({ name }) => !added.has(name)) }, detail),
+    verdictOf({ ...answer, nodes: answer.nodes.filter(({ name }) => !added.has(name)) }, detail),
+    ...(isForced(answer) ? forcedSection(answer, isWide) : []),
     ...problemSections(answer, isWide),
     ...section('Waves', table(['Wave', 'Start', 'End', 'Nodes'], waveRows, upTo(15, isWide))),
     ...(isWide ? section('Timeline', timelineTable(timeline, isWide)) : []),
@@ -34,13 +40,33 @@ export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
   ];
 }
 
+function verdictOf(answer: UpgradeAnswer, detail: string): Block {
+  const verdict = drainVerdict('upgrade', answer, detail);
+  if (verdict.type !== 'verdict') return verdict;
+  if (answer.blockers[0]?.code === 'LAST_REPLICA') return { ...verdict, text: 'The cloud refuses to upgrade a node' };
+  if (!isForced(answer)) return verdict;
+  const text = `${verdict.text}; it forces out ${counted(answer.forcedPods.length, 'pod')} against a budget`;
+  return { ...verdict, tone: 'bad', text };
+}
+
+function forcedSection({ forcedPods }: UpgradeAnswer, isWide: boolean): Block[] {
+  const rows = forcedPods.map(({ pod, node, atSeconds, budgets }): Row => [
+    pod,
+    node,
+    timeOrDash(atSeconds),
+    budgets.join(', '),
+  ]);
+  return section('Forced out', table(['Pod', 'Node', 'At', 'Budget'], rows, upTo(10, isWide)));
+}
+
 function nodesOf({ nodes, addedNodes }: Wave, isWide: boolean): string {
   const added = addedNodes.length === 0 ? '' : `; adds ${listed(addedNodes, upTo(2, isWide))}`;
   return listed(nodes, upTo(4, isWide)) + added;
 }
 
-function commandsSection({ waves, command }: UpgradeAnswer, isWide: boolean): Block[] {
-  if (isWide || waves.length === 1)
+function commandsSection({ waves, command, noCommandReason }: UpgradeAnswer, isWide: boolean): Block[] {
+  if (noCommandReason) return section('No commands', { type: 'text', text: noCommandReason });
+  if (isWide || waves.length === 1 || waves[0]?.commands.length === 0)
     return section('Commands', { type: 'commands', lines: command.trimEnd().split('\n') });
   return section('Commands of the first wave (-o wide has all)', { type: 'commands', lines: waves[0]?.commands ?? [] });
 }

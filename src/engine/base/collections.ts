@@ -30,6 +30,10 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+export function inGroupsOf<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
 /** The first item in the given order, without sorting them all. */
 export function firstBy<T>(items: Iterable<T>, compare: (a: T, b: T) => number): T | undefined {
   let first: T | undefined;

@@ -1,6 +1,6 @@
 import { orExit, say, subshell } from '../base/shell.js';
 import type { DrainedNode } from '../contract/drain.js';
-import type { UpgradeAnswer, UpgradeRequest, Wave } from '../contract/upgrade.js';
+import type { UpgradeAnswer, KubectlUpgrade, Wave } from '../contract/upgrade.js';
 import type { Taint } from '../kubernetes/index.js';
 import { formatTaint } from '../kubernetes/taints.js';
 import { kubectl, kubectlDrain, refusalOf } from './kubectl.js';
@@ -13,7 +13,7 @@ export const WAITING_TAINT: Taint = { key: 'upgrade-pending', effect: 'PreferNoS
 const SPARE_LABEL = 'upgrade-spare';
 
 /** For whoever pastes one wave's commands right after another's. */
-const AFTER_SUCCESS = `[ $? = 0 ] || { ${say('Not started, since the command before this one failed.')} >&2; exit 1; }`;
+export const AFTER_SUCCESS = `[ $? = 0 ] || { ${say('Not started, since the command before this one failed.')} >&2; exit 1; }`;
 
 type PlannedWave = Omit<Wave, 'commands'>;
 
@@ -25,7 +25,7 @@ export interface UpgradePlan {
 }
 
 /** One script for the whole upgrade, and one for each wave that it reaches. */
-export function upgradeCommands(plan: UpgradePlan, request: UpgradeRequest): Pick<UpgradeAnswer, 'command' | 'waves'> {
+export function upgradeCommands(plan: UpgradePlan, request: KubectlUpgrade): Pick<UpgradeAnswer, 'command' | 'waves'> {
   const script = new UpgradeScript(plan, request);
   const refusal = refusalOf(script.nodes);
   if (refusal !== undefined) {
@@ -51,7 +51,7 @@ class UpgradeScript {
 
   constructor(
     private readonly plan: UpgradePlan,
-    private readonly request: UpgradeRequest,
+    private readonly request: KubectlUpgrade,
   ) {
     this.isInPlace = request.strategy === 'IN_PLACE';
     this.spares = this.isInPlace ? plan.waves.flatMap(({ addedNodes }) => addedNodes) : [];

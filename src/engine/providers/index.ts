@@ -4,6 +4,8 @@ export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
 export type { KarpenterCloud, NodeClassRules, NodeSize } from './karpenter-cloud.js';
 export { KARPENTER_CLOUDS } from './karpenter-clouds.js';
+export type { CallTarget, CloudStep, CloudWave, ManagedUpgrade } from './managed-upgrade.js';
+export { MANAGED_UPGRADES } from './managed-upgrades.js';
 export { instanceTypes, maxPods, providerAskedFor } from './max-pods.js';
 export type { PodNetwork } from '../model/pod-network.js';
 export {

@@ -7,6 +7,7 @@ import type { AutoscalerProgram } from '../program.js';
 import { Config } from './config.js';
 import { pinnedNodes } from './disruption/blockers.js';
 import { Disruption } from './disruption/disruption.js';
+import { replaceDrifted } from './disruption/drift-waves.js';
 import { Planner } from './planner.js';
 import { provision } from './provisioning.js';
 import { remediesFor } from './remedies.js';
@@ -27,6 +28,7 @@ function autoscalerWith(config: Config): Autoscaler {
     scaleUp: (fleet, pods) => provision(new Planner(fleet.plane.session, config), fleet, pods),
     remedies: ({ cluster }, pod) => remediesFor(cluster, config, pod),
     scaleDown: (session, patience) => new Disruption(new Planner(session, config), patience).run(),
+    replaceDrifted: (fleet, nodes) => replaceDrifted(new Planner(fleet.plane.session, config), fleet, nodes),
     pinnedNodes: ({ cluster }) => pinnedNodes(cluster, config),
   };
 }

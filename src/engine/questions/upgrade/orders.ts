@@ -1,4 +1,4 @@
-import { countOf } from '../../base/collections.js';
+import { countOf, inGroupsOf } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';
@@ -15,10 +15,6 @@ const LOOKAHEAD = 50;
 const MOST_PASSES = 5;
 
 const movablePods = (node: ClusterNode): Pod[] => node.pods.filter((pod) => pod.healthy && !pod.belongsToNode);
-
-export function inWaves(nodes: readonly ClusterNode[], size: number): (readonly ClusterNode[])[] {
-  return Array.from({ length: Math.ceil(nodes.length / size) }, (_, i) => nodes.slice(i * size, (i + 1) * size));
-}
 
 /**
  * Picks each wave when its time comes. The emptiest nodes go first: the pods of the first wave have only waiting nodes
@@ -78,7 +74,7 @@ export function aroundBlockers(session: Session, upgrade: Upgrade): Order {
   let strands = false;
   for (let pass = 0; pass < MOST_PASSES && waiting.length > 0; pass++) {
     const putOff: ClusterNode[] = [];
-    for (let wave of inWaves(waiting, size)) {
+    for (let wave of inGroupsOf(waiting, size)) {
       while (wave.length > 0) {
         const blamed = session.cluster.fork(() => take(wave, strands));
         if (blamed.length === 0) break;
@@ -98,5 +94,5 @@ export function aroundBlockers(session: Session, upgrade: Upgrade): Order {
     }
     waiting = putOff;
   }
-  return [...order, ...inWaves(waiting, upgrade.waveSize)];
+  return [...order, ...inGroupsOf(waiting, upgrade.waveSize)];
 }

@@ -11,34 +11,43 @@ import type { Upgrade, UpgradeRun } from './simulate-upgrade.js';
 import { blockedBy } from './surge-limit.js';
 
 export function reportUpgrade(run: UpgradeRun, upgrade: Upgrade): Body<UpgradeAnswer> {
-  const { simulation } = run;
-  const report = reportDrain(run);
-  const nodes = [...report.nodes, ...run.waves.flatMap(unreachedNodes)];
+  const report = reportWaves(run);
   const steps = run.waves.flatMap(({ plan }) => plan.steps);
   const cordoned = new Set(steps.filter(({ uncordons }) => !uncordons).map(({ node }) => node.name));
-  const { command, waves } = upgradeCommands({ waves: run.waves.map(toWave), nodes, cordoned }, upgrade.options);
-  const moves = movesOf(simulation);
-  const plan = {
-    ...report,
-    durationSeconds: waves.at(-1)?.endedAtSeconds ?? null,
-    command,
-    nodes,
-    workloads: impactsOf(simulation, [...disruptedPods(simulation), ...podsLeftBehind(run)]),
-    waves,
-    moves,
-    totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),
-    firstBlocker: report.blockers[0] ?? null,
-  };
+  const plan = { ...report, ...upgradeCommands({ ...report, cordoned }, upgrade.options) };
   return upgrade.stoppedBy === null ? plan : blockedBy(upgrade.stoppedBy, plan);
 }
 
-function toWave({ plan, startedAtSeconds, endedAtSeconds }: WaveRun): Omit<Wave, 'commands'> {
+/** What every strategy's answer has. It has no commands yet. */
+export function reportWaves(run: UpgradeRun): Body<UpgradeAnswer> {
+  const { simulation } = run;
+  const report = reportDrain(run);
+  const reached = new Set(report.nodes.map(({ name }) => name));
+  const unreached = new Map(run.waves.flatMap(unreachedNodes).map((node) => [node.name, node]));
+  const moves = movesOf(simulation);
+  return {
+    ...report,
+    durationSeconds: run.waves.at(-1)?.endedAtSeconds ?? null,
+    command: '',
+    noCommandReason: null,
+    nodes: [...report.nodes, ...[...unreached.values()].filter(({ name }) => !reached.has(name))],
+    workloads: impactsOf(simulation, [...disruptedPods(simulation), ...podsLeftBehind(run)]),
+    waves: run.waves.map(toWave),
+    moves,
+    totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),
+    forcedPods: [],
+    firstBlocker: report.blockers[0] ?? null,
+  };
+}
+
+function toWave({ plan, startedAtSeconds, endedAtSeconds }: WaveRun): Wave {
   const late = plan.steps.flatMap(({ node, successor }) => (successor === node ? [] : (successor ?? [])));
   return {
     nodes: plan.steps.map(({ node }) => node.name),
     addedNodes: [...plan.surge, ...late].map(({ name }) => name),
     startedAtSeconds,
     endedAtSeconds,
+    commands: [],
   };
 }
 

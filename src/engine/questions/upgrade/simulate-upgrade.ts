@@ -6,6 +6,9 @@ import { type DrainRun, resumedSimulation } from '../drain/simulate-drain.js';
 import { RollingUpgrade, taintAsWaiting, type UpgradeOptions, type WaveRun } from './rolling-upgrade.js';
 import { type Order, WaveMaker } from './waves.js';
 
+/** Beyond this, a plan that works is not compared with the given order, and no fix is tried: each costs a whole run. */
+export const MOST_NODES_FOR_TRIALS = 100;
+
 export interface Upgrade {
   /** As the request gives them. */
   readonly nodes: readonly ClusterNode[];

@@ -1,20 +1,20 @@
 import type { Warning } from '../../contract/common.js';
 import type { UpgradeAnswer, UpgradeRequest } from '../../contract/upgrade.js';
-import { InputError } from '../../base/input-error.js';
-import { countOf } from '../../base/collections.js';
+import { countOf, inGroupsOf } from '../../base/collections.js';
+import { MANAGED_UPGRADES } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { diagnose, type Diagnosis, withFixes } from '../drain/fixes.js';
 import { drainOptionsOf, nodesToDrain } from '../drain/simulate-drain.js';
 import type { Body, Question } from '../question.js';
-import { aroundBlockers, emptiestFirst, inWaves } from './orders.js';
+import { cloudUpgrade } from './managed/cloud-upgrade.js';
+import { driftUpgrade } from './managed/drift-upgrade.js';
+import { refuseOtherFields, requireProgress } from './managed/settings.js';
+import { aroundBlockers, emptiestFirst } from './orders.js';
 import { reportUpgrade } from './report.js';
-import { simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
+import { MOST_NODES_FOR_TRIALS, simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
 import { limitOnSurge } from './surge-limit.js';
 import type { Order } from './waves.js';
-
-/** Beyond this, a plan that works is not compared with the given order, and no fix is tried: each costs a whole run. */
-const MOST_NODES_FOR_TRIALS = 100;
 
 type Plan = Body<UpgradeAnswer>;
 
@@ -35,6 +35,15 @@ const COSTS: readonly ((plan: Plan) => number)[] = [
 
 /** In which waves should these nodes be upgraded, and what happens then? */
 export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, request) => {
+  const { strategy } = request;
+  if (strategy === 'IN_PLACE' || strategy === 'REPLACE') return kubectlUpgrade(session, request);
+  if (strategy === 'KARPENTER_DRIFT') return driftUpgrade(session, request);
+  return cloudUpgrade(session, request, MANAGED_UPGRADES[strategy]);
+};
+
+/** Here the order is the user's to choose, so the best is looked for. */
+function kubectlUpgrade(session: Session, request: UpgradeRequest): Plan {
+  refuseOtherFields(request, (field) => field !== 'soakSeconds' && field !== 'whenBlocked');
   const { plan, warnings, diagnosis } = session.cluster.fork(() => bestAttempt(session, taskOf(session, request)));
   session.warnings.merge(warnings);
   if (diagnosis === null || plan.nodes.length > MOST_NODES_FOR_TRIALS) return plan;
@@ -42,15 +51,14 @@ export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, reques
   // Asking again starts with this same order, so a fix that works here works there.
   const blockers = withFixes(session, request, plan.blockers, diagnosis, (trial, fixed) => {
     const task = taskOf(trial, fixed);
-    return simulateUpgrade(trial, task, fixed.keepOrder ? inWaves(task.nodes, task.waveSize) : emptiestFirst(task));
+    return simulateUpgrade(trial, task, fixed.keepOrder ? inGroupsOf(task.nodes, task.waveSize) : emptiestFirst(task));
   });
   return { ...plan, blockers, firstBlocker: blockers[0] ?? null };
-};
+}
 
-function taskOf(session: Session, request: UpgradeRequest): Upgrade {
-  if (request.maxUnavailable + request.maxSurge === 0) {
-    throw InputError.at('INVALID_REQUEST', 'maxUnavailable', '"maxUnavailable" and "maxSurge" cannot both be 0');
-  }
+function taskOf(session: Session, asked: UpgradeRequest): Upgrade {
+  const request = { ...asked, maxUnavailable: asked.maxUnavailable ?? 1, maxSurge: asked.maxSurge ?? 0 };
+  requireProgress(request);
   const nodes = nodesToDrain(session.cluster, request);
   const limit = limitOnSurge(session, nodes, request.maxSurge);
   const stoppedBy = limit?.room === 0 && request.maxUnavailable === 0 ? limit : null;
@@ -70,7 +78,7 @@ function bestAttempt(session: Session, task: Upgrade): Attempt {
       const isStuck = plan.outcome !== 'COMPLETED' && task.stoppedBy === null;
       return { plan, warnings, diagnosis: isStuck ? diagnose(run, options) : null };
     });
-  const given = inWaves(nodes, waveSize);
+  const given = inGroupsOf(nodes, waveSize);
   if (options.keepOrder || nodes.length === 1 || task.stoppedBy !== null) return attempt(given);
 
   let best = attempt(emptiestFirst(task));

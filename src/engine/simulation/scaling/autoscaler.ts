@@ -55,6 +55,20 @@ export interface Fate extends Pick<NodeFate, 'action' | 'reason' | 'message'> {
   readonly held?: { readonly pod: Pod; readonly budget: PodDisruptionBudget };
 }
 
+/** Nodes that it takes away together. */
+export interface RenewalWave {
+  readonly nodes: readonly ClusterNode[];
+  readonly added: readonly ClusterNode[];
+  readonly startedAtSeconds: number;
+  /** When the new nodes are up, and the drains begin. */
+  readonly drainedFromSeconds: number;
+}
+
+export interface Renewal {
+  readonly waves: readonly RenewalWave[];
+  readonly kept: ReadonlyMap<ClusterNode, Fate>;
+}
+
 /** A program that adds and removes nodes, as one cluster has it configured. It keeps no state of a question. */
 export interface Autoscaler {
   readonly kind: AutoscalerKind;
@@ -70,6 +84,8 @@ export interface Autoscaler {
   remedies(session: Session, pod: Pod): Fix[][];
   /** Leaves it alone until nothing more changes, and leaves the cluster so. A node that is left out is not autoscaled. */
   scaleDown(session: Session, patienceSeconds: number): ReadonlyMap<ClusterNode, Fate>;
+  /** Replaces these nodes as it does outdated ones, until nothing more changes. Absent where it never does that. */
+  replaceDrifted?(fleet: Fleet, nodes: readonly ClusterNode[]): Renewal;
   /** The nodes that a pod, budget or annotation keeps, however idle they become. It changes nothing. */
   pinnedNodes(session: Session): ReadonlyMap<ClusterNode, Fate>;
 }

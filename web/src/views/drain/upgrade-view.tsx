@@ -8,10 +8,12 @@ import { USUAL_FLAGS } from './drain-flags.js';
 import { DrainPlanner } from './drain-planner.js';
 import { type DrainFields, useDrainForm } from './use-drain-form.js';
 
-const STRATEGIES: Record<UpgradeStrategy, string> = { IN_PLACE: 'Upgrade in place', REPLACE: 'Replace with new nodes' };
+type KubectlStrategy = Extract<UpgradeStrategy, 'IN_PLACE' | 'REPLACE'>;
+
+const STRATEGIES: Record<KubectlStrategy, string> = { IN_PLACE: 'Upgrade in place', REPLACE: 'Replace with new nodes' };
 
 interface Waves {
-  strategy: UpgradeStrategy;
+  strategy: KubectlStrategy;
   maxUnavailable?: number;
   maxSurge?: number;
   nodeAwaySeconds?: number;

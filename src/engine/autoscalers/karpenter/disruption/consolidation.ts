@@ -6,6 +6,7 @@ import { CAPACITY_TYPE } from '../labels.js';
 import { CAPACITY_ORDER, choiceFor, type Request } from '../launch.js';
 import type { Machine, Market } from '../offer.js';
 import type { Options } from '../options.js';
+import { isDeleting } from '../nodes.js';
 import type { Plan } from '../plan.js';
 import { withFlag } from '../remedies.js';
 import { Requirement } from '../requirement.js';
@@ -29,8 +30,11 @@ export interface Command {
 
 /** Why the pods that have a node now would not all get one; null if they would. */
 export function whyNotAllSchedule(plan: Plan, isInitialized: (node: Candidate['node']) => boolean): string | null {
+  // A pod of a node that is going already has its place on that node's replacement.
   const early = [...plan.placed].flatMap(([pod, node]): [Pod, Refusal][] =>
-    isInitialized(node) ? [] : [[pod, (): string => `would schedule against uninitialized node/${node.name}`]],
+    isInitialized(node) || (pod.node && isDeleting(pod.node))
+      ? []
+      : [[pod, (): string => `would schedule against uninitialized node/${node.name}`]],
   );
   const errors = [...plan.refused, ...early].filter(([pod]) => pod.bound);
   if (errors.length === 0) return null;

@@ -92,7 +92,7 @@ export class Round {
   }
 
   /** Empty nodes go first, then those that have drifted longest. Price plays no part, and replacements may be several. */
-  private drift(): Command | null {
+  drift(): Command | null {
     const sinceOf = ({ node }: Candidate): number => this.history.driftOf(node)?.since ?? 0;
     const inOrder = this.driftable.toSorted(
       (a, b) => Number(a.pods.length > 0) - Number(b.pods.length > 0) || sinceOf(a) - sinceOf(b),
