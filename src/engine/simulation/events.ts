@@ -47,6 +47,8 @@ export class Events {
   readonly podUnschedulable = new Signal<[pod: Pod, isNews: boolean]>();
   /** Before the victims are deleted. */
   readonly preempting = new Signal<[preemption: PreemptionRecord]>();
+  /** A preemptor waits for these, which were terminating already and are left alone. */
+  readonly victimsAwaited = new Signal<[pods: readonly Pod[]]>();
   readonly podScheduled = new Signal<[pod: Pod, node: ClusterNode]>();
   /** Just before the change. */
   readonly podTurningReady = new Signal<[pod: Pod]>();

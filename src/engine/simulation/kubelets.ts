@@ -23,6 +23,7 @@ export class Kubelets {
     const { events } = context;
     events.podScheduled.on((pod, node) => this.admit(pod, node));
     events.podTerminating.on((pod, graceSeconds) => this.stop(pod, graceSeconds));
+    events.victimsAwaited.on((pods) => this.resumeTerminations(pods));
     events.podEnded.on((pod) => this.released(pod));
     events.nodeRestored.on((node, wereRunning) => this.restart(node, wereRunning));
   }

@@ -164,12 +164,14 @@ export class SchedulingQueue {
   }
 
   private tryPreemption(pod: Pod, instant: symbol): void {
-    const { cluster, session } = this.simulation;
+    const { cluster, session, events } = this.simulation;
     if (!this.allowsPreemption || !session.scheduler.mayPreempt(pod)) return;
     const victims = session.scheduler.findVictims(pod, instant);
     const attempts = this.preemptions.get(pod) ?? 0;
     if (victims && attempts < MOST_PREEMPTIONS_PER_POD) {
-      const pods = victims.pods.filter(({ terminating }) => !terminating || !cluster.rules.sparesTerminatingVictims);
+      const spared = cluster.rules.sparesTerminatingVictims ? victims.pods.filter((it) => it.terminating) : [];
+      const pods = victims.pods.filter((it) => !spared.includes(it));
+      events.victimsAwaited.emit(spared);
       // Waiting for pods that were going anyway is no sign of a loop.
       if (pods.length > 0) this.preemptions.set(pod, attempts + 1);
       this.preempt(pod, { ...victims, pods });

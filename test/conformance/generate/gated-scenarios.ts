@@ -57,5 +57,6 @@ export const GATED_ROLLOUTS = {
   ordered: statefulSet('OrderedReady', 3),
   partition: statefulSet('Parallel', 2, 3),
   oversized: statefulSet('Parallel', 2, 0, 4),
-  labels: scenarioOf({ kind: 'Deployment', replicas: [1, 3], templates: [awayFromZoned, awayFromZoned] }),
+  // One pod at a time: in a burst, the scheduler places the next before it has seen the labels of the last.
+  labels: scenarioOf({ kind: 'StatefulSet', replicas: [1, 3], templates: [awayFromZoned, awayFromZoned] }),
 };

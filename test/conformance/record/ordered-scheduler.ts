@@ -11,7 +11,7 @@ function magnify(profile: Profile): Profile {
   const { multiPoint, score } = profile.plugins ?? {};
   const overrides = [...(score?.enabled ?? []), ...(multiPoint?.enabled ?? [])];
   const disabled = [...(score?.disabled ?? []), ...(multiPoint?.disabled ?? [])];
-  const enabled = Object.entries(DEFAULT_WEIGHTS)
+  const enabled = Object.entries({ ...DEFAULT_WEIGHTS, VolumeBinding: 1 })
     .filter(([name]) => !disabled.some((plugin) => plugin.name === name))
     .map(([name, weight]) => ({
       name,

@@ -53,6 +53,7 @@ function observe(
 function mayBeFilteredOtherwise({ shape, claims, bound }: Pod, requiresDrivers: boolean): boolean {
   return (
     requiredFeatures(shape.spec).length > 0 ||
+    Boolean(shape.spec.resourceClaims?.length) ||
     (requiresDrivers && claims.length > 0) ||
     (!bound && shape.demands.some(({ name }) => isExtendedResource(name)))
   );
