@@ -31,14 +31,22 @@ const QUIET_GROUP = new RegExp(
     .join('|')
     .replaceAll('.', '\\.')})$`,
 );
+const endingIn = (...lists: readonly string[]): RegExp => new RegExp(`(${lists.join(' ').replaceAll(' ', '|')})$`);
+
 /** Definitions that something else runs, and kinds whose replicas are not pods. */
-const QUIET_KIND =
-  /^(\w*(Analysis|Workflow|Trigger)Template|(Cluster)?Task|Pipeline|Instrumentation|Kafka(Topic|User|Connector|Rebalance)|\w+Monitor|PrometheusRule)$/;
+const QUIET_KIND = endingIn(
+  'AnalysisTemplate WorkflowTemplate TriggerTemplate ^Task ^ClusterTask ^Pipeline Instrumentation',
+  'KafkaTopic KafkaUser KafkaConnector KafkaRebalance ServiceMonitor PodMonitor PrometheusRule',
+);
 /** These hold only where nothing inside speaks of pods: OpenShift's DeploymentConfig has a template. */
-const SETTING =
-  /(Policy|Rule|Probe|Config|Configuration|Route|Secret|Store|Binding|Class|Grant|Role|User|Dashboard|Datasource|Authentication|Project|Repository|Backup)$/;
-const RUNNER =
-  /(Cluster|Deployment|StatefulSet|DaemonSet|Job|Workflow|Run|HelmRelease|HelmChart|Application|ApplicationSet|Collector|Agent|VirtualMachine|InferenceService)$/;
+const SETTING = endingIn(
+  'Policy Rule Probe Scrape Monitor Config Configuration Route Secret Store Binding Class Grant Role User',
+  'Dashboard Datasource Authentication Project Repository Backup',
+);
+const RUNNER = endingIn(
+  'Cluster Deployment StatefulSet DaemonSet Job Workflow Run HelmRelease HelmChart Application ApplicationSet',
+  'Collector Agent Beat Ruler Bridge VirtualMachine InferenceService',
+);
 
 const COUNTS = new Set([
   'replicas',
@@ -48,6 +56,7 @@ const COUNTS = new Set([
   'numberOfInstances',
   'size',
   'members',
+  'count',
 ]);
 const POD_FIELDS = new Set(['podTemplate', 'podSpec', 'image', 'tolerations', 'affinity']);
 
@@ -69,7 +78,7 @@ export function outlookOf(group: string, kind: string, { metadata, status, ...bo
   return SETTING.test(kind) ? 'QUIET' : 'UNCLEAR';
 }
 
-/** All that is stored of a resource whose pods cannot be foreseen. It reads as such again, even once an adapter exists. */
+/** All that is stored of a resource whose pods cannot be foreseen. It reads as such even once an adapter exists. */
 export const POD_MARK = { containers: [{}] } as const;
 
 export function isPodMark(spec: unknown): boolean {

@@ -67,6 +67,18 @@ const MANIFEST = list([
     spec: { password: 'planted-custom', template: template() },
   },
   {
+    apiVersion: 'monitoring.coreos.com/v1',
+    kind: 'Prometheus',
+    metadata: metadata('p'),
+    spec: { containers: [container('proxy')], remoteWrite: [{ bearerToken: 'planted-bearer' }] },
+  },
+  {
+    apiVersion: 'example.com/v1',
+    kind: 'Cache',
+    metadata: metadata('c'),
+    spec: { key: 'planted-key', pod: template() },
+  },
+  {
     apiVersion: 'storage.k8s.io/v1',
     kind: 'StorageClass',
     metadata: { name: 'fast', annotations },
@@ -136,6 +148,14 @@ test('no planted secret reaches the database, an answer or the log', async () =>
   const caller = server.as(token.secret);
 
   const snapshot = await caller.upload('shop', DUMP);
+  const settings = { workloadKinds: [{ group: 'example.com', kind: 'Cache', templatePath: 'spec.pod' }] };
+  await server.api.put('/v1/clusters/shop').send({ settings }).expect(200);
+  const { body: watch } = await server.api
+    .put('/v1/clusters/shop/watches/all')
+    .send({ manifest: MANIFEST })
+    .expect(200);
+  // A watch keeps the template of a described kind, to ask about it again.
+  expect(JSON.stringify(watch)).toContain('  pod:');
   const answers = [
     await caller.ask('shop', 'fit', { manifest: MANIFEST, patches, save: true }),
     await caller.ask('shop', 'drain', { nodes: ['a'], force: true, changes, save: true }),
@@ -161,7 +181,7 @@ test('no planted secret reaches the database, an answer or the log', async () =>
   const places = {
     database: await databaseText(),
     export: exportText,
-    answers: JSON.stringify([snapshot, answers, plans, refusals]),
+    answers: JSON.stringify([snapshot, watch, answers, plans, refusals]),
     log: server.process.output,
   };
   for (const [place, text] of Object.entries(places)) {

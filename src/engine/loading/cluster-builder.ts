@@ -14,6 +14,7 @@ import type { PodShape } from '../model/pod-shape.js';
 import { Pod } from '../model/pod.js';
 import { claimNamesOf, claimsOf } from '../model/volumes.js';
 import { kindOf } from '../model/workload-kinds/index.js';
+import { INSTANCE_MANAGER } from '../model/workload-kinds/operators.js';
 import { type Controller, isWorkloadObject, type WorkloadObject } from '../model/workload.js';
 import { podNetworkOf } from '../providers/index.js';
 import { findLeftOutKinds, snapshotWarnings } from './completeness.js';
@@ -67,6 +68,7 @@ export class ClusterBuilder {
     for (const node of cluster.nodes.all) shareOutAddresses(node);
     for (const pod of pods) if (waitsForDisk(cluster, pod)) pod.holdUp = 'VOLUME';
     cluster.staticPods = pods.filter(({ notes, active }) => notes?.mirror === true && active);
+    cluster.instanceManagers = pods.filter(({ controller, active }) => controller.type === INSTANCE_MANAGER && active);
     cluster.starting = pods.filter((pod) => isStarting(pod, cluster.takenAt));
     if (cluster.rules.countsIdleVolumes) findIdleVolumes(cluster);
     loadDevices(cluster, pods, this.pods);

@@ -45,6 +45,8 @@ export class Cluster {
   starting: readonly Pod[] = [];
   /** The snapshot's mirror pods, even once their nodes are gone: new nodes are modelled on them. */
   staticPods: readonly Pod[] = [];
+  /** Likewise, Longhorn's instance managers. */
+  instanceManagers: readonly Pod[] = [];
   /** What each quota that a question has touched has in use. */
   readonly quotaUsage = new Map<ResourceQuota, Amounts>();
   /** Kinds that the snapshot does not list, although its objects show that the cluster has some. */

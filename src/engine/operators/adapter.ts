@@ -7,7 +7,7 @@ import type { Fields, Kept } from './fields.js';
 
 type Shape<O extends WorkloadObject> = Pick<O, 'kind' | 'spec'>;
 
-/** Some like pods that an operator makes. `kind` and `spec` are those of the built-in object that would behave alike. */
+/** Some like pods that an operator makes, with the `kind` and `spec` of a built-in object that would behave alike. */
 export type PodGroup = (Shape<Deployment> | Shape<StatefulSet> | Shape<DaemonSet> | Shape<ReplicaSet>) &
   Habits & {
     readonly name: string;

@@ -59,7 +59,7 @@ export interface Leaves {
   templateOrSpec: PartialTemplate | NonNullable<PartialTemplate['spec']>;
 }
 
-/** An allow-list, as data: `{ replicas: 'count', pools: [{ name: 'word' }] }`. Ingest checks these and drops all else. */
+/** An allow-list, as data: `{ replicas: 'count', pools: [{ name: 'word' }] }`. Ingest drops all else. */
 export type Fields = keyof Leaves | readonly [Fields] | { readonly [name: string]: Fields };
 
 /** What is left of a value that has been read by `F`. */

@@ -38,7 +38,7 @@ function withLiveSizes({ spec: { template }, configured = [] }: PodGroup, live: 
 
 /** Mixes the group into the object that the operator has made before. Its selector, and the labels for that, stay. */
 function specFor(group: PodGroup, template: PodTemplate, live: WorkloadObject | null): object {
-  const { replicas } = { replicas: undefined, ...group.spec };
+  const replicas = group.kind === 'DaemonSet' ? undefined : group.spec.replicas;
   if (live === null)
     return { ...group.spec, template, selector: group.spec.selector ?? { matchLabels: template.metadata?.labels } };
   const selector = kindOf(live).selectorOf?.(live) ?? ('selector' in live.spec ? live.spec.selector : undefined);

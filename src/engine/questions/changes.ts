@@ -177,10 +177,10 @@ function targetedNodes({ nodes }: Cluster, { node, selector }: NodeTarget, path:
   throw InputError.at('INVALID_REQUEST', path, 'Give either "node" or "selector"');
 }
 
-/** Whether a fix may propose it: the kind is known to take a new number, and no operator would put the old one back. */
+/** Whether a fix may propose it: the kind takes a new number, no operator would undo that, and it makes its pods. */
 export function scalesByHand(workload: Workload): boolean {
   const isManaged = workload.object?.metadata.ownerReferences?.some(({ controller }) => controller) ?? false;
-  return canScale(workload) && workload.type.scalesByHand && !isManaged;
+  return canScale(workload) && workload.type.scalesByHand && !isManaged && workload.unseenReplicas === 0;
 }
 
 export function canScale({ current, type }: Workload): boolean {

@@ -187,13 +187,15 @@ it('gives no kind to two adapters', () => {
 });
 
 describe('an update to a Rollout of 4 pods', () => {
-  async function verdictWithRoomFor(pods: number, strategy: object, image?: string) {
+  function labWithRoomFor(pods: number) {
     const live = running(deployment('web', { replicas: 4, cpu: '1' }), ['a', 'a', 'a', 'a']).flatMap((it) => {
       if (it.kind === 'Deployment') return [];
       return it.kind === 'ReplicaSet' ? { ...it, metadata: { ...it.metadata, ...ownedBy(rollout({})) } } : it;
     });
-    return (await Lab.of([node('a', { cpu: String(pods) }), live])).fit(rollout({ strategy }, image)).verdict;
+    return Lab.of([node('a', { cpu: String(pods) }), live]);
   }
+  const verdictWithRoomFor = async (pods: number, strategy: object, image?: string) =>
+    (await labWithRoomFor(pods)).fit(rollout({ strategy }, image)).verdict;
   const steps = [{ setWeight: 50 }, { pause: {} }];
 
   it.each<[string, object, number]>([
@@ -207,6 +209,14 @@ describe('an update to a Rollout of 4 pods', () => {
       'DOES_NOT_FIT',
       'FITS',
     ]);
+  });
+
+  it('is not passed over where the manifest changes only the Deployment that it refers to', async () => {
+    const lab = await labWithRoomFor(4);
+    const verdicts = ['app:1', 'app:2'].map(
+      (image) => lab.fit(deployment('web', { replicas: 0, cpu: '1', image })).verdict,
+    );
+    expect(verdicts).toEqual(['FITS', 'UNKNOWN']);
   });
 
   it('needs none where its template is the live one', async () => {
@@ -276,7 +286,7 @@ describe('an update to what already runs', () => {
   });
 
   it('finds the Deployment that a described kind owns', async () => {
-    const live = running(deployment('c-server', { replicas: 2, cpu: '1500m' }), ['a', 'a']).map((it) =>
+    const live = running(deployment('c-server', { replicas: 2, ...leaky('cache', '1500m') }), ['a', 'a']).map((it) =>
       it.kind === 'Deployment' ? { ...it, metadata: { ...it.metadata, ...ownedBy(cache) } } : it,
     );
     const answer = (await Lab.of([nodes(1), live], { settings: { workloadKinds } })).fit(cache);
@@ -293,6 +303,13 @@ describe('a fix', () => {
       patches: [{ workload: { kind: 'Cluster' }, path: '/spec/resources/requests/cpu' }],
     });
     for (const fix of fixes) expect(lab.ask('fit', withFix(request, fix)).verdict).toBe('FITS');
+  });
+
+  it("leaves an operator's sidecar as it is", async () => {
+    const { hints } = (await Lab.of([nodes(1)])).fit(prometheus({ replicas: 2, resources: requests('3') }));
+    expect(hints.at(-1)?.fix?.request).toMatchObject({
+      patches: [{ path: '/spec/resources/requests/cpu', value: '1990m' }],
+    });
   });
 
   it("never relaxes a rule that is the operator's", async () => {
@@ -333,6 +350,13 @@ describe('beside a pod that fits', () => {
     const answer = (await Lab.of([nodes(1)])).ask('scaleUp', { manifest: manifestOf(cache, pod('web')) });
     expect(answer.options[0]?.doubt).toContain('not counted');
   });
+});
+
+it('checks disks only against a snapshot that lists storage', async () => {
+  const cluster = postgres({ storage: { size: '1Gi' } });
+  const silent = (await Lab.of([nodes(1)], { kinds: 'seen' })).fit(cluster);
+  expect([silent.verdict, (await Lab.of([nodes(1)])).fit(cluster).verdict]).toEqual(['FITS', 'DOES_NOT_FIT']);
+  expect(warningCodes(silent)).toContain('OPERATOR_DISKS_LEFT_OUT');
 });
 
 it('names the place of a bad value in a resource', async () => {

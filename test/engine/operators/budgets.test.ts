@@ -70,6 +70,13 @@ describe("Longhorn's instance managers", () => {
     expect(budgetFindings(lab)).toEqual([]);
   });
 
+  it('are back on a node that has been upgraded in place', async () => {
+    const lab = await Lab.of([nodes(2), managers, running(deployment('web', { replicas: 1, cpu: '3600m' }), ['b'])]);
+    // It ran beside a manager only by overcommitting, so it finds no room once both are back.
+    const { outcome, recovered } = lab.ask('upgrade', { selector: '', maxSurge: 0, maxUnavailable: 1 });
+    expect([outcome, recovered]).toEqual(['COMPLETED', false]);
+  });
+
   it('take their room on a new node', async () => {
     const large = ['a', 'b'].map((name) => node(name, { cpu: '4', pods: 1000 }));
     const placements = roomIn(await Lab.of([large, managers]), [{ addNodes: { like: 'a' } }]);
@@ -103,6 +110,12 @@ describe('the budget of a kind whose object the snapshot lacks', () => {
     [{ expectedPods: 4, currentHealthy: 4 }, 'COMPLETED'],
   ])('goes by the status %j', async (status, outcome) => {
     expect((await labOf({ maxUnavailable: 1 }, { status })).drain('a').outcome).toBe(outcome);
+  });
+
+  it('makes a missing pod known to the questions that count on new ones', async () => {
+    const lab = await labOf({ maxUnavailable: 1 }, { status: { expectedPods: 4, currentHealthy: 3 } });
+    for (const question of ['explain', 'resilience'] as const)
+      expect(warningCodes(lab.ask(question, {}))).toContain('REPLICAS_MISSING');
   });
 
   it('is not mended by scaling', async () => {

@@ -2,8 +2,18 @@ import type { Affinity, ClaimTemplate, PodAffinity } from '../../kubernetes/inde
 import { POSTGRES_CLUSTER } from '../../model/workload-kinds/operators.js';
 import { adapter } from '../adapter.js';
 import type { Kept } from '../fields.js';
-import { claim, completed, HOST, MAIN_RESOURCES, POD_SPEC, preferablyApart, RESTRICTED } from '../parts.js';
-import { sameNames, scratch, sized } from '../parts.js';
+import {
+  claim,
+  completed,
+  HOST,
+  MAIN_RESOURCES,
+  POD_SPEC,
+  preferablyApart,
+  RESTRICTED,
+  sameNames,
+  scratch,
+  sized,
+} from '../parts.js';
 
 const DATA = 'pgdata';
 const STORAGE = { size: 'quantity', storageClass: 'word', pvcTemplate: 'claimSpec' } as const;

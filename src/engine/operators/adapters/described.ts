@@ -1,8 +1,8 @@
 import type { WorkloadKindSettings } from '../../contract/workload-kinds.js';
-import { groupOf } from '../../kubernetes/index.js';
+import { groupOf, type OwnerReference } from '../../kubernetes/index.js';
 import { partName } from '../../model/workload-kinds/operators.js';
 import type { GroupKind } from '../../model/workload-kinds/workload-kind.js';
-import type { Workload } from '../../model/workload.js';
+import { templateOf, type Workload } from '../../model/workload.js';
 import type { Adapter, Gap, PodGroup } from '../adapter.js';
 import type { Fields, Leaves } from '../fields.js';
 import { completed, POD_SPEC, TEMPLATE } from '../parts.js';
@@ -30,11 +30,12 @@ function groupFor(described: WorkloadKindSettings, resource: string, spec: unkno
   if (template.spec.containers.length === 0) return `it has no containers at ${templatePath}`;
   const replicas = replicasPath === undefined ? undefined : valueAt(spec, replicasPath);
   const name = part === undefined ? resource : partName(resource, part);
-  const isLive = ({ object, ref }: Workload): boolean =>
-    (part === undefined || ref.name.endsWith(part)) &&
-    (object?.metadata.ownerReferences ?? []).some(
-      (owner) => owner.kind === kind && owner.name === resource && groupOf(owner.apiVersion) === group,
-    );
+  const isOurs = (owner: OwnerReference): boolean =>
+    owner.kind === kind && owner.name === resource && groupOf(owner.apiVersion) === group;
+  const names = new Set(template.spec.containers.map((it) => it.name));
+  const isLive = ({ object }: Workload): boolean =>
+    object?.metadata.ownerReferences?.some(isOurs) === true &&
+    templateOf(object).spec.containers.some((it) => names.has(it.name));
   return {
     owner: { group, kind },
     name,

@@ -17,7 +17,7 @@ import {
 const DATA = 'elasticsearch-data';
 const RELEASE = { version: 'word', image: 'image' } as const;
 
-/** The default size holds only for a container with neither requests nor limits. Mirrors common/container/defaulter.go. */
+/** The default size holds only where neither requests nor limits are set. Mirrors common/container/defaulter.go. */
 function withMain(given: PartialTemplate, labels: Labels, own: Container): PodTemplate {
   const template = completed(given, labels);
   const { containers, initContainers = [], volumes = [] } = template.spec;

@@ -24,7 +24,7 @@ const CLUSTER = {
   ],
 } as const;
 
-/** Mirrors GetWorkerGroupDesiredReplicas in controllers/ray/utils/util.go, and BuildAutoscalerContainer in common/pod.go. */
+/** Mirrors GetWorkerGroupDesiredReplicas in utils/util.go, and BuildAutoscalerContainer in common/pod.go. */
 function groupsOf(cluster: string, spec: Kept<typeof CLUSTER>, at: FieldPath): PodGroup[] {
   const {
     headGroupSpec,
@@ -64,7 +64,7 @@ function groupsOf(cluster: string, spec: Kept<typeof CLUSTER>, at: FieldPath): P
   return [groupOf(null, 1, headGroupSpec?.template ?? {}, ['headGroupSpec']), ...workers];
 }
 
-/** A job's or a service's cluster is named after it, with five random characters: `serve-x7k2p`, `serve-raycluster-x7k2p`. */
+/** A job's or a service's cluster has five random characters in its name: `serve-x7k2p`, `serve-raycluster-x7k2p`. */
 function ofGeneratedCluster(resource: string, group: PodGroup): PodGroup {
   const part = group.name.slice(resource.length);
   const isLive = ({ type, ref: { name } }: Workload): boolean =>

@@ -56,7 +56,7 @@ function mebibytes(size = '0'): number {
   return Math.floor(Number.parseInt(size, 10) * 1024 ** ('bkmgtp'.indexOf(unit) - 2));
 }
 
-/** 4g of heap asks for 4505Mi, and in Python for 5734Mi. Mirrors internal/scheduler/yunikorn/resourceusage/memory.go. */
+/** 4g of heap asks for 4505Mi, and in Python for 5734Mi. Mirrors scheduler/yunikorn/resourceusage/memory.go. */
 function memoryOf({ type = 'Scala', memoryOverheadFactor, sparkConf: conf = {}, ...spec }: Spec, role: Role): string {
   const heap = mebibytes(spec[role]?.memory ?? conf[`spark.${role}.memory`] ?? '1g');
   const factor = Number(memoryOverheadFactor ?? (type === 'Java' || type === 'Scala' ? 0.1 : 0.4));

@@ -34,9 +34,9 @@ export function recoveryOf(simulation: Simulation, avoided: ReadonlySet<ClusterN
   return { recovered: true, recoveredAtSeconds };
 }
 
-/** Every workload that lost a pod. */
+/** Every workload that lost a replica. */
 export function impactsOf(simulation: Simulation, lost: readonly Pod[] = disruptedPods(simulation)): WorkloadImpact[] {
-  const workloads = [...new Set(lost.map((pod) => pod.workload))];
+  const workloads = [...new Set(lost.flatMap((pod) => (pod.belongsToNode ? [] : pod.workload)))];
   return workloads
     .sort((a, b) => byWorkload(a.ref, b.ref))
     .map((workload) => {

@@ -1,5 +1,6 @@
 import type { ExplainRequest, WorkloadFit } from '../../contract/fit.js';
 import { byWorkload, templateOf, workloadKey } from '../../model/workload.js';
+import { warnIfReplicasAreMissing } from '../../simulation/controllers/copying.js';
 import { nextOrder } from '../../simulation/controllers/index.js';
 import { shapeFor } from '../../simulation/pod-factory.js';
 import type { Session } from '../../simulation/session.js';
@@ -10,7 +11,11 @@ import { type Explanation, podObject } from './simulate-explanation.js';
 
 /** A pod that runs is judged as if it had been evicted, so what would be refused then is its replacement. */
 export function uncreatedFor({ simulation: { session }, groups }: Explanation, { pod }: ExplainRequest): Uncreated[] {
-  if (pod === undefined) return uncreatedPods(session, session.cluster.workloads.all);
+  if (pod === undefined) {
+    const { all } = session.cluster.workloads;
+    for (const workload of all) warnIfReplicasAreMissing(session, workload);
+    return uncreatedPods(session, all);
+  }
   return groups.flatMap(({ workload, original: { controller, phase } }) => {
     const order = phase === 'Running' && controller.replacesPods ? nextOrder(session.cluster, controller) : null;
     const cause = order && shapeFor(session, order);

@@ -34,6 +34,14 @@ function inResource({ paths }: Origin, [path, value]: Edit): Edit[] {
   return own && theirs ? [[[...theirs, ...path.slice(own.length)], value]] : [];
 }
 
+/** Whether the mapping that would hold this field is one that the user wrote, and not one that an operator adds. */
+export function isWritten({ object: { origin } }: Editable, path: Path): boolean {
+  if (origin === undefined) return true;
+  return inResource(origin, [path, undefined]).some(
+    ([moved]) => valueAt(origin.source.object, moved.slice(0, -1)) !== undefined,
+  );
+}
+
 /** A fix with no patches is one that the workload's kind has no field for. */
 export const isInapplicable = ({ request: { patches } }: Fix): boolean =>
   Array.isArray(patches) && patches.length === 0;

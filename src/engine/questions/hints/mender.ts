@@ -73,7 +73,7 @@ export class Mender<Request extends Asked> {
     earlier: readonly Fix[],
   ): { fix: Fix; step: number } | null {
     for (const ladder of remedies) {
-      if (isInapplicable(ladder.at(0))) continue;
+      if (isInapplicable(ladder.at(ladder.steps - 1))) continue;
       const fixAt = (step: number): Fix => together([...earlier, ladder.at(step)]);
       const diagnosed = mayHideMore ? workload : null;
       const step = firstStep(ladder.steps, (at) => this.works(workload, this.outcomeOf(fixAt(at), diagnosed)));

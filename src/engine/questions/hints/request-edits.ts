@@ -2,7 +2,8 @@ import type { Container } from '../../kubernetes/index.js';
 import type { PodShape } from '../../model/pod-shape.js';
 import { formatQuantity, milli } from '../../base/quantity.js';
 import { allContainers, isExtendedResource, isSidecar, toUnits } from '../../model/requests.js';
-import type { Edit } from '../fixes/edits.js';
+import { kindOf } from '../../model/workload-kinds/index.js';
+import { type Edit, isWritten } from '../fixes/edits.js';
 import { type ResourceHolder, resourceHolders, type Subject } from './subject.js';
 
 const MEBIBYTE = 2 ** 20;
@@ -19,9 +20,13 @@ export function spell(resource: string, units: number): string {
 
 /**
  * Edits that bring the whole pod's request down to `target`. The running containers shrink in proportion, and an init
- * container only if it is above the target by itself. Injected sidecars and overhead stay as they are.
+ * container only if it is above the target by itself. Injected sidecars, an operator's and overhead stay as they are.
  */
-export function lowering({ spec }: Subject, shape: PodShape, resource: string, target: number): Edit[] {
+export function lowering(subject: Subject, shape: PodShape, resource: string, target: number): Edit[] {
+  const { spec, object } = subject;
+  const holders = resourceHolders(spec).filter(({ path }) =>
+    isWritten(subject, [...kindOf(object).podSpecPath, ...path]),
+  );
   const unitsOf = (text: string | undefined): number => toUnits(resource, milli(text));
   const admitted = new Map(allContainers(shape.spec).map((container) => [container.name, container]));
   const requestOf = ({ name }: Container): number => unitsOf(admitted.get(name)?.resources?.requests?.[resource]);
@@ -33,7 +38,7 @@ export function lowering({ spec }: Subject, shape: PodShape, resource: string, t
   ];
 
   const room = target - unitsOf(shape.spec.overhead?.[resource]);
-  const running = runningIn(spec);
+  const running = runningIn(spec).filter((it) => holders.some(({ container }) => container === it));
   const injected = sum(runningIn(shape.spec)) - sum(running);
   const scaledDown = (units: number): number => Math.floor((units * (room - injected)) / sum(running));
   const initRoom = room - sum(shape.spec.initContainers?.filter(isSidecar));
@@ -46,7 +51,7 @@ export function lowering({ spec }: Subject, shape: PodShape, resource: string, t
       resources.limits?.[resource] !== undefined && !/^(cpu|memory|ephemeral-storage)$/.test(resource);
     return (limitFollows ? ['requests', 'limits'] : ['requests']).map((side) => [[...path, side, resource], text]);
   };
-  return resourceHolders(spec).flatMap((holder) => {
+  return holders.flatMap((holder) => {
     const { container } = holder;
     if (container === null) return set(holder, unitsOf(shape.spec.resources?.requests?.[resource]), room);
     const before = requestOf(container);

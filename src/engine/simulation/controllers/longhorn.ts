@@ -3,7 +3,6 @@ import type { Container, PodTemplate } from '../../kubernetes/index.js';
 import { labelOf } from '../../kubernetes/labels.js';
 import { untoleratedTaint } from '../../kubernetes/taints.js';
 import type { Cluster } from '../../model/cluster.js';
-import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { INSTANCE_MANAGER } from '../../model/workload-kinds/operators.js';
@@ -18,11 +17,6 @@ function sortOf({ shape: { labels } }: Pod): string {
     .map((key) => labelOf(labels, `longhorn.io/${key}`))
     .join();
 }
-
-/** As the snapshot has them, even once they or their nodes are gone. */
-const managers = derived(({ workloads }: Cluster) =>
-  workloads.daemonSets.flatMap(({ type, sample }) => (type === INSTANCE_MANAGER && sample ? sample : [])),
-);
 
 const cpuOf = (node: ClusterNode | null): bigint => milli(node?.object.status?.allocatable?.cpu);
 
@@ -42,11 +36,11 @@ function templateFor({ shape: { template }, node: home }: Pod, node: ClusterNode
 }
 
 function startOn(cluster: Cluster, node: ClusterNode, time: number): void {
-  const own = managers(cluster).filter((pod) => pod.node === node);
+  const own = cluster.instanceManagers.filter((pod) => pod.node === node);
   const running = node.pods.filter(({ controller }) => controller.type === INSTANCE_MANAGER).map(sortOf);
   for (const [i, model] of (own.length > 0
     ? own
-    : usualPodsFor(cluster, node.labels, managers(cluster), sortOf)
+    : usualPodsFor(cluster, node.labels, cluster.instanceManagers, sortOf)
   ).entries()) {
     if (running.includes(sortOf(model)) || untoleratedTaint(model.shape.spec.tolerations, node.taints)) continue;
     const isOwn = model.node === node;
@@ -70,7 +64,7 @@ export const instanceManagers: WorkloadController = {
   start({ cluster, events, clock }) {
     for (const signal of [events.nodeAdded, events.nodeUncordoned]) {
       signal.on((node: ClusterNode) => {
-        if (managers(cluster).length === 0) return;
+        if (cluster.instanceManagers.length === 0) return;
         clock.after(0, Phase.CLUSTER, () => {
           if (node.present) startOn(cluster, node, clock.time);
         });

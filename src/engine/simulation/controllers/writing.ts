@@ -69,4 +69,9 @@ export function writeScale({ journal }: Cluster, workload: Workload, replicas: n
   const inUse = workload.controllers.filter((set) => set.replicas > 0);
   const target = hasReplicaSets && inUse.length > 0 ? (inUse.length === 1 ? inUse[0] : null) : workload.current;
   if (target) journal.set(target, 'replicas', replicas);
+  else if (workload.object === null && workload.current) {
+    // With no strategy to share the change out by, the newest version takes all of it.
+    const older = inUse.reduce((sum, set) => sum + (set === workload.current ? 0 : set.replicas), 0);
+    journal.set(workload.current, 'replicas', Math.max(0, replicas - older));
+  }
 }

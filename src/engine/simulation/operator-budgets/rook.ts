@@ -3,7 +3,7 @@ import { podsUnder } from '../../model/budgets.js';
 import type { Pod } from '../../model/pod.js';
 import type { OperatorBudget } from './rule.js';
 
-/** Only Ceph's pools know the real one. A host is the default, and the smallest; an OSD on a portable disk has only its zone. */
+/** Only Ceph's pools know the real one. A host is the default; an OSD on a portable disk has only its zone. */
 function failureDomainOf({ shape: { labels, spec }, node }: Pod): string | undefined {
   const level = labelOf(labels, 'portable') === 'true' ? 'zone' : 'host';
   return (
