@@ -7,6 +7,8 @@ export interface AutoscalerProgram {
   readonly kind: AutoscalerKind;
   /** Whether the snapshot holds its objects. Every simulation asks, so it must cost next to nothing. */
   isShownBy(cluster: Cluster): boolean;
-  /** As the cluster's objects and settings are now; changes can replace both. It is called often, and should remember. */
+  /**
+   * As the cluster's objects and settings are now; changes can replace both. It is called often, and should remember.
+   */
   configuredIn(cluster: Cluster): Autoscaler;
 }

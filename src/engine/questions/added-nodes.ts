@@ -35,7 +35,9 @@ function describe(cluster: Cluster, node: ClusterNode, launch: Launch, isTold: C
   return { ...describeNode(cluster, node, isTold(launch.clock) ? launch.readyAtSeconds : 0), pool, uncertainty };
 }
 
-/** The nodes that the autoscaler has added in this question, and that are still there; and `others`, with their times. */
+/**
+ * The nodes that the autoscaler has added in this question, and that are still there; and `others`, with their times.
+ */
 export function scalingReport(
   cluster: Cluster,
   isTold: Clocks = () => true,
@@ -51,7 +53,9 @@ export function scalingReport(
   };
 }
 
-/** For an answer made of many simulations: lists the nodes that each adds, and remembers where their prices are from. */
+/**
+ * For an answer made of many simulations: lists the nodes that each adds, and remembers where their prices are from.
+ */
 export class AddedPrices {
   private readonly prices: (Price | null)[] = [];
 

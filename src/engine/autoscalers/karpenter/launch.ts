@@ -52,7 +52,10 @@ function cheapestOf(options: readonly Option[], markets: ReadonlySet<Market>): C
   return best.sort(cheapestFirst);
 }
 
-/** What the cloud would launch, and what it might as well. A reservation goes first everywhere, and on AWS so does spot. */
+/**
+ * What the cloud would launch, and what it might as well. A reservation goes first everywhere, and on AWS so does
+ * spot.
+ */
 function choicesFor({ template: { offer }, options, requirements }: Request): Choice[] {
   const markets = [...offer.marketsFor(requirements)];
   const hasMinValues = [...requirements.values()].some(({ minValues }) => minValues > 0);

@@ -98,6 +98,7 @@ export function provision(planner: Planner, fleet: Fleet, pending: readonly Pod[
       else for (const pod of claim.pods) refusals.set(pod, bound);
     }
   }
-  // Claims are charged and counted for all that they might become, so the next batch may find room that this one did not.
+  // Claims are charged and counted for all that they might become, so the next batch may find room that this
+  // one did not.
   return { refusals, againAfter: launched > 0 && plan.refused.size > 0 ? REQUEUE : undefined };
 }

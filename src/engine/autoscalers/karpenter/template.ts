@@ -60,7 +60,9 @@ export function shortfalls(options: readonly Option[], requirements: Requirement
   return short;
 }
 
-/** A pool's types, less their DaemonSets: what every claim of it starts from. Mirrors scheduling/nodeclaimtemplate.go. */
+/**
+ * A pool's types, less their DaemonSets: what every claim of it starts from. Mirrors scheduling/nodeclaimtemplate.go.
+ */
 export class Template {
   readonly options: readonly Option[];
   private readonly rooms = new Map<string, Float64Array>();

@@ -43,7 +43,10 @@ export function siteOf(node: ClusterNode): Site {
   };
 }
 
-/** Spreads and affinities across present and planned nodes. Mirrors pkg/controllers/provisioning/scheduling/topology.go. */
+/**
+ * Spreads and affinities across present and planned nodes. Mirrors
+ * pkg/controllers/provisioning/scheduling/topology.go.
+ */
 export class Topology {
   private readonly groups = new Map<string, TopologyGroup>();
   /** The other way round: where the pods are whose anti-affinity keeps others away. */

@@ -16,7 +16,9 @@ export interface NodeOrder {
   readonly provisionSeconds: number;
   /** The node whose CSI drivers and attach limits it gets. */
   readonly like?: ClusterNode;
-  /** Of nodes that are due at one time, each cohort joins and is filled before the next, as real ones come one by one. */
+  /**
+   * Of nodes that are due at one time, each cohort joins and is filled before the next, as real ones come one by one.
+   */
   readonly cohort?: string;
   /** Why the real node may be another. */
   readonly uncertainty?: string;
@@ -78,11 +80,16 @@ export interface Autoscaler {
   readonly warnings: readonly Warning[];
   /** When it looks at the waiting pods. It is asked again at that time, since more may have come. */
   looksAt(wait: Wait, fleet: Fleet): number;
-  /** Launches nodes for the pods that kube-scheduler has refused. DaemonSet, gated and nominated pods are not among them. */
+  /**
+   * Launches nodes for the pods that kube-scheduler has refused. DaemonSet, gated and nominated pods are not among
+   * them.
+   */
   scaleUp(fleet: Fleet, pods: readonly Pod[]): ScaleUp;
   /** Untried changes that might bring a node for a pod that it has refused. Each list is one change, ever stronger. */
   remedies(session: Session, pod: Pod): Fix[][];
-  /** Leaves it alone until nothing more changes, and leaves the cluster so. A node that is left out is not autoscaled. */
+  /**
+   * Leaves it alone until nothing more changes, and leaves the cluster so. A node that is left out is not autoscaled.
+   */
   scaleDown(session: Session, patienceSeconds: number): ReadonlyMap<ClusterNode, Fate>;
   /** Replaces these nodes as it does outdated ones, until nothing more changes. Absent where it never does that. */
   replaceDrifted?(fleet: Fleet, nodes: readonly ClusterNode[]): Renewal;

@@ -35,7 +35,9 @@ function staticFieldsOf({ spec: { template } }: KarpenterNodePool): string {
   ]);
 }
 
-/** Mirrors pkg/controllers/nodeclaim/disruption/drift.go. What only the cloud can tell shows in the claim's condition. */
+/**
+ * Mirrors pkg/controllers/nodeclaim/disruption/drift.go. What only the cloud can tell shows in the claim's condition.
+ */
 export function driftOf(cluster: Cluster, config: Config, pool: Pool, node: ClusterNode): Drift | null {
   if (scalingOf(cluster).launches.has(node)) return null;
   const claim = config.claimOf(node);

@@ -102,7 +102,10 @@ function undercutting(candidates: readonly Candidate[], request: Request): Reque
   return costs.length === 0 ? request : cheaperThan(request, Math.min(...costs));
 }
 
-/** What comes of a plan in which all the candidates' pods have a place: no new claim deletes them, and one replaces them. */
+/**
+ * What comes of a plan in which all the candidates' pods have a place: no new claim deletes them, and one replaces
+ * them.
+ */
 export function commandFor(candidates: readonly Candidate[], { claims }: Plan, options: Options): Command | Hindrance {
   const [claim] = claims;
   if (claim === undefined) return { reason: 'Underutilized', candidates, replacements: [] };
@@ -112,7 +115,10 @@ export function commandFor(candidates: readonly Candidate[], { claims }: Plan, o
   return 'action' in request ? request : { reason: 'Underutilized', candidates, replacements: [request] };
 }
 
-/** Under the policy Balanced, a move must save at least half as large a share of a pool's cost as it disrupts of its pods. */
+/**
+ * Under the policy Balanced, a move must save at least half as large a share of a pool's cost as it disrupts of its
+ * pods.
+ */
 export function whyUnbalanced({ candidates, replacements }: Command, all: readonly Candidate[]): Hindrance | null {
   const before = totalCost(candidates);
   const burdenOf = (some: readonly Candidate[]): number => some.reduce((sum, { burden }) => sum + burden, 0);

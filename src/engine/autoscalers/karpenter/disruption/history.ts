@@ -9,7 +9,9 @@ import { type Drift, driftOf, expiryOf } from './ageing.js';
 import { type Hindrance, PodBlockers } from './blockers.js';
 import { Candidate } from './candidate.js';
 
-/** What one round leaves to the next, so that a round costs what has changed. Times are milliseconds since the epoch. */
+/**
+ * What one round leaves to the next, so that a round costs what has changed. Times are milliseconds since the epoch.
+ */
 export class History {
   readonly blockers: PodBlockers;
   /** The verdicts on single nodes that are trusted without a new plan. */

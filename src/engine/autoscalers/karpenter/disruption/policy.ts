@@ -15,7 +15,9 @@ function setting(pool: Pool, field: 'consolidateAfter' | 'consolidationPolicy', 
   return [reapplying(`Set ${field}: ${value} in the NodePool ${pool.name}.`, pool, { disruption })];
 }
 
-/** Nodes are merged only as far as a budget lets them go together, and the default one lets a small pool's go singly. */
+/**
+ * Nodes are merged only as far as a budget lets them go together, and the default one lets a small pool's go singly.
+ */
 export function mergingRemedy(pool: Pool): Fix {
   const disruption = { ...pool.object.spec.disruption, budgets: [{ nodes: '100%' }] };
   return reapplying(`Raise the budget of the NodePool ${pool.name} to 100%, so that its nodes can be merged.`, pool, {

@@ -91,7 +91,9 @@ export class Round {
       : { reason: 'Empty', candidates: this.allowance.trimmed(empty, 'Empty'), replacements: [] };
   }
 
-  /** Empty nodes go first, then those that have drifted longest. Price plays no part, and replacements may be several. */
+  /**
+   * Empty nodes go first, then those that have drifted longest. Price plays no part, and replacements may be several.
+   */
   drift(): Command | null {
     const sinceOf = ({ node }: Candidate): number => this.history.driftOf(node)?.since ?? 0;
     const inOrder = this.driftable.toSorted(
