@@ -3,6 +3,7 @@ import { InputError } from '../engine/base/input-error.js';
 import { RELEASE } from '../runtime/package.js';
 import { addAgreement } from './commands/agreement.js';
 import { addCapacityCommands } from './commands/capacity.js';
+import { addConsolidate } from './commands/consolidate.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addJobsCommands } from './commands/jobs.js';
@@ -56,6 +57,7 @@ export function createProgram(session: Session): Command {
   addCapacityCommands(program, session);
   addPeak(program, session);
   addScaleDown(program, session);
+  addConsolidate(program, session);
   addMaxPodsCommand(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);

@@ -59,7 +59,26 @@ export interface TypeTable {
 /** Gives a provider's table. A cluster needs this before any question does, since its nodes' ENIs limit their pods. */
 export type TypeTables = (provider: ProviderName) => TypeTable;
 
-/** What the engine needs from its host, since it has no parser and no clock of its own. */
+/** Asks for the values of the variables that cost least, and with which each row's sum is at least its `least`. */
+export interface IntegerProgram {
+  readonly variables: readonly (Readonly<Record<'cost' | 'least' | 'most', number>> & { readonly isWhole: boolean })[];
+  readonly rows: readonly {
+    readonly terms: readonly (readonly [variable: number, factor: number])[];
+    readonly least: number;
+  }[];
+}
+
+export interface Solution {
+  /** The cheapest that were found. */
+  readonly values: readonly number[];
+  /** No values cost less. */
+  readonly bound: number;
+}
+
+/** Gives null if it finds no values. */
+export type Solver = (program: IntegerProgram) => Solution | null;
+
+/** What the engine needs from its host, since it has no parser, no solver and no clock of its own. */
 export interface Host {
   /** Reads manifest text with the snapshot's salt. `path` names the request field, for errors. */
   readManifest(text: string, path: string, workloadKinds?: readonly WorkloadKindSettings[]): Manifest;
@@ -69,6 +88,12 @@ export interface Host {
   checkpoint(): void;
   /** Says that `done` of `total` steps of the question are behind it. A question may start counting again. */
   progress(done: number, total: number): void;
+  /** The time, in milliseconds. It may end a search, and has no other part in any answer. */
+  now(): number;
+  /** When the question will be abandoned; Infinity if never. */
+  readonly deadline: number;
+  /** Only for the questions whose contract has `usesSolver`. */
+  readonly solver?: Solver;
   /** The most replicas that one question may create. */
   readonly maxReplicas: number;
 }

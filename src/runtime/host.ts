@@ -8,6 +8,8 @@ export interface HostOptions {
   readonly maxReplicas?: number;
   readonly checkpoint?: () => void;
   readonly progress?: Host['progress'];
+  /** In milliseconds since the epoch. */
+  readonly deadline?: number;
 }
 
 const DEFAULT_MAX_REPLICAS = 200_000;
@@ -19,12 +21,15 @@ export function createHost({
   maxReplicas = DEFAULT_MAX_REPLICAS,
   checkpoint,
   progress,
+  deadline = Infinity,
 }: HostOptions): Host {
   return {
     readManifest: (text, path, workloadKinds) => readManifest(text, { salt, limits, path, workloadKinds }),
     validateObject,
     checkpoint: checkpoint ?? ((): void => undefined),
     progress: progress ?? ((): void => undefined),
+    now: Date.now,
+    deadline,
     maxReplicas,
   };
 }

@@ -10,6 +10,7 @@ import { ask, checkSettings } from '../../src/engine/index.js';
 import { createHost } from '../../src/runtime/host.js';
 import { loadDump } from '../../src/runtime/load-cluster.js';
 import { reduceDump } from '../../src/runtime/reduced-dump.js';
+import { hostFor } from '../../src/runtime/solver.js';
 import { shippedTables } from '../../src/runtime/type-tables.js';
 
 /** A small cluster, a question, and an expression over the answer `a` that must hold. */
@@ -38,7 +39,7 @@ async function askEngine({ snapshot = {}, snapshotText, takenAt, settings: given
   const dump = await reduceDump([{ name: '', content }], { takenAt });
   const parsed = QUESTIONS[name].request.parse(request);
   const cluster = loadDump('case', dump, settings, parsed.kubernetesVersion);
-  return ask(cluster, name, parsed, createHost({ salt: dump.salt }));
+  return ask(cluster, name, parsed, await hostFor(name, createHost({ salt: dump.salt })));
 }
 
 async function askCommandLine(files: NonNullable<Case['files']>, route: string) {

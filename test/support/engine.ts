@@ -7,6 +7,7 @@ import type { Kind } from '../../src/engine/kubernetes/index.js';
 import type { SchedulerOptions } from '../../src/engine/scheduler/scheduler.js';
 import { ALL_KINDS, readDump } from '../../src/ingest/index.js';
 import { createHost } from '../../src/runtime/host.js';
+import { loadSolver } from '../../src/runtime/solver.js';
 import type { Raw } from './objects.js';
 import { shippedTables } from '../../src/runtime/type-tables.js';
 
@@ -17,6 +18,8 @@ export interface LabOptions {
   /** The `kubernetesVersion` that its questions will name. */
   askedVersion?: string;
   settings?: object;
+  /** Loads the solver, for consolidations and for mixes of types. */
+  solver?: boolean;
   /** The kinds that were listed: all by default, or with `seen` only those that occur. */
   kinds?: readonly Kind[] | 'seen';
 }
@@ -52,7 +55,10 @@ export class Lab {
       shippedTables,
     );
     for (const object of read) builder.add(object);
-    return new Lab(builder.build(), createHost({ salt }));
+    return new Lab(builder.build(), {
+      ...createHost({ salt }),
+      solver: options.solver ? await loadSolver() : undefined,
+    });
   }
 
   /** With `plain`, the scheduler takes no shortcuts. */

@@ -5,6 +5,7 @@ import { ask, checkSettings } from '../../engine/index.js';
 import { createHost } from '../../runtime/host.js';
 import { loadDump } from '../../runtime/load-cluster.js';
 import { reduceDump } from '../../runtime/reduced-dump.js';
+import { hostFor } from '../../runtime/solver.js';
 import { dumpFiles, readFields, STDIO } from '../files.js';
 import type { Session } from '../session.js';
 import { validated } from '../validated.js';
@@ -24,9 +25,9 @@ export async function localPlanner(
   const host = createHost({ salt: dump.salt });
   for (const { message } of dump.warnings) session.note(`warning: ${message}`);
   return {
-    ask(question, request) {
+    async ask(question, request) {
       const { kubernetesVersion }: QuestionOptions = request;
-      return Promise.resolve(ask(loadDump(name, dump, settings, kubernetesVersion), question, request, host));
+      return ask(loadDump(name, dump, settings, kubernetesVersion), question, request, await hostFor(question, host));
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { agreementAnswer, agreementRequest } from './agreement.js';
 import { capacityAnswer, capacityRequest } from './capacity.js';
+import { consolidateAnswer, consolidateRequest } from './consolidate.js';
 import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } from './drain.js';
 import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
@@ -18,6 +19,8 @@ export interface QuestionContract {
   readonly route: string;
   readonly request: z.ZodObject;
   readonly answer: z.ZodObject;
+  /** Whether its host has to load the solver first. */
+  readonly usesSolver?: true;
 }
 
 /** Every question, by its GraphQL name. An entry here is a REST route, an OpenAPI operation and a GraphQL query. */
@@ -28,8 +31,15 @@ export const QUESTIONS = {
   drainability: { method: 'GET', route: 'drainability', request: drainabilityRequest, answer: drainabilityAnswer },
   headroom: { method: 'POST', route: 'headroom', request: headroomRequest, answer: headroomAnswer },
   peak: { method: 'POST', route: 'peak', request: peakRequest, answer: peakAnswer },
-  scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer },
+  scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer, usesSolver: true },
   scaleDown: { method: 'POST', route: 'scale-down', request: scaleDownRequest, answer: scaleDownAnswer },
+  consolidate: {
+    method: 'POST',
+    route: 'consolidate',
+    request: consolidateRequest,
+    answer: consolidateAnswer,
+    usesSolver: true,
+  },
   findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },
   podLimits: { method: 'GET', route: 'pod-limits', request: podLimitsRequest, answer: podLimitsAnswer },
   upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },

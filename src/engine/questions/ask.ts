@@ -12,6 +12,7 @@ import { Session, type SessionOptions } from '../simulation/session.js';
 import { warnAboutUnusedTiming } from '../simulation/timing.js';
 import { capacity } from './capacity.js';
 import { applyChanges, warnOfStrandedPods } from './changes.js';
+import { consolidate } from './consolidate/consolidate.js';
 import { drain } from './drain/drain.js';
 import { drainability } from './drain/drainability.js';
 import { findings } from './findings/findings.js';
@@ -39,6 +40,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   peak,
   scaleUp,
   scaleDown,
+  consolidate,
   findings,
   podLimits,
   agreement: ({ cluster }) => agreementOf(cluster),
@@ -96,11 +98,8 @@ function warnAboutAutoscaler({ autoscaler, warnings }: Session, isExpected: bool
 function readingOnce(host: Host): Host {
   const manifests = new Map<string, Manifest>();
   return {
+    ...host,
     readManifest: (text, path, kinds) => getOrCreate(manifests, text, () => host.readManifest(text, path, kinds)),
-    validateObject: (object, path) => host.validateObject(object, path),
-    checkpoint: () => host.checkpoint(),
-    progress: (done, total) => host.progress(done, total),
-    maxReplicas: host.maxReplicas,
   };
 }
 

@@ -1,5 +1,6 @@
 import { type QuestionName, QUESTIONS, type RequestOf } from '../../engine/contract/catalog.js';
 import { ask } from '../../engine/index.js';
+import { hostFor } from '../../runtime/solver.js';
 import { project, type Projection } from '../platform/schema/projection.js';
 import type { Task } from '../platform/workers/task.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
@@ -43,8 +44,8 @@ export function forStoring(answer: Record<string, unknown>): WholeAnswer {
 export const answerQuestion = snapshotTask<Question, Answer>(
   import.meta.url,
   'answerQuestion',
-  ({ name, request, planId, projection }, { cluster, host, manifestOptions, transfer }) => {
-    const answer = { ...ask(cluster, name, request as RequestOf<QuestionName>, host), planId };
+  async ({ name, request, planId, projection }, { cluster, host, manifestOptions, transfer }) => {
+    const answer = { ...ask(cluster, name, request as RequestOf<QuestionName>, await hostFor(name, host)), planId };
     const json = encode(project(answer, projection));
     transfer(json);
     if (planId === null) return { json, plan: null };

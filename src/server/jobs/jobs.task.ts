@@ -4,6 +4,7 @@ import { type AnswerOf, type QuestionName, QUESTIONS, type RequestOf } from '../
 import { ask, joinParts, type Part } from '../../engine/index.js';
 import type { Host, Manifest } from '../../engine/inputs.js';
 import { readManifest, stripPatchValue } from '../../ingest/index.js';
+import { hostFor } from '../../runtime/solver.js';
 import { forStoring, type WholeAnswer } from '../answers/answer.task.js';
 import { encode, unpack } from '../answers/encoding.js';
 import { rewriteRequest } from '../answers/rewrite-request.js';
@@ -63,27 +64,33 @@ export const packRequest: Task<NewRequest, Uint8Array<ArrayBuffer>> = {
   },
 };
 
-function answer(stored: StoredRequest, { cluster, host }: SnapshotContext, part?: Part): AnswerOf<QuestionName> {
+async function answer(
+  stored: StoredRequest,
+  { cluster, host }: SnapshotContext,
+  part?: Part,
+): Promise<AnswerOf<QuestionName>> {
   const read: Host['readManifest'] = (key, path, kinds) => stored.manifests[key] ?? host.readManifest(key, path, kinds);
-  return ask(cluster, stored.name, stored.request, { ...host, readManifest: read }, { part });
+  return ask(cluster, stored.name, stored.request, await hostFor(stored.name, { ...host, readManifest: read }), {
+    part,
+  });
 }
 
 /** Gives the part's answer, gzipped. */
 export const answerPart = snapshotTask<{ request: Uint8Array; part: Part }, Uint8Array<ArrayBuffer>>(
   import.meta.url,
   'answerPart',
-  ({ request, part }, context) => gzipSync(encode(answer(unpack(request) as StoredRequest, context, part))),
+  async ({ request, part }, context) => gzipSync(encode(await answer(unpack(request) as StoredRequest, context, part))),
 );
 
 /** Joins the parts' answers; where there are none, answers the whole question. A saved plan takes its job's id. */
 export const answerJob = snapshotTask<{ id: string; request: Uint8Array; parts: readonly Uint8Array[] }, JobAnswer>(
   import.meta.url,
   'answerJob',
-  ({ id, request, parts }, context) => {
+  async ({ id, request, parts }, context) => {
     const stored = unpack(request) as StoredRequest;
     const { name, forPlan } = stored;
     const whole =
-      parts.length > 0 ? joinParts(name, parts.map(unpack) as AnswerOf<QuestionName>[]) : answer(stored, context);
+      parts.length > 0 ? joinParts(name, parts.map(unpack) as AnswerOf<QuestionName>[]) : await answer(stored, context);
     return { ...forStoring({ ...whole, planId: forPlan === null ? null : id }), forPlan };
   },
 );

@@ -69,13 +69,12 @@ export class StepJob implements Job<StepId> {
       beat().catch((error: unknown) => report(error, this.logger));
     }, this.config.jobPollSeconds * 500);
     const { jobSeconds } = this.config.limits;
-    const late = AbortSignal.timeout(
-      Math.max(attempt.job.createdAt.getTime() + Math.ceil(jobSeconds * 1000) - Date.now(), 0),
-    );
+    const deadline = attempt.job.createdAt.getTime() + Math.ceil(jobSeconds * 1000);
+    const late = AbortSignal.timeout(Math.max(deadline - Date.now(), 0));
     const signal = AbortSignal.any([superseded.signal, late]);
     try {
       const requester = { caller: attempt.job.owner, lifetime: new Lifetime(signal) };
-      await this.work(attempt, { requester, signal, progress, isLong: true });
+      await this.work(attempt, { requester, signal, progress, deadline, isLong: true });
     } catch (error) {
       if (superseded.signal.aborted) return;
       const refusal = report(late.aborted ? jobTooLate(jobSeconds) : error, this.logger);

@@ -24,6 +24,8 @@ export interface SnapshotCall<Input> {
   readonly salt: string;
   readonly limits: IngestLimits;
   readonly maxReplicas: number;
+  /** When the work will be abandoned, in milliseconds since the epoch. */
+  readonly deadline?: number;
   readonly input: Input;
 }
 
@@ -62,18 +64,18 @@ export const loadSnapshot: Task<Load, string[]> = {
 export function snapshotTask<Input, Output>(
   module: string,
   name: string,
-  work: (input: Input, context: SnapshotContext) => Output,
+  work: (input: Input, context: SnapshotContext) => Output | Promise<Output>,
 ): SnapshotTask<Input, Output> {
   return {
     module,
     name,
-    run({ key, salt, limits, maxReplicas, input }, context) {
+    async run({ key, salt, limits, maxReplicas, deadline, input }, context) {
       const cluster = clusters?.get(key);
       if (!cluster) return null;
       const manifestOptions = { salt, limits, workloadKinds: cluster.settings.workloadKinds };
       const { checkpoint, progress } = context;
-      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress });
-      return { output: work(input, { ...context, cluster, host, manifestOptions }) };
+      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress, deadline });
+      return { output: await work(input, { ...context, cluster, host, manifestOptions }) };
     },
   };
 }

@@ -6,7 +6,7 @@ import type { Requester } from '../platform/workers/lifetime.js';
 import type { RunOptions, Worker } from '../platform/workers/worker.js';
 import type { Claim, WorkerPool } from '../platform/workers/worker-pool.js';
 import { Workers } from '../platform/workers/workers.js';
-import { loadSnapshot, type SnapshotSource, type SnapshotTask } from './loaded-snapshots.task.js';
+import { loadSnapshot, type SnapshotCall, type SnapshotSource, type SnapshotTask } from './loaded-snapshots.task.js';
 import type { Chunk } from './snapshots.repository.js';
 import type { OpenSnapshot } from './snapshots.service.js';
 
@@ -14,7 +14,7 @@ export const BACKGROUND_SECONDS = 900;
 /** Too small for any cluster, so that the thread holds only the one that it loaded last. */
 const ONE_SNAPSHOT = 1;
 
-export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'>;
+export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'> & Pick<SnapshotCall<never>, 'deadline'>;
 
 /** A cluster is built for one snapshot, one set of settings and one version, so a key never goes stale. */
 function keyOf({ facts, settings }: SnapshotSource): string {
@@ -38,8 +38,9 @@ export class SnapshotRunner {
     input: Input,
     requester: Requester,
   ): Promise<Output> {
-    const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);
-    return this.runIn({ requester, signal }, snapshot, task, input);
+    const { questionSeconds } = this.config.limits;
+    const signal = requester.lifetime.deadline(questionSeconds);
+    return this.runIn({ requester, signal, deadline: Date.now() + questionSeconds * 1000 }, snapshot, task, input);
   }
 
   /** For work that has been accepted, which a full queue must not undo: the last steps of an upload, or a job. */
@@ -69,7 +70,7 @@ export class SnapshotRunner {
   }
 
   private runIn<Input, Output>(
-    { progress, ...claim }: SnapshotClaim,
+    { progress, deadline, ...claim }: SnapshotClaim,
     snapshot: OpenSnapshot,
     task: SnapshotTask<Input, Output>,
     input: Input,
@@ -80,7 +81,7 @@ export class SnapshotRunner {
       ingestLimits: limits,
       limits: { replicas: maxReplicas },
     } = this.config;
-    const call = { key, salt: snapshot.salt, limits, maxReplicas, input };
+    const call = { key, salt: snapshot.salt, limits, maxReplicas, deadline, input };
     const isBackground = pool === this.workers.background;
     const cacheBytes = isBackground ? ONE_SNAPSHOT : this.config.workers.cacheBytes;
     return pool.use({ ...claim, key }, async (worker, lease) => {

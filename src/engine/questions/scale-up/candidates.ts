@@ -203,7 +203,8 @@ export class Candidates {
     };
   }
 
-  private priceOf({ labels = {} }: Pick<NodeObject['metadata'], 'labels'>): Price | null {
+  /** Null also where it might not be in the currency of the request's own prices. */
+  priceOf({ labels = {} }: Pick<NodeObject['metadata'], 'labels'>): Price | null {
     const { cluster } = this.session;
     const price = catalogueOf(cluster).priceOf(labels);
     const mayDiffer = this.hasOwnPrices && cluster.settings.pricing?.currency === undefined;

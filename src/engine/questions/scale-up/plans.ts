@@ -7,15 +7,11 @@ import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 import type { Candidate } from './candidates.js';
 import type { Failure, Goal } from './goals.js';
+import { cheapestMix, type Step } from './mix.js';
 import { attempt, type Attempt, CountSearch, shortfallOf } from './search.js';
 
 /** The most kinds of node in one option. */
 const MOST_STEPS = 4;
-
-interface Step {
-  readonly candidate: Candidate;
-  readonly attempt: Attempt;
-}
 
 interface Searched extends Step {
   readonly search: CountSearch;
@@ -124,13 +120,26 @@ function whyNone(steps: readonly Step[], searched: readonly Searched[], failure:
   return bounded ? whyRejected(bounded) : `No number of new nodes would help, as they stay empty. ${failure.cause}`;
 }
 
+/** A mix that undercuts every other plan. It takes no kind that raises a doubt by itself. */
+function cheaperThan(plans: readonly Step[][], session: Session, goal: Goal, searched: readonly Searched[]): Step[][] {
+  const { solver } = session.host;
+  const kinds = searched.filter((each) => !isUntried(each.attempt.warnings)).map(({ candidate }) => candidate);
+  const priced = kinds.filter((kind) => kind.priceIn(kind.zones[0] ?? null) !== null);
+  // A hint about the autoscaler has no solver, and offers one pool at a time.
+  if (!solver || priced.length < 2) return [];
+  const prices = plans.map(optionOf).flatMap(({ doubt, hourlyPrice }) => (doubt === null ? (hourlyPrice ?? []) : []));
+  const mix = cheapestMix(session, solver, goal, priced, Math.min(...prices));
+  return mix ? [mix] : [];
+}
+
 /** Every way that was found to turn a failure into success. The runs behind them add their warnings to the session. */
 export function plansFor(session: Session, goal: Goal, candidates: readonly Candidate[], baseline: Attempt): Plans {
   if (baseline.failure === null) return { options: [], priceSources: [], rejected: [], message: null };
   const searched = searchAll(session, goal, candidates, baseline);
   const singles = searched.filter((each) => each.attempt.failure === null).map((each) => [each]);
   const mix = singles.length > 0 ? [] : mixKinds(session, goal, searched, baseline, MOST_STEPS);
-  const plans = mix.at(-1)?.attempt.failure === null ? [mix] : singles;
+  const found: Step[][] = mix.at(-1)?.attempt.failure === null ? [mix] : singles;
+  const plans = [...found, ...cheaperThan(found, session, goal, searched)];
   for (const step of plans.flat()) session.warnings.merge(step.attempt.warnings);
   return {
     options: plans.map(optionOf).sort(bestFirst),

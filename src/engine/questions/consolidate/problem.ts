@@ -1,0 +1,176 @@
+import { countOf, getOrCreate, groupBy } from '../../base/collections.js';
+import { counted, listed } from '../../base/words.js';
+import type { ConsolidateRequest } from '../../contract/consolidate.js';
+import type { ClusterNode } from '../../model/node.js';
+import type { Pod } from '../../model/pod.js';
+import type { Workload } from '../../model/workload.js';
+import { instanceTypeOf, type Price, ZONE_LABEL, zoneOf } from '../../providers/index.js';
+import type { Session } from '../../simulation/session.js';
+import { settlePendingPods } from '../../simulation/simulation.js';
+import { drainOptionsOf } from '../drain/simulate-drain.js';
+import type { Choice } from '../packing/cover.js';
+import { type Load, loadsOf, type Region, Regions } from '../packing/loads.js';
+import { avoidsItsLike, type Need, needsOf, roomsOf } from '../packing/needs.js';
+import { growthLimits, type Offer, sampleOffers } from '../packing/offers.js';
+import type { Candidate } from '../scale-up/candidates.js';
+import { NO_ROOM, screen } from './drains.js';
+import { poolOfNode, type Reason, type Scope } from './scope.js';
+import { type Invariant, invariantsOf, type Packing } from './surviving.js';
+
+/** A count for each of a problem's choices: 1 or 0 for a node that stays or goes, and then how many of each offer. */
+export type Draft = readonly number[];
+
+/** A consolidation in numbers. */
+export interface Problem {
+  /** The present nodes, the fullest first, since of two that are alike the first is kept. */
+  readonly nodes: readonly ClusterNode[];
+  readonly offers: readonly Offer<Candidate>[];
+  readonly isPriced: boolean;
+  /** The nodes, and then the offers. */
+  readonly choices: readonly Choice[];
+  /** The nodes that stay in every plan. */
+  readonly fixed: ReadonlyMap<ClusterNode, Reason>;
+  /** What every plan meets. */
+  readonly needs: readonly Need[];
+  /** Sets of needs whose cheapest covers are likely to work, the most cautious first. */
+  readonly guides: readonly (readonly Need[])[];
+  readonly invariants: readonly Invariant[];
+  /** How many pods of each workload have no node in any case. */
+  readonly waiting: ReadonlyMap<Workload, number>;
+  readonly pods: number;
+}
+
+export interface Setting {
+  readonly request: ConsolidateRequest;
+  readonly scope: Scope;
+  readonly kinds: readonly Candidate[];
+  readonly priceOf: (node: ClusterNode) => Price | null;
+}
+
+/** Whether the pod must be running somewhere after any plan. */
+function mustRun({ active, belongsToNode, controller }: Pod): boolean {
+  return active && !belongsToNode && controller.replacesPods && controller.activePods <= controller.replicas;
+}
+
+export function waitingPods({ cluster }: Session): Map<Workload, number> {
+  const pending = [...cluster.pending].filter((pod) => !pod.belongsToNode);
+  return new Map([...groupBy(pending, (pod) => pod.workload)].map(([workload, pods]) => [workload, pods.length]));
+}
+
+/** Measures the cluster, and leaves no trace but warnings. */
+export function problemOf(session: Session, { request, scope, kinds, priceOf }: Setting): Problem {
+  const { cluster, warnings } = session;
+  return session.trial((trial) => {
+    settlePendingPods(trial);
+    const waiting = waitingPods(trial);
+    const nodes = cluster.nodes.all.toSorted((a, b) => b.pods.length - a.pods.length);
+    const pods = nodes.flatMap((node) => node.pods.filter(mustRun));
+    const failures = screen(
+      trial,
+      nodes.filter((node) => !scope.barred.has(node)),
+      drainOptionsOf(request),
+    );
+    const fixed = new Map([...scope.barred, ...[...failures].filter(([, { reason }]) => reason !== NO_ROOM)]);
+
+    const unpriced = nodes.filter((node) => !fixed.has(node) && priceOf(node) === null);
+    const isPriced = unpriced.length === 0 && nodes.some((node) => priceOf(node) !== null);
+    if (unpriced.length > 0) {
+      const types = new Set(unpriced.map((node) => instanceTypeOf(node.object) ?? node.name));
+      const message = `No price is known for ${listed([...types], 3)}, so the plan saves nodes, and not money.`;
+      warnings.add('PRICE_UNKNOWN', 'nodes', message, 'INFO');
+    }
+    // Fewer and larger nodes need not be cheaper, so without prices only those that were asked for are added.
+    const offers = usableOffers(session, sampleOffers(trial, isPriced || request.candidates ? kinds : []), isPriced);
+
+    const places = [...nodes, ...offers.map(({ sample }) => sample)];
+    const loads = loadsOf(trial, pods, places);
+    for (const node of tiedNodes(loads, nodes)) {
+      const failure = failures.get(node);
+      if (failure && !fixed.has(node)) fixed.set(node, { ...failure, reason: 'POD_TIED_TO_NODE' });
+    }
+    const packing = { nodes: places, loads, rooms: roomsOf(cluster, places, (pod) => pod.belongsToNode && pod.active) };
+    const invariants = invariantsOf(session, request, packing);
+    const rules = [
+      ...minimumSizes(scope, [...nodes.map((node) => poolOfNode(cluster, node)), ...offers.map(({ pool }) => pool)]),
+      ...growthLimits(offers, nodes.length),
+      ...invariants.flatMap(({ needs }) => needs),
+    ];
+    const needs = [...needsOf(loads, places, packing.rooms), ...rules];
+    const likely = [...rules, ...invariants.flatMap(({ likelyNeeds }) => likelyNeeds)];
+    const costOf = (price: Price | null): number => (isPriced ? (price?.hourly ?? 0) : 1);
+    return {
+      nodes,
+      offers,
+      isPriced,
+      choices: [
+        ...nodes.map((node) => ({ cost: costOf(priceOf(node)), least: Number(fixed.has(node)), most: 1 })),
+        ...offers.map(({ price, kind }) => ({ cost: costOf(price), least: 0, most: kind.most })),
+      ],
+      fixed,
+      needs,
+      guides: guidesOf(trial, packing).map((guide) => [...guide, ...likely]),
+      invariants,
+      waiting,
+      pods: pods.length,
+    };
+  });
+}
+
+function usableOffers<O extends Offer<Candidate>>({ warnings }: Session, offers: O[], isPriced: boolean): O[] {
+  if (!isPriced) return offers;
+  for (const { kind } of offers.filter(({ price }) => price === null)) {
+    warnings.add('PRICE_UNKNOWN', kind.phrase, `No node ${kind.phrase} is added, since its price is unknown.`, 'INFO');
+  }
+  return offers.filter(({ price }) => price !== null);
+}
+
+/** The nodes with a pod that may go nowhere else, as one with a local disk. */
+function tiedNodes(loads: readonly Load[], nodes: readonly ClusterNode[]): ClusterNode[] {
+  const sizes = new Map<Region, number>();
+  return loads.flatMap(({ region, home }) => {
+    const size = getOrCreate(sizes, region, () => countOf(region, (isIn) => isIn));
+    return size > Number(region[home]) ? [] : (nodes[home] ?? []);
+  });
+}
+
+function minimumSizes({ minimums }: Scope, pools: readonly (string | null)[]): Need[] {
+  return [...minimums]
+    .filter(([, amount]) => amount > 0)
+    .map(([pool, amount]) => ({
+      amount,
+      supply: pools.map((each) => Number(each === pool)),
+      shortfall: () => `the pool ${pool} would be below its minimum of ${counted(amount, 'node')}`,
+      isLimit: true,
+    }));
+}
+
+/** What the scheduler does and no bound may count on. */
+function guidesOf(session: Session, { nodes, loads }: Packing): Need[][] {
+  // Pods that are Pending today take the new nodes before any drain starts.
+  const late = new Set(session.cluster.pending);
+  settlePendingPods(session);
+  const rooms = roomsOf(session.cluster, nodes, (pod) => pod.active && (pod.belongsToNode || late.has(pod)));
+  const free = needsOf(loads, nodes, rooms);
+  return loads.some(spreadsOverZones) ? [needsOf(inTheirZones(loads, nodes), nodes, rooms), free] : [free];
+}
+
+function spreadsOverZones(load: Load): boolean {
+  const { topologySpreadConstraints: constraints = [] } = load.shape.spec;
+  return (
+    avoidsItsLike(load, ZONE_LABEL) ||
+    constraints.some((it) => it.topologyKey === ZONE_LABEL && it.whenUnsatisfiable === 'DoNotSchedule')
+  );
+}
+
+/** Other pods fill the nodes evenly, so those that spread find room to the last only if the zones keep their shares. */
+function inTheirZones(loads: readonly Load[], nodes: readonly ClusterNode[]): Load[] {
+  const zones = nodes.map(({ labels }) => zoneOf({ metadata: { labels } }));
+  const regions = new Regions();
+  return [...groupBy(loads, ({ region }) => region)].flatMap(([whole, members]) =>
+    [...groupBy(members, ({ home }) => zones[home])].flatMap(([zone, own]) => {
+      const part = whole.map((isIn, i) => isIn && zones[i] === zone);
+      const region = regions.of(part.includes(true) ? part : whole);
+      return own.map((load) => ({ ...load, region }));
+    }),
+  );
+}
