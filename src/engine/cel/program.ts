@@ -22,7 +22,33 @@ const ACCESSORS = {
   },
 };
 
-const PLAIN_FUNCTIONS = { ...QUANTITY_FUNCTIONS, ...SEMVER_FUNCTIONS };
+function noOverload(call: string): never {
+  throw new CelFailure('ERROR', `no such overload: ${call}`);
+}
+
+const TYPE_NAMES = {
+  string: 'string',
+  int: 'int',
+  bool: 'bool',
+  Semver: 'kubernetes.Semver',
+  Quantity: 'kubernetes.Quantity',
+};
+
+/** A device's attribute has no type until it is read, so these mistakes pass the API server and fail in the scheduler. */
+const MISMATCHED_COMPARISONS = Object.fromEntries(
+  Object.entries({ compareTo: 'int', isLessThan: 'bool', isGreaterThan: 'bool' }).flatMap(([method, result]) =>
+    Object.entries(TYPE_NAMES).flatMap(([receiver, name]) =>
+      (['Semver', 'Quantity'] as const)
+        .filter((other) => other !== receiver)
+        .map((other) => [
+          `${receiver}.${method}(${other}): ${result}`,
+          () => noOverload(`${method}(${name}, ${TYPE_NAMES[other]})`),
+        ]),
+    ),
+  ),
+);
+
+const PLAIN_FUNCTIONS = { ...QUANTITY_FUNCTIONS, ...SEMVER_FUNCTIONS, ...MISMATCHED_COMPARISONS };
 
 const namesIn = (functions: object): Set<string> =>
   new Set(Object.keys(functions).map((signature) => signature.replace(/^(?:\w+\.|_)?(\w+)\(.*/, '$1')));

@@ -47,7 +47,13 @@ export class Selector {
   }
 
   test(device: Device): boolean | CelFailure {
-    return getOrCreate(this.results, device.fields, () => this.program.test(variablesOf(device)));
+    return getOrCreate(this.results, device.fields, () => {
+      const value = this.program.evaluate(variablesOf(device));
+      if (typeof value === 'boolean' || value instanceof CelFailure) return value;
+      const type = typeof value === 'bigint' ? 'int' : typeof value;
+      const cause = `unsupported native conversion from ${type} to 'bool'`;
+      return new CelFailure('ERROR', `CEL result of type ${type} could not be converted to bool: ${cause}`);
+    });
   }
 }
 

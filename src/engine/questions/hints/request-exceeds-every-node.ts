@@ -1,3 +1,4 @@
+import { deviceDemandsOf } from '../../devices/extended-resources.js';
 import { formatUnits } from '../../model/requests.js';
 import { type Ladder, only } from '../fixes/fix.js';
 import { nearKey } from '../../base/near-words.js';
@@ -40,7 +41,9 @@ export const requestExceedsEveryNode: HintRule = (subject) => {
   const survey = subject.failure?.survey;
   if (!survey) return [];
   const { all, resources } = subject.session.cluster.nodes;
+  const metByDevices = deviceDemandsOf(subject.session.cluster, survey.pod.shape.demands);
   return survey.pod.shape.demands.flatMap(({ name, amount }): Suspicion[] => {
+    if (metByDevices.some((demand) => demand.name === name)) return [];
     const { allocatable } = resources.get(name);
     const largestOf = (nodes: typeof all): number =>
       nodes.reduce((most, node) => Math.max(most, allocatable.at(node)), 0);

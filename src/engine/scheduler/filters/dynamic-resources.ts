@@ -1,7 +1,8 @@
-import { allocate, MOST_STEPS, type Outcome } from '../../devices/allocator.js';
+import { MOST_STEPS, type Outcome } from '../../devices/allocator.js';
 import { mayRaiseError } from '../../devices/doubts.js';
 import { claimSpecFor, deviceDemandsOf } from '../../devices/extended-resources.js';
 import { Supply } from '../../devices/offers.js';
+import { allocatorFor } from '../../devices/outcomes.js';
 import { blindSpotOf, type ClaimCluster, claimsFor } from '../../devices/pod-claims.js';
 import { describeRefusal } from '../../devices/refusals.js';
 import { formsOf, requestsIn, wishOf } from '../../devices/requests.js';
@@ -47,12 +48,11 @@ export const dynamicResources = localFilter({
     return { reaches: claims.map(({ allocation }) => allocation?.nodeSelector), specs, demands, ids };
   },
   filter({ reaches, specs, demands, ids }, cluster) {
-    const wishes = specs.map((spec, i) => wishOf(cluster, ids?.[i] ?? '', spec));
+    const forClaims = allocatorFor(cluster, specs, ids ?? []);
     const unreachableFrom = (node: ClusterNode): number => reaches.findIndex((it) => !matchesNodeSelector(it, node));
     const outcomeOn = (node: ClusterNode): Outcome => {
       const unmet = demands.filter(({ name }) => cluster.resources.get(name).allocatable.at(node) === 0);
-      const own = unmet.length > 0 ? [wishOf(cluster, ids?.at(-1) ?? '', claimSpecFor(unmet))] : [];
-      return allocate(new Supply(cluster, node), [...wishes, ...own]);
+      return (unmet.length > 0 ? allocatorFor(cluster, [...specs, claimSpecFor(unmet)], ids ?? []) : forClaims)(node);
     };
     const error = (node: ClusterNode): string | undefined => {
       const outcome = outcomeOn(node);

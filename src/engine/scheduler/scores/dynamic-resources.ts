@@ -1,7 +1,6 @@
-import { allocate } from '../../devices/allocator.js';
-import { Supply } from '../../devices/offers.js';
+import { allocatorFor } from '../../devices/outcomes.js';
 import { claimsFor } from '../../devices/pod-claims.js';
-import { formsOf, requestsIn, wishOf } from '../../devices/requests.js';
+import { formsOf, requestsIn } from '../../devices/requests.js';
 import type { DeviceClaim } from '../../model/device-claim.js';
 import type { ClusterNode } from '../../model/node.js';
 import { wideScorer } from '../framework/define.js';
@@ -37,11 +36,12 @@ export const dynamicResources = wideScorer({
     return {
       // A shared claim may have been allocated since the last pod.
       scoreAll({ nodes }) {
-        const wishes = claims().flatMap(({ allocation, spec }) => (allocation ? [] : wishOf(cluster, '', spec)));
+        const specs = claims().flatMap(({ allocation, spec }) => (allocation ? [] : spec));
+        const outcomeOn = allocatorFor(cluster, specs);
         const settled = claims().reduce((sum, claim) => sum + settledScore(claim), 0);
         const raw = (node: ClusterNode): number => {
-          const outcome = allocate(new Supply(cluster, node), wishes);
-          if (wishes.length === 0 || outcome.type !== 'ALLOCATED') return 0;
+          const outcome = outcomeOn(node);
+          if (specs.length === 0 || outcome.type !== 'ALLOCATED') return 0;
           const ways = [...new Set(outcome.choices.map(({ way }) => way))].filter((it) => it.option.name.includes('/'));
           return ways.reduce((sum, { rank }) => sum + MOST_SUBREQUESTS - rank, settled);
         };
