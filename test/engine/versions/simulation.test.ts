@@ -42,6 +42,16 @@ describe("a StatefulSet's maxUnavailable", () => {
   });
 });
 
+it('warns of a live StatefulSet that is being recreated', async () => {
+  const db = {
+    ...statefulSet('db', { workload: { updateStrategy: { type: 'Recreate' } } }),
+    status: { updateRevision: 'new' },
+  };
+  const metadata = { labels: { app: 'db', 'controller-revision-hash': 'old' } };
+  const lab = await Lab.of([nodes, running(db, [...'ab'], { metadata })], { version: 'v1.37.0' });
+  expect(codesOf(lab.drain('a'))).toContain('STRATEGY_NOT_MODELLED');
+});
+
 describe('a drain', () => {
   const causeOn = async (version: string, objects) =>
     JSON.stringify((await Lab.of([nodes, ...objects], { version })).drain('a', { force: true }).timeline);

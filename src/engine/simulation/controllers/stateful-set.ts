@@ -124,6 +124,7 @@ function syncStatefulSet(plane: ControlPlane, controller: Controller): void {
     if (inTurn) return;
   }
 
+  warnAboutRecreate(plane, controller);
   const inRange = Array.from({ length: end - start }, (_, i) => pods.get(end - 1 - i));
   if (cluster.rules.obeysMaxUnavailable) updateWithinBudget(plane, controller, inRange);
   else updateOneByOne(plane, controller, inRange);
@@ -153,6 +154,14 @@ function updateWithinBudget({ api, cluster }: ControlPlane, controller: Controll
     ? [...outdated.filter((pod) => !isUp(pod)), ...outdated.filter(isUp).slice(0, budget)]
     : outdated.slice(0, budget);
   for (const pod of doomed) api.deletePod(pod, 'CONTROLLER');
+}
+
+function warnAboutRecreate({ session }: ControlPlane, controller: Controller): void {
+  if (specOf(controller)?.updateStrategy?.type !== 'Recreate') return;
+  if (![...controller.pods].some(({ outdated }) => outdated)) return;
+  const message =
+    'Its strategy, Recreate, is off by default in Kubernetes. Its pods are taken to roll, not to stop at once.';
+  session.warnings.add('STRATEGY_NOT_MODELLED', describeWorkload(controller.workload.ref), message);
 }
 
 function warnAboutMaxUnavailable({ session, cluster }: ControlPlane, controller: Controller): void {
