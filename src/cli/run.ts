@@ -4,6 +4,7 @@ import { RELEASE } from '../runtime/package.js';
 import { addAgreement } from './commands/agreement.js';
 import { addCapacityCommands } from './commands/capacity.js';
 import { addConsolidate } from './commands/consolidate.js';
+import { addCost } from './commands/cost.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addJobsCommands } from './commands/jobs.js';
@@ -55,6 +56,7 @@ export function createProgram(session: Session): Command {
   addDrainCommands(program, session);
   program.commandsGroup('Planning capacity:');
   addCapacityCommands(program, session);
+  addCost(program, session);
   addPeak(program, session);
   addScaleDown(program, session);
   addConsolidate(program, session);

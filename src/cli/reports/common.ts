@@ -1,7 +1,9 @@
+import type { Bill } from '../../engine/contract/bill.js';
 import type { Fix, Hint, Severity, SnapshotRef, Warning } from '../../engine/contract/common.js';
 import type { Placement } from '../../engine/contract/fit.js';
 import { faint, items, section, type Block, type Row, type Tone } from '../output/report.js';
 import { listed, moment, number } from '../output/words.js';
+import { billLines } from './bill.js';
 
 export const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = { ERROR: 'bad', WARNING: 'doubt', INFO: 'faint' };
 
@@ -19,13 +21,13 @@ export function brief(message: string, isWide: boolean): string {
 
 /** What ends every answer. */
 export function closingBlocks(
-  { warnings, snapshot }: { warnings: readonly Warning[]; snapshot: SnapshotRef },
+  { warnings, snapshot, bill }: { warnings: readonly Warning[]; snapshot: SnapshotRef; bill?: Bill | null },
   link: string | undefined,
   isWide: boolean,
 ): Block[] {
   const origin =
     snapshot.id === 'local' ? snapshot.cluster : `the snapshot of ${snapshot.cluster} at ${moment(snapshot.takenAt)}`;
-  const lines = [`Simulated from ${origin}. Nothing was changed in any cluster.`];
+  const lines = [`Simulated from ${origin}. Nothing was changed in any cluster.`, ...billLines(bill)];
   return [...warningsSection(warnings, isWide), { type: 'footer', lines, link }];
 }
 

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { agreementAnswer, agreementRequest } from './agreement.js';
 import { capacityAnswer, capacityRequest } from './capacity.js';
 import { consolidateAnswer, consolidateRequest } from './consolidate.js';
+import { costAnswer, costRequest } from './cost.js';
 import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } from './drain.js';
 import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
@@ -45,6 +46,7 @@ export const QUESTIONS = {
   upgrade: { method: 'POST', route: 'upgrade', request: upgradeRequest, answer: upgradeAnswer },
   resilience: { method: 'POST', route: 'resilience', request: resilienceRequest, answer: resilienceAnswer },
   capacity: { method: 'GET', route: 'capacity', request: capacityRequest, answer: capacityAnswer },
+  cost: { method: 'GET', route: 'cost', request: costRequest, answer: costAnswer },
   agreement: { method: 'GET', route: 'agreement', request: agreementRequest, answer: agreementAnswer },
 } as const satisfies Record<string, QuestionContract>;
 

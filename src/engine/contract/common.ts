@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bill } from './bill.js';
 
 export const labelMap = z.record(z.string(), z.string());
 export const LONGEST_SECONDS = 31_536_000;
@@ -55,6 +56,12 @@ export const answerFields = {
   snapshot: snapshotRef.describe('The snapshot that was asked.'),
   planId: z.string().nullable().describe("The saved plan's id, where the question was saved."),
   warnings: z.array(warning).describe('What the answer could not take into account.'),
+  bill: bill
+    .nullable()
+    .default(null)
+    .describe(
+      'What the `changes` add to the bill, and a fit, explanation, drain or peak. Null where there is neither.',
+    ),
 };
 
 export const fix = z

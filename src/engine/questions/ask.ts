@@ -2,6 +2,7 @@ import { agreementOf, warnOfDisagreements } from '../agreement/index.js';
 import { autoscalerIn } from '../autoscalers/index.js';
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
+import { BillDraft } from '../cost/index.js';
 import { InputError } from '../base/input-error.js';
 import type { Host, Manifest } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
@@ -10,9 +11,11 @@ import { parseQuantity } from '../base/quantity.js';
 import type { SchedulerOptions } from '../scheduler/scheduler.js';
 import { Session, type SessionOptions } from '../simulation/session.js';
 import { warnAboutUnusedTiming } from '../simulation/timing.js';
+import { billOf } from './bill.js';
 import { capacity } from './capacity.js';
 import { applyChanges, warnOfStrandedPods } from './changes.js';
 import { consolidate } from './consolidate/consolidate.js';
+import { cost } from './cost.js';
 import { drain } from './drain/drain.js';
 import { drainability } from './drain/drainability.js';
 import { findings } from './findings/findings.js';
@@ -36,6 +39,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   upgrade,
   resilience,
   capacity,
+  cost,
   headroom,
   peak,
   scaleUp,
@@ -59,6 +63,7 @@ export function ask<Name extends QuestionName>(
     throw new Error('The cluster was not loaded for the version that the question names');
   }
   checkSidecars(options);
+  const draft = new BillDraft(cluster);
   const { body, warnings, touched } = cluster.fork(() => {
     const session = new Session(cluster, readingOnce(host), {
       timing: options.timing,
@@ -70,14 +75,18 @@ export function ask<Name extends QuestionName>(
     applyChanges(session, options.changes);
     // A manifest can bring workloads that the snapshot lacks.
     if (!('manifest' in request)) warnAboutUnusedTiming(session);
-    if (options.changes?.length) warnOfStrandedPods(session);
+    if (options.changes?.length) {
+      warnOfStrandedPods(session);
+      draft.enterChanges();
+    }
     warnAboutAutoscaler(session, options.autoscale ?? name === 'scaleDown');
     return { body: RUNNERS[name](session, request), warnings: session.warnings, touched: session.touched };
   });
   warnOfDisagreements(cluster, touched, warnings);
   const { id, cluster: clusterName, takenAt } = cluster.facts;
   const snapshot = { id, cluster: clusterName, takenAt };
-  return { ...body, snapshot, planId: null, warnings: warnings.list() } as AnswerOf<Name>;
+  const bill = billOf(draft, name, options, body);
+  return { ...body, bill, snapshot, planId: null, warnings: warnings.list() } as AnswerOf<Name>;
 }
 
 /** `scaleUp` asks which nodes a person should add, so there the autoscaler acts only if it is asked to. */

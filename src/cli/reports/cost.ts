@@ -1,0 +1,52 @@
+import { groupBy } from '../../engine/base/collections.js';
+import type { CostAnswer, CostRow } from '../../engine/contract/cost.js';
+import { type Block, faint, items, type Report, type Row, section, table } from '../output/report.js';
+import { counted, listed } from '../output/words.js';
+import { upTo } from './common.js';
+import { money, priceSourcesSection } from './prices.js';
+
+export const COST_COLUMNS = ['Group', 'Part', 'CPU', 'Memory', 'GPU', 'An hour', 'A month'];
+
+export function costReport(answer: CostAnswer, isWide: boolean): Report {
+  const unpriced = [...groupBy(answer.unpricedNodes, ({ reason }) => reason)].map(([reason, nodes]) => {
+    const names = nodes.map(({ name }) => name);
+    return { text: `${reason}: ${listed(names, upTo(4, isWide))}` };
+  });
+  return [
+    verdictOf(answer),
+    table(COST_COLUMNS, dearestFirst(answer.rows).map(costLine), upTo(40, isWide)),
+    ...section('Nodes without a price', items(unpriced, upTo(10, isWide))),
+    ...priceSourcesSection(answer.priceSources),
+  ];
+}
+
+function verdictOf(answer: CostAnswer): Block {
+  const { hourlyCost, monthlyCost, idleHourlyCost, knownHourlyCost, currency, unpricedNodes } = answer;
+  if (hourlyCost === null || monthlyCost === null || idleHourlyCost === null) {
+    const text = `The cost is unknown: there is no price for ${counted(unpricedNodes.length, 'node')}`;
+    const detail = knownHourlyCost > 0 ? `The others cost ${money(knownHourlyCost, 3, currency)} an hour.` : undefined;
+    return { type: 'verdict', tone: 'doubt', text, detail };
+  }
+  return {
+    type: 'verdict',
+    tone: 'good',
+    text: `The nodes cost ${money(hourlyCost, 3, currency)} an hour, ${money(monthlyCost, 2, currency)} a month`,
+    detail: hourlyCost > 0 ? `${Math.round((100 * idleHourlyCost) / hourlyCost)}% of that is idle.` : undefined,
+  };
+}
+
+/** A long table is cut short, and what it leaves out should be the cheap end. */
+function dearestFirst(rows: readonly CostRow[]): CostRow[] {
+  const totalOf = (parts: readonly CostRow[]): number => parts.reduce((sum, row) => sum + row.knownHourlyCost, 0);
+  return [...groupBy(rows, ({ group }) => group).values()].sort((a, b) => totalOf(b) - totalOf(a)).flat();
+}
+
+export function costLine(row: CostRow): Row {
+  const hourly = [row.cpuHourlyCost, row.memoryHourlyCost, row.gpuHourlyCost, row.hourlyCost];
+  return [
+    row.group ?? faint('(none)'),
+    row.part.toLowerCase(),
+    ...hourly.map((amount) => (amount === null ? '-' : money(amount, 3))),
+    row.monthlyCost === null ? '-' : money(row.monthlyCost, 2),
+  ];
+}
