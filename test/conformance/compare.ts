@@ -64,10 +64,18 @@ function comparable(refusal?: string | null): string | undefined {
     );
 }
 
+const ALLOCATOR_ERROR = 'running "DynamicResources" filter plugin: ';
+
 /** An allocator's error names a claim with a random suffix, and a device of whichever node was quickest. */
 function withoutChance(message?: string | null): string | null | undefined {
-  if (!message?.startsWith('running "DynamicResources"')) return message;
+  if (!message?.startsWith(ALLOCATOR_ERROR)) return message;
   return message.replace(/(-own-\d)-\w{5}\b/, '$1').replace(/(?<=(pool|device) )\S+\/\S+/, '');
+}
+
+/** Where nodes raise different errors, Kubernetes reports the quickest, and Stowage the first by name. */
+function raisedOnSomeNode({ message, nodes }: WorkloadFit, wanted: unknown): boolean {
+  const errors = nodes.flatMap(({ reasons }) => reasons.map((reason) => ALLOCATOR_ERROR + reason.message));
+  return message?.startsWith(ALLOCATOR_ERROR) === true && errors.some((error) => withoutChance(error) === wanted);
 }
 
 function withoutZeros(scores: FitOutcome['scores']): FitOutcome['scores'] {
@@ -107,7 +115,12 @@ function compareFit(stowage: Stowage, { name, manifest, expected }: FitCase): Ch
     ...check('reasons', expected.reasons, reasons),
     ...check('scores', withoutZeros(expected.scores), withoutZeros(Object.fromEntries(scores))),
     ...check('chosen node', expected.scores && bestNode(expected.scores), answer.placements[0]?.node),
-    ...check('message', withoutChance(expected.message), withoutChance(answer.message)),
+    ...check(
+      'message',
+      withoutChance(expected.message),
+      withoutChance(answer.message),
+      (actual, wanted) => actual === wanted || raisedOnSomeNode(answer, wanted),
+    ),
     ...check(
       'preemption',
       expected.preemption,

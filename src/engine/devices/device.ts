@@ -12,6 +12,7 @@ import type { Amounts } from '../model/requests.js';
 
 /** The slices of one driver and name, as one node sees them. */
 export interface Pool {
+  readonly id: string;
   readonly driver: string;
   readonly name: string;
   /** Those that reach the node, in the order in which they are tried. */

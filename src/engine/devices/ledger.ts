@@ -27,10 +27,11 @@ export function setAllocation(
   near: readonly ClusterNode[],
 ): void {
   const { journal, nodes } = cluster;
-  const { uses } = cluster.devices;
+  const { uses, revisions } = cluster.devices;
   const [freed, taken] = [takenBy(claim.allocation), takenBy(allocation)];
   journal.set(claim, 'allocation', allocation);
   for (const result of [...freed, ...taken]) {
+    journal.put(revisions, `${result.driver}/${result.pool}`, Symbol());
     const others = (uses.get(deviceId(result)) ?? []).filter((use) => use !== result);
     journal.put(uses, deviceId(result), taken.includes(result) ? [...others, result] : others);
   }

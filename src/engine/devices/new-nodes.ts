@@ -1,6 +1,7 @@
 import { countOf, firstBy, getOrCreate } from '../base/collections.js';
 import type { NodeObject } from '../kubernetes/index.js';
 import { HOSTNAME, labelOf } from '../kubernetes/labels.js';
+import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { instanceTypeOf } from '../providers/index.js';
@@ -12,6 +13,14 @@ const closestNodes = derived(() => new Map<string, readonly NodeObject[]>());
 /** Where nodes have no instance type, their size stands for it. */
 function hardwareOf(node: NodeObject): string {
   return instanceTypeOf(node) ?? `${(node.status?.allocatable ?? node.status?.capacity)?.cpu ?? ''} CPUs`;
+}
+
+const knownHardware = derived(({ snapshotNodes }: Cluster) => new Set(snapshotNodes.map(hardwareOf)));
+
+/** The types of the new nodes of which the snapshot has none, so that their devices are not known. */
+export function typesWithoutModel(cluster: Cluster): Set<string> {
+  const added = cluster.nodes.indexed.slice(cluster.snapshotNodes.length).filter(({ present }) => present);
+  return new Set(added.map(({ object }) => hardwareOf(object)).filter((type) => !knownHardware(cluster).has(type)));
 }
 
 /**

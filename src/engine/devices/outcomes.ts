@@ -16,8 +16,7 @@ type Allocator = (node: ClusterNode) => Outcome;
 
 interface Known {
   readonly pools: readonly Pool[];
-  /** The ledger's entry for each of their devices. It replaces an entry on every write, so identity tells of change. */
-  readonly uses: readonly unknown[];
+  readonly marks: readonly (symbol | undefined)[];
   readonly outcome: Outcome;
 }
 
@@ -34,16 +33,16 @@ export function allocatorFor(
 ): Allocator {
   const create = (): Allocator => {
     const wishes = specs.map((spec, i) => wishOf(cluster, ids[i] ?? '', spec));
+    const { revisions } = cluster.devices;
     const inventory = inventoryOf(cluster);
     const outcomes = new WeakMap<ClusterNode, Known>();
     return (node) => {
       const pools = inventory.poolsOn(node);
-      const uses: unknown[] = [];
-      for (const { members } of pools) for (const { id } of members) uses.push(cluster.devices.uses.get(id));
       const known = outcomes.get(node);
-      if (known?.pools === pools && known.uses.every((use, i) => use === uses[i])) return known.outcome;
+      if (known?.pools === pools && pools.every(({ id }, i) => known.marks[i] === revisions.get(id)))
+        return known.outcome;
       const outcome = allocate(new Supply(cluster, node), wishes);
-      outcomes.set(node, { pools, uses, outcome });
+      outcomes.set(node, { pools, marks: pools.map(({ id }) => revisions.get(id)), outcome });
       return outcome;
     };
   };

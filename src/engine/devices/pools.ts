@@ -54,6 +54,7 @@ export function poolOf(slices: readonly SliceSpec[], members: readonly Device[])
     'unknown counter': members.flatMap(({ draws }) => [...draws.keys()]).find((name) => !counters.has(name)),
   }).flatMap(([fault, name]) => (name === undefined ? [] : `${fault} ${name}`));
   return {
+    id: poolId({ driver, pool }),
     driver,
     name: pool?.name ?? '',
     devices: members,

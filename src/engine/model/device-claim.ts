@@ -33,5 +33,7 @@ export class DeviceLedger {
   readonly claims = new Map<string, DeviceClaim>();
   /** By device: the allocations that have it, other than for admin access. */
   readonly uses = new Map<string, readonly AllocatedDevice[]>();
+  /** By pool: a mark that is replaced whenever one of its devices changes hands. */
+  readonly revisions = new Map<string, symbol>();
   readonly shownFeatures = new Set<DeviceFeature>();
 }

@@ -1,4 +1,5 @@
 import { doubtAboutDevices } from '../devices/doubts.js';
+import { typesWithoutModel } from '../devices/new-nodes.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
@@ -28,6 +29,10 @@ export function warnAboutPlacing(session: Session, pod: Pod): void {
   const doubt = doubtAboutDevices(session.cluster, shape);
   if (doubt !== null)
     warnings.add('RESOURCE_CLAIMS_NOT_MODELLED', subject, `It is not known whether ${id} gets its devices: ${doubt}.`);
+  for (const type of shape.spec.resourceClaims?.length ? typesWithoutModel(session.cluster) : []) {
+    const message = `The snapshot has no node of ${type}, so new ones are taken to have no devices of their own.`;
+    warnings.add('DEVICES_OF_TYPE_UNKNOWN', type, message);
+  }
   if (!scheduler.serves(shape) && !getsOwnMachine(session.cluster, shape)) {
     const message = `${id} names the scheduler "${schedulerName ?? ''}"; the default scheduler's rules stand in for it.`;
     warnings.add('SCHEDULER_NOT_MODELLED', subject, message);

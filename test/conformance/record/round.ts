@@ -75,7 +75,8 @@ export function recordDeviceRound(seeds: readonly number[], isGated: boolean, ke
       );
     }
   };
-  return withLab(record, [], gates, true);
+  // With taints on, the scheduler waits for DeviceTaintRules to be served.
+  return withLab(record, isGated ? ['--runtime-config=resource.k8s.io/v1alpha3=true'] : [], gates, true);
 }
 
 export function recordAdmissionRound(seeds: readonly number[], keep: Keep): Promise<void> {

@@ -117,6 +117,13 @@ describe('new nodes', () => {
   });
 });
 
+it('a new node of an unknown type has no devices, and the answer says so', async () => {
+  const settings = { instanceTypes: [{ name: 'gpu.huge', vcpu: 8, memory: 2 ** 35 }] };
+  const changes = [{ addNodes: { instanceType: 'gpu.huge', count: 1 } }];
+  const answer = (await Lab.of(base(), { settings })).fit(trainer({ replicas: 5 }), { changes });
+  expect([answer.placed, warningCodes(answer).includes('DEVICES_OF_TYPE_UNKNOWN')]).toEqual([4, true]);
+});
+
 describe('a claim', () => {
   it('that no one holds gives up devices that are out of reach', async () => {
     const lab = await Lab.of([base(), allocatedClaim('idle', 'a', 'a100-0', [])]);

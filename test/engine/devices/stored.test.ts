@@ -5,18 +5,32 @@ import type { KubeObject } from '../../../src/engine/kubernetes/index.js';
 import { ALL_KINDS } from '../../../src/ingest/index.js';
 import { createHost } from '../../../src/runtime/host.js';
 import { shippedTables } from '../../../src/runtime/type-tables.js';
-import { allocatedClaim, claimTemplate, GPU, gpuClass, gpus, selecting, slice, usesTemplate } from '../../support/devices.js';
+import {
+  allocatedClaim,
+  claimTemplate,
+  GPU,
+  gpuClass,
+  gpus,
+  selecting,
+  slice,
+  usesTemplate,
+} from '../../support/devices.js';
 import { Lab, manifestOf, TAKEN_AT } from '../../support/engine.js';
 import { deployment, node } from '../../support/objects.js';
 
 it("keeps none of a driver's own configuration or data", async () => {
   const config = [{ opaque: { driver: GPU, parameters: { licence: 'hunter2' } } }];
   const [held, spec] = [allocatedClaim('held', 'a', 'a100-0', []), { devices: { config } }];
-  const status = { allocation: { devices: { config } }, devices: [{ data: config, conditions: [{ message: 'hunter2' }] }] };
+  const status = {
+    allocation: { devices: { config } },
+    devices: [{ data: config, conditions: [{ message: 'hunter2' }] }],
+  };
   const template = { ...claimTemplate('one', []), spec: { metadata: { annotations: { key: 'hunter2' } }, spec } };
   const { objects } = (await Lab.of([node('a'), gpuClass({ config }), { ...held, spec, status }, template])).cluster;
 
-  const kept = (['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate'] as const).flatMap((kind): unknown[] => objects.listEverywhere(kind));
+  const kept = (['DeviceClass', 'ResourceClaim', 'ResourceClaimTemplate'] as const).flatMap((kind): unknown[] =>
+    objects.listEverywhere(kind),
+  );
   expect(kept).toHaveLength(3);
   expect(JSON.stringify(kept)).not.toMatch(/hunter2|opaque/);
 });
@@ -29,7 +43,10 @@ it('answers from device objects that were stored unchecked, as the first release
   }));
   const stored = [
     ...[node('a'), gpuClass(), ...bare, allocatedClaim('held', 'a', 'a100-0', ['elsewhere'])],
-    slice('a', gpus(3, 'a100', () => ({ capacity: { cores: { value: 108 } } }))),
+    slice(
+      'a',
+      gpus(3, 'a100', () => ({ capacity: { cores: { value: 108 } } })),
+    ),
     claimTemplate('one', [selecting(`device.capacity["${GPU}"].cores == quantity("108")`)]),
   ];
   const facts = { id: 'old', cluster: 'lab', takenAt: TAKEN_AT, kubernetesVersion: 'v1.34.3', kinds: ALL_KINDS };
