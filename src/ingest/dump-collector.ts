@@ -5,7 +5,7 @@ import { SAMPLED_BY } from '../engine/kubernetes/labels.js';
 import type { BundleFile } from './bundles/layouts.js';
 import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
 import { Census } from './census.js';
-import { faultOfKindName, isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
+import { faultOfKindName, isCustomResource, keptByName, keptKind, stableApiVersion } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
 import { refuseImpossibleNames } from './possible-names.js';
 import type { ReadingOptions } from './reduce/reading.js';
@@ -91,7 +91,7 @@ export class DumpCollector implements DumpSink {
     const kindName = textAt(raw, 'kind') ?? listedKind ?? this.kindByPath(raw) ?? evidentKind(raw);
     if (kindName === undefined) throw this.missingKind(raw);
     const apiVersion = textAt(raw, 'apiVersion') ?? (kindName === listedKind ? textAt(list, 'apiVersion') : undefined);
-    const kind = keptKind(kindName, apiVersion);
+    const kind = keptKind(kindName, apiVersion) ?? keptByName(kindName, textAt(raw, 'metadata', 'name'));
     if (kind !== undefined) this.keep(kind, apiVersion ?? stableApiVersion(kind), raw);
     else if (!isCustomResource(apiVersion ?? '')) this.acceptOther(kindName, raw);
   }

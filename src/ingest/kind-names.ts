@@ -43,8 +43,10 @@ const SHORT_NAMES: Readonly<Record<string, Kind>> = {
 
 const BY_NAME = new Map<string, Kind>([
   ...ALL_KINDS.flatMap((kind) => {
-    const { plural, group } = KINDS[kind];
-    return [kind.toLowerCase(), plural, `${plural}.${group}`].map((name): [string, Kind] => [name, kind]);
+    const { plural, group, names } = KINDS[kind];
+    // A bundle's folder of all ConfigMaps must not pass for the two that are kept.
+    const plurals = names ? [] : [plural, `${plural}.${group}`];
+    return [kind.toLowerCase(), ...plurals].map((name): [string, Kind] => [name, kind]);
   }),
   ...Object.entries(SHORT_NAMES),
 ]);
@@ -60,6 +62,13 @@ export function keptKind(kind: string, apiVersion: string | undefined): Kind | u
   if (isKind(kind) && (group === undefined || group === KINDS[kind].group)) return kind;
   const qualified = `${kind}.${group ?? ''}`;
   return isKind(qualified) ? qualified : undefined;
+}
+
+const KEPT_BY_NAME = ALL_KINDS.filter((kind) => KINDS[kind].names);
+
+/** The kept kind of an object that is kept for its name, as cluster-autoscaler's status is. */
+export function keptByName(kind: string, name: string | undefined): Kind | undefined {
+  return KEPT_BY_NAME.find((kept) => plainKind(kept) === kind && KINDS[kept].names?.includes(name ?? ''));
 }
 
 function isKind(name: string): name is Kind {

@@ -4,7 +4,7 @@ import type { WorkloadKindSettings } from '../engine/contract/workload-kinds.js'
 import type { CountedObject, CustomResource, Manifest } from '../engine/inputs.js';
 import { groupOf, type Kind, type KubeObject } from '../engine/kubernetes/index.js';
 import { adapterFor } from '../engine/operators/index.js';
-import { isCustomResource, keptKind, stableApiVersion } from './kind-names.js';
+import { isCustomResource, keptByName, keptKind, stableApiVersion } from './kind-names.js';
 import { DEFAULT_LIMITS, sizeInWords, type IngestLimits } from './limits.js';
 import { faultOfType, isIdleHook, RETIRED_VERSION } from './manifest-kinds.js';
 import { resourceReader } from './reduce/custom/resource.js';
@@ -111,7 +111,7 @@ export class ManifestReader implements Manifest {
     const isCustom = isCustomResource(apiVersion);
     const fault = isCustom ? undefined : faultOfType(kind, apiVersion);
     if (fault !== undefined) throw InputError.at('UNKNOWN_KIND', `${place()}.${fault.field}`, fault.message);
-    const kept = keptKind(kind, apiVersion);
+    const kept = keptKind(kind, apiVersion) ?? keptByName(kind, textAt(raw, 'metadata', 'name'));
     if (kept === undefined) {
       if (isCustom) this.addCustomResource(raw, place);
       else if (kind === 'ConfigMap' || kind === 'Secret')

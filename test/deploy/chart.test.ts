@@ -6,19 +6,19 @@ import { Config } from '../../src/server/platform/config.js';
 
 const read = (path: string) => load(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
 
-test('the snapshot role may list the kinds that a snapshot keeps, and do nothing else', () => {
+test('the snapshot role may list or get by name what a snapshot keeps, and do nothing else', () => {
   const rules = read('deploy/helm/stowage/snapshot-rules.yaml') as Record<
     'apiGroups' | 'resources' | 'verbs',
     string[]
   >[];
 
-  const granted = rules.flatMap(({ apiGroups, resources, verbs }) =>
-    resources.map((name) => `${verbs} ${apiGroups}/${name}`),
+  const granted = rules.flatMap(({ apiGroups, resources, verbs, ...rest }) =>
+    resources.map((name) => `${verbs} ${apiGroups}/${name} ${JSON.stringify(rest)}`),
   );
 
   expect(granted.sort()).toEqual(
     Object.values(KINDS)
-      .map(({ group, plural }) => `list ${group}/${plural}`)
+      .map(({ group, plural, names }) => `${names ? 'get' : 'list'} ${group}/${plural} ${JSON.stringify({ resourceNames: names })}`)
       .sort(),
   );
 });

@@ -1,4 +1,8 @@
-# All that `stowage snapshot` needs: no Secrets, no ConfigMaps, and no verb but list.
+# All that `stowage snapshot` needs: no Secrets, no ConfigMaps but cluster-autoscaler's two, and nothing that writes.
+- apiGroups: ['']
+  resources: [configmaps]
+  resourceNames: [cluster-autoscaler-status, cluster-autoscaler-priority-expander]
+  verbs: [get]
 - apiGroups: ['']
   resources:
     - limitranges
@@ -22,6 +26,9 @@
   verbs: [list]
 - apiGroups: [batch]
   resources: [cronjobs, jobs]
+  verbs: [list]
+- apiGroups: [cluster.x-k8s.io]
+  resources: [machinedeployments, machinepools, machinesets]
   verbs: [list]
 - apiGroups: [karpenter.azure.com]
   resources: [aksnodeclasses]

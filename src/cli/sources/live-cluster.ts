@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Warning } from '../../engine/contract/common.js';
+import { CLUSTER_AUTOSCALER_IMAGE } from '../../engine/kubernetes/custom/cluster-autoscaler.js';
 import { isCustomKind, KINDS, plainKind, type Kind } from '../../engine/kubernetes/index.js';
 import { ALL_KINDS, type DumpFile } from '../../ingest/index.js';
 import { stableApiVersion } from '../../ingest/kind-names.js';
@@ -17,6 +18,8 @@ const SERVER_ERROR = 500;
 /** Lists every kind that a snapshot keeps, page by page. */
 export class LiveCluster {
   readonly warnings: Warning[] = [];
+  /** Where cluster-autoscaler may keep its ConfigMaps: it is either the cloud's, or one of the Deployments. */
+  private readonly autoscalerNamespaces = new Set(['kube-system']);
 
   private constructor(
     private readonly api: KubernetesApi,
@@ -37,7 +40,38 @@ export class LiveCluster {
   }
 
   async *pages(pageSize: number): AsyncGenerator<DumpFile> {
-    for (const kind of ALL_KINDS) yield* this.pagesOf(kind, pageSize);
+    for (const kind of ALL_KINDS) {
+      const { names } = KINDS[kind];
+      yield* names ? this.objectsNamed(kind, names) : this.pagesOf(kind, pageSize);
+    }
+  }
+
+  private async *objectsNamed(kind: Kind, names: readonly string[]): AsyncGenerator<DumpFile> {
+    const { plural } = KINDS[kind];
+    const items: unknown[] = [];
+    let isRefused = false;
+    for (const namespace of this.autoscalerNamespaces) {
+      for (const name of names) {
+        const reply = await this.api.get(`/api/v1/namespaces/${encodeURIComponent(namespace)}/${plural}/${name}`);
+        if (reply.status === OK) items.push(reply.content);
+        else if (reply.status === FORBIDDEN) isRefused = true;
+        else if (reply.status !== NOT_FOUND) throw this.api.failure(`get ${name}`, reply);
+      }
+    }
+    if (isRefused) {
+      const message = `This account may not get the ${plural} ${names.join(' and ')}, so cluster-autoscaler may be missed.`;
+      this.warnings.push({ code: 'KIND_NOT_LISTED', severity: 'WARNING', subject: kind, message });
+      if (items.length === 0) return;
+    }
+    const list = { apiVersion: stableApiVersion(kind), kind: `${kind}List`, items };
+    yield { name: plural, content: Readable.from([Buffer.from(JSON.stringify(list))]) };
+  }
+
+  private noteAutoscaler(deployment: unknown): void {
+    const containers = valueAt(deployment, 'spec', 'template', 'spec', 'containers');
+    const namespace = textAt(deployment, 'metadata', 'namespace');
+    const isAutoscaler = (container: unknown): boolean => CLUSTER_AUTOSCALER_IMAGE.test(textAt(container, 'image') ?? '');
+    if (namespace && isList(containers) && containers.some(isAutoscaler)) this.autoscalerNamespaces.add(namespace);
   }
 
   private async *pagesOf(kind: Kind, pageSize: number): AsyncGenerator<DumpFile> {
@@ -75,6 +109,7 @@ export class LiveCluster {
         const items = valueAt(reply.content, 'items');
         if (reply.status !== OK || items === undefined) throw this.api.failure(`list ${plural}`, reply);
         listed += isList(items) ? items.length : 0;
+        if (plural === KINDS.Deployment.plural && isList(items)) for (const item of items) this.noteAutoscaler(item);
         yield { name: plural, content: Readable.from([reply.body]) };
       }
       if (next === undefined) return;

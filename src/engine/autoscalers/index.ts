@@ -1,10 +1,11 @@
 import type { Cluster } from '../model/cluster.js';
 import type { Autoscaler } from '../simulation/scaling/autoscaler.js';
+import { clusterAutoscaler } from './cluster-autoscaler/index.js';
 import { karpenter } from './karpenter/index.js';
 import type { AutoscalerProgram } from './program.js';
 
 /** Where a cluster runs several, the first one is simulated. */
-const PROGRAMS: readonly AutoscalerProgram[] = [karpenter];
+const PROGRAMS: readonly AutoscalerProgram[] = [karpenter, clusterAutoscaler];
 
 /**
  * The autoscaler that the settings name, or else the one that the snapshot shows. Pools that merely have bounds are

@@ -93,6 +93,15 @@ export const change = z
     setAutoscaler: autoscalerSettings
       .optional()
       .describe('Reconfigures the autoscaler. Its flags are added to the others.'),
+    setPoolBounds: z
+      .strictObject({
+        pool: z.string().min(1).describe('A node pool, or a node group of cluster-autoscaler.'),
+        minNodes: count.optional().describe('The fewest nodes that it may have.'),
+        maxNodes: count.optional().describe('The most nodes that it may have.'),
+      })
+      .meta({ id: 'PoolBoundsChange', description: 'New bounds for a pool.' })
+      .optional()
+      .describe("Sets a pool's bounds, as `nodePools` in the settings would. By itself it adds and removes no node."),
     apply: z
       .strictObject({ manifest: z.string().describe('YAML or JSON text with one or more objects.') })
       .meta({ id: 'ApplyChange', description: 'A manifest to apply.' })

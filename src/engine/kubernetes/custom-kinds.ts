@@ -1,3 +1,4 @@
+import { type AutoscalerMap, CLUSTER_AUTOSCALER_KINDS, type MachineGroup } from './custom/cluster-autoscaler.js';
 import { KARPENTER_KINDS, type KarpenterObject } from './custom/karpenter.js';
 import type { ScaledObject } from './custom/keda.js';
 import type { TkeMachine } from './custom/tke.js';
@@ -6,7 +7,7 @@ import type { TkeMachine } from './custom/tke.js';
  * The custom resources that a snapshot keeps. Their `kind` carries its group, as in `ScaledObject.keda.sh`, since
  * add-ons reuse names such as Cluster and StatefulSet.
  */
-export type CustomObject = ScaledObject | TkeMachine | KarpenterObject;
+export type CustomObject = ScaledObject | TkeMachine | KarpenterObject | AutoscalerMap | MachineGroup;
 
 export type CustomKind = CustomObject['kind'];
 
@@ -19,4 +20,5 @@ export const CUSTOM_KINDS = {
     namespaced: false,
   },
   ...KARPENTER_KINDS,
+  ...CLUSTER_AUTOSCALER_KINDS,
 } as const;

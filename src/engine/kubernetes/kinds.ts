@@ -75,6 +75,8 @@ export interface KindInfo {
   readonly namespaced: boolean;
   /** The version to assume where an object names none; v1 by default. */
   readonly version?: string;
+  /** Where only a few of its objects are kept, their names. They are read one by one, and never listed. */
+  readonly names?: readonly string[];
 }
 
 export const KINDS: Readonly<Record<Kind, KindInfo>> = {

@@ -95,7 +95,8 @@ export interface TopologySpreadConstraint {
 
 export interface Volume extends VolumeSources {
   readonly name: string;
-  readonly emptyDir?: object;
+  readonly emptyDir?: { readonly medium?: string };
+  readonly hostPath?: object;
   readonly image?: { readonly reference?: string };
   readonly persistentVolumeClaim?: { readonly claimName: string; readonly readOnly?: boolean };
   readonly ephemeral?: {

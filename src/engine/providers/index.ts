@@ -1,4 +1,4 @@
-export { bareBlueprint, type Blueprint, isTransientTaint, kindOfNode, nodeFrom, typicalNode } from './blueprint.js';
+export { bareBlueprint, type Blueprint, blueprintOfNode, isTransientTaint, kindOfNode, nodeFrom, typicalNode } from './blueprint.js';
 export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';
@@ -29,5 +29,6 @@ export { type Offering, type Price, sourcesOf, totalOf } from './price-book.js';
 export type { PodMachines, PoolTraits, ProviderContext } from './provider.js';
 export { providerSizes } from './provider-sizes.js';
 export { capacityTypeOf, isServerless } from './registry.js';
-export { inZone } from './zones.js';
+export { scalingGroupRules } from './scaling-groups.js';
+export { inZone, zonesOf } from './zones.js';
 export { limitsCriticalPods } from './gke/critical-pods.js';

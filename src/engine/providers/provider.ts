@@ -18,6 +18,7 @@ export interface Provider {
   readonly name: ProviderName;
   readonly modes: readonly NetworkMode[];
   readonly marks: NodeMarks;
+  readonly scalingGroups?: ScalingGroupRules;
   owns(node: NodeObject): boolean;
   isServerless?(labels: Labels): boolean;
   readonly podMachines?: PodMachines;
@@ -32,6 +33,17 @@ export interface Provider {
   readonly bills?: { readonly description: string; priceOf(labels: Labels, objects: ObjectStore): number | null };
   /** The rules for one cluster, from those of its nodes that are the provider's machines. There may be none. */
   rulesFor(nodes: readonly NodeObject[], settings: ClusterSettings, types: TypeLookup): ProviderRules;
+}
+
+/** The cloud's groups of machines, by the names under which cluster-autoscaler knows them. */
+export interface ScalingGroupRules {
+  poolIn?(id: string): string | undefined;
+  zoneIn?(id: string): string | undefined;
+  holds?(id: string, node: NodeObject): boolean;
+  /** Labels in which groups may differ, and still be balanced. */
+  readonly differingLabels?: readonly string[];
+  /** Where the cloud runs the program itself: the flags in which it departs from the defaults. */
+  readonly managedFlags?: readonly string[];
 }
 
 /** What the provider's labels, annotations and taints mean. That decides which of them a new node gets. */

@@ -42,6 +42,18 @@ export const aks: Provider = {
     ambient: [CLUSTER_LABEL, ...Object.values(NETWORK_LABELS)],
     ofType: /^karpenter\.azure\.com\/sku-|^kubernetes\.azure\.com\/(sku-|accelerator$)/,
   },
+  scalingGroups: {
+    poolIn: (id) => /^aks-([a-z\d]+)-\d+-vmss$/.exec(id)?.[1],
+    holds: (id, { spec }) => spec?.providerID?.includes(`/virtualMachineScaleSets/${id}/`) === true,
+    differingLabels: [
+      POOL_LABEL,
+      'agentpool',
+      'kubernetes.azure.com/consolidated-additional-properties',
+      'kubernetes.azure.com/node-image-version',
+      'topology.disk.csi.azure.com/zone',
+    ],
+    managedFlags: ['--expander=random', '--skip-nodes-with-local-storage=false'],
+  },
   owns: ({ metadata: { labels = {} } }) => CLUSTER_LABEL in labels || POOL_LABEL in labels,
   familyOf,
   labelsOf,

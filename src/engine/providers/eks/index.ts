@@ -29,6 +29,17 @@ export const eks: Provider = {
     ofType: TYPE_LABELS,
     transientTaints: /^aws-node-termination-handler\//,
   },
+  scalingGroups: {
+    poolIn: (id) =>
+      (/^eks-(.+)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.exec(id) ?? /-nodegroup-(.+)-NodeGroup-\w+$/.exec(id))?.[1],
+    differingLabels: [
+      ...POOL_LABELS,
+      'k8s.amazonaws.com/eniConfig',
+      'lifecycle',
+      'topology.ebs.csi.aws.com/zone',
+      'topology.k8s.aws/zone-id',
+    ],
+  },
   owns,
   isServerless: (labels) => labels[COMPUTE_TYPE_LABEL] === 'fargate',
   podMachines: fargate,

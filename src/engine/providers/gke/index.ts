@@ -18,6 +18,12 @@ export const gke: Provider = {
     ofType: /^cloud\.google\.com\/(machine-family|gke-accelerator|gke-gpu)/,
     transientTaints: /^cloud\.google\.com\/impending-node-termination$/,
   },
+  scalingGroups: {
+    zoneIn: (id) => /\/zones\/([^/]+)\//.exec(id)?.[1],
+    // The group gke-prod-web-1a2b3c4d-grp has nodes such as gke-prod-web-1a2b3c4d-x7k2.
+    holds: (id, { metadata }) => id.endsWith(`/${metadata.name.replace(/-[^-]+$/, '')}-grp`),
+    differingLabels: ['topology.gke.io/zone'],
+  },
   owns: ({ metadata }) => POOL_LABEL in (metadata.labels ?? {}),
   familyOf,
   labelsOf: ({ family }) => ({ 'cloud.google.com/machine-family': family }),

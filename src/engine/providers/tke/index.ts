@@ -9,10 +9,11 @@ import { ENI_SUBNETS_LABEL, TkeRules } from './rules.js';
 
 const INSTANCE_ID_LABEL = 'cloud.tencent.com/node-instance-id';
 /** Of ordinary nodes, of native ones, and of a bare scaling group. */
+const SCALING_GROUP_LABEL = 'cloud.tencent.com/auto-scaling-group-id';
 const POOL_LABELS = [
   'tke.cloud.tencent.com/nodepool-id',
   'node.tke.cloud.tencent.com/machineset',
-  'cloud.tencent.com/auto-scaling-group-id',
+  SCALING_GROUP_LABEL,
 ];
 
 const TYPE_NAME = /^[A-Z][A-Za-z\d]*\.(?<times>[1-9]\d{0,2})?(?<size>SMALL|MEDIUM|X?LARGE)(?<memory>[1-9]\d{0,4})$/;
@@ -50,6 +51,7 @@ export const tke: Provider = {
     ofType: /^karpenter\.k8s\.tke\/instance-/,
     transientTaints: /^tke\.cloud\.tencent\.com\/(uninitialized|.*-unavailable)$/,
   },
+  scalingGroups: { holds: (id, { metadata }) => metadata.labels?.[SCALING_GROUP_LABEL] === id },
   owns,
   isServerless: (labels) => instanceTypeOf({ metadata: { labels } }) === 'eklet',
   familyOf: upToDot,

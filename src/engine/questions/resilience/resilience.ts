@@ -6,6 +6,8 @@ import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
 import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
+import { ZONE_LABEL } from '../../providers/index.js';
+import { closeZone } from '../../simulation/scaling/launches.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods, type Simulation } from '../../simulation/simulation.js';
 import { AddedPrices } from '../added-nodes.js';
@@ -29,7 +31,11 @@ export const resilience: Question<ResilienceRequest, ResilienceAnswer> = (sessio
   return {
     by: request.by,
     domains: sweep(session, domains, ([value, nodes]) =>
-      scenarios.run(nodes, () => ({ value, ...loseNodes(session, nodes, prices, request.nodeDeletedAfterSeconds) })),
+      scenarios.run(nodes, () => {
+        // No autoscaler gets a machine in a zone that is down.
+        if (request.by === ZONE_LABEL) closeZone(session.cluster, value);
+        return { value, ...loseNodes(session, nodes, prices, request.nodeDeletedAfterSeconds) };
+      }),
     ),
     priceSources: prices.sources,
     timing: session.timing.report(),
