@@ -18,7 +18,10 @@ test('the snapshot role may list or get by name what a snapshot keeps, and do no
 
   expect(granted.sort()).toEqual(
     Object.values(KINDS)
-      .map(({ group, plural, names }) => `${names ? 'get' : 'list'} ${group}/${plural} ${JSON.stringify({ resourceNames: names })}`)
+      .map(
+        ({ group, plural, names }) =>
+          `${names ? 'get' : 'list'} ${group}/${plural} ${JSON.stringify({ resourceNames: names })}`,
+      )
       .sort(),
   );
 });

@@ -70,7 +70,8 @@ export class LiveCluster {
   private noteAutoscaler(deployment: unknown): void {
     const containers = valueAt(deployment, 'spec', 'template', 'spec', 'containers');
     const namespace = textAt(deployment, 'metadata', 'namespace');
-    const isAutoscaler = (container: unknown): boolean => CLUSTER_AUTOSCALER_IMAGE.test(textAt(container, 'image') ?? '');
+    const isAutoscaler = (container: unknown): boolean =>
+      CLUSTER_AUTOSCALER_IMAGE.test(textAt(container, 'image') ?? '');
     if (namespace && isList(containers) && containers.some(isAutoscaler)) this.autoscalerNamespaces.add(namespace);
   }
 

@@ -1,4 +1,12 @@
-export { bareBlueprint, type Blueprint, blueprintOfNode, isTransientTaint, kindOfNode, nodeFrom, typicalNode } from './blueprint.js';
+export {
+  bareBlueprint,
+  type Blueprint,
+  blueprintOfNode,
+  isTransientTaint,
+  kindOfNode,
+  nodeFrom,
+  typicalNode,
+} from './blueprint.js';
 export { type Catalogue, catalogueOf, type CatalogueType } from './catalogue.js';
 export { checkProviderSettings } from './check-settings.js';
 export { detectProvider, podNetworkOf, type DetectedProvider } from './detect.js';

@@ -16,6 +16,7 @@ import { plural } from './fixes/fix.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from './hooks.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
+import { setPoolBounds } from './pool-bounds.js';
 import { refusalToApply } from './refused-objects.js';
 import { owesPod } from './replacements.js';
 import { uncreatedPods } from './uncreated.js';
@@ -28,6 +29,7 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
   for (const [i, change] of changes.entries()) {
     const mayEaseQuotas = change.apply ?? change.scale ?? change.deleteWorkload;
     const quotaUse = mayEaseQuotas && podsUnderQuotas(session.cluster);
+    if (change.setPoolBounds) setPoolBounds(session.cluster, change.setPoolBounds, `changes[${i}].setPoolBounds`);
     if (change.setAutoscaler) reconfigure(session.cluster, change.setAutoscaler);
     const simulation = new Simulation(session, { autoscale: false });
     // A new node's DaemonSet pods are in place before it is Ready for any other.
@@ -46,8 +48,8 @@ export function applyChanges(session: Session, changes: readonly Change[] = []):
 }
 
 /** The others only reconfigure the autoscaler or what it reads. The question itself then shows what comes of that. */
-function movesPods({ setAutoscaler, annotate: annotations }: Change): boolean {
-  return setAutoscaler === undefined && annotations === undefined;
+function movesPods({ setAutoscaler, setPoolBounds: bounds, annotate: annotations }: Change): boolean {
+  return (setAutoscaler ?? bounds ?? annotations) === undefined;
 }
 
 function reconfigure(cluster: Cluster, { kind, version, flags = [] }: AutoscalerSettings): void {

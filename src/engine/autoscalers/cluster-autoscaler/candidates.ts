@@ -93,13 +93,20 @@ export class Candidates {
     for (const blueprint of byEmptiestZone(template, this.census.of(group))) {
       const refuses = new Map<PodGroup, readonly string[]>();
       session.cluster.fork(() => {
-        const node = imagineNode(session.cluster, blueprint, residents);
+        const node = imagineNode(session.cluster, blueprint, template);
         for (const waiting of pods) {
           const reasons = objections(session, waiting.pods[waiting.placed] ?? waiting.sample, node);
           if (reasons !== null) refuses.set(waiting, reasons);
         }
       });
-      const candidate = { group, template, blueprint, residents, refuses, takes: pods.filter((it) => !refuses.has(it)) };
+      const candidate = {
+        group,
+        template,
+        blueprint,
+        residents,
+        refuses,
+        takes: pods.filter((it) => !refuses.has(it)),
+      };
       if (candidate.takes.length > 0) return candidate;
       first ??= candidate;
     }

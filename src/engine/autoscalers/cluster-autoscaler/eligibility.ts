@@ -1,5 +1,5 @@
-// What keeps a node before its pods are looked at. Mirrors cluster-autoscaler/processors/nodes/pre_filtering_processor.go,
-// core/scaledown/eligibility/eligibility.go and simulator/utilization/info.go.
+// What keeps a node before its pods are looked at. Mirrors, in cluster-autoscaler/:
+// processors/nodes/pre_filtering_processor.go, core/scaledown/eligibility/eligibility.go and simulator/utilization/info.go.
 import { counted, number } from '../../base/words.js';
 import type { Fix } from '../../contract/common.js';
 import { annotationOf } from '../../model/annotations.js';

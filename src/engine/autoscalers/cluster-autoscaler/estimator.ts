@@ -7,7 +7,7 @@ import { toUnits } from '../../model/requests.js';
 import type { Blueprint } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { imagineNode, objections, type PodGroup, RoundRobin } from './packing.js';
-import type { Resident } from './templates.js';
+import type { Template } from './templates.js';
 
 export interface Estimate {
   readonly nodes: number;
@@ -21,7 +21,7 @@ export interface Estimate {
 export function estimate(
   session: Session,
   blueprint: Blueprint,
-  residents: readonly Resident[],
+  template: Template,
   groups: readonly PodGroup[],
   limit: number,
 ): Estimate {
@@ -29,7 +29,7 @@ export function estimate(
     shape.request(resource) / (toUnits(resource, milli(blueprint.allocatable[resource])) || Infinity);
   const size = ({ sample }: PodGroup): number => share(sample, 'cpu') + share(sample, 'memory');
   return session.cluster.fork(() => {
-    const packer = new BinPacker(session, () => imagineNode(session.cluster, blueprint, residents), limit);
+    const packer = new BinPacker(session, () => imagineNode(session.cluster, blueprint, template), limit);
     const total = { pods: 0, cpu: 0, memory: 0 };
     for (const group of groups.toSorted((a, b) => size(b) - size(a))) {
       const placed = packer.pack(group);

@@ -5,7 +5,14 @@ import type { NodeObject } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Warnings } from '../../model/warnings.js';
-import { isControlPlane, KARPENTER_POOL_LABEL, type NodePool, nodePoolsOf, poolOf, zoneOf } from '../../providers/index.js';
+import {
+  isControlPlane,
+  KARPENTER_POOL_LABEL,
+  type NodePool,
+  nodePoolsOf,
+  poolOf,
+  zoneOf,
+} from '../../providers/index.js';
 import { scalingOf } from '../../simulation/scaling/launches.js';
 import { declaredGroups } from './declared-groups.js';
 import { type JoinedGroup, joinToNodes, lastPartOf } from './membership.js';

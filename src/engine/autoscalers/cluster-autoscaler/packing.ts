@@ -8,7 +8,7 @@ import { Pod } from '../../model/pod.js';
 import type { Controller } from '../../model/workload.js';
 import { type Blueprint, nodeFrom } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
-import type { Resident } from './templates.js';
+import type { Resident, Template } from './templates.js';
 
 /** Pods that must all fare alike. Mirrors core/scaleup/equivalence/groups.go. */
 export interface PodGroup {
@@ -39,8 +39,9 @@ export function settle(cluster: Cluster, node: ClusterNode, residents: readonly 
   }
 }
 
-export function imagineNode(cluster: Cluster, blueprint: Blueprint, residents: readonly Resident[]): ClusterNode {
+export function imagineNode(cluster: Cluster, blueprint: Blueprint, { residents, like }: Template): ClusterNode {
   const node = cluster.nodes.add(nodeFrom(`template-node-${cluster.nodes.indexed.length}`, blueprint));
+  node.like = like;
   settle(cluster, node, residents);
   return node;
 }

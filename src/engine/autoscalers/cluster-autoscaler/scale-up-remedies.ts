@@ -24,7 +24,7 @@ export function scaleUpRemedies(session: Session, config: Configuration, pod: Po
     const takers = groups.all
       .flatMap((group) => candidates.tryOut(group, waiting) ?? [])
       .filter(({ takes }) => takes[0]?.sample === pod)
-      .map((taker) => ({ taker, ...estimate(trial, taker.blueprint, taker.residents, taker.takes, MOST_LAUNCHES) }))
+      .map((taker) => ({ taker, ...estimate(trial, taker.blueprint, taker.template, taker.takes, MOST_LAUNCHES) }))
       .sort((a, b) => b.pods - a.pods || a.nodes - b.nodes);
     const ladder = (growing: readonly Candidate[], nodes: number): Fix[] =>
       [...new Set([nodes, nodes + 1, 2 * nodes + 2, 4 * nodes + 16])].flatMap((more) =>

@@ -131,14 +131,14 @@ class Plan {
   private expansionOf(candidate: Candidate, open: readonly Candidate[]): Expansion[] {
     const { candidates } = this;
     const { balancing, maxNodesPerScaleUp, maxNodesTotal } = this.config.options;
-    const { group, blueprint, residents, takes } = candidate;
+    const { group, blueprint, template, takes } = candidate;
     if (takes.length === 0) return [];
     const isLike = (other: Candidate): boolean =>
       balancing !== null && areSimilar(candidate, other, balancing) && takes.every((it) => !other.refuses.has(it));
     const sharers = [candidate, ...open.filter((other) => other !== candidate && isLike(other))];
     const room = sharers.reduce((sum, sharer) => sum + candidates.roomIn(sharer.group), 0);
     const limit = Math.min(room, maxNodesPerScaleUp, maxNodesTotal - candidates.census.nodes);
-    const found = estimate(this.session, blueprint, residents, takes, limit);
+    const found = estimate(this.session, blueprint, template, takes, limit);
     return found.nodes === 0 ? [] : [{ ...found, group, capacity: blueprint.capacity, candidate, sharers }];
   }
 
@@ -161,7 +161,7 @@ class Plan {
       const growing = best.sharers.filter(({ group }) => candidates.roomIn(group) > 0);
       const { group, template } = firstBy(growing, bySize) ?? best.candidate;
       const [blueprint = best.candidate.blueprint] = byEmptiestZone(template, census.of(group));
-      const node = imagineNode(session.cluster, blueprint, template.residents);
+      const node = imagineNode(session.cluster, blueprint, template);
       census.add(group, node);
       this.upcoming.push(node);
       if (template.caveat) session.warnings.merge([template.caveat]);

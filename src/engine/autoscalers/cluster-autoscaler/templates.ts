@@ -1,4 +1,4 @@
-// Mirrors cluster-autoscaler/processors/nodeinfosprovider/mixed_nodeinfos_processor.go and simulator/node_info_utils.go.
+// Mirrors cluster-autoscaler/processors/nodeinfosprovider/ and simulator/node_info_utils.go.
 import { getOrCreate } from '../../base/collections.js';
 import { InputError } from '../../base/input-error.js';
 import type { Warning } from '../../contract/common.js';

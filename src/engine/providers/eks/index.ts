@@ -31,7 +31,8 @@ export const eks: Provider = {
   },
   scalingGroups: {
     poolIn: (id) =>
-      (/^eks-(.+)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.exec(id) ?? /-nodegroup-(.+)-NodeGroup-\w+$/.exec(id))?.[1],
+      (/^eks-(.+)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.exec(id) ??
+        /-nodegroup-(.+)-NodeGroup-\w+$/.exec(id))?.[1],
     differingLabels: [
       ...POOL_LABELS,
       'k8s.amazonaws.com/eniConfig',

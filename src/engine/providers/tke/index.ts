@@ -10,11 +10,7 @@ import { ENI_SUBNETS_LABEL, TkeRules } from './rules.js';
 const INSTANCE_ID_LABEL = 'cloud.tencent.com/node-instance-id';
 /** Of ordinary nodes, of native ones, and of a bare scaling group. */
 const SCALING_GROUP_LABEL = 'cloud.tencent.com/auto-scaling-group-id';
-const POOL_LABELS = [
-  'tke.cloud.tencent.com/nodepool-id',
-  'node.tke.cloud.tencent.com/machineset',
-  SCALING_GROUP_LABEL,
-];
+const POOL_LABELS = ['tke.cloud.tencent.com/nodepool-id', 'node.tke.cloud.tencent.com/machineset', SCALING_GROUP_LABEL];
 
 const TYPE_NAME = /^[A-Z][A-Za-z\d]*\.(?<times>[1-9]\d{0,2})?(?<size>SMALL|MEDIUM|X?LARGE)(?<memory>[1-9]\d{0,4})$/;
 const VCPUS: Readonly<Record<string, number>> = { SMALL: 1, MEDIUM: 2, LARGE: 4, XLARGE: 4 };
