@@ -15,9 +15,9 @@ export interface KubectlDrainFlags {
 }
 
 /** The flags of `kubectl drain`, under its names. */
-export function addDrainFlags(command: Command): Command {
+export function addDrainFlags(command: Command, { selects = true } = {}): Command {
+  if (selects) command.option('-l, --selector <labels>', 'the nodes, by label');
   return command
-    .option('-l, --selector <labels>', 'the nodes, by label')
     .option('--ignore-daemonsets', 'leave DaemonSet pods where they are')
     .option('--delete-emptydir-data', 'also evict pods that have an emptyDir')
     .option('--force', 'also evict pods that have no controller')

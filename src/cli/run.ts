@@ -9,6 +9,7 @@ import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
+import { addMigrate } from './commands/migrate.js';
 import { addPeak } from './commands/peak.js';
 import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
@@ -58,6 +59,7 @@ export function createProgram(session: Session): Command {
   addCapacityCommands(program, session);
   addCost(program, session);
   addPeak(program, session);
+  addMigrate(program, session);
   addScaleDown(program, session);
   addConsolidate(program, session);
   addMaxPodsCommand(program, session);

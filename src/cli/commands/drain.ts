@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
 import type { DrainAnswer } from '../../engine/contract/drain.js';
-import { upgradeRequest, type UpgradeRequest, whenBlocked } from '../../engine/contract/upgrade.js';
+import {
+  KUBECTL_STRATEGIES,
+  upgradeRequest,
+  type UpgradeRequest,
+  type WhenBlocked,
+  whenBlocked,
+} from '../../engine/contract/upgrade.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
 import { duration, enumValue, spelled, wholeNumber } from '../flags.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
@@ -11,9 +17,13 @@ import { isForced, upgradeReport } from '../reports/upgrade.js';
 import type { Session } from '../session.js';
 
 type Flags = QuestionFlags & KubectlDrainFlags;
-type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes' | 'whenBlocked';
+type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes';
 type UpgradeFlags = Flags &
-  Partial<Pick<UpgradeRequest, WaveField>> & { readonly nodeAway?: number; readonly soak?: number };
+  Partial<Pick<UpgradeRequest, WaveField>> & {
+    readonly nodeAway?: number;
+    readonly soak?: number;
+    readonly whenBlocked?: WhenBlocked;
+  };
 
 export function addDrainCommands(program: Command, session: Session): void {
   addDrain(program, session);
@@ -74,16 +84,29 @@ function addUpgrade(program: Command, session: Session): void {
     .option('--taint-waiting-nodes', 'steer pods away from the nodes whose turn is still to come');
   addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: UpgradeFlags) => {
     requireNodes(nodes, flags, command);
-    const { strategy, maxUnavailable, maxSurge, nodeAway: nodeAwaySeconds, keepOrder, taintWaitingNodes } = flags;
-    const waves = { strategy, maxUnavailable, maxSurge, nodeAwaySeconds, keepOrder, taintWaitingNodes };
-    const managed = { soakSeconds: flags.soak, whenBlocked: flags.whenBlocked };
-    const request = (): object => ({ ...drainFields(flags, nodes), ...waves, ...managed, context: flags.context });
+    const request = (): object => ({ ...drainFields(flags, nodes), ...waveFields(flags), context: flags.context });
     return answer(
       { name: 'upgrade', request, report: upgradeReport, isYes: (it) => succeeds(it) && !isForced(it) },
       flags,
       session,
     );
   });
+}
+
+/** A cloud has defaults of its own, so the API takes its settings apart from kubectl's. */
+function waveFields(flags: UpgradeFlags): object {
+  const { strategy = 'IN_PLACE', maxUnavailable, maxSurge, keepOrder, taintWaitingNodes } = flags;
+  const isManaged = !KUBECTL_STRATEGIES.some((it) => it === strategy);
+  const sizes = { maxUnavailable, maxSurge };
+  const cloud = { ...(isManaged && sizes), soakSeconds: flags.soak, whenBlocked: flags.whenBlocked };
+  return {
+    ...(!isManaged && sizes),
+    ...(Object.values(cloud).some((value) => value !== undefined) && { cloud }),
+    strategy,
+    nodeAwaySeconds: flags.nodeAway,
+    keepOrder,
+    taintWaitingNodes,
+  };
 }
 
 function addResilience(program: Command, session: Session): void {

@@ -1,6 +1,6 @@
 import { orExit, say, subshell } from '../base/shell.js';
 import type { DrainedNode } from '../contract/drain.js';
-import type { UpgradeAnswer, KubectlUpgrade, Wave } from '../contract/upgrade.js';
+import type { UpgradeAnswer, UpgradeRequest, Wave } from '../contract/upgrade.js';
 import type { Taint } from '../kubernetes/index.js';
 import { formatTaint } from '../kubernetes/taints.js';
 import { kubectl, kubectlDrain, refusalOf } from './kubectl.js';
@@ -25,7 +25,7 @@ export interface UpgradePlan {
 }
 
 /** One script for the whole upgrade, and one for each wave that it reaches. */
-export function upgradeCommands(plan: UpgradePlan, request: KubectlUpgrade): Pick<UpgradeAnswer, 'command' | 'waves'> {
+export function upgradeCommands(plan: UpgradePlan, request: UpgradeRequest): Pick<UpgradeAnswer, 'command' | 'waves'> {
   const script = new UpgradeScript(plan, request);
   const refusal = refusalOf(script.nodes);
   if (refusal !== undefined) {
@@ -51,7 +51,7 @@ class UpgradeScript {
 
   constructor(
     private readonly plan: UpgradePlan,
-    private readonly request: KubectlUpgrade,
+    private readonly request: UpgradeRequest,
   ) {
     this.isInPlace = request.strategy === 'IN_PLACE';
     this.spares = this.isInPlace ? plan.waves.flatMap(({ addedNodes }) => addedNodes) : [];

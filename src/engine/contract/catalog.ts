@@ -7,6 +7,7 @@ import { drainabilityAnswer, drainabilityRequest, drainAnswer, drainRequest } fr
 import { findingsAnswer, findingsRequest } from './findings.js';
 import { explainRequest, fitAnswer, fitRequest } from './fit.js';
 import { headroomAnswer, headroomRequest } from './headroom.js';
+import { migrateAnswer, migrateRequest } from './migrate.js';
 import { peakAnswer, peakRequest } from './peak.js';
 import { podLimitsAnswer, podLimitsRequest } from './pod-limits.js';
 import { scaleDownAnswer, scaleDownRequest } from './scale-down.js';
@@ -32,6 +33,7 @@ export const QUESTIONS = {
   drainability: { method: 'GET', route: 'drainability', request: drainabilityRequest, answer: drainabilityAnswer },
   headroom: { method: 'POST', route: 'headroom', request: headroomRequest, answer: headroomAnswer },
   peak: { method: 'POST', route: 'peak', request: peakRequest, answer: peakAnswer },
+  migrate: { method: 'POST', route: 'migrate', request: migrateRequest, answer: migrateAnswer },
   scaleUp: { method: 'POST', route: 'scale-up', request: scaleUpRequest, answer: scaleUpAnswer, usesSolver: true },
   scaleDown: { method: 'POST', route: 'scale-down', request: scaleDownRequest, answer: scaleDownAnswer },
   consolidate: {

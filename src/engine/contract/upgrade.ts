@@ -5,7 +5,7 @@ import { questionFields } from './question.js';
 
 const waveShare = z.int().min(0).max(1000);
 
-const KUBECTL_STRATEGIES = ['IN_PLACE', 'REPLACE'] as const;
+export const KUBECTL_STRATEGIES = ['IN_PLACE', 'REPLACE'] as const;
 const CLOUD_STRATEGIES = [
   'EKS',
   'EKS_MINIMAL',
@@ -22,7 +22,16 @@ export const whenBlocked = z
   .meta({ id: 'WhenBlocked', description: 'What a cloud does with a node that it cannot drain.' });
 export type WhenBlocked = z.output<typeof whenBlocked>;
 
-/** A cloud's settings for one pool. */
+const cloudUpgradeSettings = z
+  .strictObject({
+    maxSurge: waveShare.optional().describe('How many extra nodes join before a drain.'),
+    maxUnavailable: waveShare.optional().describe('How many nodes a pool may be short of, or the size of a batch.'),
+    soakSeconds: seconds.optional().describe("AKS's wait after each drain, or GKE's before it deletes the blue pool."),
+    whenBlocked: whenBlocked.optional().describe("What the cloud does when a drain's time is up."),
+  })
+  .meta({ id: 'CloudUpgradeSettings', description: "A pool's upgrade settings. Each has the cloud's own default." });
+
+/** Those, with the defaults filled in. */
 export interface UpgradeSettings {
   maxSurge: number;
   maxUnavailable: number;
@@ -43,12 +52,13 @@ export const upgradeRequest = z
       .meta({ id: 'UpgradeStrategy', description: 'Who upgrades the nodes, and how.' })
       .default('IN_PLACE')
       .describe('IN_PLACE uncordons each node again. REPLACE deletes it, and a copy joins. The others are managed.'),
-    maxUnavailable: waveShare
+    maxUnavailable: waveShare.default(1).describe('How many nodes the cluster may be short of at one time.'),
+    maxSurge: waveShare
+      .default(0)
+      .describe('How many extra nodes join before a drain. A wave has `maxUnavailable` + `maxSurge` nodes.'),
+    cloud: cloudUpgradeSettings
       .optional()
-      .describe("How many nodes the cluster may be short of at one time: 1, or the cloud's default."),
-    maxSurge: waveShare.optional().describe("How many extra nodes join before a drain: 0, or the cloud's default."),
-    soakSeconds: seconds.optional().describe("AKS's wait after each drain, or GKE's before it deletes the blue pool."),
-    whenBlocked: whenBlocked.optional().describe("What the cloud does when a drain's time is up; by default, its own."),
+      .describe("For a cloud's strategy, in place of `maxUnavailable` and `maxSurge`."),
     nodeAwaySeconds: seconds.default(300).describe('How long a drained node takes to come back, or a new one to join.'),
     keepOrder: z.boolean().default(false).describe('Takes the nodes as listed, or by name, and plans no better order.'),
     taintWaitingNodes: z
@@ -58,8 +68,6 @@ export const upgradeRequest = z
   })
   .meta({ id: 'UpgradeRequest', description: 'Asks how to upgrade nodes in waves, and what that would do.' });
 export type UpgradeRequest = z.output<typeof upgradeRequest>;
-/** An upgrade with kubectl, whose defaults have been filled in. */
-export type KubectlUpgrade = UpgradeRequest & Pick<UpgradeSettings, 'maxSurge' | 'maxUnavailable'>;
 
 export const wave = z
   .object({

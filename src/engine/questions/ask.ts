@@ -22,6 +22,7 @@ import { findings } from './findings/findings.js';
 import { explain } from './fit/explain.js';
 import { fit } from './fit/fit.js';
 import { headroom } from './headroom/headroom.js';
+import { migrate } from './migrate/migrate.js';
 import { peak } from './peak/peak.js';
 import { podLimits } from './pod-limits.js';
 import type { Question } from './question.js';
@@ -42,6 +43,7 @@ const RUNNERS: { readonly [Name in QuestionName]: Question<RequestOf<Name>, Answ
   cost,
   headroom,
   peak,
+  migrate,
   scaleUp,
   scaleDown,
   consolidate,

@@ -57,7 +57,7 @@ describe('EKS', () => {
   });
 
   it('deletes the pods then, if it is forced', async () => {
-    const answer = upgrade(await cluster('EKS', [strict]), 'EKS', { whenBlocked: 'FORCE' });
+    const answer = upgrade(await cluster('EKS', [strict]), 'EKS', { cloud: { whenBlocked: 'FORCE' } });
     expect(answer.outcome).toBe('COMPLETED');
     expect(answer.forcedPods[0]).toMatchObject({ pod: 'default/web-0', atSeconds: 1000, budgets: ['default/web'] });
   });
@@ -70,7 +70,7 @@ describe('EKS', () => {
 
 describe('GKE', () => {
   it('takes one zone at a time, and forces pods out after an hour', async () => {
-    const answer = upgrade(await cluster('GKE', [strict]), 'GKE_SURGE', { maxSurge: 3 });
+    const answer = upgrade(await cluster('GKE', [strict]), 'GKE_SURGE', { cloud: { maxSurge: 3 } });
     expect(order(answer)).toEqual(['a,c', 'b']);
     expect(answer).toMatchObject({ outcome: 'COMPLETED', recovered: true, blockers: [] });
     expect(answer.forcedPods.map(({ atSeconds }) => atSeconds)).toEqual([3700, 7400]);
@@ -83,7 +83,9 @@ describe('GKE', () => {
   });
 
   it('leaves what a budget holds on the blue pool until the soak has ended', async () => {
-    const answer = upgrade(await cluster('GKE', [strict]), 'GKE_BLUE_GREEN', { maxUnavailable: 3, soakSeconds: 600 });
+    const answer = upgrade(await cluster('GKE', [strict]), 'GKE_BLUE_GREEN', {
+      cloud: { maxUnavailable: 3, soakSeconds: 600 },
+    });
     expect(answer.waves[0]?.addedNodes).toEqual(['a-new', 'b-new', 'c-new']);
     expect(answer.forcedPods.map(({ atSeconds }) => atSeconds)).toEqual([4300, 4300]);
     expect(answer).toMatchObject({ outcome: 'COMPLETED', workloads: [{ minReady: 0, finalReady: 2 }] });
@@ -99,7 +101,7 @@ describe('GKE', () => {
 
 describe('AKS', () => {
   it('reimages each node after its soak, and drains the spare last', async () => {
-    const answer = upgrade(await cluster('AKS'), 'AKS', { soakSeconds: 120 });
+    const answer = upgrade(await cluster('AKS'), 'AKS', { cloud: { soakSeconds: 120 } });
     expect(order(answer)).toEqual(['a', 'b', 'c', 'a-surge']);
     expect(answer).toMatchObject({ outcome: 'COMPLETED', recovered: true });
     expect(answer.waves[0]?.endedAtSeconds).toBe(100 + 3 + 120 + 100);
@@ -108,8 +110,8 @@ describe('AKS', () => {
   it.each([
     [{}, ['FAILED', 'BLOCKED', 'BLOCKED'], 1900],
     [{ timeoutSeconds: 300 }, ['FAILED', 'BLOCKED', 'BLOCKED'], 400],
-    [{ whenBlocked: 'QUARANTINE' }, ['FAILED', 'FAILED', 'COMPLETED'], 1900],
-    [{ whenBlocked: 'FORCE' }, ['COMPLETED', 'COMPLETED', 'COMPLETED'], 103],
+    [{ cloud: { whenBlocked: 'QUARANTINE' } }, ['FAILED', 'FAILED', 'COMPLETED'], 1900],
+    [{ cloud: { whenBlocked: 'FORCE' } }, ['COMPLETED', 'COMPLETED', 'COMPLETED'], 103],
   ])('meets a budget with %j', async (request, outcomes, firstEnd) => {
     const { nodes } = upgrade(await cluster('AKS', [strict]), 'AKS', request);
     expect(nodes.slice(0, 3).map(({ outcome }) => outcome)).toEqual(outcomes);
@@ -205,11 +207,12 @@ describe('the commands', () => {
 });
 
 it.each([
-  ['EKS', { maxSurge: 3 }, /EKS has no such setting/],
-  ['EKS', { maxUnavailable: 101 }, /takes 1 to 100/],
-  ['AKS', { maxSurge: 0 }, /cannot both be 0/],
-  ['GKE_SURGE', { whenBlocked: 'STOP' }, /knows only FORCE/],
-  ['IN_PLACE', { soakSeconds: 60 }, /no such setting/],
+  ['EKS', { cloud: { maxSurge: 3 } }, /EKS has no such setting/],
+  ['EKS', { cloud: { maxUnavailable: 101 } }, /takes 1 to 100/],
+  ['AKS', { maxSurge: 3 }, /give it under "cloud"/],
+  ['AKS', { cloud: { maxSurge: 0 } }, /cannot both be 0/],
+  ['GKE_SURGE', { cloud: { whenBlocked: 'STOP' } }, /knows only FORCE/],
+  ['IN_PLACE', { cloud: { soakSeconds: 60 } }, /no such setting/],
   ['KARPENTER_DRIFT', {}, /a is in no NodePool/],
 ])('%s refuses %j', async (strategy, request, message) => {
   const lab = await cluster('EKS');

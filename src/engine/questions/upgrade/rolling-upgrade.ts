@@ -1,5 +1,5 @@
 import { WAITING_TAINT } from '../../commands/upgrade.js';
-import type { KubectlUpgrade } from '../../contract/upgrade.js';
+import type { UpgradeRequest } from '../../contract/upgrade.js';
 import type { ClusterNode } from '../../model/node.js';
 import { Phase, toMilliseconds } from '../../simulation/event-queue.js';
 import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
@@ -9,7 +9,7 @@ import { NodeLifecycle } from '../../simulation/node-lifecycle.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import type { Step, WavePlan } from './waves.js';
 
-export type UpgradeOptions = DrainOptions & KubectlUpgrade;
+export type UpgradeOptions = DrainOptions & UpgradeRequest;
 
 export interface WaveRun {
   readonly plan: WavePlan;

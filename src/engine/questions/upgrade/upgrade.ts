@@ -43,7 +43,7 @@ export const upgrade: Question<UpgradeRequest, UpgradeAnswer> = (session, reques
 
 /** Here the order is the user's to choose, so the best is looked for. */
 function kubectlUpgrade(session: Session, request: UpgradeRequest): Plan {
-  refuseOtherFields(request, (field) => field !== 'soakSeconds' && field !== 'whenBlocked');
+  refuseOtherFields(request, (field) => field !== 'cloud');
   const { plan, warnings, diagnosis } = session.cluster.fork(() => bestAttempt(session, taskOf(session, request)));
   session.warnings.merge(warnings);
   if (diagnosis === null || plan.nodes.length > MOST_NODES_FOR_TRIALS) return plan;
@@ -56,8 +56,7 @@ function kubectlUpgrade(session: Session, request: UpgradeRequest): Plan {
   return { ...plan, blockers, firstBlocker: blockers[0] ?? null };
 }
 
-function taskOf(session: Session, asked: UpgradeRequest): Upgrade {
-  const request = { ...asked, maxUnavailable: asked.maxUnavailable ?? 1, maxSurge: asked.maxSurge ?? 0 };
+function taskOf(session: Session, request: UpgradeRequest): Upgrade {
   requireProgress(request);
   const nodes = nodesToDrain(session.cluster, request);
   const limit = limitOnSurge(session, nodes, request.maxSurge);

@@ -1,4 +1,4 @@
-import type { KubectlUpgrade } from '../../contract/upgrade.js';
+import type { UpgradeRequest } from '../../contract/upgrade.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Simulation } from '../../simulation/simulation.js';
 import { prepareCopies } from '../new-nodes.js';
@@ -30,7 +30,7 @@ export class WaveMaker {
   constructor(
     simulation: Simulation,
     nodes: readonly ClusterNode[],
-    private readonly request: Pick<KubectlUpgrade, 'strategy' | 'maxSurge'>,
+    private readonly request: Pick<UpgradeRequest, 'strategy' | 'maxSurge'>,
   ) {
     if (request.strategy === 'REPLACE') this.copies = prepareCopies(simulation, nodes, 'new');
     else this.spares = [...prepareCopies(simulation, nodes.slice(0, request.maxSurge), 'surge').values()];

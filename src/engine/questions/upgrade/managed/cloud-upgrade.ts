@@ -29,15 +29,16 @@ interface CloudUpgradeRun extends UpgradeRun, Pick<UpgradeAnswer, 'forcedPods'> 
   readonly commands: Commands;
 }
 
-const SETTINGS_UNSEEN = "No snapshot shows a pool's upgrade settings: they are the request's, or the defaults.";
-
 /** No cloud asks before it evicts a pod that has an emptyDir or no controller. */
 export const UNASKED = { ignoreDaemonSets: true, deleteEmptyDirData: true, force: true } as const;
 
 /** What happens if the cloud upgrades these nodes, one pool after another? */
 export function cloudUpgrade(session: Session, request: UpgradeRequest, cloud: ManagedUpgrade): Body<UpgradeAnswer> {
-  const hasSettings = Object.keys(cloud.ranges).length > 0;
-  const assumed = cloud.caveat + (hasSettings ? ` ${SETTINGS_UNSEEN}` : '');
+  const used = Object.entries(settingsOf(cloud, request)).flatMap(([field, value]) =>
+    field in cloud.ranges ? `${field} ${String(value)}` : [],
+  );
+  const unseen = ` No snapshot shows a pool's upgrade settings; this plan has ${listed(used, Infinity)}.`;
+  const assumed = cloud.caveat + (used.length > 0 ? unseen : '');
   session.warnings.add('UPGRADE_AS_DOCUMENTED', request.strategy, assumed, 'INFO');
   const { plan, refusals, diagnosis } = session.cluster.fork(() => {
     const run = simulate(session, request, cloud);

@@ -10,10 +10,9 @@ const NUMBERS = ['maxSurge', 'maxUnavailable', 'timeoutSeconds', 'soakSeconds'] 
 /** The fields that the request sets, of those that only some strategies have. A cloud needs none of kubectl's consents. */
 function givenFields(request: UpgradeRequest): Field[] {
   const isGiven: Partial<Record<Field, boolean>> = {
-    maxSurge: request.maxSurge !== undefined,
-    maxUnavailable: request.maxUnavailable !== undefined,
-    soakSeconds: request.soakSeconds !== undefined,
-    whenBlocked: request.whenBlocked !== undefined,
+    maxSurge: request.maxSurge !== 0,
+    maxUnavailable: request.maxUnavailable !== 1,
+    cloud: request.cloud !== undefined,
     timeoutSeconds: request.timeoutSeconds > 0,
     gracePeriodSeconds: request.gracePeriodSeconds >= 0,
     skipWaitForDeleteTimeoutSeconds: request.skipWaitForDeleteTimeoutSeconds > 0,
@@ -26,9 +25,11 @@ function givenFields(request: UpgradeRequest): Field[] {
 
 /** To pass over a setting in silence would answer another question than the one that was asked. */
 export function refuseOtherFields(request: UpgradeRequest, takes: (field: Field) => boolean): void {
+  const hintFor = (field: Field): string =>
+    field.startsWith('max') && takes('cloud') ? '; give it under "cloud"' : '';
   const problems = givenFields(request)
     .filter((field) => !takes(field))
-    .map((path) => ({ path, message: `The strategy ${request.strategy} has no such setting` }));
+    .map((path) => ({ path, message: `The strategy ${request.strategy} has no such setting${hintFor(path)}` }));
   if (problems.length > 0) throw new InputError('INVALID_REQUEST', problems);
 }
 
@@ -42,20 +43,21 @@ export function requireProgress({
 
 /** The request's settings over the cloud's defaults. */
 export function settingsOf(cloud: ManagedUpgrade, request: UpgradeRequest): UpgradeSettings {
-  const settings = { ...cloud.defaults, whenBlocked: request.whenBlocked ?? cloud.defaults.whenBlocked };
-  const isAsEver = (field: Field): boolean => NUMBERS.some((it) => it === field && request[it] === settings[it]);
-  refuseOtherFields(request, (field) => field === 'whenBlocked' || field in cloud.ranges || isAsEver(field));
+  refuseOtherFields(request, (field) => field === 'cloud' || field === 'timeoutSeconds');
+  const given = { ...request.cloud, timeoutSeconds: request.timeoutSeconds > 0 ? request.timeoutSeconds : undefined };
+  const refusal = (field: keyof UpgradeSettings, rule: string): InputError => {
+    const path = field === 'timeoutSeconds' ? field : `cloud.${field}`;
+    return InputError.at('INVALID_REQUEST', path, `The strategy ${request.strategy} ${rule}`);
+  };
+  const settings = { ...cloud.defaults, whenBlocked: given.whenBlocked ?? cloud.defaults.whenBlocked };
   if (!cloud.whenBlocked.includes(settings.whenBlocked)) {
-    const message = `The strategy ${request.strategy} knows only ${listed(cloud.whenBlocked, Infinity)}`;
-    throw InputError.at('INVALID_REQUEST', 'whenBlocked', message);
+    throw refusal('whenBlocked', `knows only ${listed(cloud.whenBlocked, Infinity)}`);
   }
-  const given = givenFields(request);
   for (const field of NUMBERS) {
-    const [value, range] = [request[field], cloud.ranges[field]];
-    if (value === undefined || range === undefined || !given.includes(field)) continue;
-    if (value < range[0] || value > range[1]) {
-      throw InputError.at('INVALID_REQUEST', field, `The strategy ${request.strategy} takes ${range.join(' to ')}`);
-    }
+    const [value = settings[field], range] = [given[field], cloud.ranges[field]];
+    if (value === settings[field]) continue;
+    if (range === undefined) throw refusal(field, 'has no such setting');
+    if (value < range[0] || value > range[1]) throw refusal(field, `takes ${range.join(' to ')}`);
     settings[field] = value;
   }
   requireProgress(settings);
