@@ -204,8 +204,16 @@ export type TimingSource =
   | 'SNAPSHOT';
 
 export type UpgradeStrategy =
+  | 'AKS'
+  | 'EKS'
+  | 'EKS_MINIMAL'
+  | 'GKE_BLUE_GREEN'
+  | 'GKE_SURGE'
   | 'IN_PLACE'
-  | 'REPLACE';
+  | 'KARPENTER_DRIFT'
+  | 'REPLACE'
+  | 'TKE_IN_PLACE'
+  | 'TKE_REINSTALL';
 
 export type Verdict =
   | 'DOES_NOT_FIT'
@@ -213,6 +221,11 @@ export type Verdict =
   | 'FITS_AFTER_SCALE_UP'
   | 'FITS_WITH_PREEMPTION'
   | 'UNKNOWN';
+
+export type WhenBlocked =
+  | 'FORCE'
+  | 'QUARANTINE'
+  | 'STOP';
 
 export type WorkloadTargetInput = {
   group?: string | null | undefined;
@@ -300,6 +313,7 @@ export type DrainQueryVariables = Exact<{
   force?: boolean | null | undefined;
   gracePeriodSeconds?: number | null | undefined;
   ignoreDaemonSets?: boolean | null | undefined;
+  kubernetesVersion?: string | null | undefined;
   maxSnapshotAgeSeconds?: number | null | undefined;
   nodes?: Array<string> | string | null | undefined;
   podSelector?: string | null | undefined;
@@ -324,6 +338,7 @@ export type SaveDrainMutationVariables = Exact<{
   force?: boolean | null | undefined;
   gracePeriodSeconds?: number | null | undefined;
   ignoreDaemonSets?: boolean | null | undefined;
+  kubernetesVersion?: string | null | undefined;
   maxSnapshotAgeSeconds?: number | null | undefined;
   nodes?: Array<string> | string | null | undefined;
   podSelector?: string | null | undefined;
@@ -360,6 +375,7 @@ export type UpgradeQueryVariables = Exact<{
   gracePeriodSeconds?: number | null | undefined;
   ignoreDaemonSets?: boolean | null | undefined;
   keepOrder?: boolean | null | undefined;
+  kubernetesVersion?: string | null | undefined;
   maxSnapshotAgeSeconds?: number | null | undefined;
   maxSurge?: number | null | undefined;
   maxUnavailable?: number | null | undefined;
@@ -370,10 +386,12 @@ export type UpgradeQueryVariables = Exact<{
   sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
   skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
   snapshot?: string | null | undefined;
+  soakSeconds?: number | null | undefined;
   strategy?: UpgradeStrategy | null | undefined;
   taintWaitingNodes?: boolean | null | undefined;
   timeoutSeconds?: number | null | undefined;
   timing?: TimingInput | null | undefined;
+  whenBlocked?: WhenBlocked | null | undefined;
 }>;
 
 
@@ -390,6 +408,7 @@ export type SaveUpgradeMutationVariables = Exact<{
   gracePeriodSeconds?: number | null | undefined;
   ignoreDaemonSets?: boolean | null | undefined;
   keepOrder?: boolean | null | undefined;
+  kubernetesVersion?: string | null | undefined;
   maxSnapshotAgeSeconds?: number | null | undefined;
   maxSurge?: number | null | undefined;
   maxUnavailable?: number | null | undefined;
@@ -400,10 +419,12 @@ export type SaveUpgradeMutationVariables = Exact<{
   sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
   skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
   snapshot?: string | null | undefined;
+  soakSeconds?: number | null | undefined;
   strategy?: UpgradeStrategy | null | undefined;
   taintWaitingNodes?: boolean | null | undefined;
   timeoutSeconds?: number | null | undefined;
   timing?: TimingInput | null | undefined;
+  whenBlocked?: WhenBlocked | null | undefined;
 }>;
 
 
@@ -421,6 +442,7 @@ export type FitQueryVariables = Exact<{
   autoscale?: boolean | null | undefined;
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
   cluster: string;
+  kubernetesVersion?: string | null | undefined;
   manifest: string;
   maxSnapshotAgeSeconds?: number | null | undefined;
   namespace?: string | null | undefined;
@@ -441,6 +463,7 @@ export type SaveFitMutationVariables = Exact<{
   autoscale?: boolean | null | undefined;
   changes?: Array<ChangeInput> | ChangeInput | null | undefined;
   cluster: string;
+  kubernetesVersion?: string | null | undefined;
   manifest: string;
   maxSnapshotAgeSeconds?: number | null | undefined;
   namespace?: string | null | undefined;
@@ -547,13 +570,13 @@ export const CapacityDocument = new TypedDocumentString(`query Capacity($cluster
 export const HistoryDocument = new TypedDocumentString(`query History($cluster:String!$resources:[String!]){history(cluster:$cluster resources:$resources maxPoints:200){rows{takenAt resource allocatable requested}}}`) as unknown as TypedDocumentString<HistoryQuery, HistoryQueryVariables>;
 export const NodesDocument = new TypedDocumentString(`query Nodes($cluster:String!){nodeRows(cluster:$cluster){...Node}}fragment Node on NodeRow{name pool zone instanceType kubeletVersion ready cordoned cpuAllocatable cpuRequested memoryAllocatable memoryRequested podsAllocatable podsRequested podIpsAllocatable podIpsRequested}`) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
 export const FindingsDocument = new TypedDocumentString(`query Findings($cluster:String!){findings(cluster:$cluster){warnings{...Warning}findings{code severity subject message fix{description}}}}fragment Warning on Warning{code severity subject message}`) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
-export const DrainDocument = new TypedDocumentString(`query Drain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:drain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){...DrainResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment DrainResult on DrainAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}blockers{message fix{...Fix}}hints{...Hint}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<DrainQuery, DrainQueryVariables>;
-export const SaveDrainDocument = new TypedDocumentString(`mutation SaveDrain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:saveDrain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){planId}}`) as unknown as TypedDocumentString<SaveDrainMutation, SaveDrainMutationVariables>;
+export const DrainDocument = new TypedDocumentString(`query Drain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:drain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){...DrainResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment DrainResult on DrainAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}blockers{message fix{...Fix}}hints{...Hint}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<DrainQuery, DrainQueryVariables>;
+export const SaveDrainDocument = new TypedDocumentString(`mutation SaveDrain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:saveDrain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){planId}}`) as unknown as TypedDocumentString<SaveDrainMutation, SaveDrainMutationVariables>;
 export const NodeNamesDocument = new TypedDocumentString(`query NodeNames($cluster:String!){nodeRows(cluster:$cluster){name pool zone kubeletVersion cordoned}}`) as unknown as TypedDocumentString<NodeNamesQuery, NodeNamesQueryVariables>;
-export const UpgradeDocument = new TypedDocumentString(`query Upgrade($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput){answer:upgrade(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing){...UpgradeResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment Wave on Wave{nodes startedAtSeconds endedAtSeconds}fragment UpgradeResult on UpgradeAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}waves{...Wave}blockers{message fix{...Fix}}hints{...Hint}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<UpgradeQuery, UpgradeQueryVariables>;
-export const SaveUpgradeDocument = new TypedDocumentString(`mutation SaveUpgrade($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput){answer:saveUpgrade(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing){planId}}`) as unknown as TypedDocumentString<SaveUpgradeMutation, SaveUpgradeMutationVariables>;
-export const FitDocument = new TypedDocumentString(`query Fit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$replicas:Int$restart:Boolean$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){fit(autoscale:$autoscale changes:$changes cluster:$cluster manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption replicas:$replicas restart:$restart sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){...FitResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}fragment FitResult on FitAnswer{verdict snapshot{id}warnings{...Warning}workloads{...WorkloadFit}}`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
-export const SaveFitDocument = new TypedDocumentString(`mutation SaveFit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$replicas:Int$restart:Boolean$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){saveFit(autoscale:$autoscale changes:$changes cluster:$cluster manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption replicas:$replicas restart:$restart sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){planId}}`) as unknown as TypedDocumentString<SaveFitMutation, SaveFitMutationVariables>;
+export const UpgradeDocument = new TypedDocumentString(`query Upgrade($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$soakSeconds:Float$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput$whenBlocked:WhenBlocked){answer:upgrade(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot soakSeconds:$soakSeconds strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing whenBlocked:$whenBlocked){...UpgradeResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment Wave on Wave{nodes startedAtSeconds endedAtSeconds}fragment UpgradeResult on UpgradeAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}waves{...Wave}blockers{message fix{...Fix}}hints{...Hint}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<UpgradeQuery, UpgradeQueryVariables>;
+export const SaveUpgradeDocument = new TypedDocumentString(`mutation SaveUpgrade($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$soakSeconds:Float$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput$whenBlocked:WhenBlocked){answer:saveUpgrade(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot soakSeconds:$soakSeconds strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing whenBlocked:$whenBlocked){planId}}`) as unknown as TypedDocumentString<SaveUpgradeMutation, SaveUpgradeMutationVariables>;
+export const FitDocument = new TypedDocumentString(`query Fit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$kubernetesVersion:String$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$replicas:Int$restart:Boolean$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){fit(autoscale:$autoscale changes:$changes cluster:$cluster kubernetesVersion:$kubernetesVersion manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption replicas:$replicas restart:$restart sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){...FitResult}}fragment Warning on Warning{code severity subject message}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}fragment FitResult on FitAnswer{verdict snapshot{id}warnings{...Warning}workloads{...WorkloadFit}}`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
+export const SaveFitDocument = new TypedDocumentString(`mutation SaveFit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$kubernetesVersion:String$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$replicas:Int$restart:Boolean$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){saveFit(autoscale:$autoscale changes:$changes cluster:$cluster kubernetesVersion:$kubernetesVersion manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption replicas:$replicas restart:$restart sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){planId}}`) as unknown as TypedDocumentString<SaveFitMutation, SaveFitMutationVariables>;
 export const MaxPodsDocument = new TypedDocumentString(`query MaxPods($cluster:String$containerCidr:String$customNetworking:Boolean$enis:Int$instanceType:String$ipsPerEni:Int$kubernetesVersion:String$maxPods:Int$networkMode:NetworkMode$nodeCidr:String$nodePodLimit:Int$provider:Provider!$serviceLimit:Int$singleEni:Boolean$staticIp:Boolean$vcpu:Int){maxPods(cluster:$cluster containerCidr:$containerCidr customNetworking:$customNetworking enis:$enis instanceType:$instanceType ipsPerEni:$ipsPerEni kubernetesVersion:$kubernetesVersion maxPods:$maxPods networkMode:$networkMode nodeCidr:$nodeCidr nodePodLimit:$nodePodLimit provider:$provider serviceLimit:$serviceLimit singleEni:$singleEni staticIp:$staticIp vcpu:$vcpu){maxPods podIps eniIps maxNodes fallback figures{name value arithmetic basis source}}}`) as unknown as TypedDocumentString<MaxPodsQuery, MaxPodsQueryVariables>;
 export const InstanceTypesDocument = new TypedDocumentString(`query InstanceTypes($search:String){instanceTypes(provider:TKE search:$search first:50){nodes{name vcpu memory}}}`) as unknown as TypedDocumentString<InstanceTypesQuery, InstanceTypesQueryVariables>;
 export const PlansDocument = new TypedDocumentString(`query Plans($cluster:String!$after:String){cluster(name:$cluster){plans(first:25 after:$after){nodes{id question result createdAt snapshot{takenAt}}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
