@@ -18,6 +18,7 @@ import { Disturbed, prepareLabForTimedRuns } from './timed-run.js';
 const PROBES_PER_CLUSTER = 60;
 const BATCHES_PER_CLUSTER = 6;
 const DEVICE_GATES = ['DRADeviceTaints', 'DRAPartitionableDevices', 'DRAConsumableCapacity', 'DRAExtendedResource'];
+const GATED_DEVICE_BATCHES = 14;
 const ADMISSION_PROBES = 40;
 const ADMISSION_UPDATES = 10;
 const PAUSE_BETWEEN_RUNS_MILLISECONDS = 2500;
@@ -68,7 +69,9 @@ export function recordDeviceRound(seeds: readonly number[], isGated: boolean, ke
     await lab.api.create(draft('v1', 'Namespace', { name: ADMIN_NAMESPACE, labels }));
     await lab.api.create(draft('v1', 'Namespace', { name: QUOTA_NAMESPACE }));
     for (const seed of seeds) {
-      const scenario = generateDeviceScenario(seed, PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER, isGated);
+      // With these gates on, the observing schedulers leave some probes without a verdict, so pods are really placed.
+      const [probes, batches] = isGated ? [0, GATED_DEVICE_BATCHES] : [PROBES_PER_CLUSTER, BATCHES_PER_CLUSTER];
+      const scenario = generateDeviceScenario(seed, probes, batches, isGated);
       const name = `${isGated ? 'gated-' : ''}devices-${seed}`;
       (await recordFit(lab, scenario)).forEach((recording, index) =>
         keep(`${name}-${index}`, isGated ? { ...recording, featureGates: gates } : recording),
