@@ -15,6 +15,9 @@ export function wantsNode({ belongsToNode, shape: { spec } }: Pod): boolean {
   return !belongsToNode && !spec.nodeName && !spec.schedulingGates?.length;
 }
 
+/** Each opening has the scheduler go through every waiting pod, so a larger cohort opens all at once. */
+const MOST_OPENED_IN_TURN = 16;
+
 type Cohorts = Map<string | undefined, ClusterNode[]>;
 
 /** Runs the cluster's autoscaler as a controller: shows it the pods that find no node, and brings up what it orders. */
@@ -90,21 +93,23 @@ export class Scaler implements Fleet {
 
   private joinInTurn([first = [], ...rest]: readonly (readonly ClusterNode[])[]): void {
     this.queueAllPending();
-    for (const node of first) this.join(node);
+    for (const batch of first.length > MOST_OPENED_IN_TURN ? [first] : first.map((node) => [node])) this.join(batch);
     if (rest.length > 0) this.plane.clock.after(0, Phase.AUTOSCALER, () => this.joinInTurn(rest));
   }
 
   /** A real node has its DaemonSet pods before it is Ready for others. A taint that only they tolerate sees to that. */
-  private join(node: ClusterNode): void {
+  private join(batch: readonly ClusterNode[]): void {
     const { cluster, clock, nodes } = this.plane;
-    this.upcoming.delete(node);
-    cluster.nodes.setTaints(node, [...node.taints, CORDON_TAINT]);
-    nodes.join(node);
+    for (const node of batch) {
+      this.upcoming.delete(node);
+      cluster.nodes.setTaints(node, [...node.taints, CORDON_TAINT]);
+      nodes.join(node);
+    }
     clock.after(0, Phase.CLIENT, () => {
-      nodes.setTaints(
-        node,
-        node.taints.filter((taint) => taint !== CORDON_TAINT),
-      );
+      for (const node of batch) {
+        const lasting = node.taints.filter((taint) => taint !== CORDON_TAINT);
+        nodes.setTaints(node, lasting);
+      }
     });
   }
 
