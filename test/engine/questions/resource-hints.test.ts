@@ -75,15 +75,27 @@ describe('resources', () => {
     expect(hint('LARGEST_REQUEST_THAT_FITS')?.message).toContain('500m of cpu');
   });
 
-  it('finds a request than which none larger fits', async () => {
+  it('finds a request than which none larger fits, unless that is under a quarter', async () => {
     const sizes = fc.array(fc.integer({ min: 500, max: 8000 }), { minLength: 1, maxLength: 4 });
     const property = fc.asyncProperty(sizes, fc.integer({ min: 1, max: 9 }), async (cpus, replicas) => {
       const lab = await Lab.of(cpus.map((cpu, i) => node(`n${i}`, { cpu: `${cpu}m` })));
       const { hint } = fit(lab, deployment('web', { replicas, cpu: '9' }));
-      const [{ value }] = hint('LARGEST_REQUEST_THAT_FITS')?.fix?.request.patches as [{ value: string }];
+      const patches = hint('LARGEST_REQUEST_THAT_FITS')?.fix?.request.patches as [{ value: string }] | undefined;
+      const value = patches?.[0].value ?? '2249m';
       const millicores = Number.parseInt(value, 10) * (value.endsWith('m') ? 1 : 1000);
+      expect(millicores >= 2250).toBe(patches !== undefined);
       expect(lab.fit(deployment('web', { replicas, cpu: `${millicores + 1}m` })).fits).toBe(false);
     });
     await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  it('never proposes under half of the memory that is asked for', async () => {
+    const advice = async (memory: string) => {
+      const { hint } = fit(await Lab.of([node('n', { memory })]), deployment('web', { replicas: 2, memory: '512Mi' }));
+      return hint('LARGEST_REQUEST_THAT_FITS')?.fix?.description;
+    };
+    expect(await advice('512Mi')).toContain('256Mi of memory');
+    expect(await advice('510Mi')).toBeUndefined();
+    expect(await advice('20Mi')).toBeUndefined();
   });
 });

@@ -4,7 +4,7 @@ import type { Demand } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import type { Edit } from '../fixes/edits.js';
 import { exclusiveDomains } from './one-replica-per-domain.js';
-import { grainOf, lowering, spell } from './request-edits.js';
+import { grainOf, leastSensible, lowering, spell } from './request-edits.js';
 import { editingSpec, type HintRule, type Subject } from './subject.js';
 import type { Survey } from './survey.js';
 
@@ -90,12 +90,19 @@ export const largestRequest: HintRule = (subject) => {
   const lowered = cut.length > 0 ? cut : lacking;
   if (lowered.length === 0) return [];
 
-  const steps = Math.max(...lowered.map(({ name, most }) => Math.ceil(most / grainOf(name))));
+  // In grains, from the most that the sums allow down to the least that makes sense.
+  const ranges = lowered.map(({ name, most }) => ({
+    name,
+    high: Math.floor(most / grainOf(name)),
+    low: Math.max(1, Math.ceil(leastSensible(subject, shape, name) / grainOf(name))),
+  }));
+  if (ranges.some(({ high, low }) => high < low)) return [];
+  const steps = Math.max(...ranges.map(({ high, low }) => high - low)) + 1;
   const targetsAt = (step: number): [string, number][] =>
-    lowered.map(({ name, most }) => {
-      const grains = Math.floor((Math.floor(most / grainOf(name)) * (steps - step)) / steps);
-      return [name, Math.max(1, grains) * grainOf(name)];
-    });
+    ranges.map(({ name, high, low }) => [
+      name,
+      (high - Math.ceil(((high - low) * step) / Math.max(1, steps - 1))) * grainOf(name),
+    ]);
   const inWords = (step: number): string =>
     targetsAt(step)
       .map(([name, units]) => `${spell(name, units)} of ${name}`)

@@ -5,6 +5,8 @@ import type { HintRule } from './subject.js';
 
 /** A fix names its nodes one by one, and one with many more would help no one. */
 const MOST_NODES_CHANGED = 20;
+/** Kubernetes is made for 110 pods on a node, and advice to go far beyond that would only move the trouble. */
+const MOST_SLOTS = 256;
 
 /** "Too many pods" on nodes with CPU and memory to spare. More slots are of use only where there are addresses. */
 export const podSlots: HintRule = ({ session, requested, failure }) => {
@@ -24,7 +26,7 @@ export const podSlots: HintRule = ({ session, requested, failure }) => {
     .slice(0, Math.min(missing, MOST_NODES_CHANGED))
     .map(({ node }) => ({ node: node.name, taken: node.pods.length }));
   const moreSlots: Ladder = {
-    steps: missing,
+    steps: Math.min(missing, MOST_SLOTS - Math.max(...changed.map(({ taken }) => taken))),
     at: (step) => {
       const limits = changed.map(({ node, taken }) => ({ node, maxPods: taken + step + 1 }));
       const words = limits.map(({ node, maxPods }) => `${maxPods} on ${node}`).join(', ');
@@ -35,7 +37,10 @@ export const podSlots: HintRule = ({ session, requested, failure }) => {
     {
       code: 'POD_SLOTS_RUN_OUT',
       message: `The pod's requests fit on ${plural(slotless.length, 'node')} with no free pod slot, such as ${first.node.name} with ${first.slots}.`,
-      remedies: pinnedTo === null ? [moreSlots, moreNodesLike(first.node, 1, missing)] : [moreSlots],
+      remedies: [
+        ...(moreSlots.steps > 0 ? [moreSlots] : []),
+        ...(pinnedTo === null ? [moreNodesLike(first.node, 1, missing)] : []),
+      ],
     },
   ];
 };

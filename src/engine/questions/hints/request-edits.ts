@@ -19,6 +19,18 @@ export function spell(resource: string, units: number): string {
 }
 
 /**
+ * The least that is worth proposing for the whole pod. A program with half the memory or devices that its authors asked
+ * for may still run, and with a quarter of the CPU it only runs slowly. A deeper cut fits, and helps no one.
+ */
+export function leastSensible({ spec }: Subject, shape: PodShape, resource: string): number {
+  const own = new Set(allContainers(spec).map(({ name }) => name));
+  const running = [...(shape.spec.initContainers?.filter(isSidecar) ?? []), ...shape.spec.containers];
+  const injected = running.filter(({ name }) => !own.has(name)).map(({ resources }) => resources?.requests);
+  const given = [shape.spec.overhead, ...injected].reduce((sum, it) => sum + toUnits(resource, milli(it?.[resource])), 0);
+  return given + (shape.request(resource) - given) / (resource === 'cpu' ? 4 : 2);
+}
+
+/**
  * Edits that bring the whole pod's request down to `target`. The running containers shrink in proportion, and an init
  * container only if it is above the target by itself. Injected sidecars, an operator's and overhead stay as they are.
  */
