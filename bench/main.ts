@@ -9,13 +9,14 @@ import { type Dump, writeDump } from './dump.js';
 import { timeKubeScheduler } from './kube-scheduler.js';
 import { answers } from './suites/answers.js';
 import { autoscalers } from './suites/autoscalers.js';
+import { consolidation } from './suites/consolidation.js';
 import { growth } from './suites/growth.js';
 import { hardCases } from './suites/hard-cases.js';
 import { load } from './suites/load.js';
 import { storage } from './suites/storage.js';
 import type { Bench } from './suites/suite.js';
 
-const SUITES = { answers, storage, growth, 'hard-cases': hardCases, autoscalers, load };
+const SUITES = { answers, storage, growth, 'hard-cases': hardCases, autoscalers, consolidation, load };
 type SuiteName = keyof typeof SUITES;
 
 function nodeCount(text: string): number {

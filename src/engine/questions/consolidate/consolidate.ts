@@ -2,8 +2,17 @@ import { number } from '../../base/words.js';
 import { consolidationCommands } from '../../commands/consolidation.js';
 import type { ConsolidateAnswer, ConsolidateRequest } from '../../contract/consolidate.js';
 import type { Host } from '../../inputs.js';
+import type { NodeObject } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
-import { capacityTypeOf, instanceTypeOf, type Price, sourcesOf, totalOf, zoneOf } from '../../providers/index.js';
+import {
+  capacityTypeOf,
+  instanceTypeOf,
+  poolOf,
+  type Price,
+  sourcesOf,
+  totalOf,
+  zoneOf,
+} from '../../providers/index.js';
 import { Session } from '../../simulation/session.js';
 import { cheapestCover } from '../packing/cover.js';
 import type { Body, Question } from '../question.js';
@@ -58,20 +67,24 @@ export const consolidate: Question<ConsolidateRequest, ConsolidateAnswer> = (ses
     explore(session, host, setting, source, findings),
   );
   const answer = { ...report(session, setting, findings), stopped: !isFinished };
-  warn(session, answer, findings.rival?.hourlyCost ?? null);
+  warn(session, answer, findings.rival?.hourlySavings ?? null);
   return answer;
 };
 
 /** A candidate's own price holds for the nodes of its kind that are there, or a plan would swap like for like. */
 function pricing({ cluster }: Session, source: Candidates, kinds: readonly Candidate[]): Setting['priceOf'] {
   const repriced = kinds.filter((kind) => kind.priceIn(null)?.source.kind === 'REQUEST');
-  return (node) => {
-    const { labels, object } = node;
+  const traitsOf = (node: Pick<NodeObject, 'metadata'>): (string | null)[] => [
+    poolOf(node, cluster.settings),
+    instanceTypeOf(node),
+    capacityTypeOf(node.metadata.labels ?? {}),
+  ];
+  return ({ name, labels, object }) => {
+    const [pool, type] = traitsOf(object);
+    const isAlike = (sample: NodeObject): boolean =>
+      (pool ?? type) !== null && traitsOf(sample).join() === traitsOf(object).join();
     const own = repriced.find(
-      ({ names, samples }) =>
-        names.instanceType === instanceTypeOf(object) &&
-        (names.pool ?? poolOfNode(cluster, node)) === poolOfNode(cluster, node) &&
-        samples.some(({ metadata }) => capacityTypeOf(metadata.labels ?? {}) === capacityTypeOf(labels)),
+      ({ names, samples }) => (names.like === name && names.instanceType === type) || samples.some(isAlike),
     );
     return own ? own.priceIn(zoneOf(object)) : source.priceOf({ labels });
   };
@@ -106,7 +119,7 @@ function explore(session: Session, host: Host, setting: Setting, source: Candida
     request,
     request.autoscale ? options.autoscalerIn : undefined,
   );
-  findings.search = new Search(problem, prover, solver, (share) =>
+  findings.search = new Search(problem, prover, solver, findings.bound ?? 0, (share) =>
     host.progress(SURVEY_SHARE + (1 - SURVEY_SHARE) * share, 1),
   );
   const rivalDraft: Draft | null = rival && [
@@ -168,7 +181,7 @@ function roundedDown(cost: number): number {
   return Math.max(0, Math.floor(cost * 1e6 + 1e-4) / 1e6);
 }
 
-function warn({ warnings, autoscaler }: Session, answer: Body<ConsolidateAnswer>, rivalCost: number | null): void {
+function warn({ warnings, autoscaler }: Session, answer: Body<ConsolidateAnswer>, rivalSavings: number | null): void {
   if (answer.stopped) {
     const message = 'Time ran out, so this is the best plan that was proved until then. A job may take longer.';
     warnings.add('SEARCH_STOPPED', null, message);
@@ -177,8 +190,8 @@ function warn({ warnings, autoscaler }: Session, answer: Body<ConsolidateAnswer>
     const message = `The plan is proved without ${autoscaler.name}, which may remove new nodes while they are empty, or add others. Pause it meanwhile.`;
     warnings.add('AUTOSCALER_MAY_INTERFERE', null, message, 'INFO');
   }
-  if (rivalCost !== null && rivalCost < (answer.hourlyCostAfter ?? 0)) {
-    const message = `Left alone, Karpenter reaches ${number(rivalCost)} an hour. It is not bound by this request's constraints or kubectl's refusals; see why each node stays.`;
+  if (rivalSavings !== null && rivalSavings > (answer.hourlySavings ?? Infinity)) {
+    const message = `Left alone, Karpenter saves ${number(rivalSavings)} an hour. It is not bound by this request's constraints or kubectl's refusals; see why each node stays.`;
     warnings.add('KARPENTER_GOES_FURTHER', null, message, 'INFO');
   }
 }

@@ -10,28 +10,34 @@ import { scalingReport } from '../added-nodes.js';
 export interface Rival {
   readonly removed: ReadonlySet<ClusterNode>;
   readonly added: readonly { readonly spec: ScaleUpCandidate; readonly count: number }[];
-  readonly hourlyCost: number | null;
+  /** Null where a price is unknown. */
+  readonly hourlySavings: number | null;
 }
 
 export function karpentersPlan(session: Session): Rival | null {
   const { cluster, autoscaler } = session;
   if (autoscaler?.kind !== 'KARPENTER') return null;
-  const before = cluster.nodes.all;
+  const before = new Set(cluster.nodes.all);
+  const names = new Set(cluster.nodes.all.map(({ name }) => name));
+  const costOf = (nodes: readonly ClusterNode[]): number | null =>
+    totalOf(nodes.map(({ labels }) => catalogueOf(cluster).priceOf(labels)));
   return session.trial((trial) => {
     autoscaler.scaleDown(trial, scaleDownRequest.parse({}).patienceSeconds);
     const specs = scalingReport(cluster)
-      .nodesAdded.filter(({ name }) => !before.some((node) => node.name === name))
+      .nodesAdded.filter(({ name }) => !names.has(name))
       .map(({ pool, instanceType, zone, capacityType }) => ({
         pool,
         instanceType: instanceType ?? undefined,
         labels: { ...(zone && { [ZONE_LABEL]: zone }), ...(capacityType && { [CAPACITY_TYPE_LABEL]: capacityType }) },
       }));
+    const removed = [...before].filter((node) => !node.present);
+    const [freed, spent] = [costOf(removed), costOf(cluster.nodes.all.filter((node) => !before.has(node)))];
     return {
-      removed: new Set(before.filter((node) => !node.present)),
+      removed: new Set(removed),
       added: [...groupBy(specs, (spec) => JSON.stringify(spec)).values()].flatMap((alike) =>
         alike.slice(0, 1).map((spec) => ({ spec, count: alike.length })),
       ),
-      hourlyCost: totalOf(cluster.nodes.all.map(({ labels }) => catalogueOf(cluster).priceOf(labels))),
+      hourlySavings: freed === null || spent === null ? null : Number((freed - spent).toFixed(6)),
     };
   });
 }

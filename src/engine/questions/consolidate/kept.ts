@@ -5,6 +5,9 @@ import type { Problem } from './problem.js';
 import type { Reason } from './scope.js';
 import type { Search } from './search.js';
 
+/** The scheduler seldom fills nodes to within this of their sum. */
+const TIGHT = 1.03;
+
 export const NOT_TRIED: Reason = {
   reason: 'NOT_TRIED',
   message: 'The search ended before it had tried the plan without this node.',
@@ -31,7 +34,10 @@ export function reasonsToStay({ nodes, needs, fixed }: Problem, search: Search):
     const loads = without.filter(({ need }) => !need.isLimit);
     const tightest = firstBy(loads, (a, b) => a.left / a.need.amount - b.left / b.need.amount);
     if (tightest === undefined) return NOT_TRIED;
-    return { ...NOT_TRIED, message: `${NOT_TRIED.message} In that plan, ${tightest.need.shortfall(tightest.left)}.` };
+    const sums = tightest.need.shortfall(tightest.left);
+    return tightest.left < TIGHT * tightest.need.amount
+      ? { reason: 'ROOM_TIGHT', message: `Without it, ${sums}. The search ended before it had tried so tight a fit.` }
+      : { ...NOT_TRIED, message: `${NOT_TRIED.message} In that plan, ${sums}.` };
   };
   return new Map(nodes.flatMap((node, i) => (draft[i] === 0 ? [] : [[node, fixed.get(node) ?? reasonOf(i)] as const])));
 }

@@ -4,18 +4,19 @@ import type { ConsolidateRequest } from '../../contract/consolidate.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';
-import { instanceTypeOf, type Price, ZONE_LABEL, zoneOf } from '../../providers/index.js';
+import { instanceTypeOf, type Price } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { drainOptionsOf } from '../drain/simulate-drain.js';
 import type { Choice } from '../packing/cover.js';
-import { type Load, loadsOf, type Region, Regions } from '../packing/loads.js';
-import { avoidsItsLike, type Need, needsOf, roomsOf } from '../packing/needs.js';
+import { type Load, loadsOf, type Region } from '../packing/loads.js';
+import { type Need, needsOf, roomsOf } from '../packing/needs.js';
 import { growthLimits, type Offer, sampleOffers } from '../packing/offers.js';
 import type { Candidate } from '../scale-up/candidates.js';
 import { NO_ROOM, screen } from './drains.js';
+import { guidesOf } from './guides.js';
 import { poolOfNode, type Reason, type Scope } from './scope.js';
-import { type Invariant, invariantsOf, type Packing } from './surviving.js';
+import { type Invariant, invariantsOf } from './surviving.js';
 
 /** A count for each of a problem's choices: 1 or 0 for a node that stays or goes, and then how many of each offer. */
 export type Draft = readonly number[];
@@ -47,6 +48,11 @@ export interface Setting {
   readonly priceOf: (node: ClusterNode) => Price | null;
 }
 
+const UNPRICED: Reason = {
+  reason: 'PRICE_UNKNOWN',
+  message: 'It has no price to weigh against the others. Give it one, or select only nodes that have none.',
+};
+
 /** Whether the pod must be running somewhere after any plan. */
 function mustRun({ active, belongsToNode, controller }: Pod): boolean {
   return active && !belongsToNode && controller.replacesPods && controller.activePods <= controller.replicas;
@@ -61,6 +67,7 @@ export function waitingPods({ cluster }: Session): Map<Workload, number> {
 export function problemOf(session: Session, { request, scope, kinds, priceOf }: Setting): Problem {
   const { cluster, warnings } = session;
   return session.trial((trial) => {
+    const late = new Set(cluster.pending);
     settlePendingPods(trial);
     const waiting = waitingPods(trial);
     const nodes = cluster.nodes.all.toSorted((a, b) => b.pods.length - a.pods.length);
@@ -72,9 +79,11 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
     );
     const fixed = new Map([...scope.barred, ...[...failures].filter(([, { reason }]) => reason !== NO_ROOM)]);
 
-    const unpriced = nodes.filter((node) => !fixed.has(node) && priceOf(node) === null);
-    const isPriced = unpriced.length === 0 && nodes.some((node) => priceOf(node) !== null);
-    if (unpriced.length > 0) {
+    const free = nodes.filter((node) => !fixed.has(node));
+    const unpriced = free.filter((node) => priceOf(node) === null);
+    const isPriced = (free.length > 0 ? free : nodes).some((node) => priceOf(node) !== null);
+    if (isPriced) for (const node of unpriced) fixed.set(node, UNPRICED);
+    else if (unpriced.length > 0) {
       const types = new Set(unpriced.map((node) => instanceTypeOf(node.object) ?? node.name));
       const message = `No price is known for ${listed([...types], 3)}, so the plan saves nodes, and not money.`;
       warnings.add('PRICE_UNKNOWN', 'nodes', message, 'INFO');
@@ -83,7 +92,9 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
     const offers = usableOffers(session, sampleOffers(trial, isPriced || request.candidates ? kinds : []), isPriced);
 
     const places = [...nodes, ...offers.map(({ sample }) => sample)];
-    const loads = loadsOf(trial, pods, places);
+    const all = loadsOf(trial, pods, places);
+    // Beside new nodes, a pod that is only now being placed may go elsewhere, and get its disks there.
+    const loads = all.filter(({ pod }) => !late.has(pod) || pod.claims.length === 0);
     for (const node of tiedNodes(loads, nodes)) {
       const failure = failures.get(node);
       if (failure && !fixed.has(node)) fixed.set(node, { ...failure, reason: 'POD_TIED_TO_NODE' });
@@ -108,7 +119,7 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
       ],
       fixed,
       needs,
-      guides: guidesOf(trial, packing).map((guide) => [...guide, ...likely]),
+      guides: guidesOf(trial, { ...packing, loads: all }, nodes).map((guide) => [...guide, ...likely]),
       invariants,
       waiting,
       pods: pods.length,
@@ -142,35 +153,4 @@ function minimumSizes({ minimums }: Scope, pools: readonly (string | null)[]): N
       shortfall: () => `the pool ${pool} would be below its minimum of ${counted(amount, 'node')}`,
       isLimit: true,
     }));
-}
-
-/** What the scheduler does and no bound may count on. */
-function guidesOf(session: Session, { nodes, loads }: Packing): Need[][] {
-  // Pods that are Pending today take the new nodes before any drain starts.
-  const late = new Set(session.cluster.pending);
-  settlePendingPods(session);
-  const rooms = roomsOf(session.cluster, nodes, (pod) => pod.active && (pod.belongsToNode || late.has(pod)));
-  const free = needsOf(loads, nodes, rooms);
-  return loads.some(spreadsOverZones) ? [needsOf(inTheirZones(loads, nodes), nodes, rooms), free] : [free];
-}
-
-function spreadsOverZones(load: Load): boolean {
-  const { topologySpreadConstraints: constraints = [] } = load.shape.spec;
-  return (
-    avoidsItsLike(load, ZONE_LABEL) ||
-    constraints.some((it) => it.topologyKey === ZONE_LABEL && it.whenUnsatisfiable === 'DoNotSchedule')
-  );
-}
-
-/** Other pods fill the nodes evenly, so those that spread find room to the last only if the zones keep their shares. */
-function inTheirZones(loads: readonly Load[], nodes: readonly ClusterNode[]): Load[] {
-  const zones = nodes.map(({ labels }) => zoneOf({ metadata: { labels } }));
-  const regions = new Regions();
-  return [...groupBy(loads, ({ region }) => region)].flatMap(([whole, members]) =>
-    [...groupBy(members, ({ home }) => zones[home])].flatMap(([zone, own]) => {
-      const part = whole.map((isIn, i) => isIn && zones[i] === zone);
-      const region = regions.of(part.includes(true) ? part : whole);
-      return own.map((load) => ({ ...load, region }));
-    }),
-  );
 }

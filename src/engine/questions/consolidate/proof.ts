@@ -48,6 +48,7 @@ export class Prover {
   }
 
   prove(draft: Draft): Plan | Reason {
+    this.session.host.checkpoint();
     return this.session.trial((trial) => {
       const added = this.addNodes(trial, draft);
       if (added === null) return { reason: NO_ROOM, message: 'Not all of the new nodes can join.' };

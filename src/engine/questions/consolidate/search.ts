@@ -12,8 +12,9 @@ const MARGINS = [0, 0.01, 0.03, 0.06, 0.12, 0.25, 0.5, 1];
 const FIRST_MARGIN = MARGINS.indexOf(0.03);
 /** The search starts no proof once it has moved each pod this often. A small cluster gets the floor. */
 const EFFORT = { perPod: 1.5, floor: 6000 };
-/** While it has no plan at all, it goes on for this many times as long. */
-const PERSISTENCE = 4;
+/** It goes on for this many times as long while the best plan is further than `CLOSE` from the bound. */
+const PERSISTENCE = 3;
+const CLOSE = 1.1;
 /** Replacing a node is work and risk, so the solver takes a new one to cost this much more than it does. */
 const CHURN = 1.01;
 const EPSILON = 1e-9;
@@ -47,6 +48,7 @@ export class Search {
     private readonly problem: Problem,
     private readonly prover: Prover,
     private readonly solver: Solver,
+    private readonly bound: number,
     private readonly onProgress: (share: number) => void,
   ) {
     this.allowance = Math.max(EFFORT.floor, EFFORT.perPod * problem.pods);
@@ -68,7 +70,8 @@ export class Search {
   }
 
   private get mayGoOn(): boolean {
-    return this.prover.effort < this.allowance * (this.hasImproved ? 1 : PERSISTENCE);
+    const isClose = this.best !== null && this.best.cost <= this.bound * CLOSE;
+    return this.prover.effort < this.allowance * (isClose ? 1 : PERSISTENCE);
   }
 
   private descend(guide: readonly Need[]): void {

@@ -26,7 +26,10 @@ export function leastSensible({ spec }: Subject, shape: PodShape, resource: stri
   const own = new Set(allContainers(spec).map(({ name }) => name));
   const running = [...(shape.spec.initContainers?.filter(isSidecar) ?? []), ...shape.spec.containers];
   const injected = running.filter(({ name }) => !own.has(name)).map(({ resources }) => resources?.requests);
-  const given = [shape.spec.overhead, ...injected].reduce((sum, it) => sum + toUnits(resource, milli(it?.[resource])), 0);
+  const given = [shape.spec.overhead, ...injected].reduce(
+    (sum, it) => sum + toUnits(resource, milli(it?.[resource])),
+    0,
+  );
   return given + (shape.request(resource) - given) / (resource === 'cpu' ? 4 : 2);
 }
 

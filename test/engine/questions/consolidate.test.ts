@@ -1,0 +1,156 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Change } from '../../../src/engine/contract/changes.js';
+import type { ConsolidateAnswer } from '../../../src/engine/contract/consolidate.js';
+import { consolidateRequest } from '../../../src/engine/contract/consolidate.js';
+import { ask } from '../../../src/engine/index.js';
+import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
+import { apart, budget, daemonSet, deployment, node, pod, type Raw, running, spread } from '../../support/objects.js';
+
+const sized = (name: string, cpu: number, hourlyPrice: number) => {
+  const allocatable = { cpu: String(cpu), memory: `${4 * cpu}Gi`, pods: '110' };
+  return { name, capacity: allocatable, allocatable, hourlyPrice };
+};
+const SETTINGS = {
+  instanceTypes: [sized('small', 2, 0.11), sized('large', 8, 0.4)],
+  nodePools: [{ name: 'general', selector: 'pool=general' }],
+};
+const NAMES = ['a', 'b', 'c', 'd'];
+const large = (name: string, zone?: string) =>
+  node(name, {
+    cpu: '8',
+    memory: '32Gi',
+    zone,
+    labels: { pool: 'general', 'node.kubernetes.io/instance-type': 'large' },
+  });
+const web = (cpu: string, spec?: object) => running(deployment('web', { cpu, spec }), NAMES);
+const labOf = (objects: (Raw | Raw[])[], settings: object = SETTINGS) => Lab.of(objects, { settings, solver: true });
+const fourNodes = (...objects: (Raw | Raw[])[]) => labOf([NAMES.map((name) => large(name)), ...objects]);
+const reasons = ({ nodesKept }: ConsolidateAnswer) => Object.fromEntries(nodesKept.map((it) => [it.name, it.reason]));
+
+describe('consolidate', () => {
+  it('finds the cheapest mix, whose drain completes and recovers', async () => {
+    const lab = await fourNodes(web('1800m'), running(deployment('api', { cpu: '1500m' }), ['a']));
+    const answer = lab.ask('consolidate', {});
+    expect(answer).toMatchObject({
+      outcome: 'PLANNED',
+      hourlyCostBefore: 1.6,
+      hourlyCostAfter: 0.51,
+      hourlyCostLowerBound: 0.51,
+      hourlySavings: 1.09,
+      nodesAdded: [{ pool: 'general', instanceType: 'small', hourlyPrice: 0.11 }],
+      nodesKept: [
+        { name: 'a', reason: 'ROOM_NEEDED', message: expect.stringContaining('5 pods would need 8.7 of cpu') },
+      ],
+    });
+    const drain = lab.ask('drain', { nodes: answer.nodesRemoved, changes: answer.changes as Change[] });
+    expect(drain).toMatchObject({ outcome: 'COMPLETED', recovered: true });
+  });
+
+  it('gives the steps in order, with their commands and worst availability', async () => {
+    const agent = running(daemonSet('agent', { cpu: '100m' }), NAMES);
+    const lab = await fourNodes(web('1'), agent, budget('web', { maxUnavailable: 1 }));
+    const { steps, command, outages } = lab.ask('consolidate', { candidates: [], context: 'my prod' });
+    expect(steps.map(({ action }) => action)).toEqual(['CORDON', 'DRAIN', 'DRAIN', 'DRAIN', 'DELETE']);
+    expect(steps[1]).toMatchObject({ nodes: ['b'], podsMoved: 1, worstAvailability: { initialReady: 4, minReady: 3 } });
+    expect(steps[1]?.commands).toContain("  kubectl '--context=my prod' drain b --ignore-daemonsets || exit");
+    expect(command).toMatch(/cordon b c d[^]*drain d[^]*pending_at_most 0[^]*delete node b c d/);
+    expect(outages).toEqual([]);
+  });
+
+  it('saves nodes where there are no prices', async () => {
+    const answer = (await labOf([NAMES.map((name) => node(name)), web('1500m')], {})).ask('consolidate', {});
+    expect(answer).toMatchObject({ objective: 'NODES', nodesAfter: 2, nodesLowerBound: 2, hourlyCostLowerBound: null });
+  });
+
+  it('says why each node stays', async () => {
+    const lab = await fourNodes(
+      node('boss', { labels: { 'node-role.kubernetes.io/control-plane': '' } }),
+      pod('bare', { on: 'a' }),
+      running(deployment('db'), ['b']),
+      budget('db', { minAvailable: 1 }),
+    );
+    const answer = lab.ask('consolidate', { protectedNodes: ['c'] });
+    expect(reasons(answer)).toEqual({ a: 'DRAIN_BLOCKED', b: 'DRAIN_BLOCKED', c: 'PROTECTED', boss: 'CONTROL_PLANE' });
+    expect(answer.nodesKept[1]?.message).toContain('budget default/db');
+    expect(lab.ask('consolidate', { force: true }).lostPods).toEqual(['default/bare']);
+  });
+
+  it('keeps to a selector, and to the minimum of a pool', async () => {
+    const lab = await fourNodes(web('100m'));
+    expect(lab.ask('consolidate', { selector: 'kubernetes.io/hostname=b' }).nodesRemoved).toEqual(['b']);
+    const answer = lab.ask('consolidate', { minNodes: [{ pool: 'general', nodes: 3 }], candidates: [] });
+    expect(Object.values(reasons(answer))).toEqual(['POOL_MINIMUM', 'POOL_MINIMUM', 'POOL_MINIMUM']);
+  });
+
+  it('gives replicas that keep apart a node each, in the bound too', async () => {
+    const answer = (await fourNodes(web('100m', apart('web')))).ask('consolidate', {});
+    expect(answer).toMatchObject({ hourlyCostAfter: 0.44, hourlyCostLowerBound: 0.44 });
+  });
+
+  it('does not empty a zone that a spread needs, although the sums would', async () => {
+    const nodes = NAMES.map((name, i) => large(name, `zone-${i % 2}`));
+    const answer = (await labOf([nodes, web('100m', spread('web'))])).ask('consolidate', { candidates: [] });
+    expect(answer).toMatchObject({ nodesAfter: 2, hourlyCostLowerBound: 0.4 });
+    expect(Object.values(reasons(answer))).toEqual(['NO_ROOM', 'NO_ROOM']);
+  });
+
+  it.each([
+    [{ surviving: ['NODE' as const] }, 2],
+    [{ surviving: ['ZONE' as const] }, 2],
+    [{ surviving: ['PEAK' as const], peak: { multiplier: 5 } }, 3],
+    [{}, 1],
+  ])('keeps what %j needs', async (request, nodesAfter) => {
+    const lab = await labOf([NAMES.map((name, i) => large(name, `zone-${i % 2}`)), web('1')]);
+    expect(lab.ask('consolidate', { ...request, candidates: [] })).toMatchObject({ nodesAfter, message: null });
+  });
+
+  it('names a constraint that nothing meets, and adds nodes where that meets it', async () => {
+    const lab = await fourNodes(web('7'));
+    const message = expect.stringContaining('strands Deployment default/web');
+    const unmet = lab.ask('consolidate', { surviving: ['NODE'], candidates: [] });
+    expect(unmet).toMatchObject({ outcome: 'CONSTRAINT_UNMET', message, nodesRemoved: [], steps: [] });
+    const met = lab.ask('consolidate', { surviving: ['NODE'] });
+    expect(met).toMatchObject({ outcome: 'PLANNED', message, hourlyCostAfter: 2, hourlyCostLowerBound: 2 });
+  });
+
+  it.each([
+    [{ pools: ['genral'] }, /pools\[0\].*no pool "genral"/],
+    [{ protectedNodes: ['z'] }, /protectedNodes\[0\].*no node "z"/],
+    [{ minNodes: [{ pool: 'general', nodes: 9 }] }, /minNodes\[0\].*only 4 nodes/],
+    [{ candidates: [{ instanceType: 'huge' }] }, /candidates\[0\].*huge/],
+    [{ candidates: [{ instanceType: 'small', hourlyPrice: -1 }] }, /hourlyPrice/],
+    [{ surviving: ['ZONE' as const] }, /surviving.*no label/],
+    [{ peak: { multiplier: 2 } }, /peak.*Needs PEAK/],
+    [{ podSelector: 'app=web' }, /podSelector/],
+  ])('refuses %j', async (request, message) => {
+    const lab = await fourNodes(web('1'));
+    expect(() => lab.ask('consolidate', request)).toThrow(message);
+  });
+
+  it('gives a proved plan wherever it is stopped', async () => {
+    const lab = await labOf([NAMES.map((name, i) => large(name, `zone-${i % 2}`)), web('100m', spread('web'))]);
+    const outcomes = new Set<string>();
+    for (let deadline = 1; !outcomes.has('PLANNED false'); deadline++) {
+      let ticks = 0;
+      const host = { ...lab.host, now: () => ticks++, deadline };
+      const answer = ask(lab.cluster, 'consolidate', consolidateRequest.parse({}), host);
+      outcomes.add(`${answer.outcome} ${answer.stopped}`);
+      expect(warningCodes(answer).includes('SEARCH_STOPPED')).toBe(answer.stopped);
+      expect(answer.nodesKept.length + answer.nodesRemoved.length).toBe(4);
+      if (answer.outcome !== 'PLANNED') continue;
+      const drain = lab.ask('drain', { nodes: answer.nodesRemoved, changes: answer.changes as Change[] });
+      expect(drain).toMatchObject({ outcome: 'COMPLETED', recovered: true });
+    }
+    expect([...outcomes]).toEqual(['NO_SAVING true', 'PLANNED true', 'PLANNED false']);
+  });
+});
+
+describe('scale-up', () => {
+  it('mixes types where that is cheaper than any one', async () => {
+    const lab = await labOf([large('a'), running(deployment('old', { cpu: '8' }), ['a'])]);
+    const { options } = lab.ask('scaleUp', { manifest: manifestOf(deployment('new', { cpu: '1', replicas: 9 })) });
+    expect(options.map(({ hourlyPrice }) => hourlyPrice).slice(0, 2)).toEqual([0.51, 0.55]);
+    const changes = options[0]?.changes as Change[];
+    expect(lab.fit(deployment('new', { cpu: '1', replicas: 9 }), { changes }).fits).toBe(true);
+  });
+});
