@@ -6,11 +6,12 @@ const LAYERS = {
   src: 'engine ingest runtime server cli',
   'src/cli': 'output reports sources commands',
   'src/engine': `
-    base contract kubernetes model cel operators providers commands devices admission scheduler views loading
+    base contract kubernetes model cel operators providers commands devices admission scheduler views cost loading
     simulation agreement autoscalers questions`,
   'src/engine/admission': 'pod-security learned policies objects',
   'src/engine/questions': `
-    fixes drain hints fit resilience scale-down findings headroom scale-up upgrade peak`,
+    fixes packing drain hints fit resilience scale-down findings headroom scale-up upgrade migrate peak
+    consolidate`,
   'src/engine/scheduler': 'framework matching shortlist volumes filters scores',
   'src/ingest': 'bundles chunks reduce text syntax',
   'src/server': `

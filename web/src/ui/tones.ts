@@ -3,6 +3,7 @@ import type { Tone } from './parts.js';
 
 const TONES: Partial<Record<string, Tone>> = {
   FITS: 'good',
+  FITS_AFTER_SCALE_UP: 'good',
   FITS_WITH_PREEMPTION: 'warn',
   UNKNOWN: 'warn',
   DOES_NOT_FIT: 'bad',
