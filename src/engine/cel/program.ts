@@ -34,7 +34,7 @@ const TYPE_NAMES = {
   Quantity: 'kubernetes.Quantity',
 };
 
-/** A device's attribute has no type until it is read, so these mistakes pass the API server and fail in the scheduler. */
+/** An attribute has no type until it is read, so these mistakes pass the API server and fail in the scheduler. */
 const MISMATCHED_COMPARISONS = Object.fromEntries(
   Object.entries({ compareTo: 'int', isLessThan: 'bool', isGreaterThan: 'bool' }).flatMap(([method, result]) =>
     Object.entries(TYPE_NAMES).flatMap(([receiver, name]) =>

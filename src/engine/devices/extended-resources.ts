@@ -51,7 +51,7 @@ export function resourceNamesOf(cluster: ClassCluster, className: string): strin
   return [...classesByResource(cluster)].flatMap(([resource, name]) => (name === className ? resource : []));
 }
 
-/** Kubernetes has a request for each container, and lets init containers reuse devices: that comes to the pod's total. */
+/** Kubernetes has a request for each container, and init containers reuse devices, which comes to the pod's total. */
 export function claimSpecFor(demands: readonly DeviceDemand[]): ResourceClaimSpec {
   const requests = demands.map(({ name, amount, className }) => ({
     name,

@@ -7,7 +7,7 @@ import type { Option } from './requests.js';
 
 type Consumed = NonNullable<AllocatedDevice['consumedCapacity']>;
 
-/** What a request for `asked` takes; null if the policy refuses it. With a minimum and a step of 8Gi, 9Gi takes 16Gi. */
+/** What a request for `asked` takes; null if the policy refuses it. In steps of 8Gi, 9Gi takes 16Gi. */
 function roundedUp({ value, requestPolicy = {} }: DeviceCapacity, asked: bigint | undefined): bigint | null {
   const { validRange, validValues } = requestPolicy;
   if (asked === undefined) return amountOf(requestPolicy.default ?? value);

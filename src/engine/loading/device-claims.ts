@@ -9,7 +9,7 @@ import type { Pod } from '../model/pod.js';
 
 const ALLOCATED_BY_SCHEDULER = 'resource.kubernetes.io/delete-protection';
 
-/** Reads which claims have which devices, and which pods hold them. `objects` are those of `pods`, in the same order. */
+/** Reads which claims have which devices, and which pods hold them. `objects` are those of `pods`, in order. */
 export function loadDevices(cluster: Cluster, pods: readonly Pod[], objects: readonly PodObject[]): void {
   learnDeviceFeatures(cluster);
   const stored = cluster.objects.listEverywhere('ResourceClaim');

@@ -102,6 +102,15 @@ describe('new nodes', () => {
     expect(options.map(({ description }) => description)).toEqual([expect.stringContaining('3 nodes like a')]);
   });
 
+  it('come from cluster-autoscaler, as many as the devices call for', async () => {
+    const nodePools = ['plain', 'gpu'].map((name) => ({ name, selector: `pool=${name}`, minNodes: 1, maxNodes: 9 }));
+    const nodes = nodePools.map(({ name }) => node(name, { labels: { pool: name } }));
+    const settings = { autoscaler: { kind: 'CLUSTER_AUTOSCALER' }, nodePools };
+    const lab = await Lab.of([nodes, slice('gpu', gpus(2)), gpuClass(), claimTemplate('one', [{}])], { settings });
+    const { verdict, nodesAdded } = lab.fit(trainer({ replicas: 7 }));
+    expect([verdict, nodesAdded.map(({ pool }) => pool)]).toEqual(['FITS_AFTER_SCALE_UP', ['gpu', 'gpu', 'gpu']]);
+  });
+
   it('have the devices of their instance type', async () => {
     const typed = (name: string, type: string) => node(name, { labels: { 'node.kubernetes.io/instance-type': type } });
     const lab = await Lab.of([
