@@ -24,7 +24,7 @@ interface Attempt {
 }
 
 /**
- * The new nodes for each zone. Totals give a floor, and the simulation says whether that is enough: it doubles the extra
+ * The new nodes for each zone. Totals give a floor, which the simulation tries. If that fails, it doubles the extra
  * nodes of all zones until more do no good, and then takes back from each zone what that does not need.
  *
  * Totals of 2 + 2 that fail are tried as 3 + 3 and 4 + 4. If the last works, bisection may leave 4 + 2.

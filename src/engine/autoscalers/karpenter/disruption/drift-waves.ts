@@ -28,7 +28,7 @@ class GivenDrift extends History {
 }
 
 /**
- * Karpenter after these nodes have all drifted, as they do with a new image. It starts one command after another without
+ * Karpenter once these nodes have drifted, as with a new image. It starts one command after another without
  * waiting for any, until the pools' budgets are used up: that is a wave. Mirrors pkg/controllers/disruption/drift.go.
  */
 export function replaceDrifted(planner: Planner, fleet: Fleet, nodes: readonly ClusterNode[]): Renewal {

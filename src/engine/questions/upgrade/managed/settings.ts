@@ -7,7 +7,7 @@ type Field = keyof UpgradeRequest;
 
 const NUMBERS = ['maxSurge', 'maxUnavailable', 'timeoutSeconds', 'soakSeconds'] as const;
 
-/** The fields that the request sets, of those that only some strategies have. A cloud needs none of kubectl's consents. */
+/** The fields that the request sets, of those that only some strategies have. */
 function givenFields(request: UpgradeRequest): Field[] {
   const isGiven: Partial<Record<Field, boolean>> = {
     maxSurge: request.maxSurge !== 0,
