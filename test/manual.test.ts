@@ -3,12 +3,15 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { ALL_KINDS } from '../src/ingest/index.js';
+import { KINDS } from '../src/engine/kubernetes/index.js';
+import { ALL_KINDS, parseKinds } from '../src/ingest/index.js';
 import { inRoot } from './api/support/process.js';
 import { useServer } from './api/support/server.js';
+import { kubectlRecipe } from './support/manual.js';
 
 const pages = [
   'README.md',
+  'CONTRIBUTING.md',
   ...readdirSync(inRoot('docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
@@ -71,6 +74,14 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
     return !existsSync(inRoot(target)) || (anchor !== undefined && !anchorsIn(target).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the manual's kubectl loop asks for every kind that a snapshot lists", () => {
+  const [, names = ''] = /for kind in ([^;]*);/.exec(kubectlRecipe()) ?? [];
+
+  expect(parseKinds(names.replaceAll('\\', ''), 'kinds').sort()).toEqual(
+    ALL_KINDS.filter((kind) => !KINDS[kind].names).sort(),
+  );
 });
 
 test('the README lists every page', () => {

@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { isCustomKind } from '../../src/engine/kubernetes/index.js';
 import { ALL_KINDS } from '../../src/ingest/index.js';
 import { useServer } from '../api/support/server.js';
 import { asYaml, fixture, SECRET, upload } from '../ingest/support.js';
 import { ControlPlane } from '../support/kubernetes/control-plane.js';
 import { programPath } from '../support/kubernetes/programs.js';
+import { kubectlRecipe } from '../support/manual.js';
 import { stowage, useFolder, workload } from './support.js';
 
 const CHART = fileURLToPath(new URL('../../deploy/helm/stowage', import.meta.url));
@@ -68,6 +71,19 @@ test("what leaves the machine has no secret, and is otherwise what kubectl's dum
   expect(text).not.toContain(SECRET);
   const header = text.slice(0, text.indexOf('\n'));
   expect((await upload(text)).objects).toEqual(expect.arrayContaining((await upload(header + stdout)).objects));
+});
+
+test("the manual's kubectl loop uploads the kinds that the cluster serves, and carries on past the others", async () => {
+  const script = kubectlRecipe().replace('http://127.0.0.1:3000', server.url);
+  const folder = dirname(file('manual/.keep', ''));
+  const env = { PATH: `${dirname(programPath('kubectl'))}:${process.env.PATH}`, HOME: folder, KUBECONFIG: readOnly };
+
+  const { stdout } = await promisify(execFile)('sh', ['-c', script], { cwd: folder, env });
+
+  expect(JSON.parse(stdout)).toMatchObject({
+    kinds: ALL_KINDS.filter((kind) => !isCustomKind(kind)),
+    counts: { nodes: 5, deployments: 2 },
+  });
 });
 
 test('a kind that may not be listed gives a warning, unless it is the nodes', async () => {

@@ -69,7 +69,10 @@ export function UploadView({ cluster, isFirst, file, onFile, onUploaded }: Props
       <Card title="How to take a dump">
         <p class="muted">This removes secrets before anything leaves your machine:</p>
         <Copyable label="With Stowage" text="stowage snapshot --to dump.json.gz" />
-        <p class="muted">With kubectl alone, the server removes them before it stores anything:</p>
+        <p class="muted">
+          With kubectl alone, the server removes them before it stores anything. This leaves out autoscalers and
+          devices:
+        </p>
         <Copyable label="With kubectl" text={`kubectl get ${KINDS} -A -o json | gzip > dump.json.gz`} />
       </Card>
     </div>
