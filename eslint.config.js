@@ -14,6 +14,7 @@ const PURE_PACKAGES = [
   '@marcbachmann/cel-js',
   're2js',
   'croner',
+  'simple-statistics',
 ];
 const PURE = 'The engine has no I/O, clock or randomness; take what it needs from its Host.';
 const STATELESS = 'The engine keeps no state in modules; put it on the cluster, with model/derived.ts.';

@@ -7,6 +7,7 @@ import { addConsolidate } from './commands/consolidate.js';
 import { addCost } from './commands/cost.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
+import { addHistoryCommands } from './commands/history.js';
 import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
 import { addMigrate } from './commands/migrate.js';
@@ -58,6 +59,7 @@ export function createProgram(session: Session): Command {
   program.commandsGroup('Planning capacity:');
   addCapacityCommands(program, session);
   addCost(program, session);
+  addHistoryCommands(program, session);
   addPeak(program, session);
   addMigrate(program, session);
   addScaleDown(program, session);

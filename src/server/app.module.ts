@@ -3,6 +3,8 @@ import { AuthModule } from './auth/auth.module.js';
 import { CapacityModule } from './capacity/capacity.module.js';
 import { ClustersModule } from './clusters/clusters.module.js';
 import { ConsoleModule } from './console/console.module.js';
+import { CostModule } from './cost/cost.module.js';
+import { ForecastModule } from './forecast/forecast.module.js';
 import { HealthModule } from './health/health.module.js';
 import { InventoryModule } from './inventory/inventory.module.js';
 import { MetricsModule } from './metrics/metrics.module.js';
@@ -24,6 +26,8 @@ import { WatchesModule } from './watches/watches.module.js';
     QuestionsModule,
     PlansModule,
     CapacityModule,
+    CostModule,
+    ForecastModule,
     InventoryModule,
     WatchesModule,
     MetricsModule,

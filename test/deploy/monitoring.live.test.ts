@@ -54,6 +54,8 @@ function promtool(args: string[], input?: string) {
 
 beforeAll(async () => {
   await addCluster('fleet', FLEET, ['web']);
+  const settings = { nodePools: [{ name: 'all', selector: '!absent', hourlyPrice: 1 }] };
+  await server.api.put('/v1/clusters/healthy').send({ settings });
   await addCluster('healthy', list([...NODES, ...web(['a', 'b']), autoscaler]), ['web']);
   const full = list([tkeNode('a'), ...web(Array(5).fill('a')), autoscaler, budget]);
   await addCluster('troubled', full, ['web', 'absent'], { takenAt: new Date(Date.now() - 7_200_000).toISOString() });

@@ -1,11 +1,12 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { CostAnswer, CostRow } from '../../engine/contract/cost.js';
+import type { CostHistoryAnswer } from '../../server/cost/cost.schemas.js';
 import { type Block, faint, items, type Report, type Row, section, table } from '../output/report.js';
-import { counted, listed } from '../output/words.js';
-import { upTo } from './common.js';
+import { counted, listed, moment } from '../output/words.js';
+import { upTo, warningsSection } from './common.js';
 import { money, priceSourcesSection } from './prices.js';
 
-export const COST_COLUMNS = ['Group', 'Part', 'CPU', 'Memory', 'GPU', 'An hour', 'A month'];
+const COST_COLUMNS = ['Group', 'Part', 'CPU', 'Memory', 'GPU', 'An hour', 'A month'];
 
 export function costReport(answer: CostAnswer, isWide: boolean): Report {
   const unpriced = [...groupBy(answer.unpricedNodes, ({ reason }) => reason)].map(([reason, nodes]) => {
@@ -17,6 +18,17 @@ export function costReport(answer: CostAnswer, isWide: boolean): Report {
     table(COST_COLUMNS, dearestFirst(answer.rows).map(costLine), upTo(40, isWide)),
     ...section('Nodes without a price', items(unpriced, upTo(10, isWide))),
     ...priceSourcesSection(answer.priceSources),
+  ];
+}
+
+export function costHistoryReport({ rows, priceSources, warnings }: CostHistoryAnswer, isWide: boolean): Report {
+  const lines = rows.map((row): Row => [moment(row.takenAt), ...costLine(row), row.currency ?? '']);
+  return [
+    rows.length > 0
+      ? table(['Time', ...COST_COLUMNS, 'Currency'], lines)
+      : { type: 'text', text: 'No cost is stored for this time.' },
+    ...priceSourcesSection(priceSources),
+    ...warningsSection(warnings, isWide),
   ];
 }
 
@@ -41,7 +53,7 @@ function dearestFirst(rows: readonly CostRow[]): CostRow[] {
   return [...groupBy(rows, ({ group }) => group).values()].sort((a, b) => totalOf(b) - totalOf(a)).flat();
 }
 
-export function costLine(row: CostRow): Row {
+function costLine(row: CostRow): Row {
   const hourly = [row.cpuHourlyCost, row.memoryHourlyCost, row.gpuHourlyCost, row.hourlyCost];
   return [
     row.group ?? faint('(none)'),

@@ -11,14 +11,49 @@ const MOST_NAMES = 10;
 /** A server that has no jobs passes this over, and answers as it always did. */
 const JOB_IF_LONG = { prefer: 'respond-async, wait=3' };
 
-export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
+interface Target {
+  readonly server: Server;
+  readonly cluster: string;
+  readonly defaultNamespace: string | undefined;
+}
+
+async function targetOf(flags: ClusterFlags, session: Session): Promise<Target> {
   const server = new Server(flags, session);
   const named = namedCluster(flags, session);
   const config = named === undefined ? await loadKubeconfig(flags, session) : undefined;
   const context = flags.context ?? config?.getCurrentContext();
   const cluster = named ?? (context ? clusterNameOf(context) : await onlyCluster(server));
+  return { server, cluster, defaultNamespace: config?.getContextObject(context ?? '')?.namespace };
+}
+
+/** Names the clusters that there are, where the error is that this one is not. */
+async function explained(error: unknown, { server, cluster }: Target): Promise<unknown> {
+  if (!(error instanceof ServerError && error.code === 'CLUSTER_NOT_FOUND')) return error;
+  return new CliError(`${server.url} has no cluster "${cluster}"\n${advice(await clustersOf(server))}`);
+}
+
+/** For a route of a cluster that is not a question. */
+export async function readFromCluster<Answer>(
+  route: string,
+  query: Readonly<Record<string, string | number | undefined>>,
+  flags: ClusterFlags,
+  session: Session,
+): Promise<Answer> {
+  const target = await targetOf(flags, session);
+  const parameters = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) parameters.set(name, String(value));
+  try {
+    return await target.server.request<Answer>('GET', `${clusterPath(target.cluster, route)}?${parameters.toString()}`);
+  } catch (error) {
+    throw await explained(error, target);
+  }
+}
+
+export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
+  const target = await targetOf(flags, session);
+  const { server, cluster, defaultNamespace } = target;
   return {
-    defaultNamespace: config?.getContextObject(context ?? '')?.namespace,
+    defaultNamespace,
     linkTo: (planId) => `${server.url}/#/plans/${planId}`,
     async ask<Name extends QuestionName>(name: Name, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
       try {
@@ -30,8 +65,7 @@ export async function remotePlanner(flags: ClusterFlags, session: Session): Prom
         );
         return status === 202 ? await answerOrCancel(content as Job, server, session) : (content as AnswerOf<Name>);
       } catch (error) {
-        if (!(error instanceof ServerError && error.code === 'CLUSTER_NOT_FOUND')) throw error;
-        throw new CliError(`${server.url} has no cluster "${cluster}"\n${advice(await clustersOf(server))}`);
+        throw await explained(error, target);
       }
     },
   };

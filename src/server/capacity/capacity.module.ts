@@ -11,5 +11,6 @@ import { TotalsRepository } from './totals.repository.js';
   imports: [ClustersModule, SnapshotsModule],
   controllers: [CapacityController],
   providers: [CapacityResolver, DiffService, HistoryService, TotalsRepository],
+  exports: [HistoryService],
 })
 export class CapacityModule {}

@@ -12,9 +12,15 @@ import type { HistoryAnswer, HistoryQuery } from './capacity.schemas.js';
 import { KEPT_DIMENSIONS, snapshotTotals } from './capacity.task.js';
 import { type Extent, type Point, type Range, type TotalRow, TotalsRepository } from './totals.repository.js';
 
-const MAX_ROWS = 100_000;
+export const MAX_ROWS = 100_000;
 /** Summing over nodes takes fewer points on a large cluster, so that no request holds the database for long. */
 const MAX_NODES_SUMMED = 250_000;
+
+/** The samples that stand for a range of time. */
+export interface Timeline extends Pick<HistoryAnswer, 'snapshot' | 'stepSeconds'> {
+  readonly points: readonly Point[];
+  readonly extent: Extent;
+}
 
 function dateOf(text: string | undefined): Date | undefined {
   return text === undefined ? undefined : new Date(text);
@@ -59,20 +65,11 @@ export class HistoryService {
     const grouping = parseGrouping(query.groupBy);
     const selector = parseSelector(query.selector ?? '', 'selector');
     const needsNodes = !isEmptySelector(selector) || !KEPT_DIMENSIONS.some((kept) => kept === grouping.by);
-    const range: Range = { cluster, from: dateOf(query.from), to: dateOf(query.to), needsNodes };
     if (needsNodes && grouping.by === 'NAMESPACE') {
       const message = 'History by namespace is kept for whole clusters only. `capacity` takes a selector with it';
       throw InputError.at('INVALID_REQUEST', 'selector', message);
     }
-    if (range.from && range.to && range.from > range.to)
-      throw InputError.at('INVALID_REQUEST', 'from', 'Is after `to`');
-
-    const extent = await this.totals.extentOf(range);
-    if (extent.points === 0) await this.clusters.get(cluster);
-    const affordable = needsNodes ? Math.ceil(MAX_NODES_SUMMED / (extent.mostNodes ?? 0)) : Infinity;
-    const stepSeconds = stepSecondsFor(extent, Math.min(query.maxPoints, affordable));
-    const stepMs = stepSeconds === null ? 1 : stepSeconds * 1000;
-    const points = extent.last ? await this.totals.pointsIn(range, extent.last, stepMs) : [];
+    const { points, extent, snapshot, stepSeconds } = await this.timeline(cluster, query, needsNodes);
 
     const slice = { samples: points.map(({ id }) => id), grouping, resources: query.resources, limit: MAX_ROWS + 1 };
     const totals = await (needsNodes
@@ -82,12 +79,26 @@ export class HistoryService {
       const advice = 'Lower `maxPoints`, or narrow `resources`, `selector` or the range';
       throw InputError.at('TOO_MANY_ROWS', '', `The answer would have more than ${MAX_ROWS} rows. ${advice}`);
     }
+    return { snapshot, stepSeconds, warnings: warningsFor(extent), rows: rowsOf(points, totals) };
+  }
+
+  async timeline(
+    cluster: string,
+    query: Pick<HistoryQuery, 'from' | 'to' | 'maxPoints'>,
+    needsNodes = false,
+  ): Promise<Timeline> {
+    const range: Range = { cluster, from: dateOf(query.from), to: dateOf(query.to), needsNodes };
+    if (range.from && range.to && range.from > range.to)
+      throw InputError.at('INVALID_REQUEST', 'from', 'Is after `to`');
+
+    const extent = await this.totals.extentOf(range);
+    if (extent.points === 0) await this.clusters.get(cluster);
+    const affordable = needsNodes ? Math.ceil(MAX_NODES_SUMMED / (extent.mostNodes ?? 0)) : Infinity;
+    const stepSeconds = stepSecondsFor(extent, Math.min(query.maxPoints, affordable));
+    const stepMs = stepSeconds === null ? 1 : stepSeconds * 1000;
+    const points = extent.last ? await this.totals.pointsIn(range, extent.last, stepMs) : [];
     const newest = points.at(-1);
-    return {
-      snapshot: newest ? { id: newest.id, cluster, takenAt: newest.takenAt.toISOString() } : null,
-      stepSeconds,
-      warnings: warningsFor(extent),
-      rows: rowsOf(points, totals),
-    };
+    const snapshot = newest ? { id: newest.id, cluster, takenAt: newest.takenAt.toISOString() } : null;
+    return { points, extent, snapshot, stepSeconds };
   }
 }

@@ -2,6 +2,7 @@ import { Gauge, Registry } from 'prom-client';
 import { rounded, unitOf } from '../../engine/views/usage.js';
 import { drainOutcome } from '../../engine/contract/drain.js';
 import type { Dimension, GroupTotal } from '../generated/prisma/client.js';
+import { COST_HELP, reportCosts } from './cost-metrics.js';
 import type { ClusterFigures, Figures, WatchFigures } from './metrics.repository.js';
 
 type Labels = Record<string, string>;
@@ -24,6 +25,7 @@ const HELP = {
   zone_requested: "What the pods on a zone's nodes request.",
   zone_free: 'Allocatable less requested, in a zone.',
   namespace_requested: "What a namespace's pods hold on nodes.",
+  ...COST_HELP,
   undrainable_nodes: 'Nodes whose drain would not complete, by its outcome.',
   unrecoverable_nodes: 'Nodes whose drain would complete, but leave a replica that is not Ready again.',
   drain_check_snapshot_timestamp_seconds: 'When the snapshot behind the figures on drains was taken.',
@@ -51,6 +53,7 @@ function reportCluster(report: Report, figures: ClusterFigures, now: Date): void
   report('snapshot_timestamp_seconds', { cluster }, secondsOf(takenAt));
   report('nodes', { cluster }, figures.nodes);
   report('pending_pods', { cluster }, figures.pendingPods);
+  reportCosts(report, cluster, figures.costs ?? {});
   for (const { code, checked, agreed } of figures.audit?.agreement ?? []) {
     report('agreement_checked', { cluster, check: code }, checked);
     report('agreement_agreed', { cluster, check: code }, agreed);

@@ -7,6 +7,7 @@ import { Database, type Transaction } from '../platform/database/database.js';
 import { CURRENT_RESULT } from '../watches/watches.repository.js';
 import type { WatchOutcome } from '../watches/watches.schemas.js';
 import type { Audit } from './audit.task.js';
+import type { ClusterCosts } from './cost-metrics.js';
 import type { DrainCheck } from './drain-check.task.js';
 
 export interface ClusterFigures {
@@ -19,6 +20,7 @@ export interface ClusterFigures {
   readonly drainCheck: DrainCheck | null;
   readonly checkedSnapshotAt: Date | null;
   readonly audit: Audit | null;
+  readonly costs: ClusterCosts | null;
 }
 
 export interface WatchFigures {
@@ -41,7 +43,9 @@ export class MetricsRepository {
   /** Three queries, however many clusters there are. `visible` is null for all. */
   async figuresOf(visible: readonly string[] | null): Promise<Figures> {
     const clusters = await this.database.$queryRaw<ClusterFigures[]>`
-      SELECT name AS cluster, latest.*, drains.*, audited.* FROM clusters
+      SELECT name AS cluster, latest.*, drains.*, audited.*,
+        (SELECT json_object_agg(dimension, figures) FROM cost_totals WHERE sample_id = latest.id) AS costs
+      FROM clusters
       JOIN LATERAL (
         SELECT id, taken_at AS "takenAt", nodes, pending_pods AS "pendingPods" FROM samples
         WHERE ${newestCurrentSample(Prisma.sql`clusters.name`)}

@@ -36,6 +36,7 @@ function autoscalerOf(cluster: Cluster): Autoscaler & Configuration {
       scaleUp: (fleet, pods) => scaleUp(config, fleet, pods),
       remedies: (session, pod) => scaleUpRemedies(session, config, pod),
       scaleDown: (session) => new ScaleDown(session, config).run(),
+      mostNodesLike: (members) => config.groups.mostNodesLike(members),
       pinnedNodes: () => pinnedNodes(cluster, config),
     };
   });

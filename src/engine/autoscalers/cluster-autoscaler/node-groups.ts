@@ -55,6 +55,14 @@ export class NodeGroups {
     warnings.add('NODE_GROUP_NOT_MATCHED', null, message);
   }
 
+  /** A pool may be several groups, one for each zone. */
+  mostNodesLike(members: readonly ClusterNode[]): number {
+    const own = new Set(members.map((node) => this.of(node)));
+    const pools = new Set([...own].flatMap((group) => group?.pool ?? []));
+    const groups = this.all.filter((group) => own.has(group) || (group.pool !== null && pools.has(group.pool)));
+    return own.has(null) ? Infinity : groups.reduce((sum, { max }) => sum + max, 0);
+  }
+
   /** A node stays in its group, whatever becomes of its labels. */
   of(node: ClusterNode): NodeGroup | null {
     return getOrCreate(this.known, node.object, () => {

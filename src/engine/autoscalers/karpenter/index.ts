@@ -8,6 +8,7 @@ import { Config } from './config.js';
 import { pinnedNodes } from './disruption/blockers.js';
 import { Disruption } from './disruption/disruption.js';
 import { replaceDrifted } from './disruption/drift-waves.js';
+import { mostNodesLike } from './most-nodes.js';
 import { Planner } from './planner.js';
 import { provision } from './provisioning.js';
 import { remediesFor } from './remedies.js';
@@ -29,6 +30,7 @@ function autoscalerWith(config: Config): Autoscaler {
     remedies: ({ cluster }, pod) => remediesFor(cluster, config, pod),
     scaleDown: (session, patience) => new Disruption(new Planner(session, config), patience).run(),
     replaceDrifted: (fleet, nodes) => replaceDrifted(new Planner(fleet.plane.session, config), fleet, nodes),
+    mostNodesLike: (members) => mostNodesLike(config, members),
     pinnedNodes: ({ cluster }) => pinnedNodes(cluster, config),
   };
 }

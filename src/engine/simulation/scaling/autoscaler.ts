@@ -93,6 +93,8 @@ export interface Autoscaler {
   scaleDown(session: Session, patienceSeconds: number): ReadonlyMap<ClusterNode, Fate>;
   /** Replaces these nodes as it does outdated ones, until nothing more changes. Absent where it never does that. */
   replaceDrifted?(fleet: Fleet, nodes: readonly ClusterNode[]): Renewal;
+  /** How many nodes its bounds allow a pool, if they are like these, which are all that the pool has. */
+  mostNodesLike(members: readonly ClusterNode[]): number;
   /** The nodes that a pod, budget or annotation keeps, however idle they become. It changes nothing. */
   pinnedNodes(session: Session): ReadonlyMap<ClusterNode, Fate>;
 }
