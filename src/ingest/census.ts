@@ -40,15 +40,15 @@ export class Census {
 
     const { maxNodes, maxPods } = this.limits;
     if (object.kind === 'Pod') {
-      if (versions.size > maxPods) throw tooMany('pods', maxPods);
+      if (versions.size > maxPods) throw tooMany('PODS', maxPods);
       const { nodeName } = object.spec;
       if (nodeName !== undefined) this.podsByNode.set(nodeName, (this.podsByNode.get(nodeName) ?? 0) + 1);
     } else if (object.kind === 'Node') {
-      if (versions.size > maxNodes) throw tooMany('nodes', maxNodes);
+      if (versions.size > maxNodes) throw tooMany('NODES', maxNodes);
       this.kubeletVersions.add(object.status?.nodeInfo?.kubeletVersion ?? '');
     }
     const maxObjects = (maxPods + maxNodes) * OBJECTS_A_POD;
-    if (++this.total > maxObjects) throw tooMany('objects', maxObjects);
+    if (++this.total > maxObjects) throw tooMany('OBJECTS', maxObjects);
     return true;
   }
 
@@ -85,6 +85,6 @@ export class Census {
   }
 }
 
-function tooMany(what: string, limit: number): InputError {
-  return InputError.at(`TOO_MANY_${what.toUpperCase()}`, '', `The dump has more than the limit of ${limit} ${what}`);
+function tooMany(what: 'NODES' | 'PODS' | 'OBJECTS', limit: number): InputError {
+  return InputError.at(`TOO_MANY_${what}`, '', `The dump has more than the limit of ${limit} ${what.toLowerCase()}`);
 }

@@ -168,7 +168,7 @@ export class ManifestReader implements Manifest {
     this.warn('RETIRED_API_VERSION', raw, message);
   }
 
-  private warn(code: string, raw: Fields, message: string, severity: Warning['severity'] = 'WARNING'): void {
+  private warn(code: Warning['code'], raw: Fields, message: string, severity: Warning['severity'] = 'WARNING'): void {
     this.warnings.push({ code, severity, subject: titleOf(raw), message });
   }
 }

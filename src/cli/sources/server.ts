@@ -100,7 +100,9 @@ export class Server {
     const mayPass = status === 429 || status >= 502;
     if (code === undefined)
       return new ServerError(code, `${this.url} answered with status ${status}, and not as Stowage does`, mayPass);
-    if (isList(errors) && errors.length > 0) return new InputError(code, errors as InputProblem[]);
+    // Only faults in the input come with places.
+    if (isList(errors) && errors.length > 0)
+      return new InputError(code as InputError['code'], errors as InputProblem[]);
     const advice = status === 401 ? '\nSet STOWAGE_TOKEN, or pass --token.' : '';
     return new ServerError(code, `${detail ?? code}${advice}`, mayPass);
   }

@@ -1,3 +1,5 @@
+import type { InputErrorCode } from './error-codes.js';
+
 export interface InputProblem {
   readonly path: string;
   readonly message: string;
@@ -8,13 +10,13 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 
   constructor(
-    readonly code: string,
+    readonly code: InputErrorCode,
     readonly errors: readonly InputProblem[],
   ) {
     super(errors.map(({ path, message }) => (path === '' ? message : `${path}: ${message}`)).join('; '));
   }
 
-  static at(code: string, path: string, message: string): InputError {
+  static at(code: InputErrorCode, path: string, message: string): InputError {
     return new InputError(code, [{ path, message }]);
   }
 

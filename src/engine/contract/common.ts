@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { WarningCode } from './warning-codes.js';
 import { bill } from './bill.js';
 
 export const labelMap = z.record(z.string(), z.string());
@@ -35,7 +36,8 @@ export type Severity = z.output<typeof severity>;
 
 export const warning = z
   .object({
-    code: z.string().describe('A stable code, such as PARTIAL_SNAPSHOT.'),
+    // Text to a client, since the list grows with each release.
+    code: z.string().describe('A stable code, such as PARTIAL_SNAPSHOT.') as z.ZodType<WarningCode>,
     severity: severity.describe('How far it could change the answer.'),
     subject: z.string().nullable().describe('The object or kind that it is about.'),
     message: z.string().describe('What was left out or assumed.'),

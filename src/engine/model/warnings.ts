@@ -1,4 +1,5 @@
 import type { Severity, Warning } from '../contract/common.js';
+import type { WarningCode } from '../contract/warning-codes.js';
 import { type Kind, KINDS } from '../kubernetes/index.js';
 import type { Cluster } from './cluster.js';
 import { compareText } from '../base/collections.js';
@@ -7,7 +8,7 @@ import { compareText } from '../base/collections.js';
 export class Warnings {
   private readonly found = new Map<string, Warning>();
 
-  add(code: string, subject: string | null, message: string, severity: Severity = 'WARNING'): void {
+  add(code: WarningCode, subject: string | null, message: string, severity: Severity = 'WARNING'): void {
     const key = `${code} ${subject ?? message}`;
     if (!this.found.has(key)) this.found.set(key, { code, severity, subject, message });
   }
@@ -22,7 +23,7 @@ export class Warnings {
     for (const { code, subject, message, severity } of warnings) this.add(code, subject, message, severity);
   }
 
-  has(code: string): boolean {
+  has(code: WarningCode): boolean {
     return [...this.found.values()].some((warning) => warning.code === code);
   }
 

@@ -1,3 +1,4 @@
+import type { Warning } from '../contract/common.js';
 // Warns where a pod uses what Kubernetes leaves off by default.
 import type { Toleration } from '../kubernetes/index.js';
 import { COMPARISON_GATE } from '../model/feature-gates.js';
@@ -5,7 +6,7 @@ import type { Pod } from '../model/pod.js';
 import { describeWorkload } from '../model/workload.js';
 import type { Session } from './session.js';
 
-function warn({ warnings }: Session, { id, workload }: Pod, code: string, text: string): void {
+function warn({ warnings }: Session, { id, workload }: Pod, code: Warning['code'], text: string): void {
   warnings.add(code, describeWorkload(workload.ref), `${id} ${text}`);
 }
 

@@ -1,3 +1,4 @@
+import type { InputErrorCode } from '../../engine/base/error-codes.js';
 import type { InputProblem } from '../../engine/base/input-error.js';
 import type { IngestLimits } from '../limits.js';
 
@@ -17,7 +18,7 @@ export interface ReadingOptions {
 }
 
 export interface Problem extends InputProblem {
-  readonly code?: string;
+  readonly code?: InputErrorCode;
 }
 
 /** Checks a value's type and returns the part of it that is kept, if any. */
@@ -47,7 +48,7 @@ export class Reading {
     this.refuseAs(undefined, message, ...steps);
   }
 
-  refuseAs(code: string | undefined, message: string, ...steps: readonly Step[]): void {
+  refuseAs(code: InputErrorCode | undefined, message: string, ...steps: readonly Step[]): void {
     if (this.problemCount++ < MOST_PROBLEMS) this.problems.push({ code, path: this.place(...steps), message });
   }
 

@@ -18,7 +18,7 @@ import { SnapshotsService } from '../snapshots/snapshots.service.js';
 import { warmUp } from './warm-up.task.js';
 
 /** Refusals of a job that leave the question itself to be asked. */
-const NO_JOB = [NOT_STORABLE, 'TOO_MANY_JOBS'];
+const NO_JOB = [NOT_STORABLE, 'TOO_MANY_JOBS'] as const;
 
 const JOB_ADVICE = 'A job may take longer: send the header `Prefer: respond-async`, or use the mutation';
 

@@ -1,4 +1,4 @@
-import { ApiError } from '../platform/errors/api-error.js';
+import { ApiError, type ErrorCode } from '../platform/errors/api-error.js';
 
 export interface SnapshotJobData {
   readonly cluster: string;
@@ -6,7 +6,7 @@ export interface SnapshotJobData {
   readonly snapshot: string;
 }
 
-export function hasCode(error: unknown, ...codes: string[]): error is ApiError {
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.refusal.code);
 }
 

@@ -1,9 +1,13 @@
+import type { InputErrorCode } from '../../../engine/base/error-codes.js';
 import { InputError, type InputProblem } from '../../../engine/base/input-error.js';
+import type { ServerErrorCode } from './codes.js';
+
+export type ErrorCode = InputErrorCode | ServerErrorCode;
 
 /** An error as plain data, which can pass between threads. */
 export interface Refusal {
   readonly status: number;
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly message: string;
   readonly errors?: readonly InputProblem[];
   readonly retryAfterSeconds?: number;
@@ -20,17 +24,17 @@ export class ApiError extends Error {
     super(refusal.message, options);
   }
 
-  static of(status: number, code: string, message: string): ApiError {
+  static of(status: number, code: ErrorCode, message: string): ApiError {
     return new ApiError({ status, code, message });
   }
 
   /** For a failure that passes by itself, so that the client should try again. */
-  static unavailable(code: string, message: string, cause?: unknown): ApiError {
+  static unavailable(code: ErrorCode, message: string, cause?: unknown): ApiError {
     return new ApiError({ status: 503, code, message, retryAfterSeconds: 1 }, { cause });
   }
 }
 
-function statusOfInput(code: string): number {
+function statusOfInput(code: InputErrorCode): number {
   if (code.endsWith('_NOT_FOUND')) return 404;
   return code.endsWith('_TOO_LARGE') || code.startsWith('TOO_MANY_') ? 413 : 400;
 }

@@ -9,7 +9,8 @@ function frameworkRefusal(error: unknown): Refusal | undefined {
   if (!(error instanceof Error)) return undefined;
   const status: unknown = error instanceof HttpException ? error.getStatus() : Reflect.get(error, 'status');
   if (typeof status !== 'number' || status < 400 || status >= 500) return undefined;
-  const code = (STATUS_CODES[status] ?? 'Bad Request').toUpperCase().replaceAll(' ', '_');
+  // HTTP's own name for the status: in practice BAD_REQUEST or NOT_FOUND.
+  const code = (STATUS_CODES[status] ?? 'Bad Request').toUpperCase().replaceAll(' ', '_') as Refusal['code'];
   return { status, code, message: error.message };
 }
 

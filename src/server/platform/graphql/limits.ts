@@ -2,12 +2,13 @@ import type { ApolloServerPlugin } from '@apollo/server';
 import { maxDepthRule } from '@escape.tech/graphql-armor-max-depth';
 import { getNamedType, getNullableType, GraphQLError, isLeafType, isListType, type ValidationRule } from 'graphql';
 import { type ComplexityEstimator, getComplexity } from 'graphql-query-complexity';
+import type { ErrorCode } from '../errors/api-error.js';
 
 /** Bounds the work of parsing and validating, which comes before any other limit. */
 export const MAX_QUERY_TOKENS = 5000;
 const ASSUMED_LIST_LENGTH = 10;
 
-function refusal(code: string, message: string): GraphQLError {
+function refusal(code: ErrorCode, message: string): GraphQLError {
   return new GraphQLError(message, { extensions: { code, http: { status: 400 } } });
 }
 
