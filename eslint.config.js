@@ -3,8 +3,8 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import { layers } from './scripts/lib/layers.js';
 
-const ENGINE_DEPTH = 5;
 /** Packages that compute and do nothing else. */
 const PURE_PACKAGES = [
   'zod',
@@ -19,22 +19,6 @@ const PURE_PACKAGES = [
 const PURE = 'The engine has no I/O, clock or randomness; take what it needs from its Host.';
 const STATELESS = 'The engine keeps no state in modules; put it on the cluster, with model/derived.ts.';
 const TOP_LEVEL = ':matches(Program, ExportNamedDeclaration) > VariableDeclaration';
-
-/** A relative import leaves the engine when it climbs more folders than its file is deep. */
-const engineImports = Array.from({ length: ENGINE_DEPTH }, (_, depth) => ({
-  files: [`src/engine/${'*/'.repeat(depth)}*.ts`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          { regex: `^(?!(${PURE_PACKAGES.join('|')})(/|$)|\\.)`, message: 'The engine imports only pure packages.' },
-          { regex: `^(\\.\\./){${depth + 1}}`, message: 'Imports point towards the engine, never out of it.' },
-        ],
-      },
-    ],
-  },
-}));
 
 export default defineConfig(
   globalIgnores(['**/dist', '**/generated', 'coverage', '.stowage', '.cache']),
@@ -73,6 +57,10 @@ export default defineConfig(
   {
     files: ['src/engine/**/*.ts'],
     rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: `^(?!(${PURE_PACKAGES.join('|')})(/|$)|\\.)`, message: PURE }] },
+      ],
       'no-restricted-globals': [
         'error',
         ...['process', 'console', 'fetch', 'performance', 'crypto', 'setTimeout', 'setInterval', 'setImmediate'].map(
@@ -98,5 +86,5 @@ export default defineConfig(
       ],
     },
   },
-  engineImports,
+  { files: ['src/**/*.ts'], plugins: { stowage: { rules: { layers } } }, rules: { 'stowage/layers': 'error' } },
 );

@@ -7,7 +7,7 @@ const LAYERS = {
   'src/cli': 'output reports sources commands',
   'src/engine': `
     base contract kubernetes model cel operators providers commands devices admission scheduler views cost loading
-    simulation agreement autoscalers questions`,
+    simulation agreement autoscalers forecast questions`,
   'src/engine/admission': 'pod-security learned policies objects',
   'src/engine/questions': `
     fixes packing drain hints fit resilience scale-down findings headroom scale-up upgrade migrate peak
@@ -16,7 +16,7 @@ const LAYERS = {
   'src/ingest': 'bundles chunks reduce text syntax',
   'src/server': `
     generated platform auth scrubbing clusters console health providers snapshots answers retention plans jobs
-    questions capacity inventory watches metrics`,
+    questions capacity forecast inventory cost watches metrics`,
   'src/server/platform': 'errors schema database workers http graphql',
 };
 
