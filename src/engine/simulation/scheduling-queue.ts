@@ -26,9 +26,10 @@ export function inQueueOrder(a: Pod, b: Pod): number {
  * Mirrors pkg/scheduler/backend/queue/scheduling_queue.go.
  */
 export class SchedulingQueue {
-  private active: Pod[] = [];
+  /** Those that have not been tried yet. */
+  private fresh: Pod[] = [];
+  private woken: Pod[] = [];
   private parked: Pod[] = [];
-  private readonly reported = new Set<Pod>();
   private readonly resumed = new Set<Pod>();
   private readonly preemptions = new Map<Pod, number>();
   /** A victim that is still terminating can be chosen again, and is reported only once. */
@@ -60,7 +61,7 @@ export class SchedulingQueue {
 
   add(pod: Pod): void {
     this.resumed.add(pod);
-    this.active.push(pod);
+    this.fresh.push(pod);
     this.runSoon();
   }
 
@@ -71,7 +72,6 @@ export class SchedulingQueue {
       const isOurs = pod.simulated || (pod.shape.priority >= minPriority && session.scheduler.serves(pod.shape));
       if (!isOurs || this.resumed.has(pod)) continue;
       this.resumed.add(pod);
-      this.reported.add(pod);
       this.parked.push(pod);
     }
   }
@@ -80,9 +80,9 @@ export class SchedulingQueue {
   wake(mayProfit: (pod: Pod) => boolean = () => true): void {
     if (this.parked.length === 0) return;
     const asleep: Pod[] = [];
-    for (const pod of this.parked) (mayProfit(pod) ? this.active : asleep).push(pod);
+    for (const pod of this.parked) (mayProfit(pod) ? this.woken : asleep).push(pod);
     this.parked = asleep;
-    if (this.active.length > 0) this.runSoon();
+    if (this.woken.length > 0) this.runSoon();
   }
 
   private wakeOn(events: readonly ClusterEvent[]): void {
@@ -122,8 +122,11 @@ export class SchedulingQueue {
 
   private scheduleActivePods(): void {
     const { cluster, session } = this.simulation;
-    const pods = this.active.sort(inQueueOrder);
-    this.active = [];
+    const { fresh, woken } = this;
+    [this.fresh, this.woken] = [[], []];
+    const pods = woken.concat(fresh).sort(inQueueOrder);
+    // A pass over a million pods has nearly always only one of the two kinds, and then needs no look-ups.
+    const retried = new Set(fresh.length > 0 ? woken : []);
     const instant = Symbol('instant');
     const failedAt = new Map<PodShape, number>();
     /** The shapes that were bound while some pod was parked. */
@@ -131,7 +134,8 @@ export class SchedulingQueue {
 
     for (const [i, pod] of pods.entries()) {
       if (i % CHECKPOINT_EVERY === CHECKPOINT_EVERY - 1) session.host.checkpoint();
-      if (!cluster.pending.has(pod)) continue;
+      const isFresh = fresh.length > 0 && !retried.has(pod);
+      if (isFresh ? !cluster.pending.has(pod) : pod.bound || pod.gone) continue;
       const [position, interchangeable] = [cluster.feed.position, session.scheduler.isInterchangeable(pod)];
       const isKnownToFail = interchangeable && failedAt.get(pod.shape) === position;
       const node = isKnownToFail ? null : session.scheduler.chooseOrDeallocate(pod);
@@ -141,7 +145,7 @@ export class SchedulingQueue {
         continue;
       }
       if (interchangeable) failedAt.set(pod.shape, position);
-      this.park(pod);
+      this.park(pod, isFresh);
       if (!isKnownToFail) this.tryPreemption(pod, instant);
     }
     if (arrivals.size > 0) this.wakeOn([...arrivals].map((shape) => ({ type: 'PodArrived', shape })));
@@ -155,12 +159,11 @@ export class SchedulingQueue {
     if (freesNomination) this.wake();
   }
 
-  private park(pod: Pod): void {
+  private park(pod: Pod, isNews: boolean): void {
     const { clock, events } = this.simulation;
     this.parked.push(pod);
     this.parkedAt = clock.now;
-    events.podUnschedulable.emit(pod, !this.reported.has(pod));
-    this.reported.add(pod);
+    events.podUnschedulable.emit(pod, isNews);
   }
 
   private tryPreemption(pod: Pod, instant: symbol): void {
