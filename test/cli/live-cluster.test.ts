@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { asYaml, node, upload } from '../ingest/support.js';
 import { listen } from './proxy-server.js';
 import { stowage, useFolder } from './support.js';
@@ -71,4 +71,48 @@ test.each([
 
   expect((await upload(stdout)).counts['ScaledObject.keda.sh']).toBe(count);
   expect(/warning: (.*scaledobjects)/.exec(stderr)?.[1] ?? '').toBe(warning);
+});
+
+describe("cluster-autoscaler's ConfigMaps", () => {
+  const NAMES = ['cluster-autoscaler-status', 'cluster-autoscaler-priority-expander'];
+  const pathsIn = (namespace: string) => NAMES.map((name) => `/api/v1/namespaces/${namespace}/configmaps/${name}`);
+  const containers = [{ name: 'main', image: 'registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.1' }];
+  const program = {
+    metadata: { name: 'autoscaler', namespace: 'scaling' },
+    spec: { selector: {}, template: { metadata: {}, spec: { containers } } },
+  };
+  const data = { status: 'nodeGroups:\n- {name: web, health: {minSize: 1, maxSize: 4}}', priorities: '10: [web]' };
+
+  test.each([
+    ["are got by name, also from the program's namespace", 404, 200, 2, false],
+    ['that are absent are known to be so', 404, 404, 0, false],
+    ['that are forbidden stay unknown', 403, 403, undefined, true],
+    ['that are forbidden in one namespace are read in the other', 403, 200, 2, true],
+  ])('%s', async (_, inSystem, inOwn, count, warns) => {
+    const replies: Record<string, [number, object]> = {
+      '/apis': [200, { groups: [{ name: 'apps', versions: [{ groupVersion: 'apps/v1' }] }] }],
+      '/api/v1/nodes': [200, { apiVersion: 'v1', kind: 'NodeList', items: [node('a')] }],
+      '/apis/apps/v1/deployments': [200, { apiVersion: 'apps/v1', kind: 'DeploymentList', items: [program] }],
+    };
+    for (const [namespace, code] of Object.entries({ 'kube-system': inSystem, scaling: inOwn })) {
+      for (const path of pathsIn(namespace)) {
+        const map = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: path.split('/').at(-1), namespace }, data };
+        replies[path] = [code, code === 200 ? map : {}];
+      }
+    }
+    const asked: string[] = [];
+    const api = createServer(({ url = '' }, response) => {
+      if (url.includes('configmaps')) asked.push(url);
+      const [code, body] = replies[url.replace(/\?.*/, '')] ?? [404, {}];
+      response.writeHead(code).end(JSON.stringify(body));
+    });
+
+    const { stdout, stderr } = await snapshotOf(api);
+
+    const { counts } = await upload(stdout);
+    expect(asked).toEqual([...pathsIn('kube-system'), ...pathsIn('scaling')]);
+    expect([counts.Node, counts['ConfigMap.cluster-autoscaler']]).toEqual([1, count]);
+    expect(stdout.includes('"maxSize":4')).toBe(count === 2);
+    expect(stderr.includes('warning: This account may not get the configmaps')).toBe(warns);
+  });
 });
