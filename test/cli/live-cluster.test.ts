@@ -96,7 +96,12 @@ describe("cluster-autoscaler's ConfigMaps", () => {
     };
     for (const [namespace, code] of Object.entries({ 'kube-system': inSystem, scaling: inOwn })) {
       for (const path of pathsIn(namespace)) {
-        const map = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: path.split('/').at(-1), namespace }, data };
+        const map = {
+          apiVersion: 'v1',
+          kind: 'ConfigMap',
+          metadata: { name: path.split('/').at(-1), namespace },
+          data,
+        };
         replies[path] = [code, code === 200 ? map : {}];
       }
     }

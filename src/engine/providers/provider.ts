@@ -42,6 +42,8 @@ export interface ScalingGroupRules {
   holds?(id: string, node: NodeObject): boolean;
   /** Labels in which groups may differ, and still be balanced. */
   readonly differingLabels?: readonly string[];
+  /** The label with a node's type of GPU, where `--gpu-total` works. */
+  readonly gpuLabel?: string;
   /** Where the cloud runs the program itself: the flags in which it departs from the defaults. */
   readonly managedFlags?: readonly string[];
 }

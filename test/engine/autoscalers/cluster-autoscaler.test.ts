@@ -5,7 +5,7 @@ import type { KubeObject } from '../../../src/engine/kubernetes/index.js';
 import { withPlainKind } from '../../../src/ingest/kind-names.js';
 import { readDump } from '../../../src/ingest/index.js';
 import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
-import { budget, deployment, node, type NodeOptions, type Raw, running, ZONE } from '../../support/objects.js';
+import { apart, budget, deployment, node, type NodeOptions, type Raw, running, ZONE } from '../../support/objects.js';
 
 const POOL = 'kops.k8s.io/instancegroup';
 const UUID = '0ac1e2f3-1111-2222-3333-444455556666';
@@ -161,6 +161,38 @@ test('a group with no limit stops at the cap', async () => {
   expect(warningCodes(fit)).toContain('AUTOSCALER_CAP_REACHED');
 });
 
+describe('--gpu-total', () => {
+  const GPU = 'nvidia.com/gpu';
+  const labels = { 'cloud.google.com/gke-nodepool': 'gpus', 'cloud.google.com/gke-accelerator': 'nvidia-l4' };
+  const resources = { cpu: '4', memory: '16Gi', pods: '110', [GPU]: '2' };
+  const machine = { ...node('a', { labels }), status: { allocatable: resources, capacity: resources } };
+  const containers = [{ name: 'main', image: 'app:1', resources: { limits: { [GPU]: '2' } } }];
+  const training = deployment('training', { replicas: 4, spec: { containers } });
+  const labWith = (bounds: string) => Lab.of([machine, status(['gpus', 0, 9])], flagged(`--gpu-total=${bounds}`));
+
+  test('stops a scale-up, and the fix raises it', async () => {
+    const fit = (await labWith('nvidia-l4:0:5')).fit(training);
+
+    expect(pools(fit)).toEqual(['gpus']);
+    expect(fit.autoscalerMessage).toBe("pod didn't trigger scale-up: 1 max cluster nvidia-l4 limit reached");
+    expect(fit.hints[0]?.fix?.description).toContain('--gpu-total=nvidia-l4:0:8');
+  });
+
+  test.each(['nvidia-t4:0:2', 'nvidia-l4:0:0', 'nvidia-l4:2'])('%s is no bound on these nodes', async (bounds) => {
+    const fit = (await labWith(bounds)).fit(training);
+
+    expect(fit.nodesAdded).toHaveLength(3);
+    expect(warningCodes(fit).includes('AUTOSCALER_FLAG_NOT_UNDERSTOOD')).toBe(bounds === 'nvidia-l4:2');
+  });
+
+  test('keeps its minimum', async () => {
+    const [kept] = (await labWith('nvidia-l4:1:8')).ask('scaleDown', {}).nodes;
+
+    expect(kept?.reason).toBe('MinimalResourceLimitExceeded');
+    expect(kept?.fix?.description).toContain('--gpu-total=nvidia-l4:0:8');
+  });
+});
+
 describe('other questions', () => {
   const full = () =>
     Lab.of([
@@ -210,6 +242,39 @@ describe('scale-down', () => {
     expect(kept).toMatchObject({ action: 'KEEP', reason });
     expect(kept?.fix && lab.ask('scaleDown', withFix({}, kept.fix)).nodes[0]?.action).toBe('DELETE');
     expect(lab.ask('findings', {}).findings.some(({ code }) => code === 'NODE_NEVER_SCALES_DOWN')).toBe(isForGood);
+  });
+
+  describe('NoPlaceToMovePods', () => {
+    const onePerNode = (...nodes: string[]) =>
+      running(deployment('app', { replicas: nodes.length, cpu: '1', spec: apart('app') }), nodes);
+    const hpa = {
+      apiVersion: 'autoscaling/v2',
+      kind: 'HorizontalPodAutoscaler',
+      metadata: { name: 'app', namespace: 'default' },
+      spec: { scaleTargetRef: { kind: 'Deployment', name: 'app' }, maxReplicas: 9 },
+    } as Raw;
+    const three = [node('x'), node('y'), ...onePerNode('web-1', 'x', 'y')];
+
+    test.each<[string, Raw[], object | null]>([
+      ['a cordoned node', [node('x', { spec: { unschedulable: true } }), ...app()], { uncordon: { node: 'x' } }],
+      ['replicas that keep apart', three, { scale: { replicas: 2 } }],
+      [
+        'a cordoned node that is too small',
+        [node('x', { cpu: '500m', spec: { unschedulable: true } }), ...app()],
+        null,
+      ],
+      ['a last pair of replicas', [node('x'), ...onePerNode('web-1', 'x')], null],
+      ['replicas that an HPA sets', [...three, hpa], null],
+    ])('with %s', async (_, objects, change) => {
+      const lab = await Lab.of([member('web-1'), status(['web', 0, 9]), objects]);
+
+      const [kept] = lab.ask('scaleDown', {}).nodes;
+
+      expect(kept).toMatchObject({ reason: 'NoPlaceToMovePods', fix: change && { request: { changes: [change] } } });
+      expect(lab.ask('scaleDown', kept?.fix ? withFix({}, kept.fix) : {}).nodes[0]?.action).toBe(
+        change ? 'DELETE' : 'KEEP',
+      );
+    });
   });
 
   test('keeps the minimum, every busy node and room for every pod, with or without shortcuts', async () => {

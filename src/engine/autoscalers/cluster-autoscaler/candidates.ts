@@ -3,15 +3,15 @@ import { getOrCreate } from '../../base/collections.js';
 import type { ClusterNode } from '../../model/node.js';
 import { type Blueprint, limitOnNodesLike, nodeFrom } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
-import { Census, sizeOf } from './census.js';
+import { Census } from './census.js';
 import type { Configuration } from './configuration.js';
 import { isHealthy } from './health.js';
 import type { NodeGroup } from './node-groups.js';
 import { imagineNode, objections, type PodGroup } from './packing.js';
 import { byEmptiestZone, type Resident, type Template, templateOf } from './templates.js';
+import type { Total } from './totals.js';
 
 const IN_BACKOFF = 'in backoff after failed scale-up';
-const RESOURCES = ['cpu', 'memory'] as const;
 
 /** A group's template, and what the filters make of each kind of pod on it. */
 export interface Candidate {
@@ -35,7 +35,7 @@ export class Candidates {
     private readonly config: Configuration,
     upcoming: Iterable<ClusterNode> = [],
   ) {
-    this.census = new Census(config.groups, [...session.cluster.nodes.all, ...upcoming]);
+    this.census = new Census(config, [...session.cluster.nodes.all, ...upcoming]);
     for (const group of config.groups.all) {
       this.templates.set(group, templateOf(session, config.options, group, this.census.of(group)));
     }
@@ -53,7 +53,7 @@ export class Candidates {
   /** How many more of the group's nodes the limits on the whole cluster allow. */
   roomInCluster(group: NodeGroup, blueprint: Blueprint): number {
     const nodes = Math.min(this.config.options.maxNodesTotal, this.ceilingFor(group, blueprint)) - this.census.nodes;
-    return Math.min(nodes, ...RESOURCES.map((resource) => this.roomFor(resource, blueprint)));
+    return Math.min(nodes, ...this.config.options.totals.map((total) => this.roomFor(total, blueprint)));
   }
 
   /** Why the group is passed over whatever the pods are; null if it is not. */
@@ -79,7 +79,7 @@ export class Candidates {
       warnings.add('CONTAINER_CIDR_EXHAUSTED', null, message, 'ERROR');
       return IN_BACKOFF;
     }
-    const exceeded = RESOURCES.filter((resource) => this.roomFor(resource, blueprint) < 1);
+    const exceeded = this.config.options.totals.flatMap((it) => (this.roomFor(it, blueprint) < 1 ? it.resource : []));
     return exceeded.length > 0 ? `max cluster ${exceeded.join(', ')} limit reached` : null;
   }
 
@@ -113,11 +113,9 @@ export class Candidates {
     return first;
   }
 
-  private roomFor(resource: (typeof RESOURCES)[number], { capacity }: Blueprint): number {
-    const { coresTotal, memoryTotal } = this.config.options;
-    const left = (resource === 'cpu' ? coresTotal : memoryTotal).max - this.census[resource];
-    const each = sizeOf(capacity)[resource];
-    return each === 0 ? Infinity : Math.floor(left / each);
+  private roomFor(total: Total, blueprint: Blueprint): number {
+    const each = total.amountIn(blueprint);
+    return each === 0 || total.max === 0 ? Infinity : Math.floor((total.max - this.census.amountOf(total)) / each);
   }
 
   private ceilingFor(group: NodeGroup, blueprint: Blueprint): number {

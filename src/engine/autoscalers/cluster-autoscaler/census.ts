@@ -1,36 +1,30 @@
 import { getOrCreate } from '../../base/collections.js';
-import { milli } from '../../base/quantity.js';
-import type { ResourceList } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { NodeGroup, NodeGroups } from './node-groups.js';
-import { GIB } from './options.js';
+import type { Configuration } from './configuration.js';
+import type { NodeGroup } from './node-groups.js';
+import type { Machine, Total } from './totals.js';
 
-/** What --cores-total and --memory-total count: whole cores, and GiB. */
-export interface Size {
-  readonly cpu: number;
-  readonly memory: number;
-}
-
-export function sizeOf(capacity: ResourceList = {}): Size {
-  return {
-    cpu: Math.ceil(Number(milli(capacity['cpu'])) / 1000),
-    memory: Number(milli(capacity['memory']) / 1000n) / GIB,
-  };
+export function machineOf({ labels, object: { status } }: ClusterNode): Machine {
+  return { labels, capacity: status?.capacity ?? status?.allocatable ?? {} };
 }
 
 /** What the program's limits are held against. A node counts even if it is cordoned, down or in no group. */
 export class Census {
   nodes = 0;
-  cpu = 0;
-  memory = 0;
+  private readonly amounts: Map<Total, number>;
   private readonly members = new Map<NodeGroup | null, ClusterNode[]>();
 
-  constructor(groups: NodeGroups, nodes: Iterable<ClusterNode>) {
+  constructor({ groups, options }: Configuration, nodes: Iterable<ClusterNode>) {
+    this.amounts = new Map(options.totals.map((total) => [total, 0]));
     for (const node of nodes) this.add(groups.of(node), node);
   }
 
   of(group: NodeGroup | null): ClusterNode[] {
     return getOrCreate(this.members, group, (): ClusterNode[] => []);
+  }
+
+  amountOf(total: Total): number {
+    return this.amounts.get(total) ?? 0;
   }
 
   add(group: NodeGroup | null, node: ClusterNode): void {
@@ -44,10 +38,9 @@ export class Census {
     this.count(node, -1);
   }
 
-  private count({ object: { status } }: ClusterNode, sign: 1 | -1): void {
-    const { cpu, memory } = sizeOf(status?.capacity ?? status?.allocatable);
+  private count(node: ClusterNode, sign: 1 | -1): void {
+    const machine = machineOf(node);
     this.nodes += sign;
-    this.cpu += sign * cpu;
-    this.memory += sign * memory;
+    for (const [total, amount] of this.amounts) this.amounts.set(total, amount + sign * total.amountIn(machine));
   }
 }

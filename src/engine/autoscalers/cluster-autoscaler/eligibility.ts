@@ -7,13 +7,13 @@ import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Fate } from '../../simulation/scaling/autoscaler.js';
-import { type Census, sizeOf } from './census.js';
+import { type Census, machineOf } from './census.js';
 import { ANNOTATION_PREFIX, fixBy, withFlag } from './fixes.js';
 import { isUp } from './health.js';
 import type { NodeGroup } from './node-groups.js';
 import type { Options, ScaleDownOptions } from './options.js';
+import { flagOf, GPU } from './totals.js';
 
-export const GPU = 'nvidia.com/gpu';
 const DISABLED = `${ANNOTATION_PREFIX}scale-down-disabled`;
 /** Nobody would raise the threshold further, since no node would then have room for a burst. */
 const HIGHEST_SUGGESTED = 0.8;
@@ -38,16 +38,14 @@ export function keptByMinimum({ name, min }: NodeGroup, size: number): Fate | nu
   return keep('NodeGroupMinSizeReached', `${name} has ${counted(size, 'node')}, and its minimum is ${min}`, ...lowered);
 }
 
-export function keptByTotals(census: Census, node: ClusterNode, { coresTotal, memoryTotal }: Options): Fate | null {
-  const size = sizeOf(node.object.status?.capacity);
-  for (const [resource, flag, { min, max }] of [
-    ['cpu', '--cores-total', coresTotal],
-    ['memory', '--memory-total', memoryTotal],
-  ] as const) {
-    const left = census[resource] - size[resource];
-    if (min === 0 || left >= min) continue;
-    const message = `Without it the cluster would be below the minimum of ${flag}=${min}:${max}`;
-    return keep('MinimalResourceLimitExceeded', message, withFlag(`${flag}=${Math.max(0, Math.floor(left))}:${max}`));
+export function keptByTotals(census: Census, node: ClusterNode, { totals }: Options): Fate | null {
+  for (const total of totals) {
+    const amount = total.min === 0 ? 0 : total.amountIn(machineOf(node));
+    const left = census.amountOf(total) - amount;
+    if (amount === 0 || left >= total.min) continue;
+    const message = `Without it the cluster would be below the minimum of ${flagOf(total)}`;
+    const lowered = withFlag(flagOf({ ...total, min: Math.max(0, Math.floor(left)) }));
+    return keep('MinimalResourceLimitExceeded', message, lowered);
   }
   return null;
 }

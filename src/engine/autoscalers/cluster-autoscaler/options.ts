@@ -6,9 +6,9 @@ import type { Warnings } from '../../model/warnings.js';
 import { scalingGroupRules } from '../../providers/index.js';
 import { invocationOf } from '../controller-flags.js';
 import { Flags } from '../flags.js';
+import { parseRange, type Range, type Total, totalsOf } from './totals.js';
 
 export const PROGRAM = 'cluster-autoscaler';
-export const GIB = 2 ** 30;
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
@@ -25,11 +25,6 @@ const HARMLESS = new RegExp(
     '|cordon-node-before-terminating|daemonset-eviction-.*|frequent-loops-enabled|node-delet.*)$',
 );
 
-export interface Range {
-  readonly min: number;
-  readonly max: number;
-}
-
 /** Times are in milliseconds. */
 export interface Options {
   readonly nodes: readonly (Range & { readonly id: string })[];
@@ -39,9 +34,7 @@ export interface Options {
   readonly expanders: readonly ExpanderName[];
   readonly maxNodesTotal: number;
   readonly maxNodesPerScaleUp: number;
-  readonly coresTotal: Range;
-  /** In GiB. */
-  readonly memoryTotal: Range;
+  readonly totals: readonly Total[];
   readonly okUnreadyCount: number;
   readonly maxUnreadyPercentage: number;
   readonly forcesDaemonSets: boolean;
@@ -83,7 +76,7 @@ export interface ScaleDownOptions {
 }
 
 export function readOptions(cluster: Cluster, warnings: Warnings): Options {
-  const { managedFlags = [], differingLabels = [] } = scalingGroupRules(cluster.snapshotNodes);
+  const { managedFlags = [], differingLabels = [], gpuLabel } = scalingGroupRules(cluster.snapshotNodes);
   const invocation = invocationOf(cluster, CLUSTER_AUTOSCALER_IMAGE);
   // Each release is made for the Kubernetes of the same number.
   const minor = Number.isFinite(invocation.minor) ? invocation.minor : cluster.version.minor;
@@ -96,8 +89,7 @@ export function readOptions(cluster: Cluster, warnings: Warnings): Options {
     expanders: expandersOf(flags, minor >= 33 ? 'least-waste' : 'random'),
     maxNodesTotal: count(flags, 'max-nodes-total', 0) || Infinity,
     maxNodesPerScaleUp: count(flags, 'max-nodes-per-scaleup', 1000) || Infinity,
-    coresTotal: flags.value('cores-total', { min: 0, max: 320_000 }, 'MIN:MAX', parseRange),
-    memoryTotal: flags.value('memory-total', { min: 0, max: 6_400_000 }, 'MIN:MAX', parseRange),
+    totals: totalsOf(flags, gpuLabel),
     okUnreadyCount: count(flags, 'ok-total-unready-count', 3),
     maxUnreadyPercentage: flags.number('max-total-unready-percentage', 45),
     forcesDaemonSets: flags.boolean('force-ds', false),
@@ -114,11 +106,6 @@ export function readOptions(cluster: Cluster, warnings: Warnings): Options {
 
 function count(flags: Flags, name: string, fallback: number): number {
   return flags.value(name, fallback, 'a whole number', (text) => (/^\d+$/.test(text) ? Number(text) : null));
-}
-
-function parseRange(text: string): Range | null {
-  const [, min = NaN, max = NaN] = /^(\d+):(\d+)$/.exec(text)?.map(Number) ?? [];
-  return min <= max ? { min, max } : null;
 }
 
 function groupIn(text: string, flags: Flags): Options['nodes'] {

@@ -13,14 +13,14 @@ function successorOf({ cluster }: Session, pod: Pod): Pod {
 
 /**
  * Takes the node away, and has `place` bind a successor for each of `pods`. If one finds no node, all is put back, and
- * the result is what `onFailure` made of that pod. Otherwise it is null.
+ * the result is what `onFailure` made of the two. Otherwise it is null.
  */
 export function removeNode<Failure>(
   session: Session,
   node: ClusterNode,
   pods: readonly Pod[],
   place: (pod: Pod) => boolean,
-  onFailure: (pod: Pod) => Failure,
+  onFailure: (successor: Pod, pod: Pod) => Failure,
 ): Failure | null {
   const { cluster, scheduler, host } = session;
   host.checkpoint();
@@ -30,7 +30,7 @@ export function removeNode<Failure>(
     cluster.nodes.setPresent(node, false);
     for (const pod of pods) {
       const successor = successorOf(session, pod);
-      if (!place(successor)) return onFailure(successor);
+      if (!place(successor)) return onFailure(successor, pod);
     }
     fork.commit();
     return null;

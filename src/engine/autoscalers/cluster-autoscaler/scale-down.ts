@@ -66,7 +66,7 @@ export class ScaleDown {
     const { cluster } = session;
     const { groups, options } = this.config;
     const nodes = cluster.nodes.all;
-    const census = new Census(groups, nodes);
+    const census = new Census(this.config, nodes);
     const stays = (node: ClusterNode, fate: Fate | null): boolean => {
       if (fate) fates.set(node, fate);
       return fate !== null;
@@ -85,12 +85,16 @@ export class ScaleDown {
       const turns = new RoundRobin(session);
       const place = (pod: Pod): boolean => turns.place(pod, nodes) !== null;
       const unneeded: ClusterNode[] = [];
+      const noPlace = (successor: Pod, stranded: Pod): Fate => ({
+        ...this.noPlaceFor(successor, unneeded.length === 0),
+        stranded,
+      });
       for (const { node, group } of eligible.sort((a, b) => Number(b.isEmpty) - Number(a.isEmpty))) {
         const fate =
           keptByMinimum(group, census.of(group).length) ??
           this.keptByPods(node) ??
           keptByTotals(census, node, options) ??
-          removeNode(session, node, this.podsToMove(node), place, (pod) => this.noPlaceFor(pod, unneeded.length === 0));
+          removeNode(session, node, this.podsToMove(node), place, noPlace);
         if (stays(node, fate)) continue;
         census.remove(group, node);
         unneeded.push(node);

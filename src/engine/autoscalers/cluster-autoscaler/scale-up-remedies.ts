@@ -3,12 +3,13 @@ import type { Pod } from '../../model/pod.js';
 import { MOST_LAUNCHES, refusalOf } from '../../simulation/scaling/launches.js';
 import type { Session } from '../../simulation/session.js';
 import { type Candidate, Candidates } from './candidates.js';
-import { type Census, sizeOf } from './census.js';
+import type { Census } from './census.js';
 import type { Configuration } from './configuration.js';
 import { estimate } from './estimator.js';
 import { fixBy, withFlag } from './fixes.js';
 import type { Options } from './options.js';
 import { podGroupsOf } from './packing.js';
+import { flagOf } from './totals.js';
 
 /** For each group that would take the pod: the limits to raise, by what the waiting pods need and then by more. */
 export function scaleUpRemedies(session: Session, config: Configuration, pod: Pod): Fix[][] {
@@ -40,9 +41,7 @@ export function scaleUpRemedies(session: Session, config: Configuration, pod: Po
 
 /** Raises whichever limits would keep each of these groups from growing by that many nodes. */
 function makeRoom(options: Options, census: Census, growing: readonly Candidate[], more: number): Fix[] {
-  const { maxNodesTotal, coresTotal, memoryTotal } = options;
-  const total = (resource: 'cpu' | 'memory'): number =>
-    Math.ceil(growing.reduce((sum, it) => sum + more * sizeOf(it.blueprint.capacity)[resource], census[resource]));
+  const { maxNodesTotal, totals } = options;
   const nodes = census.nodes + more * growing.length;
   const fixes = growing.flatMap(({ group }) => {
     const maxNodes = census.of(group).length + more;
@@ -50,8 +49,11 @@ function makeRoom(options: Options, census: Census, growing: readonly Candidate[
     return maxNodes > group.max ? fixBy(description, { setPoolBounds: { pool: group.name, maxNodes } }) : [];
   });
   if (nodes > maxNodesTotal) fixes.push(withFlag(`--max-nodes-total=${nodes}`));
-  if (total('cpu') > coresTotal.max) fixes.push(withFlag(`--cores-total=${coresTotal.min}:${total('cpu')}`));
-  if (total('memory') > memoryTotal.max) fixes.push(withFlag(`--memory-total=${memoryTotal.min}:${total('memory')}`));
+  for (const total of totals) {
+    const added = growing.reduce((sum, { blueprint }) => sum + more * total.amountIn(blueprint), 0);
+    const max = Math.ceil(census.amountOf(total) + added);
+    if (added > 0 && total.max > 0 && max > total.max) fixes.push(withFlag(flagOf({ ...total, max })));
+  }
   if (fixes.length === 0) return [];
   const description = fixes.map((fix) => fix.description).join(' ');
   return [{ description, request: fixes.reduce<Fix['request']>(withFix, {}) }];

@@ -9,12 +9,12 @@ import type { Session } from '../../simulation/session.js';
 import { areSimilar } from './balancing.js';
 import { type Candidate, Candidates } from './candidates.js';
 import type { Configuration } from './configuration.js';
-import { GPU } from './eligibility.js';
 import { estimate } from './estimator.js';
 import { type Option, wasteOf } from './expanders.js';
 import { isHealthy, UNHEALTHY } from './health.js';
 import { imagineNode, type PodGroup, podGroupsOf, RoundRobin, settle, tally } from './packing.js';
 import { byEmptiestZone } from './templates.js';
+import { GPU } from './totals.js';
 
 const GPU_POD_AGE = 30_000;
 /** Each arrival has the scheduler go through every waiting pod, so the nodes of later loops all come with the last. */

@@ -23,6 +23,7 @@ export const gke: Provider = {
     // The group gke-prod-web-1a2b3c4d-grp has nodes such as gke-prod-web-1a2b3c4d-x7k2.
     holds: (id, { metadata }) => id.endsWith(`/${metadata.name.replace(/-[^-]+$/, '')}-grp`),
     differingLabels: ['topology.gke.io/zone'],
+    gpuLabel: 'cloud.google.com/gke-accelerator',
   },
   owns: ({ metadata }) => POOL_LABEL in (metadata.labels ?? {}),
   familyOf,

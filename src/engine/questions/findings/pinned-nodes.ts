@@ -29,7 +29,7 @@ export const pinnedNodes: Audit = (session, { namespace }) => {
     ...aboutNode(node),
     message: `${autoscaler.name} can never remove it: ${fate.message}. ${costOf(session, node)}`,
     mending: {
-      remedies: remediesOf(cluster, fate).map(toRemedy),
+      remedies: remediesOf(session, fate).map(toRemedy),
       isMended: (trial) => trial.autoscaler?.pinnedNodes(trial).has(node) !== true,
     },
   }));

@@ -19,9 +19,9 @@ const NOT_AUTOSCALED: Fate = { action: 'KEEP', reason: 'NotAutoscaled', message:
 const NODES_IN_ALL_TRIALS = 900;
 const MOST_CHAINED = 3;
 
-function keptIn({ cluster }: Session, fates: ReadonlyMap<ClusterNode, Fate>): Kept {
-  const kept = cluster.nodes.all.map(
-    (node) => [node.name, remediesOf(cluster, fates.get(node) ?? NOT_AUTOSCALED)] as const,
+function keptIn(session: Session, fates: ReadonlyMap<ClusterNode, Fate>): Kept {
+  const kept = session.cluster.nodes.all.map(
+    (node) => [node.name, remediesOf(session, fates.get(node) ?? NOT_AUTOSCALED)] as const,
   );
   return new Map(kept);
 }

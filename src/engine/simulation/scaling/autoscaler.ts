@@ -55,6 +55,8 @@ export interface Fate extends Pick<NodeFate, 'action' | 'reason' | 'message'> {
   readonly remedies?: readonly Fix[];
   /** Where a disruption budget keeps it. The question knows the ways out of that. */
   readonly held?: { readonly pod: Pod; readonly budget: PodDisruptionBudget };
+  /** Where no other node takes one of its pods. The question knows the ways out of that too. */
+  readonly stranded?: Pod;
 }
 
 /** Nodes that it takes away together. */

@@ -34,7 +34,7 @@ export function driftUpgrade(session: Session, request: UpgradeRequest): Body<Up
   refuseOtherFields(request, () => false);
   const { plan, remedies } = session.cluster.fork(() => {
     const run = simulate(session, request);
-    const ways = [...run.renewal.kept].map(([{ name }, fate]) => [name, remediesOf(session.cluster, fate)] as const);
+    const ways = [...run.renewal.kept].map(([{ name }, fate]) => [name, remediesOf(session, fate)] as const);
     return { plan: reportOf(run), remedies: new Map(ways) };
   });
   if (plan.nodes.length > MOST_NODES_FOR_TRIALS) return plan;
