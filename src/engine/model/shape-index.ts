@@ -20,6 +20,8 @@ export class ShapeIndex {
   count = 0;
   private readonly byNamespace = new Map<string, Postings>();
   private readonly byTarget: Postings = new Map();
+  /** What `byTarget`, as it is now, has given for some labels. */
+  private targeting = new WeakMap<Labels, ReadonlySet<PodShape>>();
   private readonly anchors = new WeakMap<LabelSelector, string[][]>();
 
   constructor(private readonly journal: Journal) {}
@@ -33,6 +35,7 @@ export class ShapeIndex {
 
     for (const label of labels) post(postings, label, shape);
     for (const target of targets) post(this.byTarget, target, shape);
+    if (targets.length > 0) this.targeting = new WeakMap();
     if (targets.length > 0) this.termVersion++;
     this.lowestPriority = Math.min(lowestPriority, shape.priority);
     this.selectByTopology ||= [...shape.terms, ...(shape.spec.topologySpreadConstraints ?? [])].some(
@@ -43,6 +46,7 @@ export class ShapeIndex {
     this.journal.onLastRevert(() => {
       for (const label of labels) unpost(postings, label);
       for (const target of targets) unpost(this.byTarget, target);
+      if (targets.length > 0) this.targeting = new WeakMap();
       if (postings.size === 0) this.byNamespace.delete(shape.namespace);
       this.lowestPriority = lowestPriority;
       this.selectByTopology = selectByTopology;
@@ -74,11 +78,13 @@ export class ShapeIndex {
   }
 
   /** At least every shape with a term whose selector matches these labels. */
-  mayTarget(labels: Labels): Set<PodShape> {
-    const shapes = new Set(this.byTarget.get(ANY));
-    for (const key in labels)
-      for (const shape of this.byTarget.get(`${key}=${labels[key] ?? ''}`) ?? []) shapes.add(shape);
-    return shapes;
+  mayTarget(labels: Labels): ReadonlySet<PodShape> {
+    return getOrCreate(this.targeting, labels, () => {
+      const shapes = new Set(this.byTarget.get(ANY));
+      for (const key in labels)
+        for (const shape of this.byTarget.get(`${key}=${labels[key] ?? ''}`) ?? []) shapes.add(shape);
+      return shapes;
+    });
   }
 }
 

@@ -21,7 +21,7 @@ import type { Victims } from './victims.js';
 /** What a kubelet checks of a pod that is created with its node's name. */
 const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeResourcesFit']);
 
-const KEPT_CYCLES = 256;
+const KEPT_CYCLES = 2048;
 
 export interface SchedulerOptions {
   /** Nothing is remembered, and every node is looked at for every pod. The answers are the same; tests hold that. */
@@ -51,7 +51,11 @@ export class Scheduler {
   private readonly hints: Setup['hints'];
   private readonly plain: boolean;
   private readonly topologyLabels: TopologyLabels;
-  private readonly prepared = new LRUCache<PodShape, Prepared>({ max: KEPT_CYCLES });
+  /** Bounded by size, since `max` sets all its room aside at once, and a question makes many schedulers. */
+  private readonly prepared = new LRUCache<PodShape, Prepared>({
+    maxSize: KEPT_CYCLES,
+    sizeCalculation: (): number => 1,
+  });
 
   private indifference: Indifference | null = null;
 
@@ -188,7 +192,7 @@ export class Scheduler {
   private prepare(pod: Pod): Prepared {
     const known = this.plain ? undefined : this.prepared.get(pod.shape);
     if (known?.cycle.resume(pod)) return known;
-    const cycle = new Cycle(this.cluster, this.profileOf(pod.shape), pod);
+    const cycle = new Cycle(this.cluster, this.profileOf(pod.shape), pod, known?.cycle);
     const entry: Prepared = { cycle, shortlist: new Shortlist(cycle), search: null, failure: null };
     this.prepared.set(pod.shape, entry);
     return entry;

@@ -3,11 +3,12 @@ import { HOSTNAME } from '../../kubernetes/labels.js';
 import { formatTaint } from '../../kubernetes/taints.js';
 import type { HostPort, PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
+import { Fitting } from './fitting.js';
 import { barringTaint, type Need } from './needs.js';
 import { whyNoType } from './no-type.js';
 import { Requirement } from './requirement.js';
 import { conflictOf, narrowed, type Refusal, type Requirements } from './requirements.js';
-import { hasLabels, isOffered, type Option, portsClash, requestsOf, shortfalls, type Template } from './template.js';
+import { hasMinValues, type Option, portsClash, requestsOf, shortfalls, type Template } from './template.js';
 import type { Site } from './topology-group.js';
 import type { Topology } from './topology.js';
 
@@ -29,17 +30,22 @@ const NO_ROOM: Refusal = () => 'exceeds the resources of every type that is left
 export class Claim implements Site {
   readonly pods: Pod[] = [];
   requirements: Requirements;
-  private requests: ReadonlyMap<string, number> = new Map();
+  private fitting: Fitting;
   private ports: readonly HostPort[] = [];
   /** Pods only ever take options away, so a shape that has found no room never will. */
   private readonly tooLarge = new Set<PodShape>();
 
   constructor(
     readonly template: Template,
-    public options: readonly Option[],
+    options: readonly Option[],
     readonly hostname: string,
   ) {
     this.requirements = narrowed(template.offer.pool.requirements, [Requirement.oneOf(HOSTNAME, [hostname])]);
+    this.fitting = new Fitting(template, options);
+  }
+
+  get options(): readonly Option[] {
+    return this.fitting.options;
   }
 
   get taints(): readonly Taint[] {
@@ -79,39 +85,28 @@ export class Claim implements Site {
   }
 
   private take(pod: Pod, requirements: Requirements, relaxesMinValues: boolean): Refusal | null {
-    const { template, options } = this;
+    const { template, fitting } = this;
     const { shape } = pod;
     const own = requestsOf([shape]);
-    const requests = new Map(this.requests);
-    let left = portsClash(shape.hostPorts, this.ports) ? [] : options;
-    for (const [name, amount] of own) {
-      const [total, room] = [(requests.get(name) ?? 0) + amount, template.room(name)];
-      requests.set(name, total);
-      const fits = ({ index }: Option): boolean => total <= (room[index] ?? 0);
-      if (!left.every(fits)) left = left.filter(fits);
+    let left = fitting.plus(own);
+    if (shape.hostPorts.length > 0) {
+      const isFree = ({ overhead }: Option): boolean => !portsClash(shape.hostPorts, overhead.ports);
+      left = left.within((options) => (portsClash(shape.hostPorts, this.ports) ? [] : options.filter(isFree)));
     }
-    if (shape.hostPorts.length > 0) left = left.filter(({ overhead }) => !portsClash(shape.hostPorts, overhead.ports));
-    if (left.length === 0 && this.pods.length > 0) this.tooLarge.add(shape);
-    if (requirements !== this.requirements) left = this.matching(left, requirements);
+    if (left.isEmpty && this.pods.length > 0) this.tooLarge.add(shape);
+    if (!left.isEmpty && requirements !== this.requirements)
+      left = left.within((options) => template.matching(options, requirements, this.requirements));
 
-    const short = shortfalls(left, requirements);
-    if (left.length === 0 || (short.size > 0 && !relaxesMinValues)) {
-      return () => whyNoType(template, options, requirements, own, relaxesMinValues ? [] : [...short.keys()]);
+    const short = shortfalls(hasMinValues(requirements) ? left.options : [], requirements);
+    if (left.isEmpty || (short.size > 0 && !relaxesMinValues)) {
+      return () => whyNoType(template, fitting.options, requirements, own, relaxesMinValues ? [] : [...short.keys()]);
     }
     const relaxed = [...short].flatMap(([key, count]) => requirements.get(key)?.withMinValues(count) ?? []);
     this.requirements =
       short.size === 0 ? requirements : new Map([...requirements, ...relaxed.map((it) => [it.key, it] as const)]);
-    this.options = left;
-    this.requests = requests;
+    this.fitting = left;
     if (shape.hostPorts.length > 0) this.ports = [...this.ports, ...shape.hostPorts];
     this.pods.push(pod);
     return null;
-  }
-
-  private matching(options: readonly Option[], requirements: Requirements): Option[] {
-    const { offer } = this.template;
-    const changed = offer.onTypes(requirements).filter((it) => it !== this.requirements.get(it.key));
-    const markets = offer.marketsFor(requirements);
-    return options.filter(({ machine }) => hasLabels(machine, changed) && isOffered(machine, markets));
   }
 }

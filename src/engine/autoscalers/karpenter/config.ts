@@ -5,10 +5,13 @@ import { labelOf } from '../../kubernetes/labels.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { Warnings } from '../../model/warnings.js';
+import { scalingOf } from '../../simulation/scaling/launches.js';
+import type { Daemon } from './daemons.js';
 import { POOL } from './labels.js';
 import { Offer } from './offer.js';
 import { type Options, optionsOf } from './options.js';
 import { conditionOf, Pool } from './pool.js';
+import { Template } from './template.js';
 
 const DEFAULT_PROVISION_SECONDS = 60;
 
@@ -20,7 +23,8 @@ export class Config {
   readonly claims: readonly NodeClaim[];
   private readonly faults = new Warnings();
   private readonly claimsByNode: ReadonlyMap<string | undefined, readonly NodeClaim[]>;
-  private readonly offers = new Map<Pool, Offer>();
+  private readonly offers = new Map<string, Offer>();
+  private readonly templates = new Map<Offer, Template>();
   private readonly waits = new Map<Pool, number>();
   private allWarnings: readonly Warning[] | undefined;
 
@@ -44,9 +48,21 @@ export class Config {
     return (this.allWarnings ??= this.faults.list());
   }
 
-  /** It is made on first use, since it reads the whole catalogue. */
+  /** It is made on first use, since it reads the whole catalogue. While a zone is down, there is another. */
   offerTo(pool: Pool): Offer {
-    return getOrCreate(this.offers, pool, () => new Offer(this.cluster, pool));
+    const key = `${pool.name} ${scalingOf(this.cluster).closedZone ?? ''}`;
+    return getOrCreate(this.offers, key, () => new Offer(this.cluster, pool));
+  }
+
+  /** The pool's last template serves again while the DaemonSets' pods are the same. */
+  templateFor(pool: Pool, daemons: readonly Daemon[]): Template {
+    const offer = this.offerTo(pool);
+    const last = this.templates.get(offer);
+    const isSame =
+      last?.daemons.length === daemons.length && last.daemons.every((it, i) => it.shape === daemons[i]?.shape);
+    const template = isSame ? last : new Template(offer, daemons, this.options.isRecent);
+    this.templates.set(offer, template);
+    return template;
   }
 
   poolOf({ labels }: Pick<ClusterNode, 'labels'>): Pool | undefined {

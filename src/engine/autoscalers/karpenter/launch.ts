@@ -12,7 +12,7 @@ import { isManaged } from './nodes.js';
 import type { Machine, MachineOffering, Market } from './offer.js';
 import type { Planner } from './planner.js';
 import type { Requirements } from './requirements.js';
-import type { Option, Template } from './template.js';
+import { hasMinValues, type Option, type Template } from './template.js';
 
 /** A claim as it is handed to the cloud. */
 export interface Request {
@@ -42,6 +42,7 @@ function cheapestFirst(a: Choice, b: Choice): number {
 function cheapestOf(options: readonly Option[], markets: ReadonlySet<Market>): Choice[] {
   let best: Choice[] = [];
   for (const { machine } of options) {
+    if (machine.lowestCost > (best[0]?.cost ?? Infinity)) continue;
     for (const offering of machine.offerings) {
       const lowest = best[0]?.cost ?? Infinity;
       if (offering.cost > lowest || !markets.has(offering.market)) continue;
@@ -58,8 +59,7 @@ function cheapestOf(options: readonly Option[], markets: ReadonlySet<Market>): C
  */
 function choicesFor({ template: { offer }, options, requirements }: Request): Choice[] {
   const markets = [...offer.marketsFor(requirements)];
-  const hasMinValues = [...requirements.values()].some(({ minValues }) => minValues > 0);
-  const usual = hasMinValues ? options : options.filter(({ machine }) => !machine.isLastResort);
+  const usual = hasMinValues(requirements) ? options : options.filter(({ machine }) => !machine.isLastResort);
   const types = usual.length > 0 ? usual : options;
   for (const capacityType of CAPACITY_ORDER.slice(0, offer.cloud?.prefersSpot ? 2 : 1)) {
     const preferred = new Set(markets.filter((market) => market.capacityType === capacityType));

@@ -35,17 +35,20 @@ export class Limits {
     let { options } = template;
     for (const [resource, left] of remaining) {
       const capacity = template.capacity(resource);
-      options = options.filter(({ index }) => (capacity[index] ?? 0) <= left);
+      const isWithin = ({ index }: Option): boolean => (capacity[index] ?? 0) <= left;
+      if (!options.every(isWithin)) options = options.filter(isWithin);
     }
     if (options.length > 0) return options;
     return () => `all available instance types exceed limits for nodepool (NodePool=${pool.name})`;
   }
 
-  charge({ template, options }: Claim): void {
+  charge(claim: Claim): void {
+    const { template } = claim;
     const remaining = this.of(template.offer.pool);
     for (const [resource, left] of remaining) {
       const capacity = template.capacity(resource);
-      remaining.set(resource, left - options.reduce((most, { index }) => Math.max(most, capacity[index] ?? 0), 0));
+      const largest = claim.options.reduce((most, { index }) => Math.max(most, capacity[index] ?? 0), 0);
+      remaining.set(resource, left - largest);
     }
   }
 

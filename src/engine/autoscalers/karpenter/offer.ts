@@ -43,6 +43,8 @@ export interface MachineOffering {
 export interface Machine extends NodeSize {
   readonly type: CatalogueType;
   readonly offerings: readonly MachineOffering[];
+  /** Of all its offerings. Most types are ruled out by this alone. */
+  readonly lowestCost: number;
   /** The cloud launches it only where no other type is left. */
   readonly isLastResort: boolean;
 }
@@ -88,7 +90,8 @@ export class Offer {
       });
       const { capacity, allocatable, planned }: NodeSize = (!stated.has(type.name) && this.rules?.sizeOf(type)) || type;
       const isLastResort = this.cloud?.isLastResort?.(type) ?? false;
-      this.machines.set(type.name, { type, capacity, allocatable, planned, offerings, isLastResort });
+      const lowestCost = Math.min(...offerings.map(({ cost }) => cost));
+      this.machines.set(type.name, { type, capacity, allocatable, planned, offerings, lowestCost, isLastResort });
       for (const key in type.labels) this.typeKeys.add(key);
     }
   }

@@ -70,7 +70,7 @@ export class Plan {
     const stays = (node: ClusterNode): boolean => node.present && isStaying(node) && !isDeleting(node);
     const needs = [...new Set(pods.map(({ shape }) => shape))].flatMap(planner.needsOf);
     this.topology = new Topology(cluster, { moving: new Set(pods), stays, launchable: planner.launchable }, needs);
-    this.present = new PresentNodes(cluster, planner.config, planner.daemons, nodes);
+    this.present = new PresentNodes(cluster, planner.config, planner.heldOn, nodes);
     this.limits = new Limits(nodes, isStaying, planner.shareOf);
     this.solve();
   }

@@ -21,16 +21,35 @@ interface Load {
   readonly requests: Map<string, number>;
 }
 
+/** The search for pods of one size. A plan only ever fills nodes further, so it never goes back to a full one. */
+interface Search {
+  /** The nodes that had room when they were last tried, in order. */
+  readonly roomy: ClusterNode[];
+  /** The place in the line of the first node that has not been tried. */
+  next: number;
+}
+
+/** The room that is held on a node for DaemonSet pods that have yet to come. */
+export function heldForDaemons(config: Config, daemons: readonly Daemon[], node: ClusterNode): Map<string, number> {
+  const taints = lastingTaints(config, node);
+  const due = daemons.filter(
+    (daemon) => toleratesAll(daemon, taints) && daemon.terms.slice(0, 1).every((term) => areMetBy(term, node.labels)),
+  );
+  const held = requestsOf(due.map(({ shape }) => shape));
+  const running = requestsOf(node.pods.filter(({ controller }) => controller.type.perNode).map(({ shape }) => shape));
+  for (const [name, amount] of held) held.set(name, Math.max(0, amount - (running.get(name) ?? 0)));
+  return held;
+}
+
 /** First fit on the nodes that there are, with no scoring. Mirrors scheduling/existingnode.go. */
 export class PresentNodes {
   readonly loads = new Map<ClusterNode, Load>();
-  /** For each size of pod, the nodes that had room when it was last looked for. A plan only ever fills them further. */
-  private readonly roomy = new Map<string, ClusterNode[]>();
+  private readonly searches = new Map<string, Search>();
 
   constructor(
     private readonly cluster: Cluster,
     private readonly config: Config,
-    private readonly daemons: readonly Daemon[],
+    private readonly heldOn: (node: ClusterNode) => ReadonlyMap<string, number>,
     /** In the order in which they are tried. */
     private readonly nodes: readonly ClusterNode[],
   ) {}
@@ -42,10 +61,11 @@ export class PresentNodes {
     isOpen: (node: ClusterNode) => boolean,
   ): ClusterNode | null {
     const { cluster } = this;
+    const isAllowed = topology.gateFor(need);
     const takes = (node: ClusterNode): boolean =>
       isOpen(node) &&
+      isAllowed(node) &&
       this.suits(need, node) &&
-      topology.allows(need, node) &&
       places.some((place) => areMetBy(place, node.labels)) &&
       (pod.claims.length === 0 || canAttach(cluster, node, [...this.loadOf(node).pods, pod]));
     const found = this.firstWithRoom(need.shape, takes);
@@ -63,24 +83,27 @@ export class PresentNodes {
     const demands = shape.demands.map(({ name, amount }) => ({ name, amount, resource: resources.get(name) }));
     const hasRoom = (node: ClusterNode): boolean => {
       for (const { resource, amount } of demands) if (amount > resource.free(node)) return false;
-      const { requests } = this.loadOf(node);
+      const requests = this.loads.get(node)?.requests ?? this.heldOn(node);
       for (const { name, resource, amount } of demands) {
         if (amount + (requests.get(name) ?? 0) > resource.free(node)) return false;
       }
       return node.pods.length + (requests.get(SLOTS) ?? 0) < resources.slots.allocatable.at(node);
     };
-    // The line is kept back to front, so that a full node near its head is cheap to take out.
     const size = demands.map(({ name, amount }) => `${name}=${amount}`).join();
-    const line = getOrCreate(this.roomy, size, () => this.nodes.toReversed());
-    const passed: ClusterNode[] = [];
-    let node = line.pop();
-    for (; node !== undefined; node = line.pop()) {
-      if (!hasRoom(node)) continue;
-      passed.push(node);
-      if (takes(node)) break;
+    const search = getOrCreate(this.searches, size, (): Search => ({ roomy: [], next: 0 }));
+    const { roomy } = search;
+    for (let place = 0, node = roomy[0]; node !== undefined; node = roomy[place]) {
+      if (!takes(node)) place++;
+      else if (hasRoom(node)) return node;
+      else roomy.splice(place, 1);
     }
-    for (const open of passed.reverse()) line.push(open);
-    return node;
+    for (let node = this.nodes[search.next]; node !== undefined; node = this.nodes[search.next]) {
+      search.next++;
+      if (!hasRoom(node)) continue;
+      roomy.push(node);
+      if (takes(node)) return node;
+    }
+    return undefined;
   }
 
   private suits({ shape: { hostPorts }, tolerations, requirements }: Need, node: ClusterNode): boolean {
@@ -92,17 +115,6 @@ export class PresentNodes {
   }
 
   private loadOf(node: ClusterNode): Load {
-    return getOrCreate(this.loads, node, () => ({ pods: [], requests: this.heldForDaemons(node) }));
-  }
-
-  private heldForDaemons(node: ClusterNode): Map<string, number> {
-    const taints = lastingTaints(this.config, node);
-    const due = this.daemons.filter(
-      (daemon) => toleratesAll(daemon, taints) && daemon.terms.slice(0, 1).every((term) => areMetBy(term, node.labels)),
-    );
-    const held = requestsOf(due.map(({ shape }) => shape));
-    const running = requestsOf(node.pods.flatMap(({ controller, shape }) => (controller.type.perNode ? shape : [])));
-    for (const [name, amount] of held) held.set(name, Math.max(0, amount - (running.get(name) ?? 0)));
-    return held;
+    return getOrCreate(this.loads, node, () => ({ pods: [], requests: new Map(this.heldOn(node)) }));
   }
 }

@@ -44,6 +44,11 @@ export function isOffered({ offerings }: Machine, markets: ReadonlySet<Market>):
   return offerings.some(({ market }) => markets.has(market));
 }
 
+export function hasMinValues(requirements: Requirements): boolean {
+  for (const { minValues } of requirements.values()) if (minValues > 0) return true;
+  return false;
+}
+
 /** The labels for which the types offer too few distinct values, with how many they do offer. */
 export function shortfalls(options: readonly Option[], requirements: Requirements): Map<string, number> {
   const short = new Map<string, number>();
@@ -65,13 +70,14 @@ export function shortfalls(options: readonly Option[], requirements: Requirement
  */
 export class Template {
   readonly options: readonly Option[];
+  private readonly offered = new WeakMap<readonly Option[], Map<string, readonly Option[]>>();
   private readonly rooms = new Map<string, Float64Array>();
   private readonly capacities = new Map<string, Float64Array>();
 
   /** Up to 1.13, a DaemonSet that could run on any type of the pool counts for all of them. */
   constructor(
     readonly offer: Offer,
-    daemons: readonly Daemon[],
+    readonly daemons: readonly Daemon[],
     countsByType: boolean,
   ) {
     const { requirements, taints } = offer.pool;
@@ -93,6 +99,17 @@ export class Template {
     this.options = [...offer.machines.values()]
       .filter((machine) => hasLabels(machine, onTypes) && isOffered(machine, markets))
       .map((machine, index) => ({ index, machine, overhead: overheadOf(machine) }));
+  }
+
+  /** Those of the options that are left when the requirements `before`, which they meet, become narrower. */
+  matching(options: readonly Option[], requirements: Requirements, before: Requirements): readonly Option[] {
+    const changed = this.offer.onTypes(requirements).filter((it) => it !== before.get(it.key));
+    const markets = this.offer.marketsFor(requirements);
+    // Claim after claim starts from the same options, and settles on one of a few zones.
+    const key = [...markets].map(({ capacityType, zone }) => `${capacityType} ${zone ?? ''}`).join();
+    const known = getOrCreate(this.offered, options, () => new Map<string, readonly Option[]>());
+    const offered = getOrCreate(known, key, () => options.filter(({ machine }) => isOffered(machine, markets)));
+    return changed.length === 0 ? offered : offered.filter(({ machine }) => hasLabels(machine, changed));
   }
 
   /** For each option, how much of a resource its DaemonSets leave. */

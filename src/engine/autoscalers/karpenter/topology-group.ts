@@ -67,8 +67,13 @@ export class TopologyGroup {
 
   private leastCount(isWanted: (domain: string) => boolean): number {
     if (this.rules.key === HOSTNAME) return 0;
-    const counts = [...this.domains].flatMap(([domain, count]) => (isWanted(domain) ? count : []));
-    return counts.length < (this.rules.minDomains ?? 0) ? 0 : Math.min(...counts);
+    let [least, wanted] = [Infinity, 0];
+    for (const [domain, count] of this.domains) {
+      if (!isWanted(domain)) continue;
+      least = Math.min(least, count);
+      wanted++;
+    }
+    return wanted < (this.rules.minDomains ?? 0) ? 0 : least;
   }
 
   private countIn(domain: string): number {

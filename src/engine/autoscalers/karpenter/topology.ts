@@ -32,15 +32,25 @@ function domainOf({ labels, name }: ClusterNode, key: string): string | undefine
   return labelOf(labels, key) ?? (key === HOSTNAME ? name : undefined);
 }
 
+class NodeSite implements Site {
+  constructor(private readonly node: ClusterNode) {}
+
+  get taints(): Site['taints'] {
+    return this.node.taints;
+  }
+
+  domainsOf(key: string): readonly string[] {
+    const domain = domainOf(this.node, key);
+    return domain === undefined ? [] : [domain];
+  }
+
+  meets(requirements: Requirements): boolean {
+    return requirements.size === 0 || areMetBy(requirements, this.node.labels);
+  }
+}
+
 export function siteOf(node: ClusterNode): Site {
-  return {
-    taints: node.taints,
-    domainsOf(key) {
-      const domain = domainOf(node, key);
-      return domain === undefined ? [] : [domain];
-    },
-    meets: (requirements) => areMetBy(requirements, node.labels),
-  };
+  return new NodeSite(node);
 }
 
 /**
@@ -52,7 +62,8 @@ export class Topology {
   /** The other way round: where the pods are whose anti-affinity keeps others away. */
   private readonly inverse = new Map<string, { group: TopologyGroup; owners: Set<PodShape> }>();
   private readonly binding = new Map<Need, readonly TopologyGroup[]>();
-  private readonly counting = new Map<PodShape, readonly TopologyGroup[]>();
+  /** The groups in which a pod of the shape counts. */
+  private readonly counting = new Map<PodShape, TopologyGroup[]>();
 
   /** Every group must exist before a pod that it counts is placed, so all `needs` are given at the start. */
   constructor(
@@ -67,11 +78,18 @@ export class Topology {
     }
   }
 
-  allows(need: Need, node: ClusterNode): boolean {
-    return (this.binding.get(need) ?? []).every((group) => {
-      const domain = domainOf(node, group.rules.key);
-      return domain !== undefined && group.next(need.shape, need.strict.get(group.rules.key), [domain]).length > 0;
+  /** Which present nodes the pod may go to. Good until the next `record`. */
+  gateFor(need: Need): (node: ClusterNode) => boolean {
+    const gates = (this.binding.get(need) ?? []).map((group) => {
+      const { key } = group.rules;
+      const [wanted, verdicts] = [need.strict.get(key), new Map<string, boolean>()];
+      return (node: ClusterNode): boolean => {
+        const domain = domainOf(node, key);
+        if (domain === undefined) return false;
+        return getOrCreate(verdicts, domain, () => group.next(need.shape, wanted, [domain]).length > 0);
+      };
     });
+    return (node) => gates.every((gate) => gate(node));
   }
 
   /** A quick no for a planned node, where a rule about hosts gives one. */
@@ -107,11 +125,7 @@ export class Topology {
   }
 
   record(shape: PodShape, site: Site): void {
-    const groups = getOrCreate(this.counting, shape, () => [
-      ...[...this.groups.values()].filter(({ rules }) => rules.selects(shape)),
-      ...[...this.inverse.values()].flatMap(({ group, owners }) => (owners.has(shape) ? group : [])),
-    ]);
-    for (const group of groups) group.record(site);
+    for (const group of this.counting.get(shape) ?? []) group.record(site);
   }
 
   private groupsOf(need: Need): TopologyGroup[] {
@@ -193,16 +207,17 @@ export class Topology {
     namespaces: readonly string[],
     selector: LabelSelector | undefined,
   ): TopologyGroup {
-    for (const shape of namespaces.flatMap((namespace) => this.cluster.shapes.matching(namespace, selector))) {
-      if (group.rules.selects(shape)) this.count(group, shape, (pod) => pod.active);
+    for (const namespace of namespaces) {
+      for (const shape of this.cluster.shapes.matching(namespace, selector))
+        if (group.rules.selects(shape)) this.count(group, shape, (pod) => pod.active);
     }
     return group;
   }
 
-  private count(group: TopologyGroup, { pods }: PodShape, isCounted: (pod: Pod) => boolean): void {
-    for (const pod of pods) {
-      if (pod.node && isCounted(pod) && !this.surroundings.moving.has(pod)) group.record(siteOf(pod.node));
-    }
+  private count(group: TopologyGroup, shape: PodShape, isCounted: (pod: Pod) => boolean): void {
+    getOrCreate(this.counting, shape, (): TopologyGroup[] => []).push(group);
+    const { moving } = this.surroundings;
+    for (const pod of shape.pods) if (pod.node && isCounted(pod) && !moving.has(pod)) group.record(siteOf(pod.node));
   }
 }
 

@@ -3,6 +3,7 @@ import type { ClusterNode } from '../../model/node.js';
 import { hasOwnInputs } from '../../model/pod-inputs.js';
 import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
+import { versionOfAll } from './inputs.js';
 import { NodeTrial } from './node-trial.js';
 import {
   type AbsoluteScore,
@@ -17,6 +18,10 @@ import {
   type Scorer,
   type Status,
 } from './plugin.js';
+import { type Preparable, Preparations } from './preparations.js';
+
+/** Past this many changes, it is quicker to count a shape's pods again than to catch up. */
+const MOST_CHANGES_FOLLOWED = 512;
 
 export interface Named<Prepared> {
   readonly plugin: string;
@@ -73,17 +78,24 @@ export class Cycle {
   /** Whether the checks were prepared for a pod that stands apart. */
   private isApart: boolean;
   private readonly stamp: number;
+  /** `versionOfAll` when the stamp was last found to hold. */
+  private checkedAt: number;
   private position: number;
+  private readonly preparations: Preparations;
 
   constructor(
     readonly cluster: Cluster,
     readonly profile: Profile,
     public pod: Pod,
+    /** The last cycle of the same shape, from which this one takes what still holds. */
+    last?: Cycle,
   ) {
+    this.preparations = last?.pod.controller === pod.controller ? last.preparations : new Preparations();
+    this.checkedAt = versionOfAll(cluster);
     this.isApart = standsApart(pod, cluster, profile);
     this.stamp = this.currentStamp();
     this.position = cluster.feed.position;
-    this.shared = profile.filters.map((filter) => (filter.perPod ? null : filter.prepare(pod, cluster, profile)));
+    this.shared = profile.filters.map((filter) => (filter.perPod ? null : this.prepare(filter)));
     this.prepareChecks();
     for (const { prepared } of this.checks) this.tallies.push(...(prepared.tallies ?? []));
   }
@@ -91,7 +103,8 @@ export class Cycle {
   /** Turns to another pod of the same shape. False if too much has changed, and a new cycle is needed. */
   resume(pod: Pod): boolean {
     const { feed } = this.cluster;
-    if (pod.controller !== this.pod.controller || this.stamp !== this.currentStamp()) return false;
+    if (pod.controller !== this.pod.controller || !this.stampHolds()) return false;
+    if (this.tallies.length > 0 && feed.position - this.position > MOST_CHANGES_FOLLOWED) return false;
     const changes = this.tallies.length > 0 ? feed.since(this.position) : [];
     if (changes === null || this.tallies.some((tally) => tally.isStale)) return false;
     for (const tally of this.tallies) {
@@ -223,24 +236,37 @@ export class Cycle {
   private prepareScore(scorer: Scorer): ReturnType<Scorer['prepare']> {
     const known = this.sharedScores.get(scorer);
     if (known !== undefined) return known;
-    const prepared = scorer.prepare(this.pod, this.cluster, this.profile);
+    const prepared = this.prepare(scorer);
     if (!scorer.perPod) this.sharedScores.set(scorer, prepared);
     if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
     return prepared;
   }
 
   private prepareChecks(): void {
-    const { cluster, profile, pod } = this;
     const checks: Named<NodeCheck>[] = [];
     this.rejection = null;
     this.preparedScoring = null;
-    profile.filters.forEach((filter, i) => {
-      const prepared = filter.perPod ? filter.prepare(pod, cluster, profile) : this.shared[i];
+    this.profile.filters.forEach((filter, i) => {
+      const prepared = filter.perPod ? this.prepare(filter) : this.shared[i];
       if (prepared instanceof PodRejection) {
         if (this.rejection === null || prepared.isWholeMessage) this.rejection = { plugin: filter.name, prepared };
       } else if (prepared) checks.push({ plugin: filter.name, prepared });
     });
     this.checks = checks;
+  }
+
+  private prepare<Prepared extends object | null>(plugin: Preparable<Prepared>): Prepared {
+    const { pod, cluster, profile } = this;
+    return plugin.perPod && this.isApart
+      ? plugin.prepare(pod, cluster, profile)
+      : this.preparations.of(plugin, pod, cluster, profile);
+  }
+
+  private stampHolds(): boolean {
+    const version = versionOfAll(this.cluster);
+    if (version !== this.checkedAt && this.stamp !== this.currentStamp()) return false;
+    this.checkedAt = version;
+    return true;
   }
 
   /** Versions only rise, so their sum changes whenever one does. */

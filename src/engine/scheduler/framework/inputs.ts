@@ -54,6 +54,13 @@ const WIDE_INPUTS = {
 
 const CLUSTER_INPUTS = { ...LOCAL_INPUTS, ...WIDE_INPUTS };
 
+const VERSIONS = Object.values(CLUSTER_INPUTS).flatMap(({ version }) => version ?? []);
+
+/** Moves whenever the version of any input or kind does. */
+export function versionOfAll(cluster: Cluster): number {
+  return cluster.objects.version + sumOf(VERSIONS, cluster);
+}
+
 export type ClusterInputName = keyof typeof CLUSTER_INPUTS;
 export type LocalInputName = keyof typeof LOCAL_INPUTS;
 

@@ -70,37 +70,42 @@ export function nodeBlocker(cluster: Cluster, node: ClusterNode): Hindrance | nu
   return blocked(`Disruption is blocked through the "${DO_NOT_DISRUPT}" annotation`, { remedies, isLasting: true });
 }
 
-/** A pod that has an annotation, or budgets that its eviction would have to pass. */
+/** What a budget allows; null once one of its pods has changed. All those pods share it. */
+interface Leeway {
+  disruptionsAllowed: number | null;
+}
+
+/** What could keep a pod: its annotation, and the budgets that its eviction would have to pass. */
 interface Guarded {
   readonly pod: Pod;
   readonly until: number;
   readonly budgets: readonly PodDisruptionBudget[];
+  /** That of the first budget. */
+  readonly leeway: Leeway | undefined;
 }
 
-function guardedOn(cluster: Cluster, { pods }: ClusterNode): Guarded[] {
-  const all = pods.map((pod) => ({
-    pod,
-    until: protectedUntil(cluster, pod),
-    budgets: pod.active && isDrained(pod) ? budgetsCovering(cluster, pod.shape) : [],
-  }));
-  return all.filter(({ until, budgets }) => until > 0 || budgets.length > 0).sort((a, b) => byPodId(a.pod, b.pod));
-}
+const inPodOrder = (a: Guarded, b: Guarded): number => byPodId(a.pod, b.pod);
 
 /** Finds the pods that keep a node. It remembers what it has read until it is told that a pod has changed. */
 export class PodBlockers {
-  private readonly allowed = new Map<object, number>();
+  private readonly leeways = new Map<PodDisruptionBudget, Leeway>();
+  private readonly guards = new Map<Pod, Guarded>();
   private readonly guarded = new Map<ClusterNode, readonly Guarded[]>();
 
   constructor(private readonly cluster: Cluster) {}
 
-  forget({ node, shape }: Pod): void {
-    if (node) this.guarded.delete(node);
-    for (const budget of budgetsCovering(this.cluster, shape)) this.allowed.delete(budget);
+  forget(pod: Pod): void {
+    this.guards.delete(pod);
+    if (pod.node) this.guarded.delete(pod.node);
+    for (const budget of budgetsCovering(this.cluster, pod.shape)) this.leewayOf(budget).disruptionsAllowed = null;
   }
 
   on(node: ClusterNode, time: number): Hindrance | null {
-    const pods = getOrCreate(this.guarded, node, () => guardedOn(this.cluster, node));
-    const annotated = pods.find(({ until }) => until > time);
+    const pods = getOrCreate(this.guarded, node, () =>
+      node.pods.map((pod) => this.guardOf(pod)).filter(({ until, leeway }) => until > 0 || leeway !== undefined),
+    );
+    const keeping = pods.filter((it) => it.until > time || this.isHeld(it)).sort(inPodOrder);
+    const annotated = keeping.find(({ until }) => until > time);
     if (annotated) {
       const { pod, until } = annotated;
       const { ref } = pod.workload;
@@ -108,7 +113,7 @@ export class PodBlockers {
       const isLasting = until === Infinity && !pod.controller.type.runsToCompletion;
       return blocked(`Pod has "${DO_NOT_DISRUPT}" annotation (Pod=${pod.id})`, { remedies, until, isLasting });
     }
-    const { pod, budgets = [] } = pods.find((it) => this.isHeld(it)) ?? {};
+    const { pod, budgets = [] } = keeping[0] ?? {};
     const [budget] = budgets;
     if (pod === undefined || budget === undefined) return null;
     const [ids, held] = [budgets.map(budgetId).join(' '), { pod, budget }];
@@ -122,11 +127,24 @@ export class PodBlockers {
     return blocked(`Pdb prevents pod evictions (PodDisruptionBudget=[${ids}])`, { held, isLasting });
   }
 
-  private isHeld({ pod, budgets }: Guarded): boolean {
-    const [budget] = budgets;
-    if (budget === undefined || budgets.length > 1) return budget !== undefined;
-    if (!pod.ready && budget.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow') return false;
-    return getOrCreate(this.allowed, budget, () => budgetStatus(this.cluster, budget).disruptionsAllowed) === 0;
+  private guardOf(pod: Pod): Guarded {
+    return getOrCreate(this.guards, pod, () => {
+      const budgets = pod.active && isDrained(pod) ? budgetsCovering(this.cluster, pod.shape) : [];
+      const leeway = budgets[0] && this.leewayOf(budgets[0]);
+      return { pod, until: protectedUntil(this.cluster, pod), budgets, leeway };
+    });
+  }
+
+  private leewayOf(budget: PodDisruptionBudget): Leeway {
+    return getOrCreate(this.leeways, budget, (): Leeway => ({ disruptionsAllowed: null }));
+  }
+
+  private isHeld({ pod, budgets, leeway }: Guarded): boolean {
+    const budget = budgets[0];
+    if (budget === undefined || leeway === undefined) return false;
+    if (budgets.length > 1) return true;
+    leeway.disruptionsAllowed ??= budgetStatus(this.cluster, budget).disruptionsAllowed;
+    return leeway.disruptionsAllowed === 0 && (pod.ready || budget.spec?.unhealthyPodEvictionPolicy !== 'AlwaysAllow');
   }
 }
 

@@ -57,7 +57,7 @@ function worstCost({ offerings }: Machine, markets: ReadonlySet<Market>): number
 
 function cheaperThan({ template, options, requirements }: Request, cost: number): Request | Hindrance {
   const markets = template.offer.marketsFor(requirements);
-  const cheaper = options.filter(({ machine }) => worstCost(machine, markets) < cost);
+  const cheaper = options.filter(({ machine }) => machine.lowestCost < cost && worstCost(machine, markets) < cost);
   const short = [...shortfalls(cheaper, requirements).keys()].join(' ');
   if (short !== '') {
     return unconsolidatable(`Filtering by price: minValues requirement is not met for label(s) (label(s)=[${short}])`);
