@@ -45,6 +45,7 @@ test.each([
   ['demo/fit', { manifest, patches: [{ workload: { name: 'api' }, op: 'replace', path: '/spec/replicas', value: 3 }] }],
   ['demo/capacity', { changes: [{ apply: { manifest } }] }],
   ['demo/upgrade', { nodes: ['general-1', 'general-2'], ignoreDaemonSets: true }],
+  ['demo/consolidate', { deleteEmptyDirData: true }],
   ['split/drainability', { force: true }],
   ['split/resilience', {}],
   ['split/drainability', { kubernetesVersion: 'v1.36' }],

@@ -50,6 +50,7 @@ describe('the verdict comes first, and sets the exit code', () => {
         ['upgrade a c --strategy tke-in-place --node-away 1m', 0, '✓ The upgrade of 2 nodes completes in 2m'],
         ['peak --set shop/deploy/web=4', 0, '✓ The peak fits'],
         ['peak --set deploy/web=40 -n shop', 1, '✗ The peak does not fit'],
+        ['consolidate --protect a --protect b --protect c', 0, '! No saving was found'],
         ['peak', 1, '! No workload grows'],
         ['upgrade a b --keep-order', 1, '✗ The upgrade of 2 nodes never finishes'],
         ['resilience --node-deleted-after 2m', 0, '! Every workload recovers from the loss of any one node'],

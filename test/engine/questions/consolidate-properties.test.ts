@@ -58,6 +58,17 @@ describe('consolidate, on generated clusters', () => {
   }, 120_000);
 });
 
+it("keeps cluster-autoscaler's node groups at their minimum, unless the request lowers it", async () => {
+  const file = 'test/cases/fixtures/cluster-autoscaler/scale-down-at-min-size.json';
+  const recorded = { ...(JSON.parse(readFileSync(file, 'utf8')) as Case), route: 'consolidate' };
+  const { nodesKept } = (await answerTo({ ...recorded, request: { candidates: [] } })) as ConsolidateAnswer;
+  const held = nodesKept.filter(({ reason }) => reason === 'POOL_MINIMUM');
+  expect(held.length).toBeGreaterThan(1);
+  const request = { candidates: [], minNodes: [{ pool: held[0]?.pool, nodes: 0 }] };
+  const lowered = (await answerTo({ ...recorded, request })) as ConsolidateAnswer;
+  expect(lowered.nodesKept.length).toBeLessThan(nodesKept.length);
+});
+
 describe("consolidate, on the clusters of Karpenter's recorded scale-downs", () => {
   const folder = 'test/cases/fixtures/karpenter';
   it.each(readdirSync(folder).filter((file) => file.startsWith('scale-down')))('is no dearer in %s', async (file) => {

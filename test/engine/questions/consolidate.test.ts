@@ -39,7 +39,7 @@ describe('consolidate', () => {
       hourlySavings: 1.09,
       nodesAdded: [{ pool: 'general', instanceType: 'small', hourlyPrice: 0.11 }],
       nodesKept: [
-        { name: 'a', reason: 'ROOM_NEEDED', message: expect.stringContaining('5 pods would need 8.7 of cpu') },
+        { name: 'a', reason: 'ROOM_NEEDED', message: expect.stringContaining('and 4 more would need 8.7 of cpu') },
       ],
     });
     const drain = lab.ask('drain', { nodes: answer.nodesRemoved, changes: answer.changes as Change[] });

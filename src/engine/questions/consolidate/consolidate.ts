@@ -54,7 +54,7 @@ interface Findings {
 
 /** Which is the cheapest cluster that still works, and what is a safe way there? */
 export const consolidate: Question<ConsolidateRequest, ConsolidateAnswer> = (session, request) => {
-  const scope = scopeOf(session.cluster, request);
+  const scope = scopeOf(session, request);
   const source = new Candidates(session);
   source.check(request.candidates ?? []);
   const kinds = request.candidates

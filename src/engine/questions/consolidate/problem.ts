@@ -1,5 +1,5 @@
 import { countOf, getOrCreate, groupBy } from '../../base/collections.js';
-import { counted, listed } from '../../base/words.js';
+import { listed } from '../../base/words.js';
 import type { ConsolidateRequest } from '../../contract/consolidate.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
@@ -15,7 +15,8 @@ import { growthLimits, type Offer, sampleOffers } from '../packing/offers.js';
 import type { Candidate } from '../scale-up/candidates.js';
 import { NO_ROOM, screen } from './drains.js';
 import { guidesOf } from './guides.js';
-import { poolOfNode, type Reason, type Scope } from './scope.js';
+import type { Reason, Scope } from './scope.js';
+import { sizeLimits } from './sizes.js';
 import { type Invariant, invariantsOf } from './surviving.js';
 
 /** A count for each of a problem's choices: 1 or 0 for a node that stays or goes, and then how many of each offer. */
@@ -102,7 +103,7 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
     const packing = { nodes: places, loads, rooms: roomsOf(cluster, places, (pod) => pod.belongsToNode && pod.active) };
     const invariants = invariantsOf(session, request, packing);
     const rules = [
-      ...minimumSizes(scope, [...nodes.map((node) => poolOfNode(cluster, node)), ...offers.map(({ pool }) => pool)]),
+      ...sizeLimits(scope.sizes, nodes, places.slice(nodes.length)),
       ...growthLimits(offers, nodes.length),
       ...invariants.flatMap(({ needs }) => needs),
     ];
@@ -142,15 +143,4 @@ function tiedNodes(loads: readonly Load[], nodes: readonly ClusterNode[]): Clust
     const size = getOrCreate(sizes, region, () => countOf(region, (isIn) => isIn));
     return size > Number(region[home]) ? [] : (nodes[home] ?? []);
   });
-}
-
-function minimumSizes({ minimums }: Scope, pools: readonly (string | null)[]): Need[] {
-  return [...minimums]
-    .filter(([, amount]) => amount > 0)
-    .map(([pool, amount]) => ({
-      amount,
-      supply: pools.map((each) => Number(each === pool)),
-      shortfall: () => `the pool ${pool} would be below its minimum of ${counted(amount, 'node')}`,
-      isLimit: true,
-    }));
 }

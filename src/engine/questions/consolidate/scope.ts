@@ -6,7 +6,9 @@ import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { isControlPlane, isServerless, type NodePool, nodePoolsOf, poolOf } from '../../providers/index.js';
 import { scalingOf } from '../../simulation/scaling/launches.js';
+import type { Session } from '../../simulation/session.js';
 import { currentObject } from '../new-nodes.js';
+import { type Size, sizesOf } from './sizes.js';
 
 export type Reason = Pick<KeptNode, 'reason' | 'message'>;
 
@@ -20,15 +22,15 @@ export interface Scope {
   readonly selected: readonly ClusterNode[];
   /** The nodes that may not go. */
   readonly barred: ReadonlyMap<ClusterNode, Reason>;
-  /** By pool. None is above the pool's present size. */
-  readonly minimums: ReadonlyMap<string, number>;
+  readonly sizes: readonly Size[];
 }
 
 export function poolOfNode({ settings }: Cluster, { labels }: ClusterNode): string | null {
   return poolOf({ metadata: { labels } }, settings);
 }
 
-export function scopeOf(cluster: Cluster, request: ConsolidateRequest): Scope {
+export function scopeOf(session: Session, request: ConsolidateRequest): Scope {
+  const { cluster } = session;
   const { nodes } = cluster;
   if (request.podSelector !== undefined) {
     throw InputError.at('INVALID_REQUEST', 'podSelector', 'A node can be removed only once all its pods have left');
@@ -55,7 +57,8 @@ export function scopeOf(cluster: Cluster, request: ConsolidateRequest): Scope {
     if (reason) barred.set(node, reason);
   }
   const selected = [...chosen].filter((node) => whyNoWorker(cluster, node) === null);
-  return { selected, barred, minimums: minimumsOf(pools, request) };
+  checkMinimums(pools, request);
+  return { selected, barred, sizes: sizesOf(session, pools, request) };
 }
 
 function whyNoWorker(cluster: Cluster, node: ClusterNode): Reason | null {
@@ -74,17 +77,14 @@ function whyProtected(cluster: Cluster, node: ClusterNode, shielded: ReadonlySet
   return pod ? { reason, message: `${pod.id} has the annotation ${DO_NOT_DISRUPT}.` } : null;
 }
 
-function minimumsOf(pools: readonly NodePool[], { minNodes = [] }: ConsolidateRequest): Map<string, number> {
-  const minimums = new Map(pools.map(({ name, nodes, minNodes: least = 0 }) => [name, Math.min(least, nodes.length)]));
+function checkMinimums(pools: readonly NodePool[], { minNodes = [] }: ConsolidateRequest): void {
   for (const [i, { pool, nodes: least }] of minNodes.entries()) {
     const { length } = requirePool(pools, pool, `minNodes[${i}].pool`).nodes;
     if (least > length) {
       const message = `The pool "${pool}" has only ${counted(length, 'node')}, so it cannot keep ${least}`;
       throw InputError.at('INVALID_REQUEST', `minNodes[${i}].nodes`, message);
     }
-    minimums.set(pool, least);
   }
-  return minimums;
 }
 
 function requirePool(pools: readonly NodePool[], name: string, path: string): NodePool {

@@ -145,7 +145,7 @@ export class Search {
     if (this.best && this.best.cost <= cost + EPSILON) return true;
     if (this.failureOf(draft)) return false;
     const result = this.prover.prove(draft);
-    this.onProgress(Math.min(1, this.prover.effort / this.allowance));
+    this.onProgress(Math.min(1, this.prover.effort / (this.allowance * PERSISTENCE)));
     if ('reason' in result) {
       this.failures.set(draft.join(), result);
       return false;

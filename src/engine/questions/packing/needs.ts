@@ -1,5 +1,5 @@
 import { getOrCreate, groupBy } from '../../base/collections.js';
-import { counted, number } from '../../base/words.js';
+import { counted, listed, number } from '../../base/words.js';
 import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
 import type { Cluster } from '../../model/cluster.js';
@@ -70,8 +70,15 @@ function needsIn(region: Region, loads: readonly Load[], measure: string, room: 
   const total = tally(takers, sizeOf, region, room);
   const sum: Need = {
     ...total,
-    shortfall: (supplied) =>
-      `${counted(takers.length, 'pod')} would need ${spell(total.amount)}, and the nodes that they may use would have ${spell(supplied)}`,
+    shortfall(supplied) {
+      const pods = listed(
+        takers.map(({ pod }) => pod.id),
+        1,
+      );
+      return supplied === 0
+        ? `no node would be left for ${pods}`
+        : `${pods} would need ${spell(total.amount)}, and the nodes that they may use would have ${spell(supplied)}`;
+    },
   };
   if (!isResource(measure)) return takers.length > 0 ? [sum] : [];
 
