@@ -3,7 +3,7 @@ import type { PriceSource } from '../contract/prices.js';
 /** A twelfth of a year, as the clouds' calculators and OpenCost have it. */
 export const HOURS_PER_MONTH = 730;
 
-/** Rounds away what adding binary fractions leaves behind. */
+/** Rounds away what adding binary fractions leaves behind. Adding 0 turns −0 into 0. */
 export function tidy(amount: number): number {
   return Number(amount.toFixed(9)) + 0;
 }

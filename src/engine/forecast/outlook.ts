@@ -29,7 +29,7 @@ const NO_FORECAST = {
   backtestCoverage: null,
 } satisfies Partial<ForecastRow>;
 
-/** More digits would claim a precision that no forecast has. */
+/** More digits would claim a precision that no forecast has. Adding 0 turns −0 into 0. */
 const figure = (value: number): number => Number(Number(value.toFixed(6)).toPrecision(4)) + 0;
 
 function whyTooThin(demand: Series, today: number): string | null {
