@@ -16,6 +16,8 @@ const FIELDS = {
   manifest: EXAMPLE_MANIFEST,
   nodes: ['general-1', 'memory-2'],
   ignoreDaemonSets: true,
+  pool: 'np-general0',
+  instanceTypes: ['S5.2XLARGE16'],
   changes: [{ label: { node: 'general-3', set: { 'example.com/rack': 'r7' } } }],
 };
 

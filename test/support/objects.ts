@@ -11,6 +11,17 @@ export interface Raw {
   [field: string]: unknown;
 }
 
+/** Makes the objects after it an export, which may hold names that an upload cannot. */
+export const EXPORT_HEADER: Raw = {
+  apiVersion: 'stowage/v1',
+  kind: 'SnapshotHeader',
+  metadata: { name: '' },
+  salt: 'salt',
+  kinds: [],
+  kubernetesVersion: null,
+  takenAt: '2026-01-01T00:00:00Z',
+};
+
 type Strings = Record<string, string>;
 
 export interface NodeOptions {

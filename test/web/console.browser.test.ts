@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { inRoot } from '../api/support/process.js';
 import { useServer } from '../api/support/server.js';
-import { budget, deployment, node, pod, type Raw, running } from '../support/objects.js';
+import { EXPORT_HEADER, budget, deployment, node, pod, type Raw, running } from '../support/objects.js';
 import { useVisitor } from './visitor.js';
 
 const TOKEN = 'the-admin-token-of-the-browser-tests';
@@ -130,13 +130,13 @@ describe('a cluster', () => {
     const markup = '<img src=x onerror=alert(1)>';
     await server.upload(
       'markup',
-      listOf(node(markup, { zone: markup }), node('b'), ...running(deployment('web'), [markup])),
+      listOf(EXPORT_HEADER, node(markup, { zone: markup }), node('b'), ...running(deployment('web'), [markup])),
     );
     await open('#/cluster?cluster=markup');
     await sees(rows('Capacity by zone'), markup);
     await visitor.page.getByRole('option', { name: markup }).click();
     await visitor.page.getByRole('link', { name: 'Plan its drain' }).click();
-    await sees(field('Command'), `kubectl drain '${markup}'`);
+    await sees(field('Command'), 'a real node cannot have the name');
     expect(await visitor.page.locator('img').count()).toBe(0);
   });
 });

@@ -55,7 +55,7 @@ export class AnswerReader {
 
   /** One request opens one answer at a time, so a page of them needs the memory of one. */
   private inTurn(context: GraphqlContext, read: (signal: AbortSignal) => Promise<Uint8Array>): Promise<string> {
-    const reading = context.once('storedAnswers', () => ({ bytes: 0, last: Promise.resolve() as Promise<unknown> }));
+    const reading = context.once('storedAnswers', () => ({ bytes: 0, last: Promise.resolve<unknown>(null) }));
     const signal = lifetimeOf(context.req).deadline(this.config.limits.questionSeconds);
     const text = reading.last.then(async () => {
       signal.throwIfAborted();

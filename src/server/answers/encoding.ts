@@ -4,8 +4,7 @@ import { InputError } from '../../engine/base/input-error.js';
 /** A field that has more than this is left out of an outline. */
 const OUTLINE_FIELD_LENGTH = 4096;
 
-/** What can be read of a stored answer without opening it. */
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions -- Prisma takes no interface as JSON
+/** What can be read of a stored answer without opening it. Prisma takes no interface as JSON. */
 export type Outline = {
   /** The answer's small fields, as JSON. */
   readonly json: string;

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { shellLine } from '../../../src/engine/base/shell.js';
 import { useFolder } from '../../cli/support.js';
 import { upload } from '../../ingest/support.js';
-import { Lab, TAKEN_AT } from '../../support/engine.js';
-import { node, pod } from '../../support/objects.js';
+import { Lab } from '../../support/engine.js';
+import { EXPORT_HEADER, node, pod } from '../../support/objects.js';
 import { runScript } from './shell.js';
 
 const file = useFolder();
@@ -64,12 +64,6 @@ test('in a wave, only the node whose own drain succeeded is deleted', async () =
   expect([code, calls.sort()]).toEqual([1, expected]);
 });
 
-const EXPORT_HEADER = {
-  apiVersion: 'stowage/v1',
-  kind: 'SnapshotHeader',
-  metadata: { name: '' },
-  ...{ salt: 'salt', kinds: [], kubernetesVersion: null, takenAt: TAKEN_AT },
-};
 const IMPOSSIBLE_NAMES = ['--all', 'a\necho ran', '$(echo ran)', 'pods/web', 'a b'];
 
 test.each(IMPOSSIBLE_NAMES)('a dump with a node called %j is refused', async (name) => {

@@ -69,7 +69,7 @@ export class Search {
     return this.failures.get(draft.join());
   }
 
-  private get mayGoOn(): boolean {
+  private mayGoOn(): boolean {
     const isClose = this.best !== null && this.best.cost <= this.bound * CLOSE;
     return this.prover.effort < this.allowance * (isClose ? 1 : PERSISTENCE);
   }
@@ -82,17 +82,17 @@ export class Search {
 
     let failed: Draft | undefined;
     for (const margin of MARGINS.slice(0, FIRST_MARGIN + 1).reverse()) {
-      if (!this.mayGoOn) return;
+      if (!this.mayGoOn()) return;
       const draft = draftAt(margin);
       if (draft === undefined || this.attempt(draft)) continue;
       if (margin < (MARGINS[FIRST_MARGIN] ?? 0) && this.hasImproved) return;
       failed = draft;
       break;
     }
-    if (failed === undefined || !this.mayGoOn) return;
+    if (failed === undefined || !this.mayGoOn()) return;
     this.attempt(this.prover.repair(failed));
     for (const margin of MARGINS.slice(FIRST_MARGIN + 1)) {
-      const draft = this.mayGoOn ? draftAt(margin) : undefined;
+      const draft = this.mayGoOn() ? draftAt(margin) : undefined;
       if (draft === undefined || this.attempt(draft)) return;
     }
   }
@@ -110,7 +110,7 @@ export class Search {
           b.out - a.out,
       );
       for (const { out, into } of moves) {
-        if (!this.mayGoOn) return;
+        if (!this.mayGoOn()) return;
         if (this.attempt(start.draft.map((count, i) => count - Number(i === out) + Number(i === into)))) break;
         stubborn.add(out);
       }

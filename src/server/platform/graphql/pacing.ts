@@ -61,7 +61,8 @@ export function paceLists(schema: GraphQLSchema, deadlineSeconds: number): Graph
   const types = Object.values(schema.getTypeMap()).filter(isObjectType);
   for (const field of types.flatMap((type) => (isIntrospectionType(type) ? [] : Object.values(type.getFields())))) {
     const type = getNullableType(field.type);
-    if (isListType(type) && isObjectType(getNullableType(type.ofType))) paceField(field, deadlineSeconds);
+    if (isListType(type) && isObjectType(getNullableType(type.ofType)))
+      paceField(field as GraphQLField<unknown, GraphqlContext>, deadlineSeconds);
   }
   return schema;
 }
