@@ -50,13 +50,29 @@ groups:
           summary: A drain would end as {{ $labels.outcome }} on {{ $value }} nodes of {{ $labels.cluster }}.
           description: An upgrade would stop at them. Ask for drainability, with ignoreDaemonSets and deleteEmptyDirData, to see why.
 
+      - alert: StowageErrorFindings
+        expr: max by (cluster) (stowage_findings{severity="ERROR"}) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.cluster }} has {{ $value }} findings that fail now, or will at the next eviction or rollout.'
+          description: '"stowage audit --cluster {{ $labels.cluster }}" lists them, with their fixes.'
+
+      - alert: StowageWatchSaysNo
+        expr: min by (cluster, watch, question) (stowage_watch_passed) == 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.question }} that {{ $labels.watch }} watches in {{ $labels.cluster }} would not succeed.
+          description: '"stowage watch show {{ $labels.watch }} --cluster {{ $labels.cluster }}" gives the reasons.'
+
       - alert: StowageWatchFailing
         expr: max by (cluster, watch) (stowage_watch_failed) > 0
         for: 30m
         labels: { severity: warning }
         annotations:
           summary: The watch {{ $labels.watch }} of {{ $labels.cluster }} has no answer.
-          description: Its workloads have no headroom figure, and so no alert. Read the watch for the error.
+          description: It has no verdict or headroom figure, and so no alert. Read the watch for the error.
 
   - name: stowage-service
     rules:
@@ -92,5 +108,5 @@ groups:
         for: 30m
         labels: { severity: warning }
         annotations:
-          summary: The headroom or drain figures of {{ $labels.cluster }} come from an old snapshot.
+          summary: The watches or drain figures of {{ $labels.cluster }} come from an old snapshot.
           description: Jobs fail, or take longer than snapshots are apart. Each replica runs one at a time.

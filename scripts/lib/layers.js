@@ -16,7 +16,7 @@ const LAYERS = {
   'src/ingest': 'bundles chunks reduce text syntax',
   'src/server': `
     generated platform auth scrubbing clusters console health providers snapshots answers retention plans jobs
-    questions capacity forecast inventory cost watches metrics`,
+    questions capacity forecast inventory cost watches metrics fleet`,
   'src/server/platform': 'errors schema database workers http graphql',
 };
 

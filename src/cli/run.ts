@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, type Option } from 'commander';
 import { InputError } from '../engine/base/input-error.js';
 import { RELEASE } from '../runtime/package.js';
 import { addAgreement } from './commands/agreement.js';
@@ -8,6 +8,7 @@ import { addCost } from './commands/cost.js';
 import { addDrainCommands } from './commands/drain.js';
 import { addFitCommands } from './commands/fit.js';
 import { addHistoryCommands } from './commands/history.js';
+import { addFleetCommands } from './commands/fleet.js';
 import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
 import { addMigrate } from './commands/migrate.js';
@@ -65,6 +66,8 @@ export function createProgram(session: Session): Command {
   addScaleDown(program, session);
   addConsolidate(program, session);
   addMaxPodsCommand(program, session);
+  program.commandsGroup('Monitoring clusters:');
+  addFleetCommands(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);
   addSnapshotCommand(program, session);
@@ -76,7 +79,8 @@ export function createProgram(session: Session): Command {
 
 /** kubectl also takes `-o=json` and `--force=true`, and commander does not. */
 function withKubectlSpellings(args: readonly string[], program: Command): string[] {
-  const options = program.commands.flatMap((command) => command.options);
+  const optionsOf = ({ options, commands }: Command): Option[] => [...options, ...commands.flatMap(optionsOf)];
+  const options = optionsOf(program);
   const switches = new Set(options.filter((option) => option.isBoolean()).map(({ long }) => long));
   return args.flatMap((arg) => {
     const [, flag = '', value = ''] = /^(--?[\w-]+)=(.*)$/s.exec(arg) ?? [];

@@ -4,6 +4,7 @@ import { CapacityModule } from './capacity/capacity.module.js';
 import { ClustersModule } from './clusters/clusters.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { CostModule } from './cost/cost.module.js';
+import { FleetModule } from './fleet/fleet.module.js';
 import { ForecastModule } from './forecast/forecast.module.js';
 import { HealthModule } from './health/health.module.js';
 import { InventoryModule } from './inventory/inventory.module.js';
@@ -31,6 +32,7 @@ import { WatchesModule } from './watches/watches.module.js';
     InventoryModule,
     WatchesModule,
     MetricsModule,
+    FleetModule,
     RetentionModule,
     ScrubbingModule,
     ProvidersModule,

@@ -27,6 +27,7 @@ function interpolate(query: string, cluster: string) {
   return query
     .replaceAll('$cluster', cluster)
     .replaceAll('$resource', 'cpu')
+    .replaceAll('$selector', '')
     .replaceAll('$__rate_interval', '1m')
     .replaceAll('${__from:date:iso}', new Date(Date.now() - 86_400_000).toISOString())
     .replaceAll('${__to:date:iso}', new Date(Date.now() + 86_400_000).toISOString());
@@ -34,6 +35,7 @@ function interpolate(query: string, cluster: string) {
 
 const capacity = queriesIn<{ expr: string }, string>('capacity');
 const inventory = queriesIn<InfinityTarget, { infinityQuery: InfinityTarget }>('inventory');
+const fleet = queriesIn<InfinityTarget, never>('fleet');
 
 export const prometheusQueries = (cluster: string) =>
   capacity.targets.map(({ title, target }) => ({ title, query: interpolate(target.expr, cluster) }));
@@ -47,6 +49,7 @@ export const variableQueries = (cluster: string) =>
 export const infinityQueries = (cluster: string) =>
   [
     ...inventory.targets,
+    ...fleet.targets,
     ...inventory.variables.map(({ name, query }) => ({ title: name, target: query.infinityQuery })),
   ].map(({ title, target }) => ({
     title,

@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { dump } from 'js-yaml';
-import { FLEET, NODES, tkeNode, web } from '../api/dashboards/fleet.js';
+import { AUTOSCALER, CLOSED_BUDGET, FLEET, NODES, tkeNode, web } from '../api/dashboards/fleet.js';
 import { list } from '../api/support/dumps.js';
 import { eventually, inRoot } from '../api/support/process.js';
 import { useServer } from '../api/support/server.js';
@@ -17,19 +17,6 @@ const server = useServer({ STOWAGE_TOKEN: 'an-admin-token-for-tests', STOWAGE_JO
 let prometheus: ChildProcess | undefined;
 let folder: string;
 let address: string;
-
-const autoscaler = {
-  apiVersion: 'autoscaling/v2',
-  kind: 'HorizontalPodAutoscaler',
-  metadata: { namespace: 'shop', name: 'web' },
-  spec: { maxReplicas: 8, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } },
-};
-const budget = {
-  apiVersion: 'policy/v1',
-  kind: 'PodDisruptionBudget',
-  metadata: { namespace: 'shop', name: 'web' },
-  spec: { maxUnavailable: 0, selector: { matchLabels: { app: 'api' } } },
-};
 
 async function addCluster(name: string, snapshot: string, watched: string[], query = {}) {
   await server.upload(name, snapshot, query);
@@ -54,11 +41,15 @@ function promtool(args: string[], input?: string) {
 
 beforeAll(async () => {
   await addCluster('fleet', FLEET, ['web']);
-  const settings = { nodePools: [{ name: 'all', selector: '!absent', hourlyPrice: 1 }] };
+  const settings = { nodePools: [{ name: 'all', selector: '!absent', hourlyPrice: 1 }], pricing: { currency: 'EUR' } };
   await server.api.put('/v1/clusters/healthy').send({ settings });
-  await addCluster('healthy', list([...NODES, ...web(['a', 'b']), autoscaler]), ['web']);
-  const full = list([tkeNode('a'), ...web(Array(5).fill('a')), autoscaler, budget]);
+  await addCluster('healthy', list([...NODES, ...web(['a', 'b']), AUTOSCALER]), ['web']);
+  const full = list([tkeNode('a'), ...web(Array(5).fill('a')), AUTOSCALER, CLOSED_BUDGET]);
   await addCluster('troubled', full, ['web', 'absent'], { takenAt: new Date(Date.now() - 7_200_000).toISOString() });
+  for (const cluster of ['healthy', 'troubled']) {
+    await server.api.put(`/v1/clusters/${cluster}/watches/peak`).send({ peak: {} }).expect(200);
+  }
+  await server.api.put('/v1/clusters/without-snapshot').send({}).expect(200);
 
   folder = await temporaryFolder();
   address = `127.0.0.1:${(await freePorts(1))[0]}`;
@@ -75,7 +66,7 @@ beforeAll(async () => {
   const flags = [`--config.file=${config}`, `--storage.tsdb.path=${folder}/data`, `--web.listen-address=${address}`];
   prometheus = spawn('prometheus', flags, { stdio: 'ignore' });
   await once(prometheus, 'spawn');
-  const complete = 'count(stowage_unrecoverable_nodes) == 3 and count(stowage_watch_failed) == 4';
+  const complete = 'count(stowage_unrecoverable_nodes) == 3 and count(stowage_watch_failed) == 6';
   await eventually(
     'Prometheus has all that the jobs work out',
     async () => (await seriesOf(complete).catch(() => [])).length,
@@ -106,8 +97,11 @@ test.each(variableQueries('fleet'))('the variable $name has values', async ({ la
 test.each(infinityQueries('fleet'))('"$title" gets its columns from GraphQL', async ({ query, root, columns }) => {
   const result = await server.graphql(query);
   expect(result.errors).toBeUndefined();
-  const [row] = root.split('.').reduce((value, key) => value[key], result);
-  for (const { selector, type } of columns) expect(typeof row[selector]).toBe(type === 'timestamp' ? 'string' : type);
+  const rows: Record<string, unknown>[] = root.split('.').reduce((value, key) => value[key], result);
+  for (const { selector, type } of columns) {
+    const types = new Set(rows.flatMap((row) => (row[selector] === null ? [] : typeof row[selector])));
+    expect([selector, ...types]).toEqual([selector, type === 'timestamp' ? 'string' : type]);
+  }
 });
 
 test('every alert about a cluster is raised for the troubled one, and none for the healthy one', async () => {

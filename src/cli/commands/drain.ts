@@ -25,6 +25,8 @@ type UpgradeFlags = Flags &
     readonly whenBlocked?: WhenBlocked;
   };
 
+export type ResilienceFlags = Flags & { readonly by?: string; readonly nodeDeletedAfter?: number };
+
 export function addDrainCommands(program: Command, session: Session): void {
   addDrain(program, session);
   addDrainability(program, session);
@@ -109,10 +111,8 @@ function waveFields(flags: UpgradeFlags): object {
   };
 }
 
-function addResilience(program: Command, session: Session): void {
-  const command = program
-    .command('resilience')
-    .description('Tell what the sudden loss of each node or zone would do')
+export function addResilienceFlags(command: Command): Command {
+  return command
     .option('--by <label>', 'lose the nodes that share a value of it together (default: the hostname)')
     .option('-l, --selector <labels>', 'lose only these nodes')
     .option(
@@ -120,11 +120,19 @@ function addResilience(program: Command, session: Session): void {
       'when a lost node is deleted, as a cloud does (default: never)',
       duration,
     );
-  addQuestionFlags(command).action((flags: Flags & { readonly by?: string; readonly nodeDeletedAfter?: number }) =>
+}
+
+export function resilienceFields({ by, selector, nodeDeletedAfter }: ResilienceFlags): object {
+  return { by, selector, nodeDeletedAfterSeconds: nodeDeletedAfter };
+}
+
+function addResilience(program: Command, session: Session): void {
+  const command = program.command('resilience').description('Tell what the sudden loss of each node or zone would do');
+  addQuestionFlags(addResilienceFlags(command)).action((flags: ResilienceFlags) =>
     answer(
       {
         name: 'resilience',
-        request: () => ({ by: flags.by, selector: flags.selector, nodeDeletedAfterSeconds: flags.nodeDeletedAfter }),
+        request: () => resilienceFields(flags),
         report: resilienceReport,
         isYes: ({ domains }) => domains.every(({ recovered }) => recovered),
       },

@@ -12,7 +12,7 @@ import { explainReport, fitReport } from '../reports/fit.js';
 import type { Session } from '../session.js';
 import type { FitAnswer } from '../../engine/contract/fit.js';
 
-interface FitFlags extends QuestionFlags, ManifestFlags {
+export interface FitFlags extends QuestionFlags, ManifestFlags {
   readonly replicas?: number;
   readonly restart?: boolean;
   readonly allowPreemption?: boolean;
@@ -20,13 +20,16 @@ interface FitFlags extends QuestionFlags, ManifestFlags {
 
 const ALLOW_PREEMPTION = ['--allow-preemption', 'exit with 0 also where other pods must be preempted'] as const;
 
-export function addFitCommands(program: Command, session: Session): void {
-  const fit = program.command('fit').description('Tell whether a manifest fits, and why not on each node');
-  addManifestFlags(fit, true)
+export function addFitFlags(command: Command): Command {
+  return addManifestFlags(command, true)
     .option('--replicas <count>', 'override the replicas of a manifest with one workload', wholeNumber)
     .option('--restart', 'roll out even where the template is unchanged')
     .option(...ALLOW_PREEMPTION);
-  addQuestionFlags(fit).action(async (flags: FitFlags) => {
+}
+
+export function addFitCommands(program: Command, session: Session): void {
+  const fit = program.command('fit').description('Tell whether a manifest fits, and why not on each node');
+  addQuestionFlags(addFitFlags(fit)).action(async (flags: FitFlags) => {
     const manifest = await manifestOf(flags, session);
     const { replicas, restart } = flags;
     await answer(

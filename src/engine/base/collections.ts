@@ -24,6 +24,12 @@ export function countOf<T>(items: Iterable<T>, counts: (item: T) => boolean): nu
   return total;
 }
 
+export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amountOf(item);
+  return sum;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) getOrCreate(groups, keyOf(item), (): T[] => []).push(item);

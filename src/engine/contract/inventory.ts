@@ -85,6 +85,9 @@ export const workloadRow = z
     currentReplicas: z.int().describe('Its pods that are neither finished nor terminating.'),
     readyReplicas: z.int().describe('Of those, the ones that are Ready.'),
     pendingReplicas: z.int().describe('Of those, the ones that have no node.'),
+    autoscaler: z.string().nullable().describe('What scales it, as HorizontalPodAutoscaler/name or ScaledObject/name.'),
+    minReplicas: z.int().nullable().describe("Its autoscaler's minimum."),
+    maxReplicas: z.int().nullable().describe("Its autoscaler's maximum."),
     cpuRequested: z.number().describe('The cores that its pods hold on nodes.'),
     memoryRequested: z.number().describe('The bytes that its pods hold on nodes.'),
   })

@@ -6,6 +6,7 @@ import { countOf } from '../base/collections.js';
 import { NO_LABELS } from '../kubernetes/labels.js';
 import type { ClusterNode } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
+import { boundsOf } from '../model/replica-bounds.js';
 import type { Workload } from '../model/workload.js';
 import { instanceTypeOf, isServerless, poolOf, zoneOf } from '../providers/index.js';
 import { isReady, nodeNameOf, wantedBy } from './facts.js';
@@ -92,6 +93,12 @@ export const WORKLOAD_VIEWER: Viewer<Workload, WorkloadView> = {
   currentReplicas: ({ pods }) => countOf(pods, (pod) => pod.active),
   readyReplicas: ({ pods }) => countOf(pods, (pod) => pod.healthy),
   pendingReplicas: ({ pods }) => countOf(pods, (pod) => pod.active && !pod.bound),
+  autoscaler({ ref }, cluster) {
+    const bounds = boundsOf(cluster, ref);
+    return bounds && `${bounds.kind}/${bounds.name}`;
+  },
+  minReplicas: ({ ref }, cluster) => boundsOf(cluster, ref)?.minimum ?? null,
+  maxReplicas: ({ ref }, cluster) => boundsOf(cluster, ref)?.maximum ?? null,
   cpuRequested: held('cpu'),
   memoryRequested: held('memory'),
   labels: labelsOf,

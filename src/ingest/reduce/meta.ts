@@ -1,18 +1,11 @@
 import type { Condition, ObjectMeta, OwnerReference } from '../../engine/kubernetes/index.js';
-import { isDnsLabel, isSubdomain } from '../../engine/kubernetes/names.js';
+import { isDnsLabel, isLabelValue, isQualifiedName, isSubdomain } from '../../engine/kubernetes/names.js';
 import { KEPT_ANNOTATIONS } from './kept-annotations.js';
 import type { Reader } from './reading.js';
 import { repeated } from './repeated.js';
 import { flag, formatted, freeText, integer, quantity, text, timestamp } from './scalars.js';
 import { addSecret } from './secrets.js';
 import { amended, dropped, each, listOf, mapOf, some, struct, type FieldReaders } from './structures.js';
-
-const LABEL_TEXT = /^[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?$/;
-
-function isQualifiedName(key: string): boolean {
-  const slash = key.indexOf('/');
-  return LABEL_TEXT.test(key.slice(slash + 1)) && (slash < 0 || isSubdomain(key.slice(0, slash)));
-}
 
 export const dnsLabel = formatted((name) =>
   isDnsLabel(name) ? undefined : 'is not a valid name: use up to 63 of a-z, 0-9 and inner "-"',
@@ -25,7 +18,7 @@ export const labelKey = formatted((key) =>
 );
 export const labelValue = formatted(
   (value) =>
-    value === '' || LABEL_TEXT.test(value)
+    isLabelValue(value)
       ? undefined
       : 'is not a valid label value: use up to 63 letters, digits and inner "-", "_" or "."',
   freeText,

@@ -1,11 +1,19 @@
-import { Body, Controller, Delete, Get, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Patch, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Caller, Requires } from '../auth/access.js';
 import type { Principal } from '../auth/principal.js';
 import { Answers } from '../platform/http/decorators.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
 import { ClusterParam } from './cluster-param.js';
-import { type Cluster, cluster, clusterPage, type ClusterUpdate, clusterUpdate } from './clusters.schemas.js';
+import {
+  type Cluster,
+  cluster,
+  clusterPage,
+  type ClusterUpdate,
+  clusterUpdate,
+  type LabelChange,
+  labelChange,
+} from './clusters.schemas.js';
 import { ClustersService } from './clusters.service.js';
 
 @ApiTags('Clusters')
@@ -29,7 +37,14 @@ export class ClustersController {
   @Requires('ADMIN')
   @Answers(cluster, "Replaces a cluster's settings, and creates it if need be")
   putCluster(@ClusterParam() name: string, @Body({ schema: clusterUpdate }) body: ClusterUpdate): Promise<Cluster> {
-    return this.service.put(name, body.settings);
+    return this.service.put(name, body);
+  }
+
+  @Patch(':cluster/labels')
+  @Requires('ADMIN')
+  @Answers(cluster, "Sets and removes some of a cluster's labels")
+  labelCluster(@ClusterParam() name: string, @Body({ schema: labelChange }) body: LabelChange): Promise<Cluster> {
+    return this.service.relabel(name, body);
   }
 
   @Delete(':cluster')

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
+import type { Labels } from '../../engine/kubernetes/index.js';
 import type { Cluster as ClusterRow, Prisma } from '../generated/prisma/client.js';
 import { Config } from '../platform/config.js';
 import { Database, type Transaction } from '../platform/database/database.js';
@@ -43,12 +44,25 @@ export class ClustersRepository {
     return this.database.cluster.count({ where: { name } });
   }
 
-  put(name: string, settings: ClusterSettings): Promise<ClusterRow> {
+  /** What is not given stays. */
+  put(name: string, settings?: ClusterSettings, labels?: Labels): Promise<ClusterRow> {
     return this.database.$transaction(async (transaction) => {
       const isNew = !(await lockCluster(transaction, name));
       await claimCluster(transaction, name, {});
       const stored = { ...(isNew && this.config.newClusterSettings), ...settings } as Prisma.InputJsonObject;
-      return transaction.cluster.update({ where: { name }, data: { settings: stored } });
+      return transaction.cluster.update({
+        where: { name },
+        data: { settings: settings || isNew ? stored : undefined, labels },
+      });
+    });
+  }
+
+  /** Null if there is no such cluster. */
+  relabel(name: string, edit: (labels: Labels) => Labels): Promise<ClusterRow | null> {
+    return this.database.$transaction(async (transaction) => {
+      if (!(await lockCluster(transaction, name))) return null;
+      const { labels } = await transaction.cluster.findUniqueOrThrow({ where: { name } });
+      return transaction.cluster.update({ where: { name }, data: { labels: edit(labels as Labels) } });
     });
   }
 

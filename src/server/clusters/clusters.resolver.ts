@@ -12,6 +12,8 @@ import {
   clusterConnection,
   type ClusterUpdate,
   clusterUpdateArgs,
+  type LabelChange,
+  labelChangeArgs,
 } from './clusters.schemas.js';
 import { ClustersService } from './clusters.service.js';
 
@@ -34,10 +36,18 @@ export class ClustersResolver {
   @MutationOf(cluster, "Replaces a cluster's settings, and creates it if need be.")
   putCluster(
     @Caller() caller: Principal,
-    @ArgsOf(clusterUpdateArgs) { name, settings }: ClusterArgs & ClusterUpdate,
+    @ArgsOf(clusterUpdateArgs) { name, ...update }: ClusterArgs & ClusterUpdate,
   ): Promise<Cluster> {
     caller.requireCluster(name);
-    return this.service.put(name, settings);
+    return this.service.put(name, update);
+  }
+
+  @Requires('ADMIN')
+  @MutationOf(cluster, "Sets and removes some of a cluster's labels.")
+  labelCluster(
+    @ArgsOf(labelChangeArgs) { cluster: name, ...change }: LabelChange & { cluster: string },
+  ): Promise<Cluster> {
+    return this.service.relabel(name, change);
   }
 
   @Requires('ADMIN')

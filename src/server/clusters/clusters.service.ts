@@ -1,13 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '../auth/principal.js';
 import { type ClusterSettings, clusterSettings } from '../../engine/contract/settings.js';
+import { InputError } from '../../engine/base/input-error.js';
+import type { Labels } from '../../engine/kubernetes/index.js';
 import { checkSettings } from '../../engine/index.js';
 import type { Cluster as ClusterRow } from '../generated/prisma/client.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { withNulls } from '../platform/schema/nulls.js';
 import { ClustersRepository } from './clusters.repository.js';
-import { type Cluster } from './clusters.schemas.js';
+import { type Cluster, type ClusterUpdate, type LabelChange, MAX_LABELS } from './clusters.schemas.js';
 import { clusterName } from '../platform/schema/cluster-name.js';
 import { withoutSecrets } from './scheduler-secrets.js';
 import { shippedTables } from '../../runtime/type-tables.js';
@@ -16,10 +18,16 @@ export function clusterNotFound(name: string): ApiError {
   return ApiError.of(404, 'CLUSTER_NOT_FOUND', `There is no cluster called ${name}. Uploading a snapshot creates it.`);
 }
 
-function present({ name, createdAt, settings }: ClusterRow): Cluster {
+function withinLimit(labels: Labels, path: string): Labels {
+  if (Object.keys(labels).length <= MAX_LABELS) return labels;
+  throw InputError.at('INVALID_REQUEST', path, `A cluster can have ${MAX_LABELS} labels`);
+}
+
+function present({ name, createdAt, labels, settings }: ClusterRow): Cluster {
   return {
     name,
     createdAt: createdAt.toISOString(),
+    labels: labels as Labels,
     settings: withNulls(clusterSettings, settings as ClusterSettings),
   };
 }
@@ -49,10 +57,22 @@ export class ClustersService {
     return ((await this.clusters.find(name))?.settings ?? {}) as ClusterSettings;
   }
 
-  async put(name: string, settings: ClusterSettings = {}): Promise<Cluster> {
+  async put(name: string, update: ClusterUpdate): Promise<Cluster> {
+    const labels = update.labels && withinLimit(update.labels, 'labels');
+    if (labels && !update.settings) return present(await this.clusters.put(name, undefined, labels));
+    const { settings = {} } = update;
     checkSettings(settings, shippedTables);
     const scheduler = settings.scheduler && withoutSecrets(settings.scheduler);
-    return present(await this.clusters.put(name, { ...settings, scheduler }));
+    return present(await this.clusters.put(name, { ...settings, scheduler }, labels));
+  }
+
+  async relabel(name: string, { set, remove = [] }: LabelChange): Promise<Cluster> {
+    const row = await this.clusters.relabel(name, (labels) => {
+      const kept = Object.entries(labels).filter(([key]) => !remove.includes(key));
+      return withinLimit({ ...Object.fromEntries(kept), ...set }, 'set');
+    });
+    if (!row) throw clusterNotFound(name);
+    return present(row);
   }
 
   async delete(name: string): Promise<void> {

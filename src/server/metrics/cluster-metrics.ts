@@ -1,7 +1,9 @@
 import { Gauge, Registry } from 'prom-client';
 import { rounded, unitOf } from '../../engine/views/usage.js';
+import { severity } from '../../engine/contract/common.js';
 import { drainOutcome } from '../../engine/contract/drain.js';
 import type { Dimension, GroupTotal } from '../generated/prisma/client.js';
+import { type FindingCount, findingsWith } from './audit.task.js';
 import { COST_HELP, reportCosts } from './cost-metrics.js';
 import type { ClusterFigures, Figures, WatchFigures } from './metrics.repository.js';
 
@@ -31,9 +33,13 @@ const HELP = {
   drain_check_snapshot_timestamp_seconds: 'When the snapshot behind the figures on drains was taken.',
   agreement_checked: 'Facts of the snapshot that were put to the model.',
   agreement_agreed: 'Those of them that the model gives too.',
+  findings: 'Risks in how the cluster is set up, by severity.',
+  findings_by_code: 'The same by code; a code that has none is absent.',
   headroom_replicas: 'How many more replicas of a watched workload would start.',
   headroom_current_replicas: 'The replicas of a watched workload that have a node.',
   headroom_autoscaler_shortfall_replicas: "How many of its HorizontalPodAutoscaler's maxReplicas would not start.",
+  watch_passed: 'Whether the newest verdict of a watched fit, drain, resilience or peak is a yes.',
+  watch_verdict: 'That verdict, as a label.',
   watch_failed: 'Whether the newest result of a watch is an error.',
   watch_snapshot_timestamp_seconds: 'When the snapshot behind the newest result of a watch was taken.',
 };
@@ -47,6 +53,11 @@ const PREFIXES = { CLUSTER: 'capacity', POOL: 'pool', ZONE: 'zone', NAMESPACE: '
 
 const secondsOf = (time: Date): number => time.getTime() / 1000;
 
+function reportFindings(report: Report, cluster: string, findings: readonly FindingCount[]): void {
+  for (const level of severity.options) report('findings', { cluster, severity: level }, findingsWith(level, findings));
+  for (const { count, ...labels } of findings) report('findings_by_code', { cluster, ...labels }, count);
+}
+
 function reportCluster(report: Report, figures: ClusterFigures, now: Date): void {
   const { cluster, takenAt, drainCheck, checkedSnapshotAt } = figures;
   report('snapshot_age_seconds', { cluster }, (now.getTime() - takenAt.getTime()) / 1000);
@@ -58,6 +69,7 @@ function reportCluster(report: Report, figures: ClusterFigures, now: Date): void
     report('agreement_checked', { cluster, check: code }, checked);
     report('agreement_agreed', { cluster, check: code }, agreed);
   }
+  if (figures.audit?.findings) reportFindings(report, cluster, figures.audit.findings);
   if (drainCheck === null || checkedSnapshotAt === null) return;
   for (const outcome of drainOutcome.options) {
     if (outcome !== 'COMPLETED') report('undrainable_nodes', { cluster, outcome }, drainCheck.outcomes[outcome] ?? 0);
@@ -83,6 +95,11 @@ function reportTotal(report: Report, cluster: string, total: GroupTotal): void {
 function reportWatch(report: Report, { cluster, watch, takenAt, outcome }: WatchFigures): void {
   report('watch_failed', { cluster, watch }, Number(outcome.error !== null));
   report('watch_snapshot_timestamp_seconds', { cluster, watch }, secondsOf(takenAt));
+  const { question, verdict, passed } = outcome;
+  if (question && verdict) {
+    report('watch_passed', { cluster, watch, question }, Number(passed));
+    report('watch_verdict', { cluster, watch, question, verdict }, 1);
+  }
   for (const { namespace, kind, name, additionalReplicas, currentReplicas, autoscaler } of outcome.workloads) {
     const labels = { cluster, watch, namespace, kind, workload: name };
     report('headroom_replicas', labels, additionalReplicas);

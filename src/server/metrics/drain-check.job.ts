@@ -3,9 +3,9 @@ import { type Job, Jobs } from '../platform/jobs.js';
 import { type Logger, LOGGER } from '../platform/logger.js';
 import { hasCode, unlessDeleted } from '../snapshots/snapshot-job.js';
 import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner.js';
-import { SnapshotsService } from '../snapshots/snapshots.service.js';
+import { type OpenSnapshot, SnapshotsService } from '../snapshots/snapshots.service.js';
 import { UploadsService } from '../snapshots/uploads.service.js';
-import { audit } from './audit.task.js';
+import { type Audit, audit } from './audit.task.js';
 import { checkDrains } from './drain-check.task.js';
 import { MetricsRepository } from './metrics.repository.js';
 
@@ -27,7 +27,7 @@ export class DrainCheckJob implements Job<{ cluster: string }> {
     private readonly runner: SnapshotRunner,
     @Inject(LOGGER) private readonly logger: Logger,
     uploads: UploadsService,
-    jobs: Jobs,
+    private readonly jobs: Jobs,
   ) {
     jobs.register(this);
     uploads.addWrite((transaction, { cluster, counts }) =>
@@ -35,11 +35,16 @@ export class DrainCheckJob implements Job<{ cluster: string }> {
     );
   }
 
+  /** Release 0.1.0 made no audits, and a cluster's next snapshot may be long in coming. */
+  async resume(): Promise<void> {
+    for (const cluster of await this.metrics.neverAudited()) await this.jobs.send(this, { cluster });
+  }
+
   async run({ cluster }: { cluster: string }): Promise<void> {
     try {
       const snapshot = await this.snapshots.open(cluster);
       if (!(await this.metrics.hasAudit(snapshot.facts.id))) {
-        await this.metrics.saveAudit(snapshot.facts, await this.runner.runInBackground(snapshot, audit, null));
+        await this.metrics.saveAudit(snapshot.facts, await this.auditOf(snapshot));
       }
       if (await this.metrics.hasDrainCheck(snapshot.facts.id)) return;
       await this.metrics.saveDrainCheck(snapshot.facts, await this.runner.runInBackground(snapshot, checkDrains, null));
@@ -47,6 +52,15 @@ export class DrainCheckJob implements Job<{ cluster: string }> {
       // Another try would take as long. The figure's timestamp shows that it is out of date.
       if (hasCode(err, 'DEADLINE_EXCEEDED')) this.logger.warn({ err, cluster }, 'the drain check was given up');
       else unlessDeleted(err);
+    }
+  }
+
+  private async auditOf(snapshot: OpenSnapshot): Promise<Audit> {
+    try {
+      return await this.runner.runInBackground(snapshot, audit, null);
+    } catch (error) {
+      if (!hasCode(error, 'DEADLINE_EXCEEDED')) throw error;
+      return { error: { code: error.refusal.code, message: `The audit was given up. ${error.message}` } };
     }
   }
 }

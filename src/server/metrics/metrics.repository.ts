@@ -72,6 +72,12 @@ export class MetricsRepository {
     return { clusters, totals, watches };
   }
 
+  /** The clusters that have a snapshot, and no audit of any. */
+  async neverAudited(): Promise<string[]> {
+    const where = { snapshots: { some: {} }, samples: { none: { audit: { isNot: null } } } };
+    return (await this.database.cluster.findMany({ where, select: { name: true } })).map(({ name }) => name);
+  }
+
   async hasDrainCheck(sampleId: string): Promise<boolean> {
     return (await this.database.drainCheck.count({ where: { sampleId } })) > 0;
   }

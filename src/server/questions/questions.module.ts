@@ -6,11 +6,12 @@ import { SnapshotsModule } from '../snapshots/snapshots.module.js';
 import { controllersFor } from './questions.controller.js';
 import { resolverFor } from './questions.resolver.js';
 import { QuestionsService } from './questions.service.js';
+import { SnapshotQuestionsResolver } from './snapshot-questions.resolver.js';
 
 @Module({
   imports: [JobsModule, PlansModule, SnapshotsModule],
   controllers: QUESTION_NAMES.flatMap(controllersFor),
-  providers: [QuestionsService, ...QUESTION_NAMES.map(resolverFor)],
+  providers: [QuestionsService, SnapshotQuestionsResolver, ...QUESTION_NAMES.map(resolverFor)],
   exports: [QuestionsService],
 })
 export class QuestionsModule {}

@@ -9,8 +9,9 @@ import { BACKGROUND_SECONDS, SnapshotRunner } from '../snapshots/snapshot-runner
 import { LATEST } from '../snapshots/snapshots.schemas.js';
 import { type OpenSnapshot, SnapshotsService } from '../snapshots/snapshots.service.js';
 import { UploadsService } from '../snapshots/uploads.service.js';
+import { questionIn, versionAskedBy, type WatchRequest } from './watched-questions.js';
 import { WatchesRepository } from './watches.repository.js';
-import type { WatchOutcome, WatchRequest } from './watches.schemas.js';
+import type { WatchOutcome } from './watches.schemas.js';
 import { answerWatch } from './watches.task.js';
 
 /** Answers a cluster's watches for one snapshot. A run that is repeated goes on where the last one stopped. */
@@ -53,14 +54,16 @@ export class WatchJob implements Job<SnapshotJobData> {
   private async answerAll(data: SnapshotJobData): Promise<void> {
     const snapshot = await this.snapshots.open(data.cluster, data);
     for (const watch of await this.watches.unanswered(data.cluster, snapshot.facts.id)) {
-      const outcome = await this.answer(snapshot, watch.request as WatchRequest);
-      await this.watches.saveResult(watch, snapshot.facts.id, RELEASE, outcome);
+      const request = watch.request as WatchRequest;
+      const outcome = await this.answer(snapshot, request);
+      await this.watches.saveResult(watch, snapshot.facts.id, RELEASE, { ...outcome, question: questionIn(request) });
     }
   }
 
   private async answer(snapshot: OpenSnapshot, request: WatchRequest): Promise<WatchOutcome> {
+    const facts = { ...snapshot.facts, askedVersion: versionAskedBy(request) };
     try {
-      return await this.runner.runInBackground(snapshot, answerWatch, request);
+      return await this.runner.runInBackground({ ...snapshot, facts }, answerWatch, request);
     } catch (error) {
       // It would take as long again, and hold up the other watches each time.
       if (!hasCode(error, 'DEADLINE_EXCEEDED')) throw error;

@@ -11,15 +11,8 @@ import { ReadsOwnBody } from '../platform/http/validation.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
 import { fromQueryString, parseInput } from '../platform/schema/parse.js';
 import { fieldsInBody } from '../questions/request-body.js';
-import {
-  type Watch,
-  watch,
-  watchName,
-  watchPage,
-  watchRequest,
-  type WatchResult,
-  watchResultPage,
-} from './watches.schemas.js';
+import { type Watch, watch, watchName, watchPage, type WatchResult, watchResultPage } from './watches.schemas.js';
+import { watchRequest } from './watched-questions.js';
 import { WatchesService } from './watches.service.js';
 
 const NameParam = (): ParameterDecorator => Param('name', { schema: watchName });

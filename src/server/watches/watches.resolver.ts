@@ -14,11 +14,11 @@ import {
   watch,
   type WatchArgs,
   watchArgs,
-  type WatchRequest,
   type WatchResult,
   watchResultConnection,
   watchResultsArgs,
 } from './watches.schemas.js';
+import type { WatchRequest } from './watched-questions.js';
 import { WatchesService } from './watches.service.js';
 
 @ResolverOf(cluster)

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clusterNotFound, ClustersService } from '../clusters/clusters.service.js';
-import { InputError } from '../../engine/base/input-error.js';
 import { byName, groupBy } from '../../engine/base/collections.js';
 import { Config } from '../platform/config.js';
 import { ApiError } from '../platform/errors/api-error.js';
@@ -13,27 +12,22 @@ import type { Requester } from '../platform/workers/lifetime.js';
 import { Workers } from '../platform/workers/workers.js';
 import { LATEST } from '../snapshots/snapshots.schemas.js';
 import { WatchJob } from './watch.job.js';
+import { checkWatch, questionIn, type WatchRequest } from './watched-questions.js';
 import { MAX_WATCHES, type ResultRow, WatchesRepository, type WatchRow } from './watches.repository.js';
-import {
-  type Watch,
-  watchName,
-  type WatchOutcome,
-  type WatchRequest,
-  watchResult,
-  type WatchResult,
-} from './watches.schemas.js';
+import { type Watch, watchName, type WatchOutcome, watchResult, type WatchResult } from './watches.schemas.js';
 import { stripWatch } from './watches.task.js';
 
 function presentResult({ sample, revision, release, createdAt, outcome }: ResultRow): WatchResult {
   const snapshot = { id: sample.id, cluster: sample.clusterName, takenAt: sample.takenAt.toISOString() };
   const result = { snapshot, revision, release, createdAt: createdAt.toISOString(), ...(outcome as WatchOutcome) };
-  return withNulls(watchResult, result);
+  return withNulls(watchResult, result as WatchResult);
 }
 
 function present(row: WatchRow, latest: ResultRow | undefined): Watch {
   return {
     cluster: row.clusterName,
     name: row.name,
+    question: questionIn(row.request as WatchRequest),
     revision: row.revision,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
@@ -94,9 +88,7 @@ export class WatchesService {
   }
 
   async put(cluster: string, name: string, request: WatchRequest, requester: Requester): Promise<Watch> {
-    if ((request.manifest === undefined) === (request.workload === undefined)) {
-      throw InputError.at('INVALID_REQUEST', 'manifest', 'Give either "manifest" or "workload"');
-    }
+    checkWatch(request);
     const { workloadKinds } = await this.clusters.settingsOf(cluster);
     const input = { request, limits: this.config.ingestLimits, workloadKinds };
     const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);

@@ -57,6 +57,20 @@ export function web(nodes: string[], { image = 'web:1', hash = 'h1', env = 'one'
   ];
 }
 
+export const AUTOSCALER = {
+  apiVersion: 'autoscaling/v2',
+  kind: 'HorizontalPodAutoscaler',
+  metadata: { namespace: 'shop', name: 'web' },
+  spec: { maxReplicas: 8, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } },
+};
+
+export const CLOSED_BUDGET = {
+  apiVersion: 'policy/v1',
+  kind: 'PodDisruptionBudget',
+  metadata: { namespace: 'shop', name: 'web' },
+  spec: { maxUnavailable: 0, selector: { matchLabels: { app: 'api' } } },
+};
+
 export const NODES = [
   tkeNode('a', { [POOL]: 'general', [ZONE]: 'z1', rack: '1' }),
   tkeNode('b', { [POOL]: 'general', [ZONE]: 'z2', rack: '12', zone: 'dmz' }),

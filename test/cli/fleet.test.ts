@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { dumpOf, manifestOf } from '../api/support/dumps.js';
+import { useServer } from '../api/support/server.js';
+import { DUMP, stowage, useFolder } from './support.js';
+
+const server = useServer({ STOWAGE_DEMO: 'false', STOWAGE_JOB_POLL_SECONDS: '0.5' });
+const manifest = useFolder()('api.json', manifestOf(5));
+const remote = (line: string) => stowage(line, { env: { STOWAGE_SERVER: server.url, STOWAGE_CLUSTER: 'shop' } });
+
+beforeAll(async () => {
+  await server.upload('large', dumpOf(2, 1));
+  await server.upload('small', dumpOf(1));
+  await server.upload('shop', DUMP);
+  await server.api.put('/v1/clusters/new').send({}).expect(200);
+});
+
+describe('fleet', () => {
+  test('labels clusters, and lists those that are selected', async () => {
+    await remote('fleet label small env=prod');
+    await remote('fleet label large env=prod tier=1 old=');
+    expect((await remote('fleet label large old-')).stderr).toBe('The labels of large are now: env=prod,tier=1\n');
+    expect(await remote('fleet label large env')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('key=value'),
+    });
+
+    const { stdout } = await remote('fleet -l tier -o wide');
+    expect(stdout).toMatch(/large +\d\w+ +v1\.34\.3 +2 +pods 1% +0 .*env=prod,tier=1/);
+    expect(stdout).not.toContain('small');
+    expect((await remote('fleet')).stdout).toContain('new: The cluster new has no snapshot yet.');
+  });
+
+  test.each([
+    ['--cluster large', 0, 'Fits on 1 of 1 cluster'],
+    ['--cluster large --cluster small', 1, 'Insufficient cpu'],
+    ['--cluster large --cluster new --any=true', 0, 'Fits on 1 of 2 clusters'],
+    ['--cluster large --cluster new', 2, 'has no snapshot yet'],
+    ['-l env=none', 2, 'No cluster is selected'],
+  ])('fit %s exits with %i', async (flags, status, text) => {
+    const { code, stdout, stderr } = await remote(`fleet fit -f ${manifest} ${flags}`);
+    expect([code, stdout + stderr]).toEqual([status, expect.stringContaining(text)]);
+  });
+
+  test('fit asks again for the clusters that a request did not reach, while that gains any', async () => {
+    const asked: string[][] = [];
+    const slow = createServer(async (request, response) => {
+      const { clusters = ['a', 'b', 'huge'] } = (await json(request)) as { clusters?: string[] };
+      asked.push(clusters);
+      const rows = clusters.map((cluster, index) => {
+        const passed = index === 0 && cluster !== 'huge';
+        return { cluster, passed, errorCode: passed ? null : 'DEADLINE_EXCEEDED' };
+      });
+      response.end(JSON.stringify({ rows }));
+    }).listen(0, '127.0.0.1');
+    await once(slow, 'listening');
+    const url = `http://127.0.0.1:${(slow.address() as AddressInfo).port}`;
+    const { code, stdout } = await stowage(`fleet fit -f ${manifest} --server ${url} -o json`).finally(() =>
+      slow.close(),
+    );
+
+    expect(asked).toEqual([['a', 'b', 'huge'], ['b', 'huge'], ['huge']]);
+    expect([code, JSON.parse(stdout).rows.map(({ passed }) => passed)]).toEqual([2, [true, true, false]]);
+  });
+});
