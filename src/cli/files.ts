@@ -29,6 +29,7 @@ export async function readManifests(paths: readonly string[], isRecursive: boole
     const text = await readText(file, session);
     if (files.length > 1) checkAlone(text, file);
     texts.push(text);
+    session.manifests.push({ path: file, text });
   }
   return texts.join('\n---\n');
 }

@@ -20,8 +20,8 @@ export interface ClusterFlags extends ServerFlags {
   readonly from?: readonly string[];
 }
 
-export function addOutputFlag(command: Command): Command {
-  return command.addOption(new Option('-o, --output <format>', 'how to print it').choices(FORMATS).default('text'));
+export function addOutputFlag(command: Command, formats: readonly Format[] = FORMATS): Command {
+  return command.addOption(new Option('-o, --output <format>', 'how to print it').choices(formats).default('text'));
 }
 
 export function addServerFlags(command: Command): Command {
@@ -35,6 +35,21 @@ export function addClusterFlags(command: Command): Command {
     .option('--cluster <name>', "the cluster's name on the server (default: $STOWAGE_CLUSTER, or the context's)")
     .option('--context <name>', 'the kubeconfig context (default: the current one)')
     .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)');
+}
+
+/** Commander keeps the last of a flag's values. Of `--cluster a --cluster b`, that would answer for half. */
+export function refuseRepeatedFlags(command: Command): void {
+  for (const option of command.options.filter(({ required }) => required)) {
+    let earlier: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      const isCollected = typeof command.getOptionValue(option.attributeName()) === 'object';
+      if (!isCollected && (earlier ?? value) !== value) {
+        command.error(`error: --${option.name()} is given twice, and takes one value`);
+      }
+      earlier = value;
+    });
+  }
+  command.commands.forEach(refuseRepeatedFlags);
 }
 
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {

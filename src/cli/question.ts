@@ -1,11 +1,14 @@
 import { Option, type Command } from 'commander';
 import { QUESTIONS, type AnswerOf, type QuestionName, type RequestOf } from '../engine/contract/catalog.js';
 import { withFix } from '../engine/contract/common.js';
+import { conclude } from './conclude.js';
 import { readFields, readManifests } from './files.js';
-import { addClusterFlags, addOutputFlag, duration, repeatable, type ClusterFlags, type OutputFlags } from './flags.js';
+import { addClusterFlags, addOutputFlag, duration, repeatable, spelled, type ClusterFlags, type OutputFlags } from './flags.js';
+import type { Remark } from './gate/checks.js';
+import { CONDITIONS, failOnList } from './gate/fail-on.js';
+import { readIgnoreFile } from './gate/suppressions.js';
 import type { Report } from './output/report.js';
-import { closingBlocks } from './reports/common.js';
-import { EXIT, type Session } from './session.js';
+import { FORMATS, GATE_FORMATS, type Session } from './session.js';
 import type { Planner } from './sources/planner.js';
 import { remotePlanner } from './sources/remote-planner.js';
 import { validated } from './validated.js';
@@ -21,6 +24,8 @@ export interface QuestionFlags extends ClusterFlags, OutputFlags {
   readonly autoscale?: boolean;
   readonly podStartup?: number;
   readonly podShutdown?: number;
+  readonly failOn?: readonly string[];
+  readonly ignoreFile?: string;
 }
 
 export interface ManifestFlags {
@@ -32,17 +37,19 @@ export interface ManifestFlags {
 export interface Question<Name extends QuestionName> {
   readonly name: Name;
   /** The request's own fields. `namespace` is that of the kubeconfig context, where one named the cluster. */
-  request(namespace: string | undefined): object;
+  request(namespace: string | undefined, planner: Planner): object | Promise<object>;
   report(answer: AnswerOf<Name>, isWide: boolean): Report;
   isYes(answer: AnswerOf<Name>): boolean;
+  /** The objects that a no is about, for the formats that point at them. */
+  culprits?(answer: AnswerOf<Name>): Pick<Remark, 'subject' | 'message'>[];
 }
 
-export function addManifestFlags(command: Command, isRequired = false): Command {
+export function addManifestFlags(command: Command, isRequired = false, namespaceHelp = 'the namespace of whatever names none'): Command {
   const files = new Option('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
   return command
     .addOption(files.argParser(repeatable).makeOptionMandatory(isRequired))
     .option('-R, --recursive', 'also read the folders inside a folder')
-    .option('-n, --namespace <name>', 'the namespace of whatever names none');
+    .option('-n, --namespace <name>', namespaceHelp);
 }
 
 export async function manifestOf(
@@ -55,7 +62,15 @@ export async function manifestOf(
 /** Adds the flags of every question, after the command's own. */
 export function addQuestionFlags(command: Command): Command {
   const onServer = (flags: string, description: string): Option => new Option(flags, description).conflicts('from');
-  addOutputFlag(command)
+  addOutputFlag(command, [...FORMATS, ...GATE_FORMATS])
+    .optionsGroup('As a gate:')
+    .option(
+      '--fail-on <list>',
+      `also exit with 1 for ${spelled(CONDITIONS)}, a finding's code, or findings from a level up`,
+      failOnList,
+    )
+    .option('--ignore-file <file>', 'findings to accept, each with its reason')
+    .option('--max-age <duration>', 'exit with 2 if the snapshot or the dump is older', duration)
     .optionsGroup('What if:')
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
     .option('--kubernetes-version <version>', "answer as this control plane would (default: the cluster's own)")
@@ -69,7 +84,6 @@ export function addQuestionFlags(command: Command): Command {
     .optionsGroup('From a server:');
   return addClusterFlags(command)
     .addOption(onServer('--snapshot <id>', 'the snapshot (default: the latest)'))
-    .addOption(onServer('--max-age <duration>', 'fail if the snapshot is older').argParser(duration))
     .addOption(onServer('--save', 'store the plan, and print its link'))
     .hook('preAction', () => {
       const { settings, from } = command.opts<QuestionFlags>();
@@ -84,19 +98,15 @@ export async function answer<Name extends QuestionName>(
   flags: QuestionFlags,
   session: Session,
 ): Promise<void> {
+  const ignored = await readIgnoreFile(flags.ignoreFile, session);
   const planner = await plannerFor(flags, session);
-  let fields = { ...commonFields(flags), ...question.request(planner.defaultNamespace) };
+  let fields = { ...commonFields(flags), ...(await question.request(planner.defaultNamespace, planner)) };
   for (const extra of flags.with ?? []) {
     fields = withFix(fields, { request: await readFields(extra, '--with', session) });
   }
   const request = validated(QUESTIONS[question.name].request, fields) as RequestOf<Name>;
   const result = await planner.ask(question.name, request);
-  const link = result.planId === null ? undefined : planner.linkTo?.(result.planId);
-  session.print(flags.output, result, (isWide) => [
-    ...question.report(result, isWide),
-    ...closingBlocks(result, link, isWide),
-  ]);
-  session.exitCode = question.isYes(result) ? EXIT.yes : EXIT.no;
+  await conclude({ question, request, result, planner, ignored }, flags, session);
 }
 
 async function plannerFor(flags: QuestionFlags, session: Session): Promise<Planner> {

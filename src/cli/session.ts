@@ -6,7 +6,9 @@ import { printable } from './output/words.js';
 
 export const EXIT = { yes: 0, no: 1, error: 2, interrupted: 130 } as const;
 export const FORMATS = ['text', 'wide', 'json', 'yaml', 'markdown'] as const;
-export type Format = (typeof FORMATS)[number];
+/** These list what a gate has checked, so only a question has them. */
+export const GATE_FORMATS = ['sarif', 'junit'] as const;
+export type Format = (typeof FORMATS | typeof GATE_FORMATS)[number];
 
 const WIDEST = 120;
 const ERASE_LINE = '\r\x1b[K';
@@ -27,6 +29,11 @@ export interface Terminal {
   off?(signal: 'SIGINT', listener: () => void): unknown;
 }
 
+export interface ManifestFile {
+  readonly path: string;
+  readonly text: string;
+}
+
 /** A failure that its message explains in full. */
 export class CliError extends Error {}
 
@@ -36,6 +43,8 @@ export class Interrupted extends Error {}
 /** One run of the command line. Answers go to stdout, and all else to stderr. */
 export class Session {
   exitCode: number = EXIT.yes;
+  /** What `-f` has read, so that a finding can be traced to its file. */
+  readonly manifests: ManifestFile[] = [];
   private isStdinTaken = false;
   private showsProgress = false;
 
@@ -55,8 +64,12 @@ export class Session {
   }
 
   print(format: Format, data: unknown, report: (isWide: boolean) => Report): void {
+    this.write(this.render(format, data, report));
+  }
+
+  write(text: string): void {
     this.endProgress();
-    this.terminal.stdout.write(this.render(format, data, report));
+    this.terminal.stdout.write(text);
   }
 
   /** Shows what is going on, in a line that the next output replaces. Only a terminal gets it. */
@@ -77,6 +90,7 @@ export class Session {
   }
 
   private render(format: Format, data: unknown, report: (isWide: boolean) => Report): string {
+    if (format === 'sarif' || format === 'junit') throw new CliError(`This command has no -o ${format}`);
     if (format === 'json') return `${JSON.stringify(data, null, 2)}\n`;
     if (format === 'yaml') return dump(data, { noRefs: true, skipInvalid: true, lineWidth: -1 });
     if (format === 'markdown') return renderMarkdown(report(false));

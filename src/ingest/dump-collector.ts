@@ -5,6 +5,7 @@ import { SAMPLED_BY } from '../engine/kubernetes/labels.js';
 import type { BundleFile } from './bundles/layouts.js';
 import { isExportHeader, readExportHeader, type ExportHeader } from './export.js';
 import { Census } from './census.js';
+import { lastHeartbeatOf } from './heartbeats.js';
 import { faultOfKindName, isCustomResource, keptByName, keptKind, stableApiVersion } from './kind-names.js';
 import type { IngestLimits } from './limits.js';
 import { refuseImpossibleNames } from './possible-names.js';
@@ -28,6 +29,8 @@ export class DumpCollector implements DumpSink {
   /** Where kubectl first reported a failure. */
   kubectlErrorPlace: string | null = null;
   fileHasObjects = false;
+  /** In milliseconds since the epoch; 0 while none is seen. */
+  lastHeartbeat = 0;
   /** Names where the file is being read. */
   place = (): string => '';
   private inBundle: BundleFile | undefined;
@@ -90,6 +93,7 @@ export class DumpCollector implements DumpSink {
     const listedKind = itemKindOf(list);
     const kindName = textAt(raw, 'kind') ?? listedKind ?? this.kindByPath(raw) ?? evidentKind(raw);
     if (kindName === undefined) throw this.missingKind(raw);
+    this.lastHeartbeat = Math.max(this.lastHeartbeat, lastHeartbeatOf(kindName, raw));
     const apiVersion = textAt(raw, 'apiVersion') ?? (kindName === listedKind ? textAt(list, 'apiVersion') : undefined);
     const kind = keptKind(kindName, apiVersion) ?? keptByName(kindName, textAt(raw, 'metadata', 'name'));
     if (kind !== undefined) this.keep(kind, apiVersion ?? stableApiVersion(kind), raw);

@@ -14,6 +14,8 @@ export interface ExportHeader {
   readonly kinds: readonly Kind[];
   readonly kubernetesVersion: string | null;
   readonly takenAt: string;
+  /** The dump's last heartbeat, which the objects no longer have. */
+  readonly heartbeatAt?: string;
 }
 
 const headerSchema = z.object({
@@ -25,15 +27,16 @@ const headerSchema = z.object({
     .regex(/^v?\d+\.\d+[\w.+-]{0,100}$/)
     .nullable(),
   takenAt: z.iso.datetime({ offset: true }),
+  heartbeatAt: z.iso.datetime({ offset: true }).optional(),
 });
 
 /** A snapshot as text that uploads again: a header, then a List with one object a line. */
 export async function* exportSnapshot(
-  { salt, kinds, kubernetesVersion, takenAt }: ExportHeader,
+  { salt, kinds, kubernetesVersion, takenAt, heartbeatAt }: ExportHeader,
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   format?: number,
 ): AsyncGenerator<string> {
-  yield `${JSON.stringify({ ...HEADER_TYPE, takenAt, kubernetesVersion, kinds, salt })}\n`;
+  yield `${JSON.stringify({ ...HEADER_TYPE, takenAt, heartbeatAt, kubernetesVersion, kinds, salt })}\n`;
   yield '{"apiVersion":"v1","kind":"List","items":[';
   let separator = '\n';
   for await (const chunk of chunks) {

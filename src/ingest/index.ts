@@ -3,6 +3,7 @@ export { decodeChunk } from './chunks/decode-chunk.js';
 export { STORAGE_FORMAT } from './chunks/format.js';
 export type { DumpFile } from './dump-file.js';
 export { exportSnapshot, type ExportHeader } from './export.js';
+export { takenBy } from './heartbeats.js';
 export { ALL_KINDS, kindNamed, parseKinds, stableApiVersion } from './kind-names.js';
 export { DEFAULT_LIMITS, type IngestLimits } from './limits.js';
 export { readDump, readDumpFiles, type DumpOptions, type DumpSummary } from './read-dump.js';

@@ -28,6 +28,8 @@ export interface DumpSummary {
   readonly kubernetesVersion: string | null;
   /** Null unless the options or an export gave it. */
   readonly takenAt: string | null;
+  /** When a kubelet was last heard from, if the dump says. */
+  readonly heartbeatAt?: string;
   readonly counts: Partial<Record<Kind, number>>;
   readonly warnings: Warning[];
   /** The dump's size, unpacked. */
@@ -96,7 +98,8 @@ export async function readDumpFiles(
   }
   for await (const file of files) await read(file);
 
-  const { census, header, kubectlErrorPlace } = collector;
+  const { census, header, kubectlErrorPlace, lastHeartbeat } = collector;
+  const heartbeatAt = lastHeartbeat > 0 ? new Date(lastHeartbeat).toISOString() : header?.heartbeatAt;
   if ((census.counts.Node ?? 0) === 0) throw noNodes(bytes, kubectlErrorPlace);
   await writer?.end();
   for (const kind of options.kinds ?? []) census.markListed(kind);
@@ -105,6 +108,7 @@ export async function readDumpFiles(
     kinds: census.kinds,
     kubernetesVersion: options.kubernetesVersion ?? header?.kubernetesVersion ?? census.newestKubeletVersion,
     takenAt: options.takenAt ?? header?.takenAt ?? null,
+    ...(heartbeatAt !== undefined && { heartbeatAt }),
     counts: census.counts,
     warnings: [...(kubectlErrorPlace === null ? [] : [kubectlFailed(kubectlErrorPlace)]), ...gaps, ...census.warnings],
     bytes,

@@ -29,7 +29,7 @@ describe('the verdict comes first, and sets the exit code', () => {
         [`fit -f ${urgent}`, 1, '! Fits only if other pods are preempted'],
         [`fit -f ${urgent} --allow-preemption`, 0, '! Fits only if other pods are preempted'],
         [`fit -f ${small} -f ${custom}`, 1, '! Unknown: a yes would rest on something that is not modelled'],
-        [`fit -f ${large} --with {"changes":[{"addNodes":{"like":"a"}}]}`, 0, '✓ Fits'],
+        [`fit -f ${large} --with {"changes":[{"addNodes":{"like":"a"}}]}`, 0, '! Fits, but changes are assumed'],
         ['explain', 0, '✓ No pod is Pending'],
         ['explain pod/web-0 -n shop', 0, '✓ shop/web-0 finds a node'],
         ['drain node/a --pod-startup 8s --grace-period 2 --force=true', 0, '✓ The drain of a completes in 13s'],
@@ -53,7 +53,7 @@ describe('the verdict comes first, and sets the exit code', () => {
         ['consolidate --protect a --protect b --protect c', 0, '! No saving was found'],
         ['peak', 1, '! No workload grows'],
         ['upgrade a b --keep-order', 1, '✗ The upgrade of 2 nodes never finishes'],
-        ['resilience --node-deleted-after 2m', 0, '! Every workload recovers from the loss of any one node'],
+        ['resilience --node-deleted-after 2m', 0, '! Every workload recovers from the loss of any one node, but 2 workloads go down'],
         [
           'resilience --with {"changes":[{"cordon":{"node":"b"}}]}',
           1,

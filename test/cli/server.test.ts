@@ -26,13 +26,26 @@ describe('snapshot', () => {
     const facts = '--kinds jobs --kubernetes-version v1.33.2 --taken-at 2025-01-31T10:30:00+01:00';
     const { stdout } = await remote(`snapshot --from ${dump} --cluster dated ${facts}`);
 
-    expect(stdout).toContain('3 nodes, 3 pods and 8 other objects');
+    expect(stdout).toContain('3 nodes, 4 pods and 8 other objects');
     expect(await server.get('/v1/clusters/dated/snapshots/latest')).toMatchObject({
       kinds: expect.arrayContaining(['Job']),
       kubernetesVersion: 'v1.33.2',
       takenAt: '2025-01-31T09:30:00.000Z',
     });
     expect(await remote('drain a --cluster dated --max-age 1h')).toMatchObject({ code: 2, stdout: '' });
+  });
+
+  test('is as old as its heartbeats', async () => {
+    const spec = { renewTime: '2022-03-01T10:00:00.000000Z' };
+    const metadata = { name: 'a', namespace: 'kube-node-lease' };
+    const lease = file('lease.yaml', asYaml({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec }));
+    await remote(`snapshot --from ${dump} --from ${lease} --cluster stale`);
+
+    expect(await remote('drain a --cluster stale --max-age 1h')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('2022-03-01'),
+    });
+    expect(await remote('drain a --cluster arn-aws-eks-cluster-prod --max-age 1h')).toHaveProperty('code', 0);
   });
 
   test('writes a file with no secret, which still tells an unchanged template from a changed one', async () => {

@@ -112,4 +112,13 @@ export const OBJECTS = [
   budget('db', 1, 1),
 ];
 
-export const DUMP = asJson(list(...OBJECTS));
+/** With the pods of one namespace alone, a dump would count as partial. */
+const finished = {
+  apiVersion: 'v1',
+  kind: 'Pod',
+  metadata: { name: 'setup', namespace: 'kube-system' },
+  spec: { containers: containers('0') },
+  status: { phase: 'Succeeded' },
+};
+
+export const DUMP = asJson(list(...OBJECTS, finished));

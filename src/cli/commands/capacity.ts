@@ -24,16 +24,15 @@ interface HeadroomFlags extends QuestionFlags, ManifestFlags {
 
 interface ScaleUpFlags extends QuestionFlags, ManifestFlags, KubectlDrainFlags {
   readonly replicas?: number;
-  readonly drain?: readonly string[];
+  readonly drain?: readonly string[] | true;
   readonly pool?: readonly string[];
   readonly instanceType?: readonly string[];
   readonly like?: readonly string[];
 }
 
-interface AuditFlags extends QuestionFlags {
-  readonly namespace?: string;
+interface AuditFlags extends QuestionFlags, ManifestFlags {
   readonly severity?: Severity;
-  readonly failOn?: Severity;
+  readonly regressionsOnly?: boolean;
 }
 
 export function addCapacityCommands(program: Command, session: Session): void {
@@ -104,7 +103,11 @@ function addScaleUp(program: Command, session: Session): void {
     .option('--instance-type <name>', 'try nodes of this type', repeatable)
     .option('--like <node>', 'try copies of this node', repeatable)
     .optionsGroup('For a drain:')
-    .option('--drain <node>', 'make room for the drain of this node, or of those that -l selects', repeatable);
+    .option(
+      '--drain [node]',
+      'make room for the drain of this node, or of those that -l selects',
+      (node: string, earlier: ScaleUpFlags['drain']) => repeatable(node, earlier === true ? [] : earlier),
+    );
   addQuestionFlags(addDrainFlags(command).optionsGroup('Options:')).action(async (flags: ScaleUpFlags) => {
     const manifest = await manifestOf(flags, session);
     const candidates = (['pool', 'instanceType', 'like'] as const).flatMap((field) =>
@@ -118,7 +121,7 @@ function addScaleUp(program: Command, session: Session): void {
           manifest,
           namespace: flags.namespace ?? (manifest === undefined ? undefined : namespace),
           replicas: flags.replicas,
-          drain: isDrain ? drainFields(flags, flags.drain) : undefined,
+          drain: isDrain ? drainFields(flags, flags.drain === true ? [] : flags.drain) : undefined,
           candidates: candidates.length > 0 ? candidates : undefined,
         }),
         report: scaleUpReport,
@@ -134,23 +137,28 @@ function addAudit(program: Command, session: Session): void {
   const levels = severity.options;
   const command = program
     .command('audit')
-    .description('Find what will hurt at the next eviction or rollout')
-    .option('-n, --namespace <name>', 'only findings in this namespace')
-    .option('--severity <level>', `only findings from this level up: ${spelled(levels)}`, enumValue(levels))
-    .option('--fail-on <level>', 'exit with 1 for a finding from this level up (default: error)', enumValue(levels));
-  addQuestionFlags(command).action((flags: AuditFlags) =>
-    answer(
+    .description('Find what will hurt at the next eviction or rollout, in the cluster or in a manifest');
+  addManifestFlags(command, false, 'only findings in this namespace; with -f, the namespace of whatever names none')
+    .option('--regressions-only', 'with -f: only the findings that are new, or graver')
+    .option('--severity <level>', `only findings from this level up: ${spelled(levels)}`, enumValue(levels));
+  addQuestionFlags(command).action(async (flags: AuditFlags) => {
+    const manifest = await manifestOf(flags, session);
+    await answer(
       {
         name: 'findings',
-        request: () => ({ namespace: flags.namespace, severity: flags.severity }),
+        request: (fallback) => ({
+          manifest,
+          namespace: flags.namespace ?? (manifest === undefined ? undefined : fallback),
+          regressionsOnly: flags.regressionsOnly,
+          severity: flags.severity,
+        }),
         report: auditReport,
-        isYes: ({ findings }) =>
-          findings.every((finding) => levels.indexOf(finding.severity) < levels.indexOf(flags.failOn ?? 'ERROR')),
+        isYes: ({ findings }) => findings.every((finding) => finding.severity !== 'ERROR'),
       },
       flags,
       session,
-    ),
-  );
+    );
+  });
 }
 
 function addPodLimits(program: Command, session: Session): void {

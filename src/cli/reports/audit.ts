@@ -1,22 +1,14 @@
 import { groupBy } from '../../engine/base/collections.js';
-import { severity } from '../../engine/contract/common.js';
 import type { FindingsAnswer } from '../../engine/contract/findings.js';
+import { findingsOutcome } from '../../engine/headline/index.js';
 import { items, section, type Report } from '../output/report.js';
-import { counted, listed } from '../output/words.js';
 import { brief, fixRows, SEVERITY_TONES, upTo } from './common.js';
+import { verdictBlock } from './headline.js';
 
-const NOUNS = { ERROR: 'error', WARNING: 'warning', INFO: 'note' } as const;
-
-export function auditReport({ findings }: FindingsAnswer, isWide: boolean): Report {
-  const [worst] = findings;
-  if (worst === undefined) return [{ type: 'verdict', tone: 'good', text: 'No findings' }];
-  const totals = severity.options.toReversed().flatMap((level) => {
-    const count = findings.filter((finding) => finding.severity === level).length;
-    return count === 0 ? [] : counted(count, NOUNS[level]);
-  });
-  const tone = worst.severity === 'INFO' ? 'good' : SEVERITY_TONES[worst.severity];
+export function auditReport(answer: FindingsAnswer, isWide: boolean): Report {
+  const { findings } = answer;
   return [
-    { type: 'verdict', tone, text: `Found ${listed(totals, Infinity)}` },
+    verdictBlock(findingsOutcome(answer)),
     ...[...groupBy(findings, ({ code }) => code)].flatMap(([code, group]) => {
       const list = group.map(({ severity: level, subject, message, fix }) => ({
         tone: SEVERITY_TONES[level],

@@ -1,3 +1,4 @@
+import { groupBy } from '../../engine/base/collections.js';
 import type { Bill } from '../../engine/contract/bill.js';
 import type { Fix, Hint, Severity, SnapshotRef, Warning } from '../../engine/contract/common.js';
 import type { Placement } from '../../engine/contract/fit.js';
@@ -32,11 +33,21 @@ export function closingBlocks(
 }
 
 export function warningsSection(warnings: readonly Warning[], isWide: boolean): Block[] {
-  const all = warnings.map(({ code, severity, message }) => ({
-    text: isWide ? `${message} [${code}]` : message,
-    tone: SEVERITY_TONES[severity],
-  }));
+  const groups = groupBy(warnings, ({ code, severity, message }) => `${code} ${severity} ${message}`);
+  const all = [...groups.values()].flatMap(([first, ...others]) => {
+    if (first === undefined) return [];
+    const { code, severity, message } = first;
+    const names = [first, ...others].flatMap(unnamedObject);
+    const text = names.length === 0 ? message : `${listed(names, upTo(3, isWide))}: ${message}`;
+    return { text: isWide ? `${text} [${code}]` : text, tone: SEVERITY_TONES[severity] };
+  });
   return section('Warnings', items(all, upTo(10, isWide)));
+}
+
+/** A warning's subject, if it is an object that the message speaks of as "it". Others are kinds, versions or flags. */
+function unnamedObject({ subject, message }: Warning): string[] {
+  const name = /^(?:[A-Z][\w.]* (\S+)|([a-z\d-]+\/\S+))$/.exec(subject ?? '');
+  return name === null || message.includes(name[1] ?? name[0]) ? [] : [name[0]];
 }
 
 export function hintsSection(hints: readonly Hint[], isWide: boolean): Block[] {

@@ -1,9 +1,11 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { Blocker, DrainAnswer, PodFate, WorkloadImpact } from '../../engine/contract/drain.js';
+import { drainOutcome } from '../../engine/headline/index.js';
 import { items, section, table, type Block, type Cell, type Item, type Report, type Row } from '../output/report.js';
-import { counted, inWords, listed, number, time, workloadName } from '../output/words.js';
+import { inWords, listed, number, time, workloadName } from '../output/words.js';
 import { addedNodesSection } from './added-nodes.js';
 import { brief, fixRows, hintsSection, upTo } from './common.js';
+import { verdictBlock } from './headline.js';
 import { timelineTable } from './timeline.js';
 
 const BARS = '_▁▂▃▄▅▆▇█';
@@ -20,35 +22,13 @@ export function drainReport(answer: DrainAnswer, isWide: boolean): Report {
     },
   ]);
   return [
-    drainVerdict('drain', answer, departures(answer)),
+    verdictBlock(drainOutcome(answer)),
     ...problemSections(answer, isWide),
     ...(nodes.length > 1 ? section('Nodes', table(['Node', 'Start', 'End', 'Result'], nodes, upTo(20, isWide))) : []),
     ...section('Timeline', timelineTable(answer.timeline, isWide)),
     ...impactSections(answer, isWide),
     ...section('The command that this forecasts', { type: 'commands', lines: [answer.command] }),
   ];
-}
-
-export function drainVerdict(noun: string, answer: DrainAnswer, detail: string): Block {
-  const { outcome, durationSeconds, recovered, nodes } = answer;
-  const subject = `The ${noun} of ${nodes.length === 1 ? (nodes[0]?.name ?? '') : counted(nodes.length, 'node')}`;
-  const after = durationSeconds === null ? '' : ` after ${time(durationSeconds)}`;
-  const text = {
-    COMPLETED: `${subject} completes in ${timeOrDash(durationSeconds)}${recovered ? '' : ', but its workloads do not recover'}`,
-    REFUSED: `${subject} is refused by kubectl`,
-    BLOCKED: `${subject} never finishes`,
-    TIMED_OUT: `${subject} times out${after}`,
-    FAILED: `${subject} fails${after}`,
-  }[outcome];
-  return { type: 'verdict', tone: outcome === 'COMPLETED' && recovered ? 'good' : 'bad', text, detail };
-}
-
-function departures({ pods, outcome, recovered, recoveredAtSeconds }: DrainAnswer): string {
-  const count = pods.filter(({ removedAtSeconds }) => removedAtSeconds !== null).length;
-  if (count === 0) return 'No pod leaves.';
-  const isRecovered = outcome === 'COMPLETED' && recovered;
-  const ending = isRecovered ? `, and every replacement is Ready after ${time(recoveredAtSeconds ?? 0)}` : '';
-  return `${counted(count, 'pod leaves', 'pods leave')}${ending}.`;
 }
 
 export function problemSections(answer: DrainAnswer, isWide: boolean): Block[] {

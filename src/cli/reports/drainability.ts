@@ -1,14 +1,16 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { DrainabilityAnswer, NodeDrainability } from '../../engine/contract/drain.js';
+import { drainabilityOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
-import { counted, inWords, number } from '../output/words.js';
+import { counted, inWords } from '../output/words.js';
 import { brief, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
+import { verdictBlock } from './headline.js';
 
 const DRAINS = 'drained, and every workload recovers';
 
-export function drainabilityReport({ nodes }: DrainabilityAnswer, isWide: boolean): Report {
-  const drainable = nodes.filter((node) => resultOf(node) === DRAINS).length;
+export function drainabilityReport(answer: DrainabilityAnswer, isWide: boolean): Report {
+  const { nodes } = answer;
   const groups = [...groupBy(nodes, resultOf)].sort(
     ([a, some], [b, others]) => Number(a === DRAINS) - Number(b === DRAINS) || others.length - some.length,
   );
@@ -20,14 +22,10 @@ export function drainabilityReport({ nodes }: DrainabilityAnswer, isWide: boolea
       upTo(5, isWide),
     ),
   }));
-  const isYes = drainable === nodes.length;
+  const outcome = drainabilityOutcome(answer);
+  const detail = outcome.severity === 'SAFE' ? undefined : 'Run "stowage drain" on one of the others to see its fixes.';
   return [
-    {
-      type: 'verdict',
-      tone: isYes ? 'good' : 'bad',
-      text: `${number(drainable)} of ${counted(nodes.length, 'node')} can be drained, each on its own`,
-      detail: isYes ? undefined : 'Run "stowage drain" on one of the others to see its fixes.',
-    },
+    verdictBlock({ ...outcome, detail }),
     ...section('Nodes', items(list)),
   ];
 }

@@ -1,4 +1,5 @@
 import type { FitAnswer, Preemption, Rollout, WorkloadFit } from '../../engine/contract/fit.js';
+import { explainOutcome, fitOutcome, replicasInWords } from '../../engine/headline/index.js';
 import {
   items,
   section,
@@ -13,72 +14,68 @@ import {
 import { bytes, counted, listed, number, time, workloadName } from '../output/words.js';
 import { addedNodesSection } from './added-nodes.js';
 import { brief, fixRows, hintsSection, placementsInWords, upTo } from './common.js';
+import { verdictBlock } from './headline.js';
+import { likeWorkloads, type LikeWorkloads } from './like-workloads.js';
 import { nodeGroups } from './node-groups.js';
 import { timelineTable } from './timeline.js';
 
-const VERDICTS = {
-  FITS: { tone: 'good', text: 'Fits' },
-  FITS_AFTER_SCALE_UP: { tone: 'good', text: 'Fits once the autoscaler has added nodes' },
-  FITS_WITH_PREEMPTION: { tone: 'doubt', text: 'Fits only if other pods are preempted' },
-  DOES_NOT_FIT: { tone: 'bad', text: 'Does not fit' },
-  UNKNOWN: { tone: 'doubt', text: 'Unknown: a yes would rest on something that is not modelled' },
-} as const;
+/** The forms of the scheduler's and the API server's messages. Any other cause is in Stowage's own words. */
+const KUBERNETES_WORDS =
+  /^(?:0\/\d+ nodes are available|no nodes available to schedule pods|running (?:\w+ plugin|"\w+" filter plugin)|[\w.]+ (?:"[^"]*" )?is (?:forbidden|invalid):|admission webhook ")/;
 
 const OPERATIONS = { CREATE: 'new', UPDATE: 'updated', UNCHANGED: 'unchanged' } as const;
 
 export function fitReport(answer: FitAnswer, isWide: boolean): Report {
-  const { verdict, workloads } = answer;
-  const sum = (field: 'placed' | 'requested'): number => workloads.reduce((total, each) => total + each[field], 0);
-  const [only] = workloads;
-  const subject =
-    only !== undefined && workloads.length === 1 ? workloadName(only) : counted(workloads.length, 'workload');
-  const detail =
-    only === undefined
-      ? 'The manifest has no workload.'
-      : `${subject}: ${number(sum('placed'))} of ${counted(sum('requested'), 'replica')} placed.`;
-  const overview = workloads.map((each): Row => [workloadName(each), OPERATIONS[each.operation], placedCell(each)]);
+  const { workloads } = answer;
+  const groups = likeWorkloads(workloads, isWide);
+  const overview = groups.map(({ first, size, title }): Row => [
+    title,
+    OPERATIONS[first.operation],
+    placedCell(first, size),
+  ]);
   return [
-    { type: 'verdict', ...VERDICTS[verdict], detail },
+    verdictBlock(fitOutcome(answer)),
     ...(workloads.length > 1 ? [table(['Workload', 'Change', 'Placed'], overview)] : []),
-    ...workloads.flatMap((each) => {
-      if (workloads.length === 1) return details('Nodes', each, isWide);
-      return isWide || needsAttention(each) ? details(workloadName(each), each, isWide) : [];
+    ...groups.flatMap(({ first, title }) => {
+      if (workloads.length === 1) return details('Nodes', first, isWide);
+      return isWide || needsAttention(first) ? details(title, first, isWide) : [];
     }),
     ...addedNodesSection(answer, isWide),
-    ...hintsOf(workloads, isWide),
+    ...hintsOf(groups, isWide),
   ];
 }
 
 export function explainReport(answer: FitAnswer, isWide: boolean): Report {
-  const { verdict, workloads } = answer;
-  const [only] = workloads;
-  if (only === undefined) return [{ type: 'verdict', tone: VERDICTS[verdict].tone, text: 'No pod is Pending' }];
-  const stuck = workloads.filter(({ placed, requested }) => placed < requested).length;
-  const text =
-    workloads.length === 1
-      ? `${only.pod ?? workloadName(only)} ${stuck > 0 ? 'finds no node' : 'finds a node'}`
-      : `Of ${counted(workloads.length, 'workload')} with Pending pods, ${number(stuck)} cannot place them all`;
-  const isPlain = verdict === 'FITS' || verdict === 'DOES_NOT_FIT';
+  const groups = likeWorkloads(answer.workloads, isWide);
   return [
-    { type: 'verdict', tone: VERDICTS[verdict].tone, text, detail: isPlain ? undefined : `${VERDICTS[verdict].text}.` },
-    ...workloads.flatMap((each) => {
-      const share = each.requested > 1 ? `: ${number(each.placed)} of ${counted(each.requested, 'pod')} placed` : '';
-      return details(workloadName(each) + share, each, isWide);
+    verdictBlock(explainOutcome(answer)),
+    ...groups.flatMap(({ first, size, title }) => {
+      const share = first.requested > 1 ? `: ${replicasInWords([first])}${size > 1 ? ' each' : ''}` : '';
+      return details(title + share, first, isWide);
     }),
     ...addedNodesSection(answer, isWide),
-    ...hintsOf(workloads, isWide),
+    ...hintsOf(groups, isWide),
   ];
+}
+
+/** The workloads that make a fit a no. */
+export function misfits({ workloads, warnings }: FitAnswer): { subject: string; message: string }[] {
+  const excused = new Set(warnings.filter(({ code }) => code === 'ALREADY_FAILING').map(({ subject }) => subject));
+  return workloads.filter(needsAttention).flatMap((each) => {
+    const cause = each.message ?? each.rollout?.cause ?? 'Other pods are preempted.';
+    const subject = workloadName(each);
+    return excused.has(subject) ? [] : { subject, message: `${subject}: ${replicasInWords([each])}. ${cause}` };
+  });
 }
 
 function needsAttention({ placed, requested, withoutIp, preemptions, rollout }: WorkloadFit): boolean {
   return placed < requested || withoutIp > 0 || preemptions.length > 0 || rollout?.outcome === 'STUCK';
 }
 
-function placedCell(workload: WorkloadFit): Cell {
+function placedCell(workload: WorkloadFit, size: number): Cell {
   const { placed, requested, withoutIp, preemptions, rollout } = workload;
   const notes = [
-    `${number(placed)} of ${number(requested)}`,
-    ...(withoutIp > 0 ? [`${number(withoutIp)} without an IP`] : []),
+    (withoutIp > 0 ? replicasInWords([workload]) : `${number(placed)} of ${number(requested)}`) + (size > 1 ? ' each' : ''),
     ...(preemptions.length > 0 ? ['by preemption'] : []),
     ...(rollout?.outcome === 'STUCK' ? ['rollout stuck'] : []),
   ];
@@ -89,7 +86,7 @@ function placedCell(workload: WorkloadFit): Cell {
 function details(heading: string, workload: WorkloadFit, isWide: boolean): Block[] {
   const { message, observedMessage, placements, rollout, preemptions } = workload;
   const said: string[] = [];
-  if (message !== null) said.push(`Kubernetes would say: ${message}`);
+  if (message !== null) said.push(`${KUBERNETES_WORDS.test(message) ? 'Kubernetes would say' : 'Cause'}: ${message}`);
   if (observedMessage !== null && observedMessage !== message) said.push(`The cluster said: ${observedMessage}`);
   const nodes: Item[] =
     needsAttention(workload) || isWide || workload.pod !== null
@@ -168,11 +165,11 @@ function rolloutItem(
   return { tone: minReady === 0 ? 'doubt' : 'good', text, details: changed };
 }
 
-function hintsOf(workloads: readonly WorkloadFit[], isWide: boolean): Block[] {
-  const hints = workloads.flatMap((workload) =>
-    workload.hints.map((hint) =>
-      workloads.length === 1 ? hint : { ...hint, message: `${workloadName(workload)}: ${hint.message}` },
-    ),
-  );
+function hintsOf(groups: readonly LikeWorkloads[], isWide: boolean): Block[] {
+  const hints = groups.flatMap(({ first, size, title }) => {
+    if (groups.length === 1 && size === 1) return first.hints;
+    const about = size === 1 ? title : `${workloadName(first)}, one of ${number(size)} alike`;
+    return first.hints.map((hint) => ({ ...hint, message: `${about}: ${hint.message}` }));
+  });
   return hintsSection(hints, isWide);
 }

@@ -1,33 +1,19 @@
-import { HOSTNAME } from '../../engine/kubernetes/labels.js';
 import type { FailureDomain, ResilienceAnswer } from '../../engine/contract/resilience.js';
+import { resilienceOutcome } from '../../engine/headline/index.js';
 import { items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
 import { counted, listed, number, time, workloadName } from '../output/words.js';
 import { addedNodesInWords } from './added-nodes.js';
 import { brief, upTo } from './common.js';
+import { verdictBlock } from './headline.js';
 
-export function resilienceReport({ by, domains }: ResilienceAnswer, isWide: boolean): Report {
+export function resilienceReport(answer: ResilienceAnswer, isWide: boolean): Report {
+  const { domains } = answer;
   const fatal = domains.filter(({ recovered }) => !recovered);
   const withOutages = domains.filter(({ recovered, outages }) => recovered && outages.length > 0);
   const harmless = domains.filter(({ recovered, outages }) => recovered && outages.length === 0);
-  const noun = by === HOSTNAME ? 'node' : (by.split('/').at(-1) ?? by);
-  const text =
-    fatal.length === 0
-      ? `Every workload recovers from the loss of any one ${noun}`
-      : `Not every workload recovers from the loss of a ${noun}`;
-  const totals = [
-    ...(fatal.length > 0 ? [`${number(fatal.length)} cannot be made good`] : []),
-    ...(withOutages.length > 0 ? [`${counted(withOutages.length, 'takes', 'take')} a workload down for a while`] : []),
-    ...(harmless.length > 0 ? [`${counted(harmless.length, 'causes', 'cause')} no outage`] : []),
-  ];
-  const tone = fatal.length > 0 ? 'bad' : withOutages.length > 0 ? 'doubt' : 'good';
   const list = [...fatal, ...withOutages, ...harmless].map((domain) => itemOf(domain, isWide));
   return [
-    {
-      type: 'verdict',
-      tone,
-      text,
-      detail: `Of ${counted(domains.length, 'loss', 'losses')}, ${listed(totals, Infinity)}.`,
-    },
+    verdictBlock(resilienceOutcome(answer)),
     ...section('Losses', items(list, upTo(10, isWide))),
   ];
 }

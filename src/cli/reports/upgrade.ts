@@ -1,8 +1,10 @@
 import type { UpgradeAnswer, Wave } from '../../engine/contract/upgrade.js';
+import { upgradeOutcome } from '../../engine/headline/index.js';
 import { section, table, type Block, type Report, type Row } from '../output/report.js';
-import { counted, listed, number } from '../output/words.js';
+import { listed, number } from '../output/words.js';
 import { upTo } from './common.js';
-import { drainVerdict, impactSections, problemSections, timeOrDash } from './drain.js';
+import { impactSections, problemSections, timeOrDash } from './drain.js';
+import { verdictBlock } from './headline.js';
 import { timelineTable } from './timeline.js';
 
 /** An older server lists none. */
@@ -11,8 +13,7 @@ export function isForced({ forcedPods = [] }: Partial<UpgradeAnswer>): boolean {
 }
 
 export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
-  const { waves, moves, totalMoves, timeline } = answer;
-  const added = new Set(waves.flatMap(({ addedNodes }) => addedNodes));
+  const { waves, moves, timeline } = answer;
   const waveRows = waves.map((wave, index): Row => [
     number(index + 1),
     timeOrDash(wave.startedAtSeconds),
@@ -24,9 +25,8 @@ export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
   const moveRows = moves
     .filter((each) => isWide || each.moves > 1)
     .map(({ pod, moves: count, nodes }): Row => [pod, number(count), nodes.join(' → ')]);
-  const detail = `${counted(waves.length, 'wave')}, with ${counted(totalMoves, 'move')} of ${counted(moves.length, 'replica')}.`;
   return [
-    verdictOf({ ...answer, nodes: answer.nodes.filter(({ name }) => !added.has(name)) }, detail),
+    verdictBlock(upgradeOutcome(answer)),
     ...(isForced(answer) ? forcedSection(answer, isWide) : []),
     ...problemSections(answer, isWide),
     ...section('Waves', table(['Wave', 'Start', 'End', 'Nodes'], waveRows, upTo(15, isWide))),
@@ -38,15 +38,6 @@ export function upgradeReport(answer: UpgradeAnswer, isWide: boolean): Report {
     ),
     ...commandsSection(answer, isWide),
   ];
-}
-
-function verdictOf(answer: UpgradeAnswer, detail: string): Block {
-  const verdict = drainVerdict('upgrade', answer, detail);
-  if (verdict.type !== 'verdict') return verdict;
-  if (answer.blockers[0]?.code === 'LAST_REPLICA') return { ...verdict, text: 'The cloud refuses to upgrade a node' };
-  if (!isForced(answer)) return verdict;
-  const text = `${verdict.text}; it forces out ${counted(answer.forcedPods.length, 'pod')} against a budget`;
-  return { ...verdict, tone: 'bad', text };
 }
 
 function forcedSection({ forcedPods }: UpgradeAnswer, isWide: boolean): Block[] {

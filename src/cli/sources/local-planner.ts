@@ -1,13 +1,17 @@
+import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
+import { getOrCreate } from '../../engine/base/collections.js';
 import type { QuestionOptions } from '../../engine/contract/question.js';
 import { clusterSettings, type ClusterSettings } from '../../engine/contract/settings.js';
-import { ask, checkSettings } from '../../engine/index.js';
+import { ask, checkSettings, type Cluster } from '../../engine/index.js';
+import { takenBy } from '../../ingest/index.js';
 import { createHost } from '../../runtime/host.js';
 import { loadDump } from '../../runtime/load-cluster.js';
 import { reduceDump } from '../../runtime/reduced-dump.js';
 import { hostFor } from '../../runtime/solver.js';
 import { dumpFiles, readFields, STDIO } from '../files.js';
-import type { Session } from '../session.js';
+import { moment, time } from '../output/words.js';
+import { CliError, type Session } from '../session.js';
 import { validated } from '../validated.js';
 import type { Planner } from './planner.js';
 import { shippedTables } from '../../runtime/type-tables.js';
@@ -19,17 +23,36 @@ export async function localPlanner(
   session: Session,
 ): Promise<Planner> {
   const settings = await readSettings(settingsFile, session);
+  const startedAt = Date.now();
   const dump = await reduceDump(dumpFiles(paths, session));
   const [first = STDIO] = paths;
   const name = first === STDIO ? 'stdin' : basename(resolve(first));
   const host = createHost({ salt: dump.salt });
   for (const { message } of dump.warnings) session.note(`warning: ${message}`);
+  const isDated = dump.heartbeatAt !== undefined || Date.parse(dump.takenAt) < startedAt;
+  const clusters = new Map<string | undefined, Cluster>();
   return {
+    takenBy: takenBy(dump),
     async ask(question, request) {
-      const { kubernetesVersion }: QuestionOptions = request;
-      return ask(loadDump(name, dump, settings, kubernetesVersion), question, request, await hostFor(question, host));
+      const { kubernetesVersion: version, maxSnapshotAgeSeconds: maxAge }: QuestionOptions = request;
+      if (maxAge !== undefined) refuseIfOlder(isDated ? takenBy(dump) : await writtenAt(paths, session), maxAge);
+      const cluster = getOrCreate(clusters, version, () => loadDump(name, dump, settings, version));
+      return ask(cluster, question, request, await hostFor(question, host));
     },
   };
+}
+
+function refuseIfOlder(takenAt: number, maxSeconds: number): void {
+  if (Date.now() - takenAt <= maxSeconds * 1000) return;
+  const when = moment(new Date(takenAt).toISOString());
+  throw new CliError(`The dump is of ${when} or earlier, and so older than the ${time(maxSeconds)} of --max-age`);
+}
+
+/** A copy or a checkout makes a file look new, so this is the last resort. */
+async function writtenAt(paths: readonly string[], session: Session): Promise<number> {
+  if (paths.includes(STDIO)) throw new CliError('The dump has no heartbeats, so --max-age cannot tell how old it is');
+  session.note('warning: The dump has no heartbeats, so --max-age goes by when its file was written.');
+  return Math.min(...(await Promise.all(paths.map(async (path) => (await stat(path)).mtimeMs))));
 }
 
 export async function readSettings(file: string | undefined, session: Session): Promise<ClusterSettings> {

@@ -6,6 +6,7 @@ import { clusterNameOf, loadKubeconfig } from './kubeconfig.js';
 import type { Planner } from './planner.js';
 import { answerOrCancel, type Job } from './remote-job.js';
 import { clusterPath, Server, ServerError } from './server.js';
+import { mergedWarnings, withoutSecrets } from './without-secrets.js';
 
 const MOST_NAMES = 10;
 /** A server that has no jobs passes this over, and answers as it always did. */
@@ -17,7 +18,7 @@ interface Target {
   readonly defaultNamespace: string | undefined;
 }
 
-async function targetOf(flags: ClusterFlags, session: Session): Promise<Target> {
+export async function targetOf(flags: ClusterFlags, session: Session): Promise<Target> {
   const server = new Server(flags, session);
   const named = namedCluster(flags, session);
   const config = named === undefined ? await loadKubeconfig(flags, session) : undefined;
@@ -57,13 +58,16 @@ export async function remotePlanner(flags: ClusterFlags, session: Session): Prom
     linkTo: (planId) => `${server.url}/#/plans/${planId}`,
     async ask<Name extends QuestionName>(name: Name, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
       try {
+        const stripped = await withoutSecrets(request, server, cluster);
         const { status, content } = await server.exchange(
           'POST',
           clusterPath(cluster, QUESTIONS[name].route),
-          request,
+          stripped.request,
           JOB_IF_LONG,
         );
-        return status === 202 ? await answerOrCancel(content as Job, server, session) : (content as AnswerOf<Name>);
+        const answer: AnswerOf<Name> =
+          status === 202 ? await answerOrCancel(content as Job, server, session) : (content as AnswerOf<Name>);
+        return { ...answer, warnings: mergedWarnings(answer.warnings, stripped.warnings) };
       } catch (error) {
         throw await explained(error, target);
       }

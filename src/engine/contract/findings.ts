@@ -2,11 +2,38 @@ import { z } from 'zod';
 import { answerFields, fix, severity, workloadRef } from './common.js';
 import { questionFields } from './question.js';
 
+/** A later release may add to these, so an answer's `code` is plain text. */
+export const FINDING_CODES = [
+  'ALL_REPLICAS_ON_ONE_NODE',
+  'BUDGET_ALLOWS_NO_DISRUPTION',
+  'CPU_STRANDED',
+  'DIFFERS_BY_VERSION',
+  'MAX_PODS_ABOVE_POD_IPS',
+  'MAX_REPLICAS_BEYOND_CAPACITY',
+  'NEW_PODS_WOULD_NOT_RUN',
+  'NODE_AFFINITY_DRIFT',
+  'NODE_AFFINITY_DRIFT_STRANDS',
+  'NODE_NEVER_SCALES_DOWN',
+  'NODE_SHORT_OF_POD_IPS',
+  'NODE_SHORT_OF_POD_SLOTS',
+  'OVERLAPPING_BUDGETS',
+  'PODS_NOT_CREATED',
+  'ROLLOUT_WOULD_STALL',
+  'SINGLE_ELIGIBLE_NODE',
+] as const;
+export type FindingCode = (typeof FINDING_CODES)[number];
+
 export const findingsRequest = z
   .strictObject({
     ...questionFields,
     severity: severity.optional().describe('Only findings that are at least this severe.'),
-    namespace: z.string().min(1).optional().describe('Only findings in this namespace, and so none about nodes.'),
+    namespace: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('Only findings in this namespace, so none about nodes. With `manifest`: that of objects that name none.'),
+    manifest: z.string().optional().describe('Applies this first, and gives only the findings about it or caused by it.'),
+    regressionsOnly: z.boolean().optional().describe('With `manifest`: only the findings that are new, or graver.'),
   })
   .meta({ id: 'FindingsRequest', description: 'Asks for an audit of a snapshot.' });
 export type FindingsRequest = z.output<typeof findingsRequest>;

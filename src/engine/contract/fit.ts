@@ -28,6 +28,10 @@ export const fitRequest = z
     ...manifestFields,
     replicas: count.optional().describe('Overrides the replicas of a manifest with one workload.'),
     restart: z.boolean().default(false).describe('Forces a rollout where the template is unchanged.'),
+    regressionsOnly: z
+      .boolean()
+      .optional()
+      .describe('Leaves out of `verdict` and `fits` the workloads that the manifest does not change or make worse.'),
     preemption: z.boolean().default(true).describe('Whether pods of lower priority may be preempted.'),
     verdicts,
   })
@@ -38,6 +42,8 @@ export const explainRequest = z
   .strictObject({
     ...questionFields,
     pod: z.string().optional().describe('A pod, as namespace/name; every Pending pod by default.'),
+    namespace: z.string().min(1).optional().describe('Only the Pending pods of this namespace.'),
+    workload: workloadTarget.optional().describe('Only the Pending pods of this workload. A `pod` that exists wins.'),
     patches: z.array(patch).max(1000).optional().describe('Edits to the pods, as hints propose them.'),
     verdicts,
   })
@@ -106,6 +112,11 @@ export const rollout = z
   .object({
     outcome: z.enum(['COMPLETED', 'STUCK']).meta({ id: 'RolloutOutcome', description: 'How a rollout ends.' }),
     durationSeconds: z.number().nullable().describe('How long it takes; null if it is stuck.'),
+    initialReady: z
+      .int()
+      .nullable()
+      .default(null)
+      .describe('Its Ready pods at the start. Null where it runs to completion, and in a plan of release 0.1.0.'),
     minReady: z.int().describe('The fewest Ready pods at any time, of any version.'),
     changedFields: z.array(z.string()).describe("The template's fields that differ from the live ones."),
     cause: z.string().nullable().describe('Why it is stuck.'),

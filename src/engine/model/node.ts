@@ -17,6 +17,8 @@ export class ClusterNode {
   present = true;
   /** Whether its kubelet answers. Without one, no pod starts here and none finishes terminating. */
   alive: boolean;
+  /** Whether one of a question's `changes` added it. */
+  isAssumed = false;
   /** The pods that hold room here, terminating ones included. */
   pods: Pod[] = [];
   finishedPods: readonly Pod[] = [];

@@ -122,7 +122,10 @@ function applyChange(simulation: Simulation, change: Change, path: string): void
   const forEachNode = (key: keyof Change, target: NodeTarget, act: (node: ClusterNode) => void): void =>
     targetedNodes(cluster, target, `${path}.${key}`).forEach(act);
 
-  if (addNodes) for (const node of prepareNodes(simulation, addNodes, `${path}.addNodes`)) nodes.join(node);
+  for (const node of addNodes ? prepareNodes(simulation, addNodes, `${path}.addNodes`) : []) {
+    node.isAssumed = true;
+    nodes.join(node);
+  }
   if (removeNode) forEachNode('removeNode', removeNode, (node) => nodes.remove(node));
   if (cordon) forEachNode('cordon', cordon, (node) => nodes.cordon(node));
   if (uncordon) forEachNode('uncordon', uncordon, (node) => nodes.uncordon(node));

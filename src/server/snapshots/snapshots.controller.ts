@@ -13,6 +13,8 @@ import { type Page, type PageQuery, pageQuery, restPage } from '../platform/pagi
 import { parseInput } from '../platform/schema/parse.js';
 import {
   idempotencyKey,
+  type ManifestKey,
+  manifestKey,
   type Snapshot,
   snapshot,
   snapshotPage,
@@ -66,6 +68,13 @@ export class SnapshotsController {
   @Answers(snapshot, 'Reads a snapshot, by its id or as `latest`')
   getSnapshot(@ClusterParam() cluster: string, @Param('id') id: string): Promise<Snapshot> {
     return this.snapshots.get(cluster, id);
+  }
+
+  @Get(':id/manifest-key')
+  @Answers(manifestKey, "Gives what a client needs to strip a manifest's secrets before it asks")
+  async getManifestKey(@ClusterParam() cluster: string, @Param('id') id: string): Promise<ManifestKey> {
+    const { facts, salt, settings } = await this.snapshots.open(cluster, { snapshot: id });
+    return { snapshot: facts.id, salt, workloadKinds: settings.workloadKinds ?? [] };
   }
 
   @Get(':id/export')

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { clusterName } from '../platform/schema/cluster-name.js';
 import { snapshotRef, warning } from '../../engine/contract/common.js';
 import { clusterSettings } from '../../engine/contract/settings.js';
+import { workloadKinds } from '../../engine/contract/workload-kinds.js';
 import { connectionOf, pageOf } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
 import { snapshotCounts } from './counts.js';
@@ -9,6 +10,15 @@ import { IN_THE_FUTURE, latestCredibleTime } from './taken-at.js';
 
 /** Serves as an id for reading. */
 export const LATEST = 'latest';
+
+export const manifestKey = z
+  .object({
+    snapshot: z.string().describe("The snapshot's id. The key holds for no other."),
+    salt: z.string().describe("What its templates' secret fields were digested with."),
+    workloadKinds: workloadKinds.describe("The custom kinds that the cluster's settings describe."),
+  })
+  .meta({ id: 'ManifestKey', description: 'What a client needs to strip a manifest, and still get the same answer.' });
+export type ManifestKey = z.output<typeof manifestKey>;
 
 export const snapshot = z
   .object({

@@ -4,13 +4,14 @@ import { clusterNotFound, ClustersService } from '../clusters/clusters.service.j
 import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import type { SnapshotFacts } from '../../engine/inputs.js';
-import { exportSnapshot } from '../../ingest/index.js';
+import { exportSnapshot, takenBy } from '../../ingest/index.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
 import { type KindCounts, listedKinds, presentCounts } from './counts.js';
 import { HeadsRepository } from './heads.repository.js';
 import type { SnapshotSource } from './loaded-snapshots.task.js';
+import { heartbeatIn } from './old-dump.js';
 import { type Chunk, type SnapshotHead, type SnapshotRow, SnapshotsRepository } from './snapshots.repository.js';
 import { LATEST, type Snapshot } from './snapshots.schemas.js';
 
@@ -34,6 +35,15 @@ export function snapshotNotFound(cluster: string, id: string): ApiError {
 function factsOf({ id, clusterName, takenAt, kubernetesVersion, counts }: SnapshotHead): SnapshotFacts {
   const kinds = listedKinds(counts as KindCounts);
   return { id, cluster: clusterName, takenAt: takenAt.toISOString(), kubernetesVersion, kinds };
+}
+
+function refuseIfOlder({ takenAt, warnings }: Snapshot, maxSeconds: number): void {
+  const heartbeatAt = heartbeatIn(warnings);
+  const ageSeconds = (Date.now() - takenBy({ takenAt, heartbeatAt })) / 1000;
+  if (ageSeconds <= maxSeconds) return;
+  const evidence = heartbeatAt === undefined ? '' : ` The last heartbeat in its dump is of ${heartbeatAt}.`;
+  const message = `The snapshot is ${Math.ceil(ageSeconds)} s old, and maxSnapshotAgeSeconds is ${maxSeconds}.${evidence}`;
+  throw ApiError.of(409, 'SNAPSHOT_TOO_OLD', message);
 }
 
 export function sourceOf(head: SnapshotHead, settings: ClusterSettings): SnapshotSource {
@@ -107,11 +117,7 @@ export class SnapshotsService {
     if (!found) throw clusterNotFound(cluster);
     const { head, settings } = found;
     if (!head) throw snapshotNotFound(cluster, snapshot);
-    const ageSeconds = (Date.now() - head.takenAt.getTime()) / 1000;
-    if (maxSnapshotAgeSeconds !== undefined && ageSeconds > maxSnapshotAgeSeconds) {
-      const message = `The snapshot is ${Math.ceil(ageSeconds)} s old, and maxSnapshotAgeSeconds is ${maxSnapshotAgeSeconds}.`;
-      throw ApiError.of(409, 'SNAPSHOT_TOO_OLD', message);
-    }
+    if (maxSnapshotAgeSeconds !== undefined) refuseIfOlder(await this.get(cluster, head.id), maxSnapshotAgeSeconds);
     const { Node: nodes = 0 } = head.counts as KindCounts;
     const source = sourceOf(head, settings);
     return {
@@ -131,6 +137,7 @@ export class SnapshotsService {
       kinds: [...facts.kinds],
       kubernetesVersion: facts.kubernetesVersion,
       takenAt: facts.takenAt,
+      heartbeatAt: heartbeatIn((await this.get(cluster, facts.id)).warnings),
     };
     return { id: facts.id, lines: exportSnapshot(header, snapshot.chunks(), format) };
   }

@@ -12,6 +12,7 @@ import type { Requester } from '../platform/workers/lifetime.js';
 import type { Claim } from '../platform/workers/worker-pool.js';
 import { Workers } from '../platform/workers/workers.js';
 import { type SnapshotTask, snapshotWarnings } from './loaded-snapshots.task.js';
+import { oldDumpWarnings } from './old-dump.js';
 import { type StatedFacts, readUpload, type ReducedDump } from './read-upload.task.js';
 import { SnapshotRunner } from './snapshot-runner.js';
 import { type SnapshotHead, SnapshotsRepository } from './snapshots.repository.js';
@@ -130,6 +131,7 @@ export class UploadsService {
     // Loading it now proves that it can be asked, and spares the first question the wait.
     const open = { ...sourceOf(head, await this.clusters.settingsOf(cluster)), chunks: () => chunks };
     const warnings = [...dump.warnings, ...(await this.runner.runAdmitted(open, snapshotWarnings, null, claim))];
+    warnings.push(...oldDumpWarnings(head.takenAt, dump.heartbeatAt));
     const outputs: unknown[] = [];
     for (const { task } of this.steps) outputs.push(await this.runner.runAdmitted(open, task, null, claim));
 

@@ -26,7 +26,12 @@ export function nodesToDrain(
   { nodes: table }: Cluster,
   { nodes, selector }: Pick<DrainRequest, 'nodes' | 'selector'>,
 ): ClusterNode[] {
-  if (selector !== undefined && !nodes?.length) return table.select(selector, 'selector');
+  if (selector !== undefined && !nodes?.length) {
+    const selected = table.select(selector, 'selector');
+    // Nodes are added to make room for a drain. Their copied labels are no wish to drain them too.
+    const present = selected.filter(({ isAssumed }) => !isAssumed);
+    return present.length > 0 ? present : selected;
+  }
   if (selector === undefined && nodes?.length)
     return [...new Set(nodes.map((name, i) => table.require(name, `nodes[${i}]`)))];
   throw InputError.at('INVALID_REQUEST', 'nodes', 'Give either "nodes" or "selector"');

@@ -1,5 +1,5 @@
 import type { Change } from '../../contract/changes.js';
-import type { Finding } from '../../contract/findings.js';
+import type { Finding, FindingCode } from '../../contract/findings.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { describeWorkload, type Workload } from '../../model/workload.js';
@@ -12,6 +12,7 @@ export interface Remedy {
 
 /** A finding whose remedies have not been tried yet. */
 export interface Observation extends Omit<Finding, 'fix'> {
+  readonly code: FindingCode;
   readonly mending?: {
     /** The likeliest first. */
     readonly remedies: readonly Remedy[];

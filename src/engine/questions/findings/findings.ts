@@ -2,13 +2,17 @@ import type { Fix, Severity } from '../../contract/common.js';
 import type { FindingsAnswer, FindingsRequest } from '../../contract/findings.js';
 import { InputError } from '../../base/input-error.js';
 import { compareText } from '../../base/collections.js';
-import { byWorkload } from '../../model/workload.js';
+import { boundsOf } from '../../model/replica-bounds.js';
+import { byWorkload, refOf, workloadKey } from '../../model/workload.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
+import { simulateFit } from '../fit/simulate-fit.js';
+import { prepareManifest } from '../manifest.js';
 import type { Question } from '../question.js';
 import { affinityDrift } from './affinity-drift.js';
 import type { Audit, Observation } from './audit.js';
 import { closedBudgets, overlappingBudgets } from './budgets.js';
+import { beyondCapacity, wouldNotRun } from './manifest.js';
 import { pinnedNodes } from './pinned-nodes.js';
 import { podRoom } from './pod-room.js';
 import { refusedPods } from './refused-pods.js';
@@ -50,17 +54,49 @@ function firstThatWorks(session: Session, mending: NonNullable<Observation['mend
   return remedy ? { description: remedy.description, request: { changes: remedy.changes } } : null;
 }
 
-/** What in this snapshot is likely to cause trouble? */
-export const findings: Question<FindingsRequest, FindingsAnswer> = (session, { namespace, severity = 'INFO' }) => {
+function observe(session: Session, namespace: string | undefined): Observation[] {
   const { workloads: table } = session.cluster;
   const workloads = (namespace === undefined ? table.all : table.inNamespace(namespace)).sort((a, b) =>
     byWorkload(a.ref, b.ref),
   );
-  const observations = AUDITS.flatMap((audit, done) => {
+  return AUDITS.flatMap((audit, done) => {
     // Trying the fixes counts as one more step.
     session.host.progress(done, AUDITS.length + 1);
     return audit(session, { namespace, workloads });
-  })
+  });
+}
+
+/** Audits before and after applying. No remedy is offered: it would come before the manifest, which undoes it. */
+function observeManifest(session: Session, manifest: string, request: FindingsRequest): Observation[] {
+  const { namespace, regressionsOnly = false } = request;
+  const fit = { manifest, namespace, regressionsOnly: true, restart: false, preemption: true, verdicts: false };
+  const limits = new Map(session.cluster.workloads.all.map((it) => [it, boundsOf(session.cluster, it.ref)?.maximum]));
+  const own = session.trial((trial) => {
+    const named = prepareManifest(trial, fit).workloads.map(refOf);
+    const rebounded = [...limits].filter(([{ ref }, maximum]) => boundsOf(trial.cluster, ref)?.maximum !== maximum);
+    return new Set([...named, ...rebounded.map(([{ ref }]) => ref)].map(workloadKey));
+  });
+  const observeAll = (it: Session): Observation[] => {
+    const workloads = it.cluster.workloads.all.filter(({ ref }) => own.has(workloadKey(ref)));
+    return [...observe(it, undefined), ...beyondCapacity(it, workloads)];
+  };
+  const keyOf = ({ code, subject }: Observation): string => `${code} ${subject}`;
+  const before = new Map(session.trial(observeAll).map((it) => [keyOf(it), RANK[it.severity]]));
+  const failures = wouldNotRun(session, simulateFit(session, fit), regressionsOnly);
+  const isWanted = (it: Observation): boolean =>
+    RANK[it.severity] > (before.get(keyOf(it)) ?? -1) ||
+    (!regressionsOnly && it.workload !== null && own.has(workloadKey(it.workload)));
+  return [...failures, ...observeAll(session).filter(isWanted)].map((it) => ({ ...it, mending: undefined }));
+}
+
+/** What in this snapshot, or in a manifest that is applied to it, is likely to cause trouble? */
+export const findings: Question<FindingsRequest, FindingsAnswer> = (session, request) => {
+  const { manifest, namespace, regressionsOnly, severity = 'INFO' } = request;
+  if (regressionsOnly && manifest === undefined) {
+    throw InputError.at('INVALID_REQUEST', 'regressionsOnly', 'Needs a manifest');
+  }
+  const all = manifest === undefined ? observe(session, namespace) : observeManifest(session, manifest, request);
+  const observations = all
     .filter((observation) => RANK[observation.severity] >= RANK[severity])
     .sort(
       (a, b) => RANK[b.severity] - RANK[a.severity] || compareText(a.code, b.code) || compareText(a.subject, b.subject),

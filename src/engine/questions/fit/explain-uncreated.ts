@@ -7,12 +7,12 @@ import type { Session } from '../../simulation/session.js';
 import type { Standing, Standings } from '../hints/mender.js';
 import { type Uncreated, uncreatedPods } from '../uncreated.js';
 import { neverCreated } from './refused.js';
-import { type Explanation, podObject } from './simulate-explanation.js';
+import { type Explanation, podObject, scopeOf } from './simulate-explanation.js';
 
 /** A pod that runs is judged as if it had been evicted, so what would be refused then is its replacement. */
-export function uncreatedFor({ simulation: { session }, groups }: Explanation, { pod }: ExplainRequest): Uncreated[] {
-  if (pod === undefined) {
-    const { all } = session.cluster.workloads;
+export function uncreatedFor({ simulation: { session }, groups }: Explanation, request: ExplainRequest): Uncreated[] {
+  if (request.pod === undefined) {
+    const all = session.cluster.workloads.all.filter(scopeOf(session.cluster, request));
     for (const workload of all) warnIfReplicasAreMissing(session, workload);
     return uncreatedPods(session, all);
   }

@@ -10,7 +10,7 @@ import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
 import { firstPending, outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { reportsWith, standingsWith, uncreatedFor } from './explain-uncreated.js';
-import { type Explanation, type PodGroup, podObject, simulateExplanation } from './simulate-explanation.js';
+import { type Explanation, type PodGroup, podObject, simulateExplanation, withOneSubject } from './simulate-explanation.js';
 import { type Findings, verdictOf } from './verdict.js';
 
 /** A controller may drop a Pending pod of an old version once a newer one runs. */
@@ -80,8 +80,9 @@ function rerun(session: Session, request: ExplainRequest): Standings {
 }
 
 /** Why is this pod Pending, or where could it go if it were evicted? */
-export const explain: Question<ExplainRequest, FitAnswer> = (session, request) => {
+export const explain: Question<ExplainRequest, FitAnswer> = (session, asked) => {
   const { cluster } = session;
+  const request = withOneSubject(cluster, asked);
   const { verdict, scaling, workloads, suspicions, failing } = cluster.fork(() => {
     const explanation = simulateExplanation(session, request);
     const uncreated = uncreatedFor(explanation, request);

@@ -46,10 +46,11 @@ export function rolloutOf(
   { workload, changedFields }: AppliedWorkload,
   cause: string | null,
 ): Rollout {
-  const { settledAt, lowest } = recorder.availabilityOf(workload);
+  const { settledAt, initial, lowest } = recorder.availabilityOf(workload);
   return {
     outcome: cause === null ? 'COMPLETED' : 'STUCK',
     durationSeconds: cause === null ? settledAt : null,
+    initialReady: workload.type.runsToCompletion ? null : initial,
     minReady: lowest,
     changedFields: [...changedFields],
     cause,

@@ -31,7 +31,8 @@ export interface Explanation {
 /** Puts the pods that are asked about to the scheduler, beside all that wait. */
 export function simulateExplanation(session: Session, request: ExplainRequest): Explanation {
   const { cluster } = session;
-  const asked = request.pod === undefined ? waitingPods(session) : [requirePod(cluster, request.pod)];
+  const isAsked = scopeOf(cluster, request);
+  const asked = request.pod === undefined ? waitingPods(session).filter((pod) => isAsked(pod.workload)) : [requirePod(cluster, request.pod)];
   const patches = request.patches ?? [];
   for (const [i, { workload }] of patches.entries()) cluster.workloads.require(workload, `patches[${i}].workload`);
 
@@ -60,6 +61,23 @@ export function simulateExplanation(session: Session, request: ExplainRequest): 
   simulation.queue.wake();
   simulation.run();
   return { simulation, groups };
+}
+
+/** Tells the workloads whose Pending pods are asked about. */
+export function scopeOf(cluster: Cluster, { namespace, workload }: ExplainRequest): (workload: Workload) => boolean {
+  if (namespace !== undefined && cluster.lists('Namespace') && !cluster.objects.get('Namespace', namespace)) {
+    throw InputError.at('INVALID_REQUEST', 'namespace', `The snapshot has no namespace "${namespace}"`);
+  }
+  const only = workload && cluster.workloads.require(workload, 'workload');
+  return (each) => each === (only ?? each) && each.ref.namespace === (namespace ?? each.ref.namespace);
+}
+
+/** `jobs/report` may be a pod in the namespace `jobs`, or a Job. A request can give both readings. */
+export function withOneSubject(cluster: Cluster, request: ExplainRequest): ExplainRequest {
+  const { pod, workload } = request;
+  if (pod === undefined || workload === undefined) return request;
+  const [namespace = '', name = ''] = pod.includes('/') ? pod.split('/') : ['default', pod];
+  return { ...request, [cluster.findPod(namespace, name) ? 'workload' : 'pod']: undefined };
 }
 
 /** Those that wait, then those that did until the question's changes gave them a node, or that have one and no address. */

@@ -1,3 +1,4 @@
+import { countOf } from '../../base/collections.js';
 import type { FitAnswer, FitRequest, NodeVerdict, WorkloadFit } from '../../contract/fit.js';
 import type { Pod } from '../../model/pod.js';
 import { describeWorkload, refOf, workloadKey, type WorkloadObject } from '../../model/workload.js';
@@ -59,17 +60,23 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
   ].sort((a, b) => placeOf(a) - placeOf(b));
   const failingLater = later.flatMap(({ fit, fails }) => (fails ? workloadKey(fit) : []));
 
-  if (workloads.length === 0)
-    session.warnings.add('NO_WORKLOAD', null, 'The manifest has no workload that creates pods.');
+  const { warnings } = session;
+  const { regressionsOnly = false } = request;
+  if (workloads.length === 0) {
+    const message = 'The manifest has no workload that creates pods.';
+    warnings.add('NO_WORKLOAD', null, message, regressionsOnly ? 'INFO' : 'WARNING');
+  }
+  const judged = regressionsOnly ? changedRuns(session, runs) : runs;
+  const isRefused = regressionsOnly && (warnings.has('OBJECT_REFUSED') || warnings.has('CLAIM_REFUSED'));
   const preempts = workloads.some(({ preemptions }) => preemptions.length > 0);
   const verdict = verdictOf(session.cluster, {
-    pods: runs.flatMap(podsOf),
-    fails: refused.length > 0 || runs.some(({ cause }) => cause !== null),
+    pods: judged.flatMap(podsOf),
+    fails: isRefused || refused.length > 0 || judged.some(({ cause }) => cause !== null),
     isUnmodelled:
-      runs.length === 0 ||
+      (runs.length === 0 && !regressionsOnly) ||
       manifest.hasUnmodelledPods ||
-      session.warnings.has(UNCOUNTED) ||
-      runs.some((run) => run.isUnmodelled),
+      warnings.has(UNCOUNTED) ||
+      judged.some((run) => run.isUnmodelled),
     preempts,
   });
   const scaling = scalingReport(session.cluster, (clock) => runs.some((run) => run.simulation.clock === clock));
@@ -81,6 +88,21 @@ export function simulateFit(session: Session, request: FitRequest): FitResult {
     failingLater,
     refused,
   };
+}
+
+/** Whether the manifest neither changes the workload nor costs it a Ready pod, so that any failure is an old one. */
+export function isUntouched({ applied: { operation, workload }, simulation }: WorkloadRun): boolean {
+  const ready = countOf(workload.pods, (pod) => pod.healthy);
+  return operation === 'UNCHANGED' && ready >= simulation.recorder.availabilityOf(workload).initial;
+}
+
+function changedRuns({ warnings }: Session, runs: FitResult['runs']): FitResult['runs'] {
+  return runs.filter((run) => {
+    if (!isUntouched(run)) return true;
+    const message = 'It fails already, and the manifest does not change it.';
+    if (run.cause !== null) warnings.add('ALREADY_FAILING', describeWorkload(run.applied.workload.ref), message, 'INFO');
+    return false;
+  });
 }
 
 export function causeOf({ simulation, applied, ended }: WorkloadRun): string | null {

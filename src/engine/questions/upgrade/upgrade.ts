@@ -11,6 +11,7 @@ import { cloudUpgrade } from './managed/cloud-upgrade.js';
 import { driftUpgrade } from './managed/drift-upgrade.js';
 import { refuseOtherFields, requireProgress } from './managed/settings.js';
 import { aroundBlockers, emptiestFirst } from './orders.js';
+import { warnOfLostQuorum } from './quorum.js';
 import { reportUpgrade } from './report.js';
 import { MOST_NODES_FOR_TRIALS, simulateUpgrade, type Upgrade } from './simulate-upgrade.js';
 import { limitOnSurge } from './surge-limit.js';
@@ -46,6 +47,7 @@ function kubectlUpgrade(session: Session, request: UpgradeRequest): Plan {
   refuseOtherFields(request, (field) => field !== 'cloud');
   const { plan, warnings, diagnosis } = session.cluster.fork(() => bestAttempt(session, taskOf(session, request)));
   session.warnings.merge(warnings);
+  warnOfLostQuorum(session, plan.waves, request);
   if (diagnosis === null || plan.nodes.length > MOST_NODES_FOR_TRIALS) return plan;
 
   // Asking again starts with this same order, so a fix that works here works there.

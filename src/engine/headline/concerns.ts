@@ -1,0 +1,140 @@
+// What speaks against an answer, though its own verdict may be a yes.
+import { counted, time } from '../base/words.js';
+import type { AnswerOf, QuestionName } from '../contract/catalog.js';
+import type { Warning } from '../contract/common.js';
+import type { DrainAnswer, WorkloadImpact } from '../contract/drain.js';
+import type { FitAnswer, Preemption } from '../contract/fit.js';
+import { nameOf } from './outcomes.js';
+
+export const CONCERN_KINDS = [
+  'QUORUM',
+  'LASTING_HARM',
+  'DOWNTIME',
+  'PREEMPTION',
+  'WEAK_SNAPSHOT',
+  'ASSUMED_CHANGES',
+  'ALREADY_FAILING',
+] as const;
+export type ConcernKind = (typeof CONCERN_KINDS)[number];
+
+export interface Concern {
+  readonly kind: ConcernKind;
+  readonly severity: 'CAUTION' | 'DANGER';
+  /** A workload as "Kind namespace/name", a pod as "Pod namespace/name", or null. */
+  readonly subject: string | null;
+  readonly message: string;
+}
+
+/** What an answer does not tell of itself. */
+export interface Circumstances {
+  /** A saved plan's or a form's request will do. */
+  readonly request?: { readonly changes?: readonly unknown[] | null; readonly patches?: readonly unknown[] | null };
+  /** How old the snapshot is, by the caller's clock. */
+  readonly ageSeconds?: number;
+}
+
+const OLD_SECONDS = 86_400;
+
+const OF_WARNINGS = new Map<string, Pick<Concern, 'kind' | 'severity'>>([
+  ['CONTROL_PLANE_QUORUM_LOST', { kind: 'QUORUM', severity: 'DANGER' }],
+  ['CHANGE_LEAVES_PODS_PENDING', { kind: 'LASTING_HARM', severity: 'DANGER' }],
+  ['CHANGE_LEAVES_PODS_UNCREATED', { kind: 'LASTING_HARM', severity: 'DANGER' }],
+  ['PARTIAL_SNAPSHOT', { kind: 'WEAK_SNAPSHOT', severity: 'CAUTION' }],
+  ['ALREADY_FAILING', { kind: 'ALREADY_FAILING', severity: 'CAUTION' }],
+]);
+
+const HARMS: { readonly [Name in QuestionName]?: (answer: AnswerOf<Name>) => Concern[] } = {
+  fit: ofFit,
+  explain: ofFit,
+  drain: ofDrain,
+  upgrade: ofDrain,
+  peak: ({ preemptions }) => preemptions.flatMap((each) => ofPreemption(each, null)),
+  resilience: ({ domains }) =>
+    domains.flatMap(({ value, workloads, lostPods }) =>
+      [...workloads.flatMap(ofImpact), ...lostPods.map(lostPod)].map((concern) => ({
+        ...concern,
+        message: `Without ${value}: ${concern.message}`,
+      })),
+    ),
+};
+
+/** The gravest first. */
+export function concernsOf<Name extends QuestionName>(
+  name: Name,
+  answer: AnswerOf<Name>,
+  { request = {}, ageSeconds = 0 }: Circumstances = {},
+): Concern[] {
+  const concerns = [...(HARMS[name]?.(answer) ?? []), ...answer.warnings.flatMap(ofWarning)];
+  if (ageSeconds > OLD_SECONDS) {
+    const message = `The snapshot is ${counted(Math.floor(ageSeconds / OLD_SECONDS), 'day')} old.`;
+    concerns.push({ kind: 'WEAK_SNAPSHOT', severity: 'CAUTION', subject: null, message });
+  }
+  const assumed = (request.changes?.length ?? 0) + (request.patches?.length ?? 0);
+  if (assumed > 0) {
+    const message = `This assumes ${counted(assumed, 'change that has', 'changes that have')} not been made.`;
+    concerns.push({ kind: 'ASSUMED_CHANGES', severity: 'CAUTION', subject: null, message });
+  }
+  return concerns.sort((a, b) => CONCERN_KINDS.indexOf(a.kind) - CONCERN_KINDS.indexOf(b.kind));
+}
+
+export function isConcern({ code }: Warning): boolean {
+  return OF_WARNINGS.has(code);
+}
+
+function ofWarning({ code, subject, message }: Warning): Concern[] {
+  const rank = OF_WARNINGS.get(code);
+  return rank ? [{ ...rank, subject, message: subject === null ? message : `${subject}: ${message}` }] : [];
+}
+
+function ofDrain({ workloads, lostPods }: DrainAnswer): Concern[] {
+  return [...workloads.flatMap(ofImpact), ...lostPods.map(lostPod)];
+}
+
+function ofImpact(impact: WorkloadImpact): Concern[] {
+  const { initialReady, minReady, finalReady, downtimeSeconds } = impact;
+  const subject = nameOf(impact);
+  const concerns: Concern[] = [];
+  if (initialReady > 0 && minReady === 0) concerns.push(downtime(subject, downtimeSeconds));
+  // A bare pod is among the lost ones.
+  if (finalReady < initialReady && impact.kind !== 'Pod') {
+    concerns.push(harm(subject, `${subject} stays ${counted(initialReady - finalReady, 'Ready pod')} short.`));
+  }
+  return concerns;
+}
+
+function ofFit({ workloads }: FitAnswer): Concern[] {
+  return workloads.flatMap((workload) => {
+    const { rollout, requested, placed, withoutIp, preemptions } = workload;
+    const subject = nameOf(workload);
+    const concerns = preemptions.flatMap((each) => ofPreemption(each, subject));
+    // Scaling to zero is meant, and a plan of an earlier release does not say what was Ready.
+    if (rollout?.minReady !== 0 || requested === 0 || !rollout.initialReady) return concerns;
+    if (placed > withoutIp || rollout.outcome === 'COMPLETED') {
+      return [...concerns, { ...downtime(subject, 0), message: `${subject} has no Ready pod during its rollout.` }];
+    }
+    return [...concerns, downtime(subject, null), harm(subject, `${subject} loses every Ready pod that it has.`)];
+  });
+}
+
+function ofPreemption({ victims, replacements }: Preemption, by: string | null): Concern[] {
+  return victims.flatMap((victim, i): Concern[] => {
+    const message = `${by ?? 'The peak'} preempts ${victim}.`;
+    const preemption: Concern = { kind: 'PREEMPTION', severity: 'CAUTION', subject: by, message };
+    if (replacements[i]?.readyAtSeconds != null) return [preemption];
+    return [preemption, harm(by ?? `Pod ${victim}`, `${victim} is preempted, and never comes back.`)];
+  });
+}
+
+function downtime(subject: string, seconds: number | null): Concern {
+  if (seconds === null) return { kind: 'DOWNTIME', severity: 'DANGER', subject, message: `${subject} stays down.` };
+  const message = `${subject} has no Ready pod for ${time(seconds)}.`;
+  return { kind: 'DOWNTIME', severity: 'CAUTION', subject, message };
+}
+
+function lostPod(pod: string): Concern {
+  return harm(`Pod ${pod}`, `${pod} is gone for good, as nothing replaces it.`);
+}
+
+function harm(subject: string, message: string): Concern {
+  return { kind: 'LASTING_HARM', severity: 'DANGER', subject, message };
+}

@@ -1,0 +1,73 @@
+// An answer in one line, for the command line and the console alike. Green means safe.
+// This folder imports only types from the contract, so that a browser can load it without the engine.
+import { counted, listed } from '../base/words.js';
+import type { AnswerOf } from '../contract/catalog.js';
+import { type Circumstances, type Concern, type ConcernKind, concernsOf } from './concerns.js';
+import {
+  drainabilityOutcome,
+  drainOutcome,
+  explainOutcome,
+  findingsOutcome,
+  fitOutcome,
+  type Outcome,
+  peakOutcome,
+  resilienceOutcome,
+  upgradeOutcome,
+} from './outcomes.js';
+
+export * from './concerns.js';
+export * from './outcomes.js';
+
+export interface Headline extends Outcome {
+  readonly concerns: readonly Concern[];
+}
+
+export type HeadlinedQuestion =
+  'fit' | 'explain' | 'drain' | 'upgrade' | 'drainability' | 'resilience' | 'peak' | 'findings';
+
+const OUTCOMES: { readonly [Name in HeadlinedQuestion]: (answer: AnswerOf<Name>) => Outcome } = {
+  fit: fitOutcome,
+  explain: explainOutcome,
+  drain: drainOutcome,
+  upgrade: upgradeOutcome,
+  drainability: drainabilityOutcome,
+  resilience: resilienceOutcome,
+  peak: peakOutcome,
+  findings: findingsOutcome,
+};
+
+export function headlineOf<Name extends HeadlinedQuestion>(
+  name: Name,
+  answer: AnswerOf<Name>,
+  circumstances?: Circumstances,
+): Headline {
+  return qualified(OUTCOMES[name](answer), concernsOf(name, answer, circumstances));
+}
+
+/**
+ * An outcome with what speaks against it. A no stays as it is; a yes gets a "but", and the gravest concern's colour:
+ * "The upgrade of 4 nodes completes in 9m, but 17 workloads go down".
+ */
+export function qualified(outcome: Outcome, concerns: readonly Concern[]): Headline {
+  if (outcome.severity === 'DANGER' || concerns.length === 0) return { ...outcome, concerns };
+  const severity = concerns.some((concern) => concern.severity === 'DANGER') ? 'DANGER' : 'CAUTION';
+  const buts = objections(concerns);
+  const text = buts.length === 0 ? outcome.text : `${outcome.text}, but ${listed(buts, Infinity)}`;
+  return { ...outcome, severity, text, concerns };
+}
+
+function objections(concerns: readonly Concern[]): string[] {
+  const subjects = (kind: ConcernKind): (string | null)[] => [
+    ...new Set(concerns.filter((concern) => concern.kind === kind).map(({ subject }) => subject)),
+  ];
+  const down = subjects('DOWNTIME');
+  const words: readonly (readonly [ConcernKind, string])[] = [
+    ['QUORUM', 'the control plane loses its quorum'],
+    ['LASTING_HARM', 'some pods never come back'],
+    ['DOWNTIME', down.length === 1 ? `${down[0] ?? ''} goes down` : `${counted(down.length, 'workload')} go down`],
+    ['WEAK_SNAPSHOT', 'the snapshot is partial or old'],
+    ['ASSUMED_CHANGES', 'changes are assumed'],
+    ['ALREADY_FAILING', `${counted(subjects('ALREADY_FAILING').length, 'workload fails', 'workloads fail')} already`],
+  ];
+  return words.flatMap(([kind, text]) => (subjects(kind).length > 0 ? text : []));
+}
