@@ -4,9 +4,9 @@ import { inRoot } from './project.js';
 /** Under each of these parents, a folder may import only those before it. So no two import each other. */
 const LAYERS = {
   src: 'engine ingest runtime server cli',
-  'src/cli': 'output reports sources commands',
+  'src/cli': 'output gate reports sources commands',
   'src/engine': `
-    base contract kubernetes model cel operators providers commands devices admission scheduler views cost loading
+    base contract kubernetes headline model cel operators providers commands devices admission scheduler views cost loading
     simulation agreement autoscalers forecast questions`,
   'src/engine/admission': 'pod-security learned policies objects',
   'src/engine/questions': `

@@ -22,7 +22,11 @@ export function share(text: string): Share {
 }
 
 /** Rounds as a Deployment does, down for what is unavailable and up for a surge, but never a real share to nothing. */
-export function countOfShare(given: Share | undefined, total: number, round: (n: number) => number): number | undefined {
+export function countOfShare(
+  given: Share | undefined,
+  total: number,
+  round: (n: number) => number,
+): number | undefined {
   if (typeof given !== 'string') return given;
   return given === '0%' ? 0 : Math.max(1, scaled(given, total, round));
 }
@@ -42,7 +46,9 @@ export async function chosenNodes(
   const missing = pools?.find((pool) => !known.includes(pool));
   if (missing !== undefined) {
     const advice = known.length === 0 ? 'Select the nodes with -l.' : `There is ${listed(known, 10)}.`;
-    throw new CliError(`No node${selector === undefined ? '' : ' that -l selects'} is in a pool "${missing}". ${advice}`);
+    throw new CliError(
+      `No node${selector === undefined ? '' : ' that -l selects'} is in a pool "${missing}". ${advice}`,
+    );
   }
   return nodes.filter(({ pool }) => pools?.includes(pool ?? '') ?? true).map(({ name }) => name);
 }

@@ -3,7 +3,15 @@ import { QUESTIONS, type AnswerOf, type QuestionName, type RequestOf } from '../
 import { withFix } from '../engine/contract/common.js';
 import { conclude } from './conclude.js';
 import { readFields, readManifests } from './files.js';
-import { addClusterFlags, addOutputFlag, duration, repeatable, spelled, type ClusterFlags, type OutputFlags } from './flags.js';
+import {
+  addClusterFlags,
+  addOutputFlag,
+  duration,
+  repeatable,
+  spelled,
+  type ClusterFlags,
+  type OutputFlags,
+} from './flags.js';
 import type { Remark } from './gate/checks.js';
 import { CONDITIONS, failOnList } from './gate/fail-on.js';
 import { readIgnoreFile } from './gate/suppressions.js';
@@ -44,7 +52,11 @@ export interface Question<Name extends QuestionName> {
   culprits?(answer: AnswerOf<Name>): Pick<Remark, 'subject' | 'message'>[];
 }
 
-export function addManifestFlags(command: Command, isRequired = false, namespaceHelp = 'the namespace of whatever names none'): Command {
+export function addManifestFlags(
+  command: Command,
+  isRequired = false,
+  namespaceHelp = 'the namespace of whatever names none',
+): Command {
   const files = new Option('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
   return command
     .addOption(files.argParser(repeatable).makeOptionMandatory(isRequired))

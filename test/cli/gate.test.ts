@@ -101,7 +101,10 @@ test('--max-age goes by the heartbeats of a dump, also in its export', async () 
     expect(await ask(`drain a --max-age 1h --from ${from}`)).toMatchObject(refusal);
   }
   expect(await ask(`drain a --max-age 1m --from ${fresh}`)).toMatchObject({ code: 0, stderr: '' });
-  expect(await ask('drain a --max-age 1h')).toMatchObject({ code: 0, stderr: expect.stringContaining('no heartbeats') });
+  expect(await ask('drain a --max-age 1h')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('no heartbeats'),
+  });
 });
 
 describe('audit -f', () => {
@@ -132,7 +135,10 @@ describe('audit -f', () => {
       spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }, maxReplicas },
     });
     expect(await audit(' --regressions-only', hpa(10))).toEqual([0]);
-    expect(await audit(' --regressions-only', hpa(11))).toEqual([0, 'MAX_REPLICAS_BEYOND_CAPACITY Deployment shop/web']);
+    expect(await audit(' --regressions-only', hpa(11))).toEqual([
+      0,
+      'MAX_REPLICAS_BEYOND_CAPACITY Deployment shop/web',
+    ]);
   });
 
   test('finds an OnDelete StatefulSet whose new pod fits on no node', async () => {
@@ -174,7 +180,9 @@ describe('a finding', () => {
       const ignoreFile = file('ignore.json', asJson({ ignore }));
       return (await ask(`audit -f - -n shop --ignore-file ${ignoreFile}`, api, closedBudget())).code;
     };
-    expect([await audit('shop/api', 'Known'), await audit('shop/db', 'Known'), await audit('shop/api')]).toEqual([0, 1, 2]);
+    expect([await audit('shop/api', 'Known'), await audit('shop/db', 'Known'), await audit('shop/api')]).toEqual([
+      0, 1, 2,
+    ]);
   });
 
   test('has its file and line in SARIF and JUnit', async () => {

@@ -53,7 +53,11 @@ describe('the verdict comes first, and sets the exit code', () => {
         ['consolidate --protect a --protect b --protect c', 0, '! No saving was found'],
         ['peak', 1, '! No workload grows'],
         ['upgrade a b --keep-order', 1, '✗ The upgrade of 2 nodes never finishes'],
-        ['resilience --node-deleted-after 2m', 0, '! Every workload recovers from the loss of any one node, but 2 workloads go down'],
+        [
+          'resilience --node-deleted-after 2m',
+          0,
+          '! Every workload recovers from the loss of any one node, but 2 workloads go down',
+        ],
         [
           'resilience --with {"changes":[{"cordon":{"node":"b"}}]}',
           1,

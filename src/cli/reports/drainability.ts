@@ -24,10 +24,7 @@ export function drainabilityReport(answer: DrainabilityAnswer, isWide: boolean):
   }));
   const outcome = drainabilityOutcome(answer);
   const detail = outcome.severity === 'SAFE' ? undefined : 'Run "stowage drain" on one of the others to see its fixes.';
-  return [
-    verdictBlock({ ...outcome, detail }),
-    ...section('Nodes', items(list)),
-  ];
+  return [verdictBlock({ ...outcome, detail }), ...section('Nodes', items(list))];
 }
 
 function resultOf({ outcome, recovered, blockers: [first] }: NodeDrainability): string {

@@ -75,7 +75,8 @@ function needsAttention({ placed, requested, withoutIp, preemptions, rollout }: 
 function placedCell(workload: WorkloadFit, size: number): Cell {
   const { placed, requested, withoutIp, preemptions, rollout } = workload;
   const notes = [
-    (withoutIp > 0 ? replicasInWords([workload]) : `${number(placed)} of ${number(requested)}`) + (size > 1 ? ' each' : ''),
+    (withoutIp > 0 ? replicasInWords([workload]) : `${number(placed)} of ${number(requested)}`) +
+      (size > 1 ? ' each' : ''),
     ...(preemptions.length > 0 ? ['by preemption'] : []),
     ...(rollout?.outcome === 'STUCK' ? ['rollout stuck'] : []),
   ];

@@ -27,7 +27,13 @@ export function withHeadline(
     details: check.reason === undefined ? [] : [['Reason:', check.reason]],
   });
   const listing = (heading: string, some: readonly Check[], tone: Tone): Block[] =>
-    section(heading, items(some.map((check) => itemOf(check, tone)), upTo(10, isWide)));
+    section(
+      heading,
+      items(
+        some.map((check) => itemOf(check, tone)),
+        upTo(10, isWide),
+      ),
+    );
   const gate = [...listing('What fails the gate', failed, 'bad'), ...listing('Suppressed', accepted, 'faint')];
   if (first?.type !== 'verdict') return [...report, ...gate];
 

@@ -15,7 +15,10 @@ export function likeWorkloads(workloads: readonly WorkloadFit[], isWide: boolean
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (first === undefined) return [];
-    const names = listed(group.map(({ name }) => name), 2);
+    const names = listed(
+      group.map(({ name }) => name),
+      2,
+    );
     const title = `${number(group.length)} ${first.kind}s in ${first.namespace} (${names})`;
     return { first, size: group.length, title: group.length === 1 ? workloadName(first) : title };
   });

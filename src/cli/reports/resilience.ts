@@ -12,10 +12,7 @@ export function resilienceReport(answer: ResilienceAnswer, isWide: boolean): Rep
   const withOutages = domains.filter(({ recovered, outages }) => recovered && outages.length > 0);
   const harmless = domains.filter(({ recovered, outages }) => recovered && outages.length === 0);
   const list = [...fatal, ...withOutages, ...harmless].map((domain) => itemOf(domain, isWide));
-  return [
-    verdictBlock(resilienceOutcome(answer)),
-    ...section('Losses', items(list, upTo(10, isWide))),
-  ];
+  return [verdictBlock(resilienceOutcome(answer)), ...section('Losses', items(list, upTo(10, isWide)))];
 }
 
 function itemOf(domain: FailureDomain, isWide: boolean): Item {

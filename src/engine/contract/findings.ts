@@ -31,8 +31,13 @@ export const findingsRequest = z
       .string()
       .min(1)
       .optional()
-      .describe('Only findings in this namespace, so none about nodes. With `manifest`: that of objects that name none.'),
-    manifest: z.string().optional().describe('Applies this first, and gives only the findings about it or caused by it.'),
+      .describe(
+        'Only findings in this namespace, so none about nodes. With `manifest`: that of objects that name none.',
+      ),
+    manifest: z
+      .string()
+      .optional()
+      .describe('Applies this first, and gives only the findings about it or caused by it.'),
     regressionsOnly: z.boolean().optional().describe('With `manifest`: only the findings that are new, or graver.'),
   })
   .meta({ id: 'FindingsRequest', description: 'Asks for an audit of a snapshot.' });

@@ -10,7 +10,13 @@ import { surveyOf } from '../hints/survey.js';
 import type { Question } from '../question.js';
 import { firstPending, outcomeOf, preemptionsBy } from '../workload-outcome.js';
 import { reportsWith, standingsWith, uncreatedFor } from './explain-uncreated.js';
-import { type Explanation, type PodGroup, podObject, simulateExplanation, withOneSubject } from './simulate-explanation.js';
+import {
+  type Explanation,
+  type PodGroup,
+  podObject,
+  simulateExplanation,
+  withOneSubject,
+} from './simulate-explanation.js';
 import { type Findings, verdictOf } from './verdict.js';
 
 /** A controller may drop a Pending pod of an old version once a newer one runs. */

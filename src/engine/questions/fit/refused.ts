@@ -31,7 +31,16 @@ export function neverCreated(
 
 function neverStarted({ pods }: Workload, cause: string): Rollout {
   const minReady = countOf(pods, (pod) => pod.healthy);
-  return { outcome: 'STUCK', durationSeconds: null, initialReady: minReady, minReady, changedFields: [], cause, fix: null, timeline: [] };
+  return {
+    outcome: 'STUCK',
+    durationSeconds: null,
+    initialReady: minReady,
+    minReady,
+    changedFields: [],
+    cause,
+    fix: null,
+    timeline: [],
+  };
 }
 
 /** For a workload that the API server does not take, so that the live one, if any, stays as it is. */

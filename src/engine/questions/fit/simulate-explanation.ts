@@ -32,7 +32,10 @@ export interface Explanation {
 export function simulateExplanation(session: Session, request: ExplainRequest): Explanation {
   const { cluster } = session;
   const isAsked = scopeOf(cluster, request);
-  const asked = request.pod === undefined ? waitingPods(session).filter((pod) => isAsked(pod.workload)) : [requirePod(cluster, request.pod)];
+  const asked =
+    request.pod === undefined
+      ? waitingPods(session).filter((pod) => isAsked(pod.workload))
+      : [requirePod(cluster, request.pod)];
   const patches = request.patches ?? [];
   for (const [i, { workload }] of patches.entries()) cluster.workloads.require(workload, `patches[${i}].workload`);
 

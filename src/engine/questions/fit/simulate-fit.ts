@@ -100,7 +100,8 @@ function changedRuns({ warnings }: Session, runs: FitResult['runs']): FitResult[
   return runs.filter((run) => {
     if (!isUntouched(run)) return true;
     const message = 'It fails already, and the manifest does not change it.';
-    if (run.cause !== null) warnings.add('ALREADY_FAILING', describeWorkload(run.applied.workload.ref), message, 'INFO');
+    if (run.cause !== null)
+      warnings.add('ALREADY_FAILING', describeWorkload(run.applied.workload.ref), message, 'INFO');
     return false;
   });
 }
