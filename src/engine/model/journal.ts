@@ -1,4 +1,19 @@
 type Undo = () => void;
+type Step = (target: unknown, key: unknown, before: unknown) => void;
+
+function restoreField<T, K extends keyof T>(target: T, key: K, before: T[K]): void {
+  target[key] = before;
+}
+
+function restoreEntry<K, V>(map: Map<K, V>, key: K, before: V | undefined): void {
+  if (before === undefined) map.delete(key);
+  else map.set(key, before);
+}
+
+function restoreMember<T>(set: Set<T>, item: T, wasMember: boolean): void {
+  if (wasMember) set.add(item);
+  else set.delete(item);
+}
 
 export interface Fork {
   /** Keeps the fork's changes when its work returns. They become the enclosing fork's, and are undone with that. */
@@ -7,7 +22,8 @@ export interface Fork {
 
 /** The undo log behind forks. Every change to a built cluster goes through it, so no question can leak into the next. */
 export class Journal {
-  private readonly undos: Undo[] = [];
+  /** Each write leaves three arguments and then their step. A closure for each would be most of a large question's garbage. */
+  private readonly undos: unknown[] = [];
   private readonly finalUndos: Undo[] = [];
   private depth = 0;
 
@@ -31,7 +47,8 @@ export class Journal {
       if (outcome.committed) mark = this.undos.length;
       return result;
     } finally {
-      while (this.undos.length > mark) this.undos.pop()?.();
+      const { undos } = this;
+      while (undos.length > mark) (undos.pop() as Step)(undos.pop(), undos.pop(), undos.pop());
       if (--this.depth === 0) while (this.finalUndos.length > 0) this.finalUndos.pop()?.();
     }
   }
@@ -42,7 +59,7 @@ export class Journal {
   }
 
   onRevert(undo: Undo): void {
-    if (this.recording) this.undos.push(undo);
+    this.record(undo, null, null, null);
   }
 
   /** For additions that change no answer, and that are worth keeping until the outermost fork ends. */
@@ -54,24 +71,26 @@ export class Journal {
     const before = target[key];
     if (before === value) return;
     target[key] = value;
-    this.onRevert(() => {
-      target[key] = before;
-    });
+    this.record(restoreField<T, K>, target, key, before);
   }
 
   put<K, V>(map: Map<K, V>, key: K, value: V): void {
     const before = map.get(key);
     map.set(key, value);
-    this.onRevert(() => (before === undefined ? map.delete(key) : map.set(key, before)));
+    this.record(restoreEntry<K, V>, map, key, before);
   }
 
   /** A set's order is not restored, so whatever depends on order must sort. */
   add<T>(set: Set<T>, item: T): void {
     const { size } = set;
-    if (set.add(item).size > size) this.onRevert(() => set.delete(item));
+    if (set.add(item).size > size) this.record(restoreMember<T>, set, item, false);
   }
 
   delete<T>(set: Set<T>, item: T): void {
-    if (set.delete(item)) this.onRevert(() => set.add(item));
+    if (set.delete(item)) this.record(restoreMember<T>, set, item, true);
+  }
+
+  private record<T, K, V>(step: (target: T, key: K, before: V) => void, target: T, key: K, before: V): void {
+    if (this.recording) this.undos.push(before, key, target, step);
   }
 }
