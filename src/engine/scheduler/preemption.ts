@@ -34,6 +34,7 @@ export class PreemptionSearch {
   private position = -Infinity;
   private instant: symbol | null = null;
   private budgetVersion = 0;
+  private presenceVersion = 0;
   private checks: Cycle['checks'] | null = null;
 
   constructor(private readonly cycle: Cycle) {}
@@ -63,11 +64,14 @@ export class PreemptionSearch {
     const budgetVersion = cluster.objects.versionOf('PodDisruptionBudget');
     const budgetsMayDiffer =
       budgetVersion !== this.budgetVersion || (instant !== this.instant && this.allowed.size > 0);
-    const isAnotherCase = checks !== this.checks || pod.nominatedNode !== null;
+    const { presenceVersion } = cluster.nodes;
+    const isAnotherCase =
+      checks !== this.checks || presenceVersion !== this.presenceVersion || pod.nominatedNode !== null;
     // A pod's own nomination is no obstacle to it, but is one to the next pod.
     this.position = pod.nominatedNode === null ? cluster.feed.position : -Infinity;
     this.instant = instant;
     this.budgetVersion = budgetVersion;
+    this.presenceVersion = presenceVersion;
     this.checks = checks;
     if (
       changes === null ||

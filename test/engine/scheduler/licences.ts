@@ -9,7 +9,7 @@ const LICENCES = 2;
 
 const isLicensed = ({ shape }: Pod) => 'licensed' in shape.labels;
 const holders = derived(
-  ({ nodes }: ClusterView<'nodes'>) => new Set(nodes.all.flatMap(({ pods }) => pods.filter(isLicensed))),
+  ({ nodes }: ClusterView<'nodes'>) => new Set(nodes.indexed.flatMap(({ pods }) => pods.filter(isLicensed))),
 );
 
 export const licences = localFilter({

@@ -11,14 +11,14 @@ export const NOT_NAMED = "node(s) didn't satisfy plugin(s) [NodeAffinity]";
  */
 export const namedNodes = wideFilter({
   name: 'NodeAffinity',
-  reads: { pod: ['pinnedTo', 'nodeAffinity'], cluster: ['nodes'] },
-  filter({ pinnedTo, nodeAffinity }, { nodes }) {
+  reads: { pod: ['pinnedTo', 'nodeAffinity'], cluster: ['presentNodes'] },
+  filter({ pinnedTo, nodeAffinity }, { presentNodes }) {
     const names = pinnedTo === null ? namesIn(nodeAffinity) : new Set([pinnedTo]);
     if (names === null) return SKIP;
     if (names.size === 0)
       return new PodRejection('pod affinity terms conflict', 'no node can have all the names that a term asks for');
     return {
-      only: [...names].flatMap((name) => nodes.find(name) ?? []).sort(byName),
+      only: [...names].flatMap((name) => presentNodes.find(name) ?? []).sort(byName),
       status: (node) => (names.has(node.name) ? PASS : UNRESOLVABLE),
       messages: () => [NOT_NAMED],
       detail: () => `the pod can run only on ${[...names].join(', ')}`,

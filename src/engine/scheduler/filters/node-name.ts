@@ -7,10 +7,10 @@ import { PASS, SKIP, UNRESOLVABLE, whenAnyPodLeaves } from '../framework/plugin.
  */
 export const nodeName = wideFilter({
   name: 'NodeName',
-  reads: { pod: ['nodeName'], cluster: ['nodes'] },
-  filter({ nodeName: name }, { nodes }) {
+  reads: { pod: ['nodeName'], cluster: ['presentNodes'] },
+  filter({ nodeName: name }, { presentNodes }) {
     if (!name) return SKIP;
-    const named = nodes.find(name);
+    const named = presentNodes.find(name);
     return {
       only: named ? [named] : [],
       status: (node) => (node === named ? PASS : UNRESOLVABLE),

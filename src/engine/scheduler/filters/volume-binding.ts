@@ -20,7 +20,7 @@ export const volumeBinding = localFilter({
   name: 'VolumeBinding',
   reads: {
     pod: ['namespace', 'claims', 'ephemeralClaims'],
-    cluster: ['rules', 'leftOut', 'nodes'],
+    cluster: ['rules', 'leftOut', 'presentNodes'],
     kinds: ['PersistentVolumeClaim', 'PersistentVolume', 'StorageClass', 'CSIDriver', 'CSIStorageCapacity'],
   },
   preFilter(pod, cluster) {
@@ -40,7 +40,7 @@ export const volumeBinding = localFilter({
     };
   },
   // A ranking for each local disk would cost a pass over all nodes, to find the one that was known from the start.
-  narrow: ({ reaches }, { nodes }) => reaches.map((reach) => nodesTiedTo(nodes, reach)).find(Boolean),
+  narrow: ({ reaches }, { presentNodes }) => reaches.map((reach) => nodesTiedTo(presentNodes, reach)).find(Boolean),
   filter({ reaches, missing, wishes }, cluster) {
     const { volumeAffinityMessage } = cluster.rules;
     const unreachableFrom = (node: LabelledNode): number =>

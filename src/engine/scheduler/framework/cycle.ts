@@ -2,8 +2,8 @@ import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { hasOwnInputs } from '../../model/pod-inputs.js';
 import type { Pod } from '../../model/pod.js';
+import { Basis } from './basis.js';
 import type { DomainTally } from './domain-tally.js';
-import { versionOfAll } from './inputs.js';
 import { NodeTrial } from './node-trial.js';
 import {
   type AbsoluteScore,
@@ -77,11 +77,10 @@ export class Cycle {
   private preparedScoring: Scoring | null = null;
   /** Whether the checks were prepared for a pod that stands apart. */
   private isApart: boolean;
-  private readonly stamp: number;
-  /** `versionOfAll` when the stamp was last found to hold. */
-  private checkedAt: number;
+  private readonly basis: Basis;
   private position: number;
   private readonly preparations: Preparations;
+  private readonly skips = (plugin: Preparable<object | null>): boolean => this.prepare(plugin) === null;
 
   constructor(
     readonly cluster: Cluster,
@@ -91,9 +90,8 @@ export class Cycle {
     last?: Cycle,
   ) {
     this.preparations = last?.pod.controller === pod.controller ? last.preparations : new Preparations();
-    this.checkedAt = versionOfAll(cluster);
+    this.basis = new Basis(cluster);
     this.isApart = standsApart(pod, cluster, profile);
-    this.stamp = this.currentStamp();
     this.position = cluster.feed.position;
     this.shared = profile.filters.map((filter) => (filter.perPod ? null : this.prepare(filter)));
     this.prepareChecks();
@@ -103,7 +101,7 @@ export class Cycle {
   /** Turns to another pod of the same shape. False if too much has changed, and a new cycle is needed. */
   resume(pod: Pod): boolean {
     const { feed } = this.cluster;
-    if (pod.controller !== this.pod.controller || !this.stampHolds()) return false;
+    if (pod.controller !== this.pod.controller || !this.basis.holds(this.skips)) return false;
     if (this.tallies.length > 0 && feed.position - this.position > MOST_CHANGES_FOLLOWED) return false;
     const changes = this.tallies.length > 0 ? feed.since(this.position) : [];
     if (changes === null || this.tallies.some((tally) => tally.isStale)) return false;
@@ -257,24 +255,9 @@ export class Cycle {
 
   private prepare<Prepared extends object | null>(plugin: Preparable<Prepared>): Prepared {
     const { pod, cluster, profile } = this;
-    return plugin.perPod && this.isApart
-      ? plugin.prepare(pod, cluster, profile)
-      : this.preparations.of(plugin, pod, cluster, profile);
-  }
-
-  private stampHolds(): boolean {
-    const version = versionOfAll(this.cluster);
-    if (version !== this.checkedAt && this.stamp !== this.currentStamp()) return false;
-    this.checkedAt = version;
-    return true;
-  }
-
-  /** Versions only rise, so their sum changes whenever one does. */
-  private currentStamp(): number {
-    const { cluster, profile } = this;
-    let stamp = cluster.nodes.presenceVersion;
-    for (const filter of profile.filters) stamp += filter.version(cluster);
-    for (const { scorer } of profile.scorers) stamp += scorer.version(cluster);
-    return stamp;
+    if (plugin.perPod && this.isApart) return plugin.prepare(pod, cluster, profile);
+    const prepared = this.preparations.of(plugin, pod, cluster, profile);
+    this.basis.add(plugin, prepared === null);
+    return prepared;
   }
 }

@@ -20,7 +20,8 @@ const input = <Value>(read: ClusterInput<Value>['read'], version?: Version): Clu
   version,
 });
 
-type NodeReader = Pick<NodeTable, 'all' | 'indexed' | 'find' | 'topology' | 'presenceVersion' | 'taintVersion'>;
+type NodeLayout = Pick<NodeTable, 'indexed' | 'topology' | 'layoutVersion' | 'presenceVersion' | 'taintVersion'>;
+type PresentNodes = Pick<NodeTable, 'all' | 'indexed' | 'find' | 'topology'>;
 
 /** What these say of one node changes only with their version, or when the change feed names that node. */
 const LOCAL_INPUTS = {
@@ -41,8 +42,13 @@ const LOCAL_INPUTS = {
 
 /** These look across nodes, so a verdict that is kept for each node may not read them. */
 const WIDE_INPUTS = {
+  /** Removed nodes included. They hold no pods, so a tally need not know which they are. */
   nodes: input(
-    ({ nodes }): NodeReader => nodes,
+    ({ nodes }): NodeLayout => nodes,
+    ({ nodes }) => nodes.layoutVersion,
+  ),
+  presentNodes: input(
+    ({ nodes }): PresentNodes => nodes,
     ({ nodes }) => nodes.presenceVersion,
   ),
   shapes: input(

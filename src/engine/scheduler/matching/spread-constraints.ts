@@ -1,6 +1,6 @@
 // Mirrors pkg/scheduler/framework/plugins/podtopologyspread/common.go.
 import { LRUCache } from 'lru-cache';
-import { getOrCreate } from '../../base/collections.js';
+import { countOf, getOrCreate, groupBy } from '../../base/collections.js';
 import type { LabelSelector, TopologySpreadConstraint } from '../../kubernetes/index.js';
 import { hasLabels } from '../../kubernetes/labels.js';
 import { isEmptySelector, matchesNodeSelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors.js';
@@ -54,16 +54,30 @@ function defaultSelector(
   return selector;
 }
 
-/** The nodes whose pods and domains a constraint takes into account. */
+/** The nodes whose pods and domains a constraint takes into account, whenever they are present. */
 class EligibleNodes {
   private readonly flags: Uint8Array;
-  readonly domainCount: number;
+  private readonly domains: readonly (readonly ClusterNode[])[];
+  private counted = { presenceVersion: -1, domains: 0 };
 
-  constructor(cluster: ClusterView<'nodes'>, topology: Topology, isEligible: (node: ClusterNode) => boolean) {
-    const eligible = cluster.nodes.all.filter(isEligible);
-    this.flags = new Uint8Array(cluster.nodes.indexed.length);
+  constructor(
+    private readonly nodes: ClusterView<'nodes'>['nodes'],
+    topology: Topology,
+    isEligible: (node: ClusterNode) => boolean,
+  ) {
+    const eligible = nodes.indexed.filter(isEligible);
+    this.flags = new Uint8Array(nodes.indexed.length);
     for (const node of eligible) this.flags[node.index] = 1;
-    this.domainCount = new Set(eligible.map((node) => topology.domainOf(node))).size;
+    this.domains = [...groupBy(eligible, (node) => topology.domainOf(node)).values()];
+  }
+
+  get domainCount(): number {
+    const { presenceVersion } = this.nodes;
+    if (this.counted.presenceVersion !== presenceVersion) {
+      const domains = countOf(this.domains, (members) => members.some((node) => node.present));
+      this.counted = { presenceVersion, domains };
+    }
+    return this.counted.domains;
   }
 
   has(node: ClusterNode): boolean {
@@ -85,11 +99,11 @@ function eligibleFor(
   const honoursTaints = nodeTaintsPolicy === 'Honor';
   const affinityKey = honoursAffinity ? JSON.stringify([nodeSelector, terms]) : '';
   const taintKey = honoursTaints ? JSON.stringify([nodes.taintVersion, tolerations]) : '';
-  const key = `${nodes.presenceVersion} ${topologyKey} ${requiredKeys.join()} ${affinityKey} ${taintKey}`;
+  const key = `${nodes.layoutVersion} ${topologyKey} ${requiredKeys.join()} ${affinityKey} ${taintKey}`;
   return getOrCreate(eligibleNodes(cluster), key, () => {
     const required = requiredKeys.map((label) => nodes.topology(label));
     return new EligibleNodes(
-      cluster,
+      nodes,
       nodes.topology(topologyKey),
       (node) =>
         required.every((topology) => topology.covers(node)) &&
@@ -102,7 +116,7 @@ function eligibleFor(
 export interface SpreadCount {
   readonly constraint: TopologySpreadConstraint;
   readonly tally: DomainTally;
-  /** How many domains the eligible nodes have. */
+  /** How many domains the eligible nodes have. Only a hard constraint's tally goes stale when that changes. */
   readonly domainCount: number;
 }
 
@@ -119,14 +133,17 @@ export function countSpread(
   const selector = labelSelector && !isEmptySelector(labelSelector) ? labelSelector : undefined;
   const eligible = eligibleFor(cluster, pod, constraint, requiredKeys);
   const { taintVersion } = cluster.nodes;
+  const { domainCount } = eligible;
+  const isHard = constraint.whenUnsatisfiable === 'DoNotSchedule';
   const tally = new DomainTally({
     topology: cluster.nodes.topology(topologyKey, perNode),
     shapes: cluster.shapes.matching(pod.namespace, selector),
     weightOf: (other) => Number(other.namespace === pod.namespace && matchesSelector(selector, other.labels)),
     countsTerminating: false,
     admits: perNode ? undefined : (node): boolean => eligible.has(node),
-    isStale:
-      constraint.nodeTaintsPolicy === 'Honor' ? (): boolean => cluster.nodes.taintVersion !== taintVersion : undefined,
+    isStale: () =>
+      (constraint.nodeTaintsPolicy === 'Honor' && cluster.nodes.taintVersion !== taintVersion) ||
+      (isHard && eligible.domainCount !== domainCount),
   });
-  return { constraint, tally, domainCount: eligible.domainCount };
+  return { constraint, tally, domainCount };
 }

@@ -18,8 +18,8 @@ function withTag(image: string): string {
 export const imageLocality = localScorer({
   name: 'ImageLocality',
   defaultWeight: 1,
-  reads: { pod: ['images', 'volumeImages'], cluster: ['images', 'nodes', 'rules'] },
-  preScore(pod, { images, nodes, rules }) {
+  reads: { pod: ['images', 'volumeImages'], cluster: ['images', 'presentNodes', 'rules'] },
+  preScore(pod, { images, presentNodes: nodes, rules }) {
     if (images.size === 0) return SKIP;
     const total = nodes.all.length;
     const wanted = rules.scoresImageVolumes ? [...pod.images, ...pod.volumeImages] : pod.images;

@@ -68,7 +68,7 @@ export function volumePoolOf(cluster: Volumes, className: string): VolumePool {
 
 /** By name, the few nodes beyond which a local volume cannot reach; undefined where it is not tied so closely. */
 export function nodesTiedTo(
-  nodes: ClusterView<'nodes'>['nodes'],
+  nodes: ClusterView<'presentNodes'>['presentNodes'],
   reach: NodeSelector | undefined,
 ): ClusterNode[] | undefined {
   if (reach === undefined) return undefined;
