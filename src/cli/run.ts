@@ -17,6 +17,8 @@ import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
 import { addSnapshotCommand } from './commands/snapshot.js';
 import { addTokenCommands } from './commands/token.js';
+import { refuseRepeatedFlags } from './flags.js';
+import { items, type Report } from './output/report.js';
 import { CliError, EXIT, Interrupted, Session, type Terminal } from './session.js';
 
 const EPILOGUE = `
@@ -30,18 +32,35 @@ Stowage never changes a cluster. It exits with 0 for yes, 1 for no and 2 for an 
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const session = new Session(terminal);
   const program = createProgram(session);
+  const spelt = withKubectlSpellings(args, program);
   try {
-    await program.parseAsync(withKubectlSpellings(args, program), { from: 'user' });
+    await program.parseAsync(spelt, { from: 'user' });
     return session.exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.yes : EXIT.error;
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.yes;
     if (error instanceof Interrupted) {
       session.note(error.message);
       return EXIT.interrupted;
     }
-    session.note(...linesOf(error));
+    // Commander has printed its own.
+    const lines = error instanceof CommanderError ? error.message.split('\n') : linesOf(error);
+    if (!(error instanceof CommanderError)) session.note(...lines);
+    if (asksForMarkdown(spelt)) session.print('markdown', null, () => errorReport(lines));
     return EXIT.error;
   }
+}
+
+/** Read from the arguments, since the error may be that they cannot be parsed. */
+function asksForMarkdown(args: readonly string[]): boolean {
+  return args.some((arg, i) =>
+    /^(?:-o|--output=?)markdown$/.test(arg.endsWith('markdown') ? arg : arg + (args[i + 1] ?? '')),
+  );
+}
+
+/** A pipeline posts whatever is printed, and a blank comment would look like no objection. */
+function errorReport(lines: readonly string[]): Report {
+  const causes = lines.map((line) => ({ text: line.replace(/^error: /, '') }));
+  return [{ type: 'verdict', tone: 'bad', text: 'Stowage could not answer' }, items(causes)];
 }
 
 export function createProgram(session: Session): Command {
@@ -74,6 +93,7 @@ export function createProgram(session: Session): Command {
   addAgreement(program, session);
   addJobsCommands(program, session);
   addTokenCommands(program, session);
+  refuseRepeatedFlags(program);
   return program.helpCommand(true);
 }
 

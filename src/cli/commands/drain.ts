@@ -8,24 +8,30 @@ import {
   whenBlocked,
 } from '../../engine/contract/upgrade.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
-import { duration, enumValue, spelled, wholeNumber } from '../flags.js';
+import { duration, enumValue, repeatable, spelled } from '../flags.js';
+import { chosenNodes, countOfShare, share, type Share } from '../nodes.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
 import { drainReport } from '../reports/drain.js';
 import { drainabilityReport } from '../reports/drainability.js';
 import { resilienceReport } from '../reports/resilience.js';
 import { isForced, upgradeReport } from '../reports/upgrade.js';
 import type { Session } from '../session.js';
+import type { Planner } from '../sources/planner.js';
 
-type Flags = QuestionFlags & KubectlDrainFlags;
-type WaveField = 'strategy' | 'maxUnavailable' | 'maxSurge' | 'keepOrder' | 'taintWaitingNodes';
+type Flags = QuestionFlags & KubectlDrainFlags & { readonly pool?: readonly string[] };
+type WaveField = 'strategy' | 'keepOrder' | 'taintWaitingNodes';
 type UpgradeFlags = Flags &
   Partial<Pick<UpgradeRequest, WaveField>> & {
+    readonly maxUnavailable?: Share;
+    readonly maxSurge?: Share;
     readonly nodeAway?: number;
     readonly soak?: number;
     readonly whenBlocked?: WhenBlocked;
   };
 
 export type ResilienceFlags = Flags & { readonly by?: string; readonly nodeDeletedAfter?: number };
+
+const POOL = ['--pool <name>', 'the nodes of this pool', repeatable] as const;
 
 export function addDrainCommands(program: Command, session: Session): void {
   addDrain(program, session);
@@ -38,10 +44,11 @@ function addDrain(program: Command, session: Session): void {
   const command = program
     .command('drain')
     .description('Forecast kubectl drain, without touching the cluster')
-    .argument('[nodes...]', 'the nodes, in order');
+    .argument('[nodes...]', 'the nodes, in order')
+    .option(...POOL);
   addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: Flags) => {
     requireNodes(nodes, flags, command);
-    const request = (): object => ({ ...drainFields(flags, nodes), context: flags.context });
+    const request = (_: unknown, planner: Planner): Promise<object> => targetFields(nodes, flags, planner);
     return answer({ name: 'drain', request, report: drainReport, isYes: succeeds }, flags, session);
   });
 }
@@ -68,13 +75,18 @@ function addUpgrade(program: Command, session: Session): void {
     .command('upgrade')
     .description('Plan a rolling upgrade of nodes, wave by wave')
     .argument('[nodes...]', 'the nodes')
+    .option(...POOL)
     .option('--strategy <name>', `${spelled(strategies)} (default: in-place)`, enumValue(strategies))
     .option(
-      '--max-unavailable <count>',
+      '--max-unavailable <count|percent>',
       "how many nodes the cluster may be short of (default: 1, or the cloud's)",
-      wholeNumber,
+      share,
     )
-    .option('--max-surge <count>', "how many extra nodes join before a wave (default: 0, or the cloud's)", wholeNumber)
+    .option(
+      '--max-surge <count|percent>',
+      "how many extra nodes join before a wave (default: 0, or the cloud's)",
+      share,
+    )
     .option('--node-away <duration>', 'how long a node takes to come back or to join (default: 5m)', duration)
     .option('--soak <duration>', "AKS's wait after each drain, or GKE's before it deletes the blue pool", duration)
     .option(
@@ -86,7 +98,11 @@ function addUpgrade(program: Command, session: Session): void {
     .option('--taint-waiting-nodes', 'steer pods away from the nodes whose turn is still to come');
   addQuestionFlags(addDrainFlags(command)).action((nodes: string[], flags: UpgradeFlags) => {
     requireNodes(nodes, flags, command);
-    const request = (): object => ({ ...drainFields(flags, nodes), ...waveFields(flags), context: flags.context });
+    const request = async (_: unknown, planner: Planner): Promise<object> => {
+      const hasShare = [flags.maxUnavailable, flags.maxSurge].some((size) => typeof size === 'string');
+      const total = hasShare ? (await chosenNodes(planner, { ...flags, nodes }, flags.pool)).length : 0;
+      return { ...(await targetFields(nodes, flags, planner)), ...waveFields(flags, total) };
+    };
     return answer(
       { name: 'upgrade', request, report: upgradeReport, isYes: (it) => succeeds(it) && !isForced(it) },
       flags,
@@ -95,11 +111,21 @@ function addUpgrade(program: Command, session: Session): void {
   });
 }
 
+async function targetFields(nodes: readonly string[], flags: Flags, planner: Planner): Promise<object> {
+  const { pool, context } = flags;
+  if (pool === undefined) return { ...drainFields(flags, nodes), context };
+  const chosen = await chosenNodes(planner, { ...flags, nodes }, pool);
+  return { ...drainFields({ ...flags, selector: undefined }, chosen), context };
+}
+
 /** A cloud has defaults of its own, so the API takes its settings apart from kubectl's. */
-function waveFields(flags: UpgradeFlags): object {
-  const { strategy = 'IN_PLACE', maxUnavailable, maxSurge, keepOrder, taintWaitingNodes } = flags;
+function waveFields(flags: UpgradeFlags, total: number): object {
+  const { strategy = 'IN_PLACE', keepOrder, taintWaitingNodes } = flags;
   const isManaged = !KUBECTL_STRATEGIES.some((it) => it === strategy);
-  const sizes = { maxUnavailable, maxSurge };
+  const sizes = {
+    maxUnavailable: countOfShare(flags.maxUnavailable, total, Math.floor),
+    maxSurge: countOfShare(flags.maxSurge, total, Math.ceil),
+  };
   const cloud = { ...(isManaged && sizes), soakSeconds: flags.soak, whenBlocked: flags.whenBlocked };
   return {
     ...(!isManaged && sizes),
@@ -143,8 +169,8 @@ function addResilience(program: Command, session: Session): void {
 }
 
 function requireNodes(nodes: readonly string[], flags: Flags, command: Command): void {
-  if (nodes.length === 0 && flags.selector === undefined && flags.with === undefined) {
-    command.error('error: name the nodes, or select them with -l');
+  if (nodes.length === 0 && (flags.selector ?? flags.pool ?? flags.with) === undefined) {
+    command.error('error: name the nodes, or select them with -l or --pool');
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { kindNamed, WORKLOAD_KINDS } from '../../ingest/kind-names.js';
 import { wholeNumber } from '../flags.js';
 import {
   addManifestFlags,
@@ -8,13 +9,15 @@ import {
   type ManifestFlags,
   type QuestionFlags,
 } from '../question.js';
-import { explainReport, fitReport } from '../reports/fit.js';
+import { explainReport, fitReport, misfits } from '../reports/fit.js';
 import type { Session } from '../session.js';
+import { workloadNamed } from './capacity.js';
 import type { FitAnswer } from '../../engine/contract/fit.js';
 
 export interface FitFlags extends QuestionFlags, ManifestFlags {
   readonly replicas?: number;
   readonly restart?: boolean;
+  readonly regressionsOnly?: boolean;
   readonly allowPreemption?: boolean;
 }
 
@@ -29,14 +32,22 @@ export function addFitFlags(command: Command): Command {
 
 export function addFitCommands(program: Command, session: Session): void {
   const fit = program.command('fit').description('Tell whether a manifest fits, and why not on each node');
-  addQuestionFlags(addFitFlags(fit)).action(async (flags: FitFlags) => {
+  addFitFlags(fit).option('--regressions-only', 'judge only what the manifest changes or makes worse');
+  addQuestionFlags(fit).action(async (flags: FitFlags) => {
     const manifest = await manifestOf(flags, session);
-    const { replicas, restart } = flags;
+    const { replicas, restart, regressionsOnly } = flags;
     await answer(
       {
         name: 'fit',
-        request: (namespace) => ({ manifest, namespace: flags.namespace ?? namespace, replicas, restart }),
+        request: (namespace) => ({
+          manifest,
+          namespace: flags.namespace ?? namespace,
+          replicas,
+          restart,
+          regressionsOnly,
+        }),
         report: fitReport,
+        culprits: misfits,
         isYes: (result) => isYes(result, flags),
       },
       flags,
@@ -47,18 +58,15 @@ export function addFitCommands(program: Command, session: Session): void {
   const explain = program
     .command('explain')
     .description('Tell why a pod is Pending, or where it could go')
-    .argument('[pod]', 'name or namespace/name (default: every Pending pod)')
-    .option('-n, --namespace <name>', "the pod's namespace")
+    .argument('[pod]', 'name, namespace/name, or a workload such as deploy/web (default: every Pending pod)')
+    .option('-n, --namespace <name>', "the pod's namespace, or the only one to look in")
     .option(...ALLOW_PREEMPTION);
   addQuestionFlags(explain).action(async (argument: string | undefined, flags: FitFlags) => {
-    if (argument === undefined && flags.namespace !== undefined) explain.error('error: --namespace needs a pod');
-    const name = argument?.replace(/^(?:pods?|po)\//, '');
     await answer(
       {
         name: 'explain',
-        request: (namespace = 'default') => ({
-          pod: name === undefined || name.includes('/') ? name : `${flags.namespace ?? namespace}/${name}`,
-        }),
+        request: (namespace = 'default') =>
+          argument === undefined ? { namespace: flags.namespace } : subjectOf(argument, flags.namespace ?? namespace),
         report: explainReport,
         isYes: (result) => isYes(result, flags),
       },
@@ -66,6 +74,17 @@ export function addFitCommands(program: Command, session: Session): void {
       session,
     );
   });
+}
+
+/** `jobs/report` may be a pod in the namespace `jobs`, or a Job. Only the snapshot can tell. */
+function subjectOf(argument: string, namespace: string): object {
+  const name = argument.replace(/^(?:pods?|po)\//, '');
+  const [prefix = '', rest] = name.split('/');
+  if (rest === undefined) return { pod: `${namespace}/${name}` };
+  const kind = kindNamed(prefix) ?? kindNamed(prefix.replace(/\..*/, ''));
+  // No namespace has a capital or a dot, so such a prefix is a custom kind.
+  const mayBeKind = kind === undefined ? /[A-Z.]/.test(prefix) : WORKLOAD_KINDS.includes(kind);
+  return { pod: name, workload: mayBeKind ? workloadNamed(name, namespace) : undefined };
 }
 
 function isYes({ verdict }: FitAnswer, { allowPreemption = false }: FitFlags): boolean {
