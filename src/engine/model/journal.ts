@@ -22,7 +22,7 @@ export interface Fork {
 
 /** The undo log behind forks. Every change to a built cluster goes through it, so no question can leak into the next. */
 export class Journal {
-  /** Each write leaves three arguments and then their step. A closure for each would be most of a large question's garbage. */
+  /** Each write leaves three arguments and then their step. A closure for each would make much more garbage. */
   private readonly undos: unknown[] = [];
   private readonly finalUndos: Undo[] = [];
   private depth = 0;

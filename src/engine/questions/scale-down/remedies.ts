@@ -38,6 +38,7 @@ function fewerReplicas(cluster: Cluster, { workload, node }: Pod): Fix[] {
   const before = replicasOf(workload);
   const replicas = before - countOf(node?.pods ?? [], (pod) => pod.workload === workload);
   if (replicas < FEWEST_REPLICAS || replicas === before) return [];
-  const description = `Scale ${describeWorkload(workload.ref)} from ${before} to ${replicas} replicas, if it can spare them.`;
+  const name = describeWorkload(workload.ref);
+  const description = `Scale ${name} from ${before} to ${replicas} replicas, if it can spare them.`;
   return [changing(description, { scale: { workload: workload.ref, replicas } })];
 }

@@ -5,8 +5,8 @@ import type { Preparable } from './preparations.js';
 type Plugin = Preparable<object | null>;
 
 /**
- * The versions on which a cycle rests. A plugin that skipped the pod, and still does, may have any. So when a node goes,
- * NodeName is asked again, and the cycle of a pod that names no node keeps its tallies and its ranking.
+ * The versions on which a cycle rests. A plugin that skipped the pod, and still does, may have any. So when a node
+ * goes, NodeName is asked again, and the cycle of a pod that names no node keeps its tallies and its ranking.
  */
 export class Basis {
   private readonly plugins = new Map<Plugin, { readonly version: number; readonly skipped: boolean }>();
