@@ -19,6 +19,7 @@ import { addSnapshotCommand } from './commands/snapshot.js';
 import { addTokenCommands } from './commands/token.js';
 import { refuseRepeatedFlags } from './flags.js';
 import { items, type Report } from './output/report.js';
+import { addWatchCommands } from './commands/watch.js';
 import { CliError, EXIT, Interrupted, Session, type Terminal } from './session.js';
 
 const EPILOGUE = `
@@ -87,6 +88,7 @@ export function createProgram(session: Session): Command {
   addMaxPodsCommand(program, session);
   program.commandsGroup('Monitoring clusters:');
   addFleetCommands(program, session);
+  addWatchCommands(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);
   addSnapshotCommand(program, session);

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { dumpOf, manifestOf } from '../api/support/dumps.js';
+import { eventually } from '../api/support/process.js';
 import { useServer } from '../api/support/server.js';
 import { DUMP, stowage, useFolder } from './support.js';
 
@@ -64,5 +65,35 @@ describe('fleet', () => {
 
     expect(asked).toEqual([['a', 'b', 'huge'], ['b', 'huge'], ['huge']]);
     expect([code, JSON.parse(stdout).rows.map(({ passed }) => passed)]).toEqual([2, [true, true, false]]);
+  });
+});
+
+describe('watch', () => {
+  test.each([
+    ['headroom', 'deploy/web -n shop'],
+    ['fit', `-f ${manifest} --replicas 1`],
+    ['fit', `-f ${manifest} --replicas 500`],
+    ['drain', 'a'],
+    ['drain', 'a --ignore-daemonsets --force'],
+    ['resilience', '--by kubernetes.io/hostname'],
+    ['peak', '--multiplier 2'],
+    ['peak', '--multiplier 500'],
+  ])('of %s %s agrees with that command', async (question, flags) => {
+    expect(await remote(`watch put ${question} it ${flags}`)).toMatchObject({ code: 0 });
+    const { latest } = await eventually('it is answered', async () => {
+      const watch = await server.get('/v1/clusters/shop/watches/it');
+      return watch.latest && watch;
+    });
+    expect(latest.error).toBeNull();
+    const shown = await remote('watch show it');
+    expect(shown.stdout).toContain(`It watches ${question}`);
+    expect(shown.code).toBe((await remote(`${question} ${flags}`)).code);
+  });
+
+  test('is listed until it is deleted', async () => {
+    expect((await remote('watch')).stdout).toMatch(/it +peak +does not fit/);
+    expect(await remote('watch delete it')).toMatchObject({ code: 0 });
+    expect((await remote('watch list')).stdout).toContain('There are no watches.');
+    expect(await remote('watch show it')).toMatchObject({ code: 2, stdout: '' });
   });
 });
