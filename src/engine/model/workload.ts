@@ -35,7 +35,9 @@ export class Workload {
   }
 
   get pods(): Pod[] {
-    return this.controllers.flatMap((controller) => [...controller.pods]);
+    const pods: Pod[] = [];
+    for (const controller of this.controllers) for (const pod of controller.pods) pods.push(pod);
+    return pods;
   }
 }
 

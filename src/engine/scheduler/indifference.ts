@@ -1,9 +1,11 @@
+import { getOrCreate } from '../base/collections.js';
 import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
-import { shareAnObject } from '../model/pod-inputs.js';
+import { hasOwnInputs, shareAnObject } from '../model/pod-inputs.js';
 import type { Pod } from '../model/pod.js';
 import { type Cycle, needsReservation } from './framework/cycle.js';
 import { NodeTrial } from './framework/node-trial.js';
+import { UNRESOLVABLE } from './framework/plugin.js';
 
 /** Thrown when it cannot be shown that the choice of nodes plays no part. The caller starts again, with real choices. */
 export class ChoiceMatters extends Error {}
@@ -20,6 +22,7 @@ export class ChoiceMatters extends Error {}
  */
 export class Indifference {
   private readonly placed: Pod[] = [];
+  private readonly placedOn = new Map<ClusterNode, Pod[]>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -42,6 +45,7 @@ export class Indifference {
       if (node === undefined || !cycle.passes(node) || ++feasible <= this.placed.length) continue;
       this.next += i + 1;
       this.placed.push(pod);
+      getOrCreate(this.placedOn, node, (): Pod[] => []).push(pod);
       return node;
     }
     throw new ChoiceMatters();
@@ -49,8 +53,8 @@ export class Indifference {
 
   /** For a pod that finds no node and no victims: shows that it would not have after other choices either. */
   confirmFailure(cycle: Cycle): void {
-    const inTheWay = this.placed.some(({ node }) => node && this.couldTake(cycle, node));
-    if (inTheWay || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
+    for (const [node, placed] of this.placedOn) if (this.couldTake(cycle, node, placed)) throw new ChoiceMatters();
+    if (this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
   }
 
   private dependsOnPlaced({ checks, pod }: Cycle): boolean {
@@ -58,13 +62,16 @@ export class Indifference {
     for (const { prepared } of checks) {
       for (const tally of prepared.tallies ?? []) if (this.placed.some(({ shape }) => tally.weighs(shape))) return true;
     }
-    return this.placed.some((other) => shareAnObject(pod, other));
+    return hasOwnInputs(pod) && this.placed.some((other) => shareAnObject(pod, other));
   }
 
   /** Whether the node would pass without the pods that were placed arbitrarily, and those that it could preempt. */
-  private couldTake(cycle: Cycle, node: ClusterNode): boolean {
+  private couldTake(cycle: Cycle, node: ClusterNode, placed: readonly Pod[]): boolean {
+    // Only a check that counts pods can take such a verdict back when some are gone.
+    for (const { prepared } of cycle.checks)
+      if (!prepared.tallies && prepared.status(node) === UNRESOLVABLE) return false;
     const { priority } = cycle.pod.shape;
-    const absent = node.pods.filter((pod) => pod.shape.priority < priority || this.placed.includes(pod));
+    const absent = node.pods.filter((pod) => placed.includes(pod) || pod.shape.priority < priority);
     return NodeTrial.run(cycle, node, (trial) => {
       for (const pod of absent) trial.remove(pod);
       return cycle.passes(node);

@@ -50,12 +50,10 @@ function warnAboutPlatform(
   if (belongsToNode) return;
   const { provenOn } = workload;
   const known = provenOn.length > 0 ? provenOn : kubeletEvidence(cluster).usualPlatform;
-  const untried = PLATFORM_LABELS.flatMap((key) => {
+  const untried = PLATFORM_LABELS.filter((key) => {
     const value = labelOf(node.labels, key);
     const differs = (labels: Labels): boolean => (labelOf(labels, key) ?? value) !== value;
-    return value !== undefined && known.length > 0 && known.every(differs) && !asksFor(shape.spec, key, value)
-      ? key
-      : [];
+    return value !== undefined && known.length > 0 && known.every(differs) && !asksFor(shape.spec, key, value);
   });
   if (untried.length === 0) return;
   const platforms = known

@@ -27,6 +27,7 @@ const slotOf = ({ aspect, scope, key }: Mutation): string => `${aspect.name} ${s
 export const applyLearnedMutations: AdmissionStep = (pod, context) => {
   const own = evidenceOf(context.cluster).of(context.workload).at(-1);
   const forecasts = [...(own ? fromOwnPods(pod, own, context) : []), ...fromOtherPods(pod, own, context)];
+  if (forecasts.length === 0) return pod;
   const relevant = forecasts.filter(({ mutation }) => matters(mutation.aspect, context));
   // Of two changes to one field, the workload's own holds, and else the one that is not in doubt.
   const bySlot = groupBy(
@@ -109,6 +110,7 @@ function dissentAmong(own: Witness): {
 
 function fromOtherPods(pod: PodTemplate, own: Witness | undefined, context: AdmissionContext): Forecast[] {
   const rules = rulesOf(context.cluster);
+  if (rules.size === 0) return [];
   const decided = new Set(own?.mutations.map(ruleIdOf));
   const forecasts = [...rules].flatMap(([id, rule]) => {
     const changes = decided.has(id) || !matters(rule.aspect, context) ? [] : rule.changesTo(pod);

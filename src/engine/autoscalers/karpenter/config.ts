@@ -5,7 +5,6 @@ import { labelOf } from '../../kubernetes/labels.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { Warnings } from '../../model/warnings.js';
-import { scalingOf } from '../../simulation/scaling/launches.js';
 import type { Daemon } from './daemons.js';
 import { POOL } from './labels.js';
 import { Offer } from './offer.js';
@@ -23,7 +22,7 @@ export class Config {
   readonly claims: readonly NodeClaim[];
   private readonly faults = new Warnings();
   private readonly claimsByNode: ReadonlyMap<string | undefined, readonly NodeClaim[]>;
-  private readonly offers = new Map<string, Offer>();
+  private readonly offers = new Map<Pool, Offer>();
   private readonly templates = new Map<Offer, Template>();
   private readonly waits = new Map<Pool, number>();
   private allWarnings: readonly Warning[] | undefined;
@@ -48,10 +47,9 @@ export class Config {
     return (this.allWarnings ??= this.faults.list());
   }
 
-  /** It is made on first use, since it reads the whole catalogue. While a zone is down, there is another. */
+  /** It is made on first use, since it reads the whole catalogue. */
   offerTo(pool: Pool): Offer {
-    const key = `${pool.name} ${scalingOf(this.cluster).closedZone ?? ''}`;
-    return getOrCreate(this.offers, key, () => new Offer(this.cluster, pool));
+    return getOrCreate(this.offers, pool, () => new Offer(this.cluster, pool));
   }
 
   /** The pool's last template serves again while the DaemonSets' pods are the same. */

@@ -45,7 +45,7 @@ function overload(cluster: Storage, node: ClusterNode, { driver, unused, handles
     getOrCreate(known, shape, () => inlineVolumesOf(shape.spec));
   // Most nodes are within the limit even if every volume is this driver's, which shows without looking any up.
   let most = unused + handles.length + node.idleVolumes.length;
-  for (const { claims, shape } of node.pods) most += claims.length + inlineOf(shape).length;
+  for (const { claims, shape } of node.pods) most += claims.length + (known.get(shape) ?? inlineOf(shape)).length;
   if (most <= limit) return null;
 
   const inUse = new Set<string>();

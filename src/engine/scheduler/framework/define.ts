@@ -91,6 +91,33 @@ interface WideScorer<P extends PodInputName, C extends ClusterInputName, K exten
   readonly score: Stage<P, C, K, Pick<RelativeScore, 'tallies' | 'scoreAll'>>;
 }
 
+/** Its key is spelt out on first use: many cycles judge only a few nodes, and need no ranking. */
+class KeyedCheck<Pod> implements NodeCheck {
+  readonly status: NodeCheck['status'];
+  readonly messages: NodeCheck['messages'];
+  readonly error: NodeCheck['error'];
+  readonly aborts: NodeCheck['aborts'];
+  private spelt: string | undefined;
+
+  constructor(
+    private readonly check: LocalCheck<Pod>,
+    private readonly pod: Pod,
+    private readonly state: unknown,
+    private readonly version: number,
+    readonly only: NodeCheck['only'],
+  ) {
+    ({ status: this.status, messages: this.messages, error: this.error, aborts: this.aborts } = check);
+  }
+
+  get key(): string {
+    return (this.spelt ??= `${this.version} ${JSON.stringify(this.state)}`);
+  }
+
+  detail(node: ClusterNode, message: string): string {
+    return this.check.detail(node, message, this.pod);
+  }
+}
+
 function filterOf<P extends PodInputName, C extends ClusterInputName, K extends StoredKind>(
   { name, wakesOn, reservation }: Declared<P, C, K> & FilterExtras<P>,
   inputs: Inputs<P, C, K>,
@@ -126,19 +153,9 @@ export function localFilter<
     const state = plugin.preFilter(podView, clusterView);
     if (state === SKIP) return SKIP;
     if (state instanceof PodRejection) return state;
-    const { status, messages, detail, error, aborts } = plugin.filter(
-      state as Keyed<State>,
-      inputs.localTo(cluster, args),
-    );
-    return {
-      key: `${inputs.localVersion(cluster)} ${JSON.stringify(state)}`,
-      only: plugin.narrow?.(state as Keyed<State>, clusterView),
-      status,
-      messages,
-      error,
-      aborts,
-      detail: (node, message) => detail(node, message, podView),
-    };
+    const check = plugin.filter(state as Keyed<State>, inputs.localTo(cluster, args));
+    const only = plugin.narrow?.(state as Keyed<State>, clusterView);
+    return new KeyedCheck(check, podView, state, inputs.localVersion(cluster), only);
   });
 }
 

@@ -3,6 +3,7 @@ import type { Cluster } from '../../model/cluster.js';
 import { countOf, getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import { derived } from '../../model/derived.js';
+import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import { maxUnavailableOf, STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
@@ -52,6 +53,30 @@ interface PreparedTemplate {
 
 const prepared = derived(() => new WeakMap<PodTemplate, Map<string, PreparedTemplate>>());
 
+const selectingNamespaces = derived(
+  () => new Map<string, boolean>(),
+  ({ objects }: Cluster) => objects.versionOf('Service') + objects.versionOf('PodDisruptionBudget'),
+);
+const selectingAffinities = derived(() => new WeakMap<object, boolean>());
+
+function namesIdentity(selectors: object): boolean {
+  const text = JSON.stringify(selectors);
+  return text.includes(POD_NAME) || text.includes(POD_INDEX);
+}
+
+/** Whether a Service, a budget or another pod of the namespace picks pods by name or index. */
+function isSelectedByIdentity(cluster: Cluster, namespace: string): boolean {
+  const { objects, shapes } = cluster;
+  const byObjects = getOrCreate(selectingNamespaces(cluster), namespace, () => {
+    const selecting = [...objects.list('Service', namespace), ...objects.list('PodDisruptionBudget', namespace)];
+    return namesIdentity(selecting.map(({ spec }) => spec?.selector));
+  });
+  const known = selectingAffinities(cluster);
+  const selects = ({ spec: { affinity } }: PodShape): boolean =>
+    affinity !== undefined && getOrCreate(known, affinity, () => namesIdentity(affinity));
+  return byObjects || shapes.inNamespace(namespace).some(selects);
+}
+
 /** Pods can share a shape unless some selector tells them apart by name or index. */
 function prepare(cluster: Cluster, controller: Controller, template: PodTemplate): PreparedTemplate {
   const { objects, shapes } = cluster;
@@ -60,18 +85,14 @@ function prepare(cluster: Cluster, controller: Controller, template: PodTemplate
   return getOrCreate(versions, key, () => {
     const claimed = new Set(specOf(controller)?.volumeClaimTemplates?.map(({ metadata }) => metadata.name));
     const volumes = template.spec.volumes?.filter(({ name }) => !claimed.has(name));
-    const selectors = JSON.stringify([
-      template.spec.affinity,
-      template.spec.topologySpreadConstraints,
-      objects.list('Service', controller.namespace).map(({ spec }) => spec?.selector),
-      objects.list('PodDisruptionBudget', controller.namespace).map(({ spec }) => spec?.selector),
-      shapes.inNamespace(controller.namespace).map(({ spec }) => spec.affinity),
-    ]);
+    const identityMatters =
+      namesIdentity([template.spec.affinity, template.spec.topologySpreadConstraints]) ||
+      isSelectedByIdentity(cluster, controller.namespace);
     const [earlier] = versions.values();
     versions.clear();
     return {
       template: earlier?.template ?? { ...template, spec: { ...template.spec, volumes } },
-      identityMatters: selectors.includes(POD_NAME) || selectors.includes(POD_INDEX),
+      identityMatters,
     };
   });
 }
