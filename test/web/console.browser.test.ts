@@ -142,6 +142,15 @@ describe('a cluster', () => {
 });
 
 describe('a fit', () => {
+  test('shows the nodes that an autoscaler adds', async () => {
+    await server.upload('autoscaled', readFileSync(inRoot('examples/demo-autoscaled.json')));
+    await open('#/fit?cluster=autoscaled');
+    await visitor.page.getByLabel('Manifest').fill(JSON.stringify(deployment('big', { replicas: 20, cpu: '1' })));
+    await click('Check the fit');
+    await sees(card('Verdict'), 'Fits after scale up');
+    await sees(card('Nodes that the autoscaler adds'), 'Ready after');
+  });
+
   test("shows what each rule removes, and one click tries a hint's change", async () => {
     await open('#/fit?cluster=demo');
     await click('Try an example');

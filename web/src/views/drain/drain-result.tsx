@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { DrainOutcome, DrainResultFragment, WaveFragment } from '../../generated/graphql.js';
 import { duration, plural, sentence } from '../../lib/format.js';
+import { AddedNodes } from '../../ui/added-nodes.js';
 import { AdviceList, type TryFix } from '../../ui/fixes.js';
 import { Badge, Card, Copyable, ShortList, type Tone, Verdict, Warnings } from '../../ui/parts.js';
 import { keyOf, type Stage } from './gantt-rows.js';
@@ -92,6 +93,7 @@ export function DrainResult({ answer, tools, onTry }: Props): JSX.Element {
         </Card>
       )}
       {(answer.outcome !== 'REFUSED' || answer.workloads.length > 0) && <Gantt answer={answer} stages={stages} />}
+      <AddedNodes nodes={answer.nodesAdded} />
       {harms.length > 0 && (
         <Card title="Harm">
           <ShortList items={harms}>

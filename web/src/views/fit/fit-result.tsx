@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FitResultFragment, WorkloadFitFragment } from '../../generated/graphql.js';
 import { duration, number, plural, sentence } from '../../lib/format.js';
+import { AddedNodes } from '../../ui/added-nodes.js';
 import { AdviceList, type TryFix } from '../../ui/fixes.js';
 import { Badge, Card, ShortList, Verdict, Warnings } from '../../ui/parts.js';
 import { Cell, RowGrid } from '../../ui/row-grid.js';
@@ -41,6 +42,7 @@ function Workload({ fit, onTry }: { fit: WorkloadFitFragment; onTry: TryFix }): 
     <>
       <Card title={titleOf(fit)} tools={<Replicas fit={fit} />}>
         {fit.message && <p class="quote">{fit.message}</p>}
+        {fit.autoscalerMessage && <p>The autoscaler adds no node: {fit.autoscalerMessage}</p>}
         {fit.withoutIp > 0 && (
           <p>{plural(fit.withoutIp, 'replica')} would get a node but no pod IP, and never start.</p>
         )}
@@ -111,6 +113,7 @@ export function FitResult({ answer, tools, onTry }: Props): JSX.Element {
           </RowGrid>
         </Card>
       )}
+      <AddedNodes nodes={answer.nodesAdded} />
       {shown && <Workload fit={shown} onTry={onTry} />}
       <Warnings warnings={answer.warnings} />
     </div>
