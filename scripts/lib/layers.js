@@ -4,10 +4,10 @@ import { inRoot } from './project.js';
 /** Under each of these parents, a folder may import only those before it. So no two import each other. */
 const LAYERS = {
   src: 'engine ingest runtime server cli',
-  'src/cli': 'output gate reports sources commands',
+  'src/cli': 'output gate sources reports commands',
   'src/engine': `
-    base contract kubernetes headline model cel operators providers commands devices admission scheduler views cost loading
-    simulation agreement autoscalers forecast questions`,
+    base contract kubernetes headline model cel operators providers commands devices admission scheduler views
+    cost loading simulation agreement autoscalers forecast questions`,
   'src/engine/admission': 'pod-security learned policies objects',
   'src/engine/questions': `
     fixes packing drain hints fit resilience scale-down findings headroom scale-up upgrade migrate peak

@@ -20,7 +20,7 @@ export function counted(count: number, singular: string, plural = `${singular}s`
 }
 
 /** The first few names, and how many more there are. */
-export function listed(names: readonly string[], most: number, conjunction: keyof typeof LISTS = 'and'): string {
+export function listed(names: readonly string[], most = 5, conjunction: keyof typeof LISTS = 'and'): string {
   const rest = names.length - most;
   return LISTS[conjunction].format(rest > 0 ? [...names.slice(0, most), `${number(rest)} more`] : names);
 }

@@ -15,7 +15,6 @@ import type {
 import type { FieldPath, FieldSource, Stage } from '../model/workload-kinds/origin.js';
 import type { PartialTemplate } from './fields.js';
 
-export const HOST = 'kubernetes.io/hostname';
 export const TEMPLATE: FieldPath = ['spec', 'template'];
 export const POD_SPEC: FieldPath = [...TEMPLATE, 'spec'];
 export const MAIN_RESOURCES: FieldPath = [...POD_SPEC, 'containers', 0, 'resources'];

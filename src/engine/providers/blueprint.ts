@@ -1,3 +1,4 @@
+import { HOSTNAME } from '../kubernetes/labels.js';
 import { milli } from '../base/quantity.js';
 import type { Labels, NodeObject, ResourceList, Taint } from '../kubernetes/index.js';
 import { GIB } from './instance-type.js';
@@ -5,7 +6,6 @@ import {
   addressesIn,
   ARCH_LABEL,
   commonest,
-  HOSTNAME_LABEL,
   KARPENTER_POOL_LABEL,
   OS_LABEL,
   pick,
@@ -32,7 +32,7 @@ export interface Blueprint {
 export const KUBELET_MAX_PODS = 110;
 export const DISK = 'ephemeral-storage';
 
-const IDENTITY_LABELS = new Set([HOSTNAME_LABEL, ...marksOf(({ identity }) => identity)]);
+const IDENTITY_LABELS = new Set([HOSTNAME, ...marksOf(({ identity }) => identity)]);
 const SIZE_ANNOTATIONS = new Set(marksOf(({ sizeAnnotations }) => sizeAnnotations));
 const AMBIENT_LABELS = new Set([
   'beta.kubernetes.io/instance-type',
@@ -116,7 +116,7 @@ export function nodeFrom(name: string, blueprint: Blueprint): NodeObject {
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, labels: { ...labels, [HOSTNAME_LABEL]: name }, annotations },
+    metadata: { name, labels: { ...labels, [HOSTNAME]: name }, annotations },
     spec: { taints, providerID, podCIDR },
     status: {
       capacity,

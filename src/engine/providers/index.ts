@@ -19,7 +19,6 @@ export type { PodNetwork } from '../model/pod-network.js';
 export {
   ARCH_LABEL,
   CAPACITY_TYPE_LABEL,
-  HOSTNAME_LABEL,
   INSTANCE_TYPE_LABEL,
   instanceTypeOf,
   isControlPlane,

@@ -1,7 +1,6 @@
 import type { Labels, NodeObject } from '../kubernetes/index.js';
 import { milli } from '../base/quantity.js';
 
-export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const INSTANCE_TYPE_LABEL = 'node.kubernetes.io/instance-type';
 export const ARCH_LABEL = 'kubernetes.io/arch';

@@ -1,10 +1,11 @@
+import { HOSTNAME } from '../kubernetes/labels.js';
 import { InputError } from '../base/input-error.js';
 import type { AddNodes } from '../contract/changes.js';
 import type { Warning } from '../contract/common.js';
 import type { Labels, NodeObject } from '../kubernetes/index.js';
 import { bareBlueprint, type Blueprint, blueprintOfNode, nodeFrom, typicalNode } from './blueprint.js';
 import { caveatOfType } from './new-node-caveats.js';
-import { HOSTNAME_LABEL, instanceTypeOf, isControlPlane, ZONE_LABEL } from './node-facts.js';
+import { instanceTypeOf, isControlPlane, ZONE_LABEL } from './node-facts.js';
 import { nodePoolsOf, PLANNED_POOL_LABEL, POOL_LABELS, selectorOf, type NodePool } from './pools.js';
 import type { ProviderContext } from './provider.js';
 import { isServerless } from './registry.js';
@@ -170,7 +171,7 @@ function freeNames(model: string, count: number, nodes: readonly NodeObject[]): 
     .replace(/[^a-z\d]+/g, '-')
     .slice(0, 50)
     .replace(/^-|-$/g, '');
-  const taken = new Set(nodes.flatMap(({ metadata }) => [metadata.name, metadata.labels?.[HOSTNAME_LABEL]]));
+  const taken = new Set(nodes.flatMap(({ metadata }) => [metadata.name, metadata.labels?.[HOSTNAME]]));
   const names: string[] = [];
   for (let number = 1; names.length < count; number++) {
     const name = `new-${stem}-${String(number).padStart(String(MAX_NEW_NODES).length, '0')}`;

@@ -1,3 +1,4 @@
+import { counted } from '../base/words.js';
 import type { AutoscalerSettings } from '../contract/autoscaling.js';
 import type { Change, NodeTarget } from '../contract/changes.js';
 import { InputError } from '../base/input-error.js';
@@ -12,7 +13,6 @@ import { applyWorkload, deleteWorkload, startApplied } from '../simulation/apply
 import { writeScale } from '../simulation/controllers/writing.js';
 import type { Session } from '../simulation/session.js';
 import { settlePendingPods, Simulation } from '../simulation/simulation.js';
-import { plural } from './fixes/fix.js';
 import { clearLastRun, finishHook, inOrderOfInstalling, isPassingHook } from './hooks.js';
 import { prepareManifest } from './manifest.js';
 import { prepareNodes } from './new-nodes.js';
@@ -105,13 +105,13 @@ export function warnOfStrandedPods(session: Session): void {
     controllers.some(({ refusal }) => refusal !== null),
   );
   for (const { workload, count, cause } of uncreatedPods(session, refused)) {
-    const message = `The changes leave ${plural(count, 'pod')} uncreated: ${cause}`;
+    const message = `The changes leave ${counted(count, 'pod')} uncreated: ${cause}`;
     warnings.add('CHANGE_LEAVES_PODS_UNCREATED', describeWorkload(workload.ref), message);
   }
   const stranded = [...cluster.pending].filter((pod) => pod.simulated).sort(byPodId);
   for (const [workload, pods] of [...groupBy(stranded, (pod) => pod.workload)].slice(0, MOST_WARNINGS)) {
     const [first] = pods;
-    const message = `The changes leave ${plural(pods.length, 'pod')} without a node: ${first ? scheduler.explain(first) : ''}`;
+    const message = `The changes leave ${counted(pods.length, 'pod')} without a node: ${first ? scheduler.explain(first) : ''}`;
     warnings.add('CHANGE_LEAVES_PODS_PENDING', describeWorkload(workload.ref), message);
   }
 }

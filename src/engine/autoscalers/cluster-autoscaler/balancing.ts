@@ -1,4 +1,5 @@
 // Mirrors cluster-autoscaler/processors/nodegroupset/: compare_nodegroups.go and label_nodegroups.go.
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import { milli } from '../../base/quantity.js';
 import type { ResourceList } from '../../kubernetes/index.js';
 import { toUnits } from '../../model/requests.js';
@@ -7,7 +8,7 @@ import type { Balancing } from './options.js';
 import type { Resident } from './templates.js';
 
 const ALWAYS_IGNORED = [
-  'kubernetes.io/hostname',
+  HOSTNAME,
   'topology.kubernetes.io/zone',
   'topology.kubernetes.io/region',
   'failure-domain.beta.kubernetes.io/zone',

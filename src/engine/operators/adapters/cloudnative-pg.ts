@@ -1,3 +1,4 @@
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { Affinity, ClaimTemplate, PodAffinity } from '../../kubernetes/index.js';
 import { POSTGRES_CLUSTER } from '../../model/workload-kinds/operators.js';
 import { adapter } from '../adapter.js';
@@ -5,7 +6,6 @@ import type { Kept } from '../fields.js';
 import {
   claim,
   completed,
-  HOST,
   MAIN_RESOURCES,
   POD_SPEC,
   preferablyApart,
@@ -33,7 +33,7 @@ function affinityOf(cluster: string, given: Kept<typeof AFFINITY>): Affinity {
   const {
     enablePodAntiAffinity = true,
     podAntiAffinityType,
-    topologyKey = HOST,
+    topologyKey = HOSTNAME,
     additionalPodAntiAffinity: more,
   } = given;
   const matchExpressions = [

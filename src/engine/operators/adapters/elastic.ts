@@ -1,3 +1,4 @@
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { Container, Labels, PodTemplate } from '../../kubernetes/index.js';
 import { type Adapter, adapter, type PodGroup } from '../adapter.js';
 import type { PartialTemplate } from '../fields.js';
@@ -6,7 +7,6 @@ import {
   claim,
   completed,
   guaranteed,
-  HOST,
   preferablyApart,
   RESTRICTED,
   scratch,
@@ -70,7 +70,7 @@ export const elasticsearch = adapter(
         const { affinity, volumes = [], terminationGracePeriodSeconds = 180 } = base.spec;
         const template = amend(base, {
           affinity: affinity ?? {
-            podAntiAffinity: preferablyApart({ topologyKey: HOST, labelSelector: { matchLabels } }),
+            podAntiAffinity: preferablyApart({ topologyKey: HOSTNAME, labelSelector: { matchLabels } }),
           },
           terminationGracePeriodSeconds,
         });

@@ -1,16 +1,7 @@
 import { parseQuantity } from '../../base/quantity.js';
-import { labelOf } from '../../kubernetes/labels.js';
+import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
 import { adapter } from '../adapter.js';
-import {
-  amend,
-  completed,
-  HOST,
-  preferablyApart,
-  RESTRICTED,
-  SIDE_BY_SIDE,
-  TEMPLATE,
-  withContainers,
-} from '../parts.js';
+import { amend, completed, preferablyApart, RESTRICTED, SIDE_BY_SIDE, TEMPLATE, withContainers } from '../parts.js';
 
 const SERVICE = 'serving.knative.dev/service';
 const QUEUE_PROXY = 'queue-proxy';
@@ -32,7 +23,7 @@ export const knativeService = adapter(
 
     const revision = { 'serving.knative.dev/revision': `${name}-next` };
     const written = completed(given, { [SERVICE]: name, ...revision }, 'user-container');
-    const apart = preferablyApart({ topologyKey: HOST, labelSelector: { matchLabels: revision } });
+    const apart = preferablyApart({ topologyKey: HOSTNAME, labelSelector: { matchLabels: revision } });
     const template = withContainers(amend(written, { affinity: written.spec.affinity ?? { podAntiAffinity: apart } }), {
       name: QUEUE_PROXY,
       image: 'gcr.io/knative-releases/knative.dev/serving/cmd/queue',

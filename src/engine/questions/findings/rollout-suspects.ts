@@ -1,3 +1,4 @@
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import { chargePod } from '../../admission/resource-quota.js';
 import { countOf } from '../../base/collections.js';
 import { needsDevices } from '../../devices/reserving.js';
@@ -7,7 +8,6 @@ import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import { updateRulesOf } from '../../model/workload-kinds/index.js';
 import { wantedReplicas, type Workload, type WorkloadObject } from '../../model/workload.js';
-import { HOSTNAME_LABEL } from '../../providers/index.js';
 import { Cycle } from '../../scheduler/framework/cycle.js';
 import { NodeTrial } from '../../scheduler/framework/node-trial.js';
 import { nextOrder } from '../../simulation/controllers/index.js';
@@ -77,7 +77,7 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
   if (typeof probe === 'string' || sharedDisks(session.cluster, probe).length > 0) return true;
   const cycle = unscoredCycle(session, probe, SPREAD);
   const displaced = countOf(pods, (pod) => !takesThePlaceOf(cycle, pod));
-  if (displaced > 0 && shape.antiAffinity.some(({ topologyKey }) => topologyKey !== HOSTNAME_LABEL)) return true;
+  if (displaced > 0 && shape.antiAffinity.some(({ topologyKey }) => topologyKey !== HOSTNAME)) return true;
   // A spread can send any of the new pods to any domain.
   const spreads = shape.spec.topologySpreadConstraints?.filter((it) => it.whenUnsatisfiable === 'DoNotSchedule') ?? [];
   const isEven = spreads.every(

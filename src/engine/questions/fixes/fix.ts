@@ -40,13 +40,3 @@ export function together(fixes: readonly Fix[]): Fix {
     request: distinct.reduce<Fix['request']>(withFix, {}),
   };
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** The first few, and how many more there are. */
-export function listed(items: readonly string[], most = 5): string {
-  const rest = items.length - most;
-  return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}

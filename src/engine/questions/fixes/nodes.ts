@@ -1,16 +1,17 @@
+import { counted, listed } from '../../base/words.js';
 import type { Fix } from '../../contract/common.js';
 import type { Labels } from '../../kubernetes/index.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle } from '../../scheduler/framework/cycle.js';
 import { PASS } from '../../scheduler/framework/plugin.js';
 import { CORDON_TAINT, untoleratedTaint } from '../../kubernetes/taints.js';
-import { changing, type Ladder, listed, plural } from './fix.js';
+import { changing, type Ladder } from './fix.js';
 
 const MOST_STEPS = 100;
 
 export function addingNodes(like: string, count: number, labels?: Labels): Fix {
   const addNodes = { count, like, ...(labels && { labels }) };
-  return changing(`Add ${plural(count, 'node')} like ${like}.`, { addNodes });
+  return changing(`Add ${counted(count, 'node')} like ${like}.`, { addNodes });
 }
 
 export function moreNodesLike({ name }: ClusterNode, fewest: number, most: number): Ladder {

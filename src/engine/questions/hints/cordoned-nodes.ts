@@ -1,4 +1,4 @@
-import { listed } from '../fixes/fix.js';
+import { listed } from '../../base/words.js';
 import { isOnlyCordoned, uncordoning } from '../fixes/nodes.js';
 import type { HintRule } from './subject.js';
 

@@ -1,8 +1,8 @@
+import { counted } from '../../base/words.js';
 import { groupBy } from '../../base/collections.js';
 import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
 import type { PodShape } from '../../model/pod-shape.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
-import { plural } from '../fixes/fix.js';
 import { moreNodesLike } from '../fixes/nodes.js';
 import type { HintRule } from './subject.js';
 
@@ -33,7 +33,7 @@ export const oneReplicaPerDomain: HintRule = ({ requested, failure }) => {
     return [
       {
         code: 'ONE_REPLICA_PER_DOMAIN',
-        message: `${rule} allows one replica for each ${each}. There are ${requested} replicas, and they may use ${plural(domains.size, supply)}.`,
+        message: `${rule} allows one replica for each ${each}. There are ${requested} replicas, and they may use ${counted(domains.size, supply)}.`,
         remedies: key === HOSTNAME ? [moreNodesLike(model, requested - domains.size, requested)] : [],
       },
     ];

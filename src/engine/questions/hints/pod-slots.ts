@@ -1,5 +1,6 @@
+import { counted } from '../../base/words.js';
 import { countOf } from '../../base/collections.js';
-import { changing, type Ladder, plural } from '../fixes/fix.js';
+import { changing, type Ladder } from '../fixes/fix.js';
 import { moreNodesLike } from '../fixes/nodes.js';
 import type { HintRule } from './subject.js';
 
@@ -36,7 +37,7 @@ export const podSlots: HintRule = ({ session, requested, failure }) => {
   return [
     {
       code: 'POD_SLOTS_RUN_OUT',
-      message: `The pod's requests fit on ${plural(slotless.length, 'node')} with no free pod slot, such as ${first.node.name} with ${first.slots}.`,
+      message: `The pod's requests fit on ${counted(slotless.length, 'node')} with no free pod slot, such as ${first.node.name} with ${first.slots}.`,
       remedies: [
         ...(moreSlots.steps > 0 ? [moreSlots] : []),
         ...(pinnedTo === null ? [moreNodesLike(first.node, 1, missing)] : []),

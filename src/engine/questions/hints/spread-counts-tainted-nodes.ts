@@ -1,7 +1,8 @@
+import { listed } from '../../base/words.js';
 import { labelOf } from '../../kubernetes/labels.js';
 import { selectsNode } from '../../kubernetes/selectors.js';
 import { untoleratedTaint } from '../../kubernetes/taints.js';
-import { listed, only } from '../fixes/fix.js';
+import { only } from '../fixes/fix.js';
 import { editingSpec, type HintRule } from './subject.js';
 
 /** A domain that the pod can never enter stays at zero, and so caps every other at `maxSkew`. */

@@ -1,5 +1,5 @@
+import { listed } from '../../base/words.js';
 import { byPodId } from '../../model/pod.js';
-import { listed } from '../fixes/fix.js';
 import type { HintRule } from './subject.js';
 
 /** A snapshot can catch the moment at which pods are on their way out and still hold their room. */

@@ -1,6 +1,7 @@
+import { counted } from '../../base/words.js';
 import { countOf } from '../../base/collections.js';
 import { formatRequirement, matchesNodeTerm, requiredNodeAffinity, selectsNode } from '../../kubernetes/selectors.js';
-import { only, plural } from '../fixes/fix.js';
+import { only } from '../fixes/fix.js';
 import { editingSpec, type HintRule } from './subject.js';
 import { TERMS_PATH } from './wanted-labels.js';
 
@@ -24,7 +25,7 @@ export const termsAreOred: HintRule = (subject) => {
   return [
     {
       code: 'TERMS_ARE_ORED',
-      message: `nodeSelectorTerms are ORed: ${either} selects ${plural(selected.length, 'node')}. As one term they would select ${meetAll}.`,
+      message: `nodeSelectorTerms are ORed: ${either} selects ${counted(selected.length, 'node')}. As one term they would select ${meetAll}.`,
       remedies: meetAll > 0 ? [only(fix)] : [],
     },
   ];

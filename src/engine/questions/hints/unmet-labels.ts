@@ -1,7 +1,8 @@
+import { listed } from '../../base/words.js';
 import type { Fix } from '../../contract/common.js';
 import { compareText } from '../../base/collections.js';
 import { formatRequirement } from '../../kubernetes/selectors.js';
-import { listed, only } from '../fixes/fix.js';
+import { only } from '../fixes/fix.js';
 import { nearKey, nearMiss } from '../../base/near-words.js';
 import { editingSpec, type HintRule, type Subject, type Suspicion } from './subject.js';
 import { inOtherCase, nodeLabels, unmetLabels, type WantedLabel } from './wanted-labels.js';

@@ -1,8 +1,9 @@
+import { HOSTNAME } from '../../kubernetes/labels.js';
 import type { Fix, Hint } from '../../contract/common.js';
 import type { DrainAnswer, DrainRequest } from '../../contract/drain.js';
 import type { ExplainRequest, FitAnswer, FitRequest } from '../../contract/fit.js';
 import type { Cluster } from '../../model/cluster.js';
-import { HOSTNAME_LABEL, KARPENTER_POOL_LABEL } from '../../providers/index.js';
+import { KARPENTER_POOL_LABEL } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import type { Body, Question } from '../question.js';
 import { Candidates } from './candidates.js';
@@ -113,7 +114,7 @@ export function drainWithAutoscaler(drain: Question<DrainRequest, DrainAnswer>):
 /** Asked again as it is, a drain's selector might match the new nodes too. */
 function sparingNewNodes({ nodes }: Cluster, { selector }: DrainRequest, fix: Fix): Fix {
   if (selector === undefined) return fix;
-  const hostnames = nodes.select(selector, 'selector').map(({ labels }) => labels[HOSTNAME_LABEL]);
-  const present = hostnames.includes(undefined) ? '' : `,${HOSTNAME_LABEL} in (${hostnames.join()})`;
+  const hostnames = nodes.select(selector, 'selector').map(({ labels }) => labels[HOSTNAME]);
+  const present = hostnames.includes(undefined) ? '' : `,${HOSTNAME} in (${hostnames.join()})`;
   return { ...fix, request: { ...fix.request, selector: selector + present } };
 }

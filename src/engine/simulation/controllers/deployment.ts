@@ -1,6 +1,6 @@
 import { scaled } from '../../base/int-or-percent.js';
 import type { Deployment, LabelSelector, PodTemplate } from '../../kubernetes/index.js';
-import { TEMPLATE_HASH } from '../../kubernetes/labels.js';
+import { HOSTNAME, TEMPLATE_HASH } from '../../kubernetes/labels.js';
 import { countOf } from '../../base/collections.js';
 import type { Cluster } from '../../model/cluster.js';
 import { changedFields } from '../../model/template-diff.js';
@@ -48,10 +48,7 @@ function awayFrom(template: PodTemplate, labelSelector: LabelSelector): PodTempl
   const terms = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
   const podAntiAffinity = {
     ...affinity?.podAntiAffinity,
-    requiredDuringSchedulingIgnoredDuringExecution: [
-      ...terms,
-      { topologyKey: 'kubernetes.io/hostname', labelSelector },
-    ],
+    requiredDuringSchedulingIgnoredDuringExecution: [...terms, { topologyKey: HOSTNAME, labelSelector }],
   };
   return { ...template, spec: { ...template.spec, affinity: { ...affinity, podAntiAffinity } } };
 }

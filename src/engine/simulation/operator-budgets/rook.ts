@@ -1,4 +1,4 @@
-import { labelOf } from '../../kubernetes/labels.js';
+import { HOSTNAME, labelOf } from '../../kubernetes/labels.js';
 import { podsUnder } from '../../model/budgets.js';
 import type { Pod } from '../../model/pod.js';
 import type { OperatorBudget } from './rule.js';
@@ -6,9 +6,7 @@ import type { OperatorBudget } from './rule.js';
 /** Only Ceph's pools know the real one. A host is the default; an OSD on a portable disk has only its zone. */
 function failureDomainOf({ shape: { labels, spec }, node }: Pod): string | undefined {
   const level = labelOf(labels, 'portable') === 'true' ? 'zone' : 'host';
-  return (
-    labelOf(labels, `topology-location-${level}`) ?? labelOf(spec.nodeSelector, 'kubernetes.io/hostname') ?? node?.name
-  );
+  return labelOf(labels, `topology-location-${level}`) ?? labelOf(spec.nodeSelector, HOSTNAME) ?? node?.name;
 }
 
 /** Follows Rook's design/ceph/ceph-managed-disruptionbudgets.md. */
