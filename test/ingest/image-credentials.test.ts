@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { DIGEST_FIELDS } from '../../src/engine/kubernetes/index.js';
 import { ChunkEncoder } from '../../src/ingest/chunks/chunk-encoder.js';
 import { tokenTextOf } from '../../src/ingest/chunks/decode-chunk.js';
 import { withoutCredentials } from '../../src/ingest/image-credentials.js';
@@ -30,7 +31,7 @@ function objectsNaming(image: string) {
 }
 
 const withoutDigests = (value: unknown) =>
-  JSON.stringify(value, (key, item) => (key === 'secretsDigest' ? undefined : item));
+  JSON.stringify(value, (key, item) => (DIGEST_FIELDS.has(key) ? undefined : item));
 
 test('any user and password go, and the name stays whole', () => {
   const parts = [fc.constantFrom('', 'https://'), fc.stringMatching(/^\w+$/), fc.string(), fc.constantFrom(...NAMES)];
