@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { text as textOf } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { dumpOf, manifestOf } from '../api/support/dumps.js';
 import { eventually } from '../api/support/process.js';
@@ -9,7 +9,8 @@ import { useServer } from '../api/support/server.js';
 import { DUMP, stowage, useFolder } from './support.js';
 
 const server = useServer({ STOWAGE_DEMO: 'false', STOWAGE_JOB_POLL_SECONDS: '0.5' });
-const manifest = useFolder()('api.json', manifestOf(5));
+const SECRET = 'hunter2';
+const manifest = useFolder()('api.json', manifestOf(5, { env: [{ name: 'PASSWORD', value: SECRET }] }));
 const remote = (line: string) => stowage(line, { env: { STOWAGE_SERVER: server.url, STOWAGE_CLUSTER: 'shop' } });
 
 beforeAll(async () => {
@@ -45,27 +46,22 @@ describe('fleet', () => {
     const { code, stdout, stderr } = await remote(`fleet fit -f ${manifest} ${flags}`);
     expect([code, stdout + stderr]).toEqual([status, expect.stringContaining(text)]);
   });
+});
 
-  test('fit asks again for the clusters that a request did not reach, while that gains any', async () => {
-    const asked: string[][] = [];
-    const slow = createServer(async (request, response) => {
-      const { clusters = ['a', 'b', 'huge'] } = (await json(request)) as { clusters?: string[] };
-      asked.push(clusters);
-      const rows = clusters.map((cluster, index) => {
-        const passed = index === 0 && cluster !== 'huge';
-        return { cluster, passed, errorCode: passed ? null : 'DEADLINE_EXCEEDED' };
-      });
-      response.end(JSON.stringify({ rows }));
-    }).listen(0, '127.0.0.1');
-    await once(slow, 'listening');
-    const url = `http://127.0.0.1:${(slow.address() as AddressInfo).port}`;
-    const { code, stdout } = await stowage(`fleet fit -f ${manifest} --server ${url} -o json`).finally(() =>
-      slow.close(),
-    );
+test.each(['fleet fit', 'watch put fit early --cluster new'])('%s sends no secret', async (command) => {
+  let sent = '';
+  const relay = createServer(async (request, response) => {
+    const body = await textOf(request);
+    sent += body;
+    const reply = await fetch(server.url + request.url, { method: request.method, body: body || undefined });
+    response.writeHead(reply.status).end(await reply.text());
+  }).listen(0, '127.0.0.1');
+  await once(relay, 'listening');
+  const url = `http://127.0.0.1:${(relay.address() as AddressInfo).port}`;
+  await stowage(`${command} -f ${manifest} --server ${url}`).finally(() => relay.close());
 
-    expect(asked).toEqual([['a', 'b', 'huge'], ['b', 'huge'], ['huge']]);
-    expect([code, JSON.parse(stdout).rows.map(({ passed }) => passed)]).toEqual([2, [true, true, false]]);
-  });
+  expect(sent).toContain('Deployment');
+  expect(sent).not.toContain(SECRET);
 });
 
 describe('watch', () => {

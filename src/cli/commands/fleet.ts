@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { withFix } from '../../engine/contract/common.js';
 import type { Cluster, LabelChange } from '../../server/clusters/clusters.schemas.js';
-import type { FleetAnswer, FleetFitAnswer } from '../../server/fleet/fleet.schemas.js';
+import type { FleetAnswer, FleetFitAnswer, FleetFitRow } from '../../server/fleet/fleet.schemas.js';
 import { readFields } from '../files.js';
 import {
   addOutputFlag,
@@ -16,6 +16,7 @@ import { addManifestFlags, type ManifestFlags, manifestOf } from '../question.js
 import { fleetFitReport, fleetReport, labelsInWords } from '../reports/fleet.js';
 import { CliError, EXIT, type Session } from '../session.js';
 import { clusterPath, Server } from '../sources/server.js';
+import { mergedWarnings, withoutSecrets } from '../sources/without-secrets.js';
 
 const SELECTOR = ['-l, --selector <labels>', 'only the clusters with these labels'] as const;
 
@@ -39,8 +40,7 @@ export function addFleetCommands(program: Command, session: Session): void {
 
   const list = fleet.command('list', { isDefault: true }).description('Show a row for each cluster');
   addServerFlags(addOutputFlag(list.option(...SELECTOR))).action(async (flags: FleetFlags) => {
-    const query = new URLSearchParams({ selector: flags.selector ?? '' }).toString();
-    const answer = await new Server(flags, session).request<FleetAnswer>('GET', `fleet?${query}`);
+    const answer = await overview(new Server(flags, session), flags.selector);
     session.print(flags.output, answer, (isWide) => fleetReport(answer, isWide));
   });
 
@@ -67,36 +67,40 @@ export function addFleetCommands(program: Command, session: Session): void {
 }
 
 async function fitOnFleet(flags: FitFlags, session: Session): Promise<void> {
-  const { selector, cluster: clusters, namespace, replicas, allowPreemption, maxAge } = flags;
+  const { namespace, replicas, allowPreemption, maxAge } = flags;
   const manifest = await manifestOf(flags, session);
-  let request: object = {
-    manifest,
-    selector,
-    clusters,
-    namespace,
-    replicas,
-    allowPreemption,
-    maxSnapshotAgeSeconds: maxAge,
-  };
+  let request: object = { manifest, namespace, replicas, allowPreemption, maxSnapshotAgeSeconds: maxAge };
   for (const extra of flags.with ?? [])
     request = withFix(request, { request: await readFields(extra, '--with', session) });
 
-  const answer = await wholeAnswer(new Server(flags, session), request);
-  const { rows } = answer;
+  const server = new Server(flags, session);
+  const rows: FleetFitRow[] = [];
+  for (const cluster of await clustersIn(server, flags)) {
+    session.progress(`Asking ${cluster}`);
+    rows.push(...(await fitOn(cluster, request, server)));
+  }
   if (rows.length === 0) throw new CliError('No cluster is selected. "stowage fleet -o wide" shows their labels.');
-  session.print(flags.output, answer, (isWide) => fleetFitReport(answer, isWide));
+  session.print(flags.output, { rows }, (isWide) => fleetFitReport({ rows }, isWide));
   if (rows[flags.any === true ? 'some' : 'every'](({ passed }) => passed)) return;
   session.exitCode = rows.some(({ errorCode }) => errorCode !== null) ? EXIT.error : EXIT.no;
 }
 
-/** A large fleet outlasts one request, so the clusters that it did not reach are asked again while that gains any. */
-async function wholeAnswer(server: Server, request: object): Promise<FleetFitAnswer> {
-  const { rows } = await server.request<FleetFitAnswer>('POST', 'fleet/fit', request);
-  const clusters = rows.filter(({ errorCode }) => errorCode === 'DEADLINE_EXCEEDED').map(({ cluster }) => cluster);
-  if (clusters.length === 0 || clusters.length === rows.length) return { rows };
-  const rest = await wholeAnswer(server, { ...request, selector: undefined, clusters });
-  const later = new Map(rest.rows.map((row) => [row.cluster, row]));
-  return { rows: rows.map((row) => later.get(row.cluster) ?? row) };
+async function clustersIn(server: Server, { cluster, selector }: FitFlags): Promise<string[]> {
+  if (cluster === undefined) return (await overview(server, selector)).rows.map((row) => row.cluster);
+  if (selector !== undefined) throw new CliError('Give either --cluster or --selector');
+  return [...new Set(cluster)];
+}
+
+function overview(server: Server, selector = ''): Promise<FleetAnswer> {
+  return server.request('GET', `fleet?${new URLSearchParams({ selector }).toString()}`);
+}
+
+/** A request for each cluster, since the digests that stand for the manifest's secrets hold for one snapshot only. */
+async function fitOn(cluster: string, request: object, server: Server): Promise<FleetFitRow[]> {
+  const stripped = await withoutSecrets(request, server, cluster);
+  const body = { ...stripped.request, snapshot: undefined, clusters: [cluster] };
+  const { rows } = await server.request<FleetFitAnswer>('POST', 'fleet/fit', body);
+  return rows.map((row) => (row.verdict ? { ...row, warnings: mergedWarnings(row.warnings, stripped.warnings) } : row));
 }
 
 /** As `kubectl label` takes them. */

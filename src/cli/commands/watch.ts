@@ -10,6 +10,7 @@ import { passes, watchesReport, watchReport } from '../reports/watch.js';
 import { EXIT, type Session } from '../session.js';
 import { targetOf } from '../sources/remote-planner.js';
 import { clusterPath } from '../sources/server.js';
+import { withoutSecrets } from '../sources/without-secrets.js';
 import { workloadNamed } from './capacity.js';
 import { addResilienceFlags, resilienceFields, type ResilienceFlags } from './drain.js';
 import { addFitFlags, type FitFlags } from './fit.js';
@@ -123,6 +124,7 @@ async function put(
   let fields = await own(defaultNamespace);
   for (const extra of flags.with ?? [])
     fields = withFix(fields, { request: await readFields(extra, '--with', session) });
+  fields = { ...(await withoutSecrets(fields, server, cluster)).request, snapshot: undefined };
   const request = question === 'headroom' ? fields : { [question]: fields };
   const { revision } = await server.request<Watch>('PUT', watchPath(cluster, name), request);
   session.note(

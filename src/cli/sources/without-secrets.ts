@@ -53,12 +53,12 @@ export async function withoutSecrets(request: Request, server: Server, cluster: 
   return { request: stripped, warnings };
 }
 
-/** Null from a server that lacks the route. */
+/** Null from a server that lacks the route, or the snapshot: a watch may come before the first. */
 async function keyOf(server: Server, cluster: string, snapshot: string): Promise<ManifestKey | null> {
   try {
     return await server.request('GET', clusterPath(cluster, `snapshots/${encodeURIComponent(snapshot)}/manifest-key`));
   } catch (error) {
-    if (error instanceof ServerError && error.code === 'NOT_FOUND') return null;
+    if (error instanceof ServerError && ['NOT_FOUND', 'SNAPSHOT_NOT_FOUND'].includes(error.code ?? '')) return null;
     throw error;
   }
 }
