@@ -45,6 +45,9 @@ describe('snapshot', () => {
       code: 2,
       stderr: expect.stringContaining('2022-03-01'),
     });
+    const headers = { authorization: `Bearer ${ADMIN}` };
+    const exported = await fetch(`${server.url}/v1/clusters/stale/snapshots/latest/export`, { headers });
+    expect(gunzipSync(await exported.arrayBuffer()).toString()).toContain('"heartbeatAt":"2022-03-01');
     expect(await remote('drain a --cluster arn-aws-eks-cluster-prod --max-age 1h')).toHaveProperty('code', 0);
   });
 
