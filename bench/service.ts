@@ -34,7 +34,11 @@ export class Service {
   constructor(private readonly storage: Storage) {}
 
   async start(): Promise<void> {
-    this.server = new ServerProcess({ ...this.storage.env, STOWAGE_QUESTION_TIMEOUT_SECONDS: '600' });
+    this.server = new ServerProcess({
+      ...this.storage.env,
+      STOWAGE_QUESTION_TIMEOUT_SECONDS: '600',
+      STOWAGE_WARM_UP: 'true',
+    });
     this.url = await this.server.listening();
   }
 

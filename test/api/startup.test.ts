@@ -35,7 +35,7 @@ describe('a server', () => {
 });
 
 (POSTGRES_URL ? describe.skip : describe)('the embedded database', () => {
-  const server = new TestServer({ STOWAGE_DEMO: 'true' });
+  const server = new TestServer({ STOWAGE_DEMO: 'true', STOWAGE_WARM_UP: 'true' });
   let dataDir: string;
 
   beforeAll(async () => {

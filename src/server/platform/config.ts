@@ -33,6 +33,7 @@ export const environment = z.object({
   STOWAGE_DATABASE_CONNECTIONS: positive.min(2).default(10),
   STOWAGE_DATA_DIR: z.string().default('.stowage'),
   STOWAGE_DEMO: z.stringbool().default(true),
+  STOWAGE_WARM_UP: z.stringbool().default(true),
   STOWAGE_TOKEN: z
     .string()
     .trim()
@@ -79,6 +80,7 @@ export class Config {
   readonly port;
   readonly database;
   readonly loadsDemo;
+  readonly warmsUp;
   readonly newClusterSettings: ClusterSettings;
   readonly adminToken;
   readonly oidc;
@@ -107,6 +109,7 @@ export class Config {
       dataDir: resolve(env.STOWAGE_DATA_DIR),
     };
     this.loadsDemo = env.STOWAGE_DEMO;
+    this.warmsUp = env.STOWAGE_WARM_UP;
     this.newClusterSettings = env.STOWAGE_NEW_CLUSTER_RETENTION ? { retention: env.STOWAGE_NEW_CLUSTER_RETENTION } : {};
     this.adminToken = env.STOWAGE_TOKEN;
     this.oidc = oidcSettings(env);

@@ -40,7 +40,7 @@ export class QuestionsService implements OnApplicationBootstrap {
 
   /** The server is ready only when a thread is, so that the first question waits for its snapshot alone. */
   async onApplicationBootstrap(): Promise<void> {
-    await this.workers.questions.use({}, (worker) => worker.run(warmUp, null));
+    if (this.config.warmsUp) await this.workers.questions.use({}, (worker) => worker.run(warmUp, null));
   }
 
   /** Returns the answer as JSON: those of its fields that `projection` names. */

@@ -31,6 +31,7 @@ export class ServerProcess {
         PATH: process.env.PATH,
         PORT: '0',
         STOWAGE_DEMO: 'false',
+        STOWAGE_WARM_UP: 'false',
         STOWAGE_WORKERS: '2',
         STOWAGE_UPLOAD_WORKERS: '2',
         ...env,
