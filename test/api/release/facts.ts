@@ -19,6 +19,8 @@ export function flagFacts(command: Command, path = command.name()): string[] {
     ...(args.at(-1)?.variadic ? [`${path} takes any number of arguments`] : []),
     ...command.options.flatMap(({ long, short, required, optional, argChoices = [], defaultValue }) => [
       `${path} ${long} takes ${required ? 'a value' : optional ? 'a value or none' : 'no value'}`,
+      // Whoever gave it a value still can.
+      ...(optional ? [`${path} ${long} takes a value`] : []),
       ...(short ? [`${path} ${long} is also ${short}`] : []),
       ...argChoices.map((choice) => `${path} ${long} takes ${choice}`),
       ...(defaultValue === undefined ? [] : [`${path} ${long} is ${JSON.stringify(defaultValue)} by default`]),
