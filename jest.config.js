@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
@@ -9,5 +11,7 @@ export default {
   transform: { '^.+\\.ts$': '@swc/jest' },
   // The API tests start the built server, since worker threads run only JavaScript.
   globalSetup: '<rootDir>/scripts/lib/build.js',
+  // Jest would leave one core free, and so on two cores run one file at a time.
+  maxWorkers: Math.min(availableParallelism(), 8),
   testTimeout: 120_000,
 };
