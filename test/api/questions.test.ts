@@ -27,7 +27,7 @@ describe.each(Object.entries<QuestionContract>(QUESTIONS))('%s', (name, contract
   async function overRest() {
     if (contract.method === 'POST') return server.ask('demo', contract.route, request);
     const query = Object.entries(request).map(
-      ([field, value]) => `${field}=${encodeURIComponent(JSON.stringify(value))}`,
+      ([field, value]) => `${field}=${encodeURIComponent(typeof value === 'string' ? value : JSON.stringify(value))}`,
     );
     return server.get(`/v1/clusters/demo/${contract.route}?${query.join('&')}`);
   }

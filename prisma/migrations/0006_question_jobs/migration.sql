@@ -1,5 +1,5 @@
 -- CreateEnum
-CREATE TYPE "job_state" AS ENUM ('QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED');
+CREATE TYPE "question_job_state" AS ENUM ('QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'CANCELLED');
 
 -- CreateTable
 CREATE TABLE "question_jobs" (
@@ -9,7 +9,7 @@ CREATE TABLE "question_jobs" (
     "snapshot_id" UUID NOT NULL,
     "owner" TEXT NOT NULL,
     "question" TEXT NOT NULL,
-    "state" "job_state" NOT NULL DEFAULT 'QUEUED',
+    "state" "question_job_state" NOT NULL DEFAULT 'QUEUED',
     "settings" JSON NOT NULL,
     "asked_version" TEXT,
     "request" BYTEA,
