@@ -18,8 +18,11 @@ const pages = [
 ];
 const read = (page: string) => readFileSync(inRoot(page), 'utf8');
 
-/** These need a live cluster, a container engine or the network. */
-const NEEDS_MORE = /\b(kubectl|helm|docker|npm|micromamba|git) |stowage snapshot|\.ci\//;
+/** These need a live cluster, a container engine or the network, or never end. */
+const NEEDS_MORE = /\b(kubectl|helm|docker|npm|micromamba|git|tccli) |stowage (snapshot|serve)|\.ci\//;
+
+/** A command that stores something says so on standard error. */
+const CONFIRMATIONS = /^(The labels of \S+ are now|The watch \S+ of \S+ is at revision).*\n/gm;
 
 const examples = pages.flatMap((page) =>
   [...read(page).matchAll(/```sh\n([^`]*(?:`[^`]+)*?)```\n(?:\n```text\n([^`]*)```)?/g)]
@@ -52,7 +55,8 @@ describe("the manual's examples", () => {
 
   test.each(examples)('$page: $title', async ({ script, output = '' }) => {
     const { failed, stdout, stderr } = await run(script);
-    expect({ failed, stderr, stdout }).toMatchObject({ failed: false, stderr: '' });
+    const complaints = stderr.replace(CONFIRMATIONS, '');
+    expect({ failed, complaints, stdout }).toMatchObject({ failed: false, complaints: '' });
     expect(stdout).not.toMatch(/^\{"errors"/);
     // A page shows whole lines of the real output, and a line with only … where it leaves some out.
     for (const excerpt of output.split(/^\s*…\n/m)) expect(stdout).toContain(excerpt.trimEnd());

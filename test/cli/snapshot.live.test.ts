@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { isCustomKind } from '../../src/engine/kubernetes/index.js';
+import { isCustomKind, KINDS } from '../../src/engine/kubernetes/index.js';
 import { ALL_KINDS } from '../../src/ingest/index.js';
 import { useServer } from '../api/support/server.js';
 import { asYaml, fixture, SECRET, upload } from '../ingest/support.js';
@@ -102,7 +102,9 @@ test('a kind that may not be listed gives a warning, unless it is the nodes', as
   const { code, stdout } = await stowage(line);
 
   expect(code).toBe(0);
-  expect(JSON.parse(stdout).kinds).toEqual(['Node', 'Pod']);
+  // A kind that the cluster does not serve is known to have no objects.
+  const unserved = ALL_KINDS.filter((kind) => isCustomKind(kind) && !KINDS[kind].names);
+  expect(JSON.parse(stdout).kinds).toEqual(['Node', 'Pod', ...unserved]);
   expect(JSON.parse(stdout).warnings).toContainEqual(
     expect.objectContaining({ code: 'KIND_NOT_LISTED', subject: 'Job' }),
   );
