@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { asJson, asYaml, list } from '../ingest/support.js';
+import type { Raw } from '../support/objects.js';
 import { DUMP, OBJECTS, stowage, useFolder, workload } from './support.js';
 
 const file = useFolder();
@@ -7,7 +8,7 @@ const dump = file('cluster.json', DUMP);
 const manifestOf = (...objects: object[]) => objects.map((object) => asYaml(object)).join('---\n');
 const ask = (line: string, ...objects: object[]) =>
   stowage(line.includes('--from') ? line : `${line} --from ${dump}`, { stdin: manifestOf(...objects) });
-const dumpWith = (name: string, change: (object: any) => object, ...more: object[]) =>
+const dumpWith = (name: string, change: (object: Raw) => object, ...more: object[]) =>
   file(name, asJson(list(...JSON.parse(DUMP).items.map(change), ...more)));
 const headline = ({ stdout }: { stdout: string }) => stdout.split('\n')[0];
 
@@ -110,7 +111,7 @@ test('--max-age goes by the heartbeats of a dump, also in its export', async () 
 describe('audit -f', () => {
   const audit = async (flags: string, ...objects: object[]) => {
     const { code, stdout } = await ask(`audit -f - -n shop -o json${flags}`, ...objects);
-    return [code, ...JSON.parse(stdout).findings.map((it: any) => `${it.code} ${it.subject}`)];
+    return [code, ...JSON.parse(stdout).findings.map((it) => `${it.code} ${it.subject}`)];
   };
 
   test("gives the manifest's findings, and not the cluster's", async () => {
@@ -189,7 +190,7 @@ describe('a finding', () => {
     const chart = file('a&b.yaml', manifestOf(api, closedBudget()));
     const line = asYaml(api).split('\n').length + 1;
     const { results } = JSON.parse((await ask(`audit -f ${chart} -n shop -o sarif`)).stdout).runs[0];
-    expect(results.find(({ level }: any) => level === 'error')).toMatchObject({
+    expect(results.find(({ level }) => level === 'error')).toMatchObject({
       ruleId: 'BUDGET_ALLOWS_NO_DISRUPTION',
       locations: [
         {

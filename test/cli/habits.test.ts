@@ -3,7 +3,7 @@ import { asJson, asYaml, list } from '../ingest/support.js';
 import { DUMP, stowage, useFolder, workload } from './support.js';
 
 const file = useFolder();
-const inPool = (it: any) =>
+const inPool = (it) =>
   it.kind === 'Node' && it.metadata.name !== 'b'
     ? { ...it, metadata: { ...it.metadata, labels: { ...it.metadata.labels, 'eks.amazonaws.com/nodegroup': 'blue' } } }
     : it;
@@ -19,7 +19,7 @@ test.each([
   ['deployments.apps/web -n shop', []],
   ['shop/web-0', ['web']],
 ])('explain %s', async (words, names) => {
-  expect((await answerTo(`explain ${words} ${CROWDED}`)).workloads.map(({ name }: any) => name)).toEqual(names);
+  expect((await answerTo(`explain ${words} ${CROWDED}`)).workloads.map(({ name }) => name)).toEqual(names);
 });
 
 test.each([
@@ -27,7 +27,7 @@ test.each([
   ['--pool blue --max-unavailable 25%', [1, 1]],
   ['a c --max-unavailable 99%', [1, 1]],
 ])('upgrade %s', async (words, sizes) => {
-  expect((await answerTo(`upgrade ${words}`)).waves.map(({ nodes }: any) => nodes.length)).toEqual(sizes);
+  expect((await answerTo(`upgrade ${words}`)).waves.map(({ nodes }) => nodes.length)).toEqual(sizes);
 });
 
 test.each(['scale-up --drain -l kubernetes.io/hostname=a', 'drain --pool blue', 'capacity --by node --by node'])(

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { headlineOf } from '../../src/engine/headline/index.js';
 
-const fit = (verdict: string, workload: object): any => ({
+const fit = (verdict: string, workload: object) => ({
   verdict,
   warnings: [],
   workloads: [

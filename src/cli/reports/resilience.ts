@@ -1,7 +1,7 @@
 import type { FailureDomain, ResilienceAnswer } from '../../engine/contract/resilience.js';
 import { resilienceOutcome } from '../../engine/headline/index.js';
 import { items, section, someRows, type Item, type Report, type Row } from '../output/report.js';
-import { counted, listed, number, time, workloadName } from '../output/words.js';
+import { counted, number, time, workloadName } from '../output/words.js';
 import { addedNodesInWords } from './added-nodes.js';
 import { brief, upTo } from './common.js';
 import { verdictBlock } from './headline.js';

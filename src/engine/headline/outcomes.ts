@@ -105,7 +105,7 @@ export function upgradeOutcome(answer: UpgradeAnswer): Outcome {
   const nodes = answer.nodes.filter(({ name }) => !added.has(name));
   const { severity, text } = endingOf('upgrade', { ...answer, nodes });
   // An older server lists none.
-  const { forcedPods = [] }: Partial<UpgradeAnswer> = answer;
+  const forcedPods = (answer as Partial<UpgradeAnswer>).forcedPods ?? [];
   if (forcedPods.length === 0) return { severity, text, detail };
   const forced = `it forces out ${counted(forcedPods.length, 'pod')} against a budget`;
   return { severity: 'DANGER', text: `${text}; ${forced}`, detail };

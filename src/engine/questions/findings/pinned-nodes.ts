@@ -21,7 +21,7 @@ function costOf({ cluster }: Session, { labels }: ClusterNode): string {
 }
 
 export const pinnedNodes: Audit = (session, { namespace }) => {
-  const { cluster, autoscaler } = session;
+  const { autoscaler } = session;
   if (autoscaler === null || namespace !== undefined) return [];
   return [...autoscaler.pinnedNodes(session)].map(([node, fate]): Observation => ({
     code: 'NODE_NEVER_SCALES_DOWN',
