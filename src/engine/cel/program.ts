@@ -16,6 +16,12 @@ const ACCESSORS = {
   '_searched(Run, dyn, dyn): dyn': (run: Run, holder: unknown, key: unknown) => run.searched(holder, key),
   '_keys(Run, dyn): dyn': (run: Run, range: unknown) => run.keys(range),
   '_operand(Run, dyn): dyn': (run: Run, value: unknown) => run.operand(value),
+  // Kubernetes' own types refuse another on their right, where the library's equality is just false.
+  '_equatable(Run, dyn, dyn): dyn': (_: Run, left: unknown, right: unknown) => {
+    const isMismatch = [Semver, Quantity].some((type) => left instanceof type && !(right instanceof type));
+    if (isMismatch) throw new CelFailure('ERROR', 'no such overload');
+    return left;
+  },
   '_step(Run, dyn): dyn': (run: Run, value: unknown) => {
     run.charge(1);
     return value;

@@ -70,6 +70,10 @@ class Printer {
         return `(${node.op.charAt(0)}${operand(node.args)})`;
       case 'in':
         return `cel.bind(_key, ${operand(node.args[0])}, _key in ${viaRun('searched', print(node.args[1]), '_key')})`;
+      case '==': {
+        const comparison = `${viaRun('equatable', '_left', '_right')} == _right`;
+        return `cel.bind(_left, ${operand(node.args[0])}, cel.bind(_right, ${operand(node.args[1])}, ${comparison}))`;
+      }
       case 'call':
         return this.call(...node.args);
       case 'rcall':

@@ -21,22 +21,12 @@ describe('device selectors, as a real v1.34 scheduler evaluated them', () => {
   };
   const devices = devicesIn({ driver, devices: [{ name: 'gpu-0', ...device }] });
 
-  // The library's equality is symmetric, and Kubernetes' fails only where the version stands on the left of `==`.
-  const lenient = 'device.attributes["gpu.example.com"].ver == "8.0.0"';
-
-  test('a version is not equal to a string', () => {
-    expect(devices.map((it) => new Selector(lenient).test(it))).toEqual([false]);
+  test.each(results.filter(({ result }) => result !== 'refused'))('$expression', ({ expression, result, message }) => {
+    const outcomes = devices.map((it) => new Selector(expression).test(it));
+    expect(outcomes.map((it) => (it instanceof CelFailure ? `${it.kind} ${it.message}` : it))).toEqual([
+      result === 'error' ? `ERROR ${message}` : result,
+    ]);
   });
-
-  test.each(results.filter(({ expression, result }) => result !== 'refused' && expression !== lenient))(
-    '$expression',
-    ({ expression, result, message }) => {
-      const outcomes = devices.map((it) => new Selector(expression).test(it));
-      expect(outcomes.map((it) => (it instanceof CelFailure ? `${it.kind} ${it.message}` : it))).toEqual([
-        result === 'error' ? `ERROR ${message}` : result,
-      ]);
-    },
-  );
 });
 
 test.each([

@@ -14,7 +14,10 @@ const LAST_STRETCH = 300_000;
 
 export type RemovalResult = 'GONE' | 'TIMED_OUT' | 'FAILED';
 
-/** kubectl's work on one pod: evict it until that is allowed, then poll until it is gone. */
+/**
+ * kubectl's work on one pod: evict it until that is allowed, then poll until it is gone.
+ * Mirrors evictPods and waitForDelete in kubectl's pkg/drain/drain.go.
+ */
 export class PodRemoval implements Waiter {
   /** Null while kubectl is still at it. */
   result: RemovalResult | null = null;
