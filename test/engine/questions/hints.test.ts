@@ -32,8 +32,8 @@ describe('labels', () => {
     ['LABEL_KEY_NEAR_MISS', terms([{ key: 'gpus', operator: 'Exists' }]), 'some have gpu'],
     ['LABEL_KEY_NEAR_MISS', spread('web', { topologyKey: 'zone' }), `some have ${ZONE}`],
     ['LABEL_VALUE_NEAR_MISS', { nodeSelector: { 'example.com/tier': 'backedn' } }, 'example.com/tier=backend'],
-    ['LABEL_NOT_FOUND', { nodeSelector: { disktype: 'nvme' } }, 'The values of disktype are: hdd, ssd.'],
-    ['LABEL_NOT_FOUND', { nodeSelector: { [ZONE]: 'east-1c' } }, 'are: east-1a, east-1b.'],
+    ['LABEL_NOT_FOUND', { nodeSelector: { disktype: 'nvme' } }, 'The values of disktype are: hdd and ssd.'],
+    ['LABEL_NOT_FOUND', { nodeSelector: { [ZONE]: 'east-1c' } }, 'are: east-1a and east-1b.'],
   ])('gives %s and a fix for %j', async (code, spec, words) => {
     const { hints } = fit(await labelled(), deployment('web', { replicas: 2, spec }));
     expect(hints).toEqual([{ code, message: expect.stringContaining(words), fix: expect.anything() }]);
@@ -133,7 +133,7 @@ describe('what the cluster withholds', () => {
       ...['b', 'c', 'd'].map((name) => node(name, { spec: { unschedulable: true } })),
     ]);
     const { hint } = fit(lab, deployment('web', { replicas: 3, spec: apart('web') }));
-    expect(hint('NODE_CORDONED')?.fix?.description).toBe('Uncordon b, c.');
+    expect(hint('NODE_CORDONED')?.fix?.description).toBe('Uncordon b and c.');
   });
 
   it('raises a quota by no more than it takes', async () => {
