@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useId, useState } from 'preact/hooks';
 
 interface FormProps {
   class?: string;
@@ -51,18 +52,44 @@ export function TextField({
   );
 }
 
-export function NumberField({ label, value, onChange, placeholder }: OptionalFieldProps<number>): JSX.Element {
+/** Stricter than `Number`, which takes `0x10`; and `1,000` is a thousand to some and one to others. */
+function parseNumber(text: string): number | undefined {
+  if (text.trim() === '') return undefined;
+  return /^\s*(\d+\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : NaN;
+}
+
+type NumberFieldProps = OptionalFieldProps<number> & { whole?: boolean };
+
+/** Text that is no number gives NaN, which the server refuses: to pass over it would ask another question. */
+export function NumberField({ label, value, onChange, placeholder, whole }: NumberFieldProps): JSX.Element {
+  const faultId = useId();
+  // What was typed stays for as long as it means the value, or `60.` would lose its point.
+  const [typed, setTyped] = useState('');
+  const text = Object.is(parseNumber(typed), value) ? typed : String(value ?? '');
+  const isWrong = value !== undefined && (whole ? !Number.isInteger(value) : Number.isNaN(value));
   return (
-    <label class="field">
-      {label}
-      <input
-        type="number"
-        min={0}
-        placeholder={placeholder}
-        value={value ?? ''}
-        onInput={({ currentTarget }) => onChange(currentTarget.value === '' ? undefined : currentTarget.valueAsNumber)}
-      />
-    </label>
+    <div class="field">
+      <label class="field">
+        {label}
+        <input
+          inputMode={whole ? 'numeric' : 'decimal'}
+          autocomplete="off"
+          placeholder={placeholder}
+          aria-invalid={isWrong}
+          aria-describedby={faultId}
+          value={text}
+          onInput={({ currentTarget }) => {
+            setTyped(currentTarget.value);
+            onChange(parseNumber(currentTarget.value));
+          }}
+        />
+      </label>
+      {isWrong && (
+        <span id={faultId} class="bad">
+          Give a {whole && 'whole '}number, 0 or more.
+        </span>
+      )}
+    </div>
   );
 }
 
