@@ -6,7 +6,7 @@ const LAYERS = {
   src: 'engine ingest runtime server cli',
   'src/cli': 'output gate sources reports commands',
   'src/engine': `
-    base contract kubernetes headline model cel operators providers commands devices admission scheduler views
+    base kubernetes contract headline model cel operators providers commands devices admission scheduler views
     cost loading simulation agreement autoscalers forecast questions`,
   'src/engine/admission': 'pod-security learned policies objects',
   'src/engine/questions': `

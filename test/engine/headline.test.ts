@@ -15,7 +15,7 @@ const fit = (verdict: string, workload: object) => ({
 test('replicas without an address are not told as placed', () => {
   expect(headlineOf('fit', fit('DOES_NOT_FIT', { withoutIp: 29 }))).toMatchObject({
     severity: 'DANGER',
-    detail: 'Deployment shop/web: 91 start, 29 lack an IP.',
+    detail: 'New Deployment shop/web: 91 start, 29 lack an IP.',
   });
 });
 

@@ -1,6 +1,6 @@
 import type { WorkloadRef } from '../../engine/contract/common.js';
 
-export { bytes, counted, inWords, listed, number, time } from '../../engine/base/words.js';
+export { bytes, counted, inWords, listed, money, number, time } from '../../engine/base/words.js';
 
 /** Text from a dump must not move the cursor, start a line of its own, or turn the writing around. */
 export function printable(text: string): string {

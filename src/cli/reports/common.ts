@@ -2,9 +2,9 @@ import { groupBy } from '../../engine/base/collections.js';
 import type { Bill } from '../../engine/contract/bill.js';
 import type { Fix, Hint, Severity, SnapshotRef, Warning } from '../../engine/contract/common.js';
 import type { Placement } from '../../engine/contract/fit.js';
+import { billInWords } from '../../engine/headline/index.js';
 import { faint, items, section, type Block, type Row, type Tone } from '../output/report.js';
 import { listed, moment, number } from '../output/words.js';
-import { billLines } from './bill.js';
 
 export const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = { ERROR: 'bad', WARNING: 'doubt', INFO: 'faint' };
 
@@ -28,7 +28,7 @@ export function closingBlocks(
 ): Block[] {
   const origin =
     snapshot.id === 'local' ? snapshot.cluster : `the snapshot of ${snapshot.cluster} at ${moment(snapshot.takenAt)}`;
-  const lines = [`Simulated from ${origin}. Nothing was changed in any cluster.`, ...billLines(bill)];
+  const lines = [`Simulated from ${origin}. Nothing was changed in any cluster.`, ...(bill ? [billInWords(bill)] : [])];
   return [...warningsSection(warnings, isWide), { type: 'footer', lines, link }];
 }
 

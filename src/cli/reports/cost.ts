@@ -2,9 +2,9 @@ import { groupBy } from '../../engine/base/collections.js';
 import type { CostAnswer, CostRow } from '../../engine/contract/cost.js';
 import type { CostHistoryAnswer } from '../../server/cost/cost.schemas.js';
 import { type Block, faint, items, type Report, type Row, section, table } from '../output/report.js';
-import { counted, listed, moment } from '../output/words.js';
+import { counted, listed, moment, money } from '../output/words.js';
 import { upTo, warningsSection } from './common.js';
-import { money, priceSourcesSection } from './prices.js';
+import { priceSourcesSection } from './prices.js';
 
 const COST_COLUMNS = ['Group', 'Part', 'CPU', 'Memory', 'GPU', 'An hour', 'A month'];
 

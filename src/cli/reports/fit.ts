@@ -1,5 +1,6 @@
+import type { Warning } from '../../engine/contract/common.js';
 import type { FitAnswer, Preemption, Rollout, WorkloadFit } from '../../engine/contract/fit.js';
-import { explainOutcome, fitOutcome, replicasInWords } from '../../engine/headline/index.js';
+import { explainOutcome, fitOutcome, marksOf, OPERATION_WORDS, replicasInWords } from '../../engine/headline/index.js';
 import {
   items,
   section,
@@ -14,7 +15,7 @@ import {
 import { bytes, counted, listed, number, time, workloadName } from '../output/words.js';
 import { addedNodesSection } from './added-nodes.js';
 import { brief, fixRows, hintsSection, placementsInWords, upTo } from './common.js';
-import { verdictBlock } from './headline.js';
+import { TONES, verdictBlock } from './headline.js';
 import { likeWorkloads, type LikeWorkloads } from './like-workloads.js';
 import { nodeGroups } from './node-groups.js';
 import { timelineTable } from './timeline.js';
@@ -23,15 +24,13 @@ import { timelineTable } from './timeline.js';
 const KUBERNETES_WORDS =
   /^(?:0\/\d+ nodes are available|no nodes available to schedule pods|running (?:\w+ plugin|"\w+" filter plugin)|[\w.]+ (?:"[^"]*" )?is (?:forbidden|invalid):|admission webhook ")/;
 
-const OPERATIONS = { CREATE: 'new', UPDATE: 'updated', UNCHANGED: 'unchanged' } as const;
-
 export function fitReport(answer: FitAnswer, isWide: boolean): Report {
   const { workloads } = answer;
   const groups = likeWorkloads(workloads, isWide);
   const overview = groups.map(({ first, size, title }): Row => [
     title,
-    OPERATIONS[first.operation],
-    placedCell(first, size),
+    OPERATION_WORDS[first.operation],
+    placedCell(first, size, answer.warnings),
   ]);
   return [
     verdictBlock(fitOutcome(answer)),
@@ -61,7 +60,9 @@ export function explainReport(answer: FitAnswer, isWide: boolean): Report {
 /** The workloads that make a fit a no. */
 export function misfits({ workloads, warnings }: FitAnswer): { subject: string; message: string }[] {
   const excused = new Set(warnings.filter(({ code }) => code === 'ALREADY_FAILING').map(({ subject }) => subject));
-  return workloads.filter(needsAttention).flatMap((each) => {
+  // Old pods that an update strategy keeps fail nothing.
+  const failing = workloads.filter((each) => each.rollout?.outcome !== 'COMPLETED' || each.preemptions.length > 0);
+  return failing.filter(needsAttention).flatMap((each) => {
     const cause = each.message ?? each.rollout?.cause ?? 'Other pods are preempted.';
     const subject = workloadName(each);
     return excused.has(subject) ? [] : { subject, message: `${subject}: ${replicasInWords([each])}. ${cause}` };
@@ -72,16 +73,12 @@ function needsAttention({ placed, requested, withoutIp, preemptions, rollout }: 
   return placed < requested || withoutIp > 0 || preemptions.length > 0 || rollout?.outcome === 'STUCK';
 }
 
-function placedCell(workload: WorkloadFit, size: number): Cell {
-  const { placed, requested, withoutIp, preemptions, rollout } = workload;
-  const notes = [
-    (withoutIp > 0 ? replicasInWords([workload]) : `${number(placed)} of ${number(requested)}`) +
-      (size > 1 ? ' each' : ''),
-    ...(preemptions.length > 0 ? ['by preemption'] : []),
-    ...(rollout?.outcome === 'STUCK' ? ['rollout stuck'] : []),
-  ];
-  const isShort = placed - withoutIp < requested || rollout?.outcome === 'STUCK';
-  return { text: notes.join(', '), tone: isShort ? 'bad' : needsAttention(workload) ? 'doubt' : 'good' };
+function placedCell(workload: WorkloadFit, size: number, warnings: readonly Warning[]): Cell {
+  const { placed, requested, withoutIp } = workload;
+  const marks = marksOf(workload, warnings);
+  const count = withoutIp > 0 ? replicasInWords([workload]) : `${number(placed)} of ${number(requested)}`;
+  const notes = marks.flatMap(({ code, text }) => (code === 'SHORT' ? [] : text));
+  return { text: [size > 1 ? `${count} each` : count, ...notes].join(', '), tone: TONES[marks[0]?.severity ?? 'SAFE'] };
 }
 
 function details(heading: string, workload: WorkloadFit, isWide: boolean): Block[] {
@@ -98,7 +95,7 @@ function details(heading: string, workload: WorkloadFit, isWide: boolean): Block
   const findings = [
     ...notesOn(workload),
     ...preemptionItems(preemptions, isWide),
-    ...(rollout ? [rolloutItem(rollout, isWide)] : []),
+    ...(rollout ? [rolloutItem(rollout, workload, isWide)] : []),
   ];
   return section(
     heading,
@@ -150,6 +147,7 @@ export function preemptionItems(preemptions: readonly Preemption[], isWide: bool
 
 function rolloutItem(
   { outcome, durationSeconds, minReady, changedFields, cause, fix }: Rollout,
+  { placed, requested }: WorkloadFit,
   isWide: boolean,
 ): Item {
   const changed: Row[] = changedFields.length === 0 ? [] : [['Changed:', listed(changedFields, upTo(3, isWide))]];
@@ -162,6 +160,8 @@ function rolloutItem(
   }
   if (durationSeconds === 0 && changed.length === 0)
     return { text: 'The template is unchanged, so no pod is replaced.' };
+  if (placed === 0 && requested > 0 && changed.length > 0)
+    return { tone: 'doubt', text: 'No pod is replaced.', details: changed };
   const text = `The rollout takes ${time(durationSeconds ?? 0)}, with at least ${counted(minReady, 'pod')} Ready throughout.`;
   return { tone: minReady === 0 ? 'doubt' : 'good', text, details: changed };
 }

@@ -1,8 +1,7 @@
 import type { FleetAnswer, FleetFitAnswer, FleetFitRow, FleetRow } from '../../server/fleet/fleet.schemas.js';
 import { type Cell, faint, items, type Report, type Row, section, table } from '../output/report.js';
-import { counted, inWords, moment, number, time } from '../output/words.js';
+import { counted, inWords, moment, money, number, time } from '../output/words.js';
 import { brief, warningsSection } from './common.js';
-import { money } from './prices.js';
 
 const UNKNOWN = faint('-');
 const COLUMNS = [

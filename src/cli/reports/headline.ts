@@ -3,7 +3,7 @@ import { type Check, sentenceOf } from '../gate/checks.js';
 import { items, section, type Block, type Item, type Report, type Tone } from '../output/report.js';
 import { brief, upTo } from './common.js';
 
-const TONES: Readonly<Record<Safety, Tone>> = { SAFE: 'good', CAUTION: 'doubt', DANGER: 'bad' };
+export const TONES: Readonly<Record<Safety, Tone>> = { SAFE: 'good', CAUTION: 'doubt', DANGER: 'bad' };
 const SAFETIES: Readonly<Record<Tone, Safety>> = { good: 'SAFE', faint: 'SAFE', doubt: 'CAUTION', bad: 'DANGER' };
 
 export function verdictBlock({ severity, text, detail }: Outcome): Block & { type: 'verdict' } {

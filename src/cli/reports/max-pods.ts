@@ -1,22 +1,20 @@
 import type { NodePodLimits, PodLimitsAnswer } from '../../engine/contract/pod-limits.js';
 import type { Figure, MaxPodsAnswer } from '../../engine/contract/providers.js';
+import { maxPodsOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, table, type Block, type Report, type Row } from '../output/report.js';
 import { bytes, counted, number } from '../output/words.js';
 import { upTo } from './common.js';
+import { verdictBlock } from './headline.js';
 
 export function maxPodsReport(answer: MaxPodsAnswer, isWide: boolean): Report {
-  const { provider, networkMode, instanceType, maxPods, podIps, fallback, figures, reservationVersions } = answer;
+  const { provider, networkMode, instanceType, figures, reservationVersions } = answer;
+  const outcome = maxPodsOutcome(answer);
   const notes = [
     `${provider}, ${networkMode}${instanceType === null ? '' : `, ${instanceType}`}.`,
-    ...(maxPods > podIps ? [`Only hostNetwork pods can start in the other ${counted(maxPods - podIps, 'slot')}.`] : []),
-    ...(fallback ? ["The table lacks this type, so the provider's defaults were used."] : []),
+    outcome.detail,
     ...(reservationVersions === null ? [] : [`Reserved as on Kubernetes ${reservationVersions}.`]),
   ];
-  const text = `${counted(maxPods, 'pod slot')} and ${counted(podIps, 'pod IP')} a node`;
-  return [
-    { type: 'verdict', tone: maxPods > podIps || fallback ? 'doubt' : 'good', text, detail: notes.join(' ') },
-    ...arithmetic(figures, isWide),
-  ];
+  return [verdictBlock({ ...outcome, detail: notes.join(' ') }), ...arithmetic(figures, isWide)];
 }
 
 export function podLimitsReport({ provider, networkMode, nodes, figures }: PodLimitsAnswer, isWide: boolean): Report {

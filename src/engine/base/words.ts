@@ -19,6 +19,12 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${number(count)} ${count === 1 ? singular : plural}`;
 }
 
+/** With a fixed number of decimals, so that a column lines up. */
+export function money(amount: number, decimals: number, currency: string | null = null): string {
+  const figure = amount.toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return currency === null ? figure : `${figure} ${currency}`;
+}
+
 /** The first few names, and how many more there are. */
 export function listed(names: readonly string[], most = 5, conjunction: keyof typeof LISTS = 'and'): string {
   const rest = names.length - most;

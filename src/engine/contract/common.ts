@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isDnsLabel } from '../kubernetes/names.js';
 import type { WarningCode } from './warning-codes.js';
 import { bill } from './bill.js';
 
@@ -6,6 +7,14 @@ export const labelMap = z.record(z.string(), z.string());
 export const LONGEST_SECONDS = 31_536_000;
 export const seconds = z.number().min(0).max(LONGEST_SECONDS);
 export const count = z.int().min(0);
+
+/** For a namespace that is only looked up, where a wrong name finds nothing. */
+export const soughtNamespace = z.string().trim();
+/** A name that no namespace can have would escape every quota, or select nothing and so pass. */
+export const namespaceName = soughtNamespace.refine(
+  isDnsLabel,
+  'Expected a namespace: up to 63 of a-z, 0-9 and inner "-"',
+);
 
 export const workloadFields = {
   group: z.string().describe('The API group; empty for the core group.'),
@@ -23,7 +32,7 @@ export const workloadTarget = z
   .strictObject({
     group: z.string().optional().describe('The API group, needed only where two groups have this kind.'),
     kind: z.string().default('Deployment').describe('The kind.'),
-    namespace: z.string().default('default').describe('The namespace.'),
+    namespace: soughtNamespace.default('default').describe('The namespace.'),
     name: z.string().min(1).describe('The name.'),
   })
   .meta({ id: 'WorkloadTarget', description: 'Names a workload.' });

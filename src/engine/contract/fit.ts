@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { autoscalerMessage, scalingFields } from './autoscaling.js';
-import { answerFields, count, fix, hint, workloadFields, workloadTarget } from './common.js';
+import { answerFields, count, fix, hint, namespaceName, workloadFields, workloadTarget } from './common.js';
 import { assumedTiming, questionFields } from './question.js';
 import { timelineEvent } from './timeline.js';
 
@@ -15,7 +15,7 @@ export const patch = z
 export type Patch = z.output<typeof patch>;
 
 export const manifestFields = {
-  namespace: z.string().min(1).optional().describe('The namespace of objects that name none; `default` by default.'),
+  namespace: namespaceName.optional().describe('The namespace of objects that name none; `default` by default.'),
   patches: z.array(patch).max(1000).optional().describe("Edits to the manifest's workloads, as hints propose them."),
 };
 
@@ -41,8 +41,8 @@ export type FitRequest = z.output<typeof fitRequest>;
 export const explainRequest = z
   .strictObject({
     ...questionFields,
-    pod: z.string().optional().describe('A pod, as namespace/name; every Pending pod by default.'),
-    namespace: z.string().min(1).optional().describe('Only the Pending pods of this namespace.'),
+    pod: z.string().trim().optional().describe('A pod, as namespace/name; every Pending pod by default.'),
+    namespace: namespaceName.optional().describe('Only the Pending pods of this namespace.'),
     workload: workloadTarget.optional().describe('Only the Pending pods of this workload. A `pod` that exists wins.'),
     patches: z.array(patch).max(1000).optional().describe('Edits to the pods, as hints propose them.'),
     verdicts,

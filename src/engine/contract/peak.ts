@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { autoscalerMessage, scalingFields } from './autoscaling.js';
-import { answerFields, count, seconds, workloadFields, workloadTarget } from './common.js';
+import { answerFields, count, namespaceName, seconds, workloadFields, workloadTarget } from './common.js';
 import { fitAnswer, preemption } from './fit.js';
 import { headroomLimit } from './headroom.js';
 import { assumedTiming, questionFields } from './question.js';
@@ -13,7 +13,7 @@ export const peakFields = {
     .max(1000)
     .optional()
     .describe('Multiplies the replicas of Deployments and autoscaled workloads, in place of going to the maximum.'),
-  namespaces: z.array(z.string().min(1)).min(1).max(1000).optional().describe('Only workloads in these grow.'),
+  namespaces: z.array(namespaceName).min(1).max(1000).optional().describe('Only workloads in these grow.'),
   overrides: z
     .array(
       z

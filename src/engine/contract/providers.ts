@@ -98,6 +98,13 @@ export const maxPodsAnswer = z
     instanceType: z.string().nullable().describe('The instance type.'),
     maxPods: z.int().describe('Pod slots: the limit that the scheduler checks.'),
     podIps: z.int().describe('Addresses for pods of the default network: the limit that it does not check.'),
+    hostNetworkSlots: z.int().describe('The slots that the provider adds to the addresses, for its hostNetwork pods.'),
+    addressResource: z
+      .string()
+      .nullable()
+      .describe(
+        'A resource as which nodes may offer their addresses. Where they do, the scheduler checks `podIps` too.',
+      ),
     eniIps: z.int().nullable().describe('In a MIXED cluster: addresses for the pods that ask for VPC-CNI.'),
     maxNodes: z.int().nullable().describe('The nodes that the address ranges have room for.'),
     allocatableCpu: z.number().nullable().describe("The instance type's allocatable cores."),

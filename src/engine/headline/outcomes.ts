@@ -10,6 +10,12 @@ import type { ResilienceAnswer } from '../contract/resilience.js';
 import type { UpgradeAnswer } from '../contract/upgrade.js';
 import { HOSTNAME } from '../kubernetes/labels.js';
 
+export * from './agreement.js';
+export * from './bill.js';
+export * from './fit.js';
+export * from './max-pods.js';
+export * from './workload-fit.js';
+
 /** Green, yellow and red. */
 export type Safety = 'SAFE' | 'CAUTION' | 'DANGER';
 
@@ -19,7 +25,7 @@ export interface Outcome {
   readonly detail?: string;
 }
 
-const VERDICTS: Readonly<Record<FitAnswer['verdict'], readonly [Safety, ofManifest: string, ofPeak: string]>> = {
+export const VERDICTS: Readonly<Record<FitAnswer['verdict'], readonly [Safety, ofManifest: string, ofPeak: string]>> = {
   FITS: ['SAFE', 'Fits', 'The peak fits'],
   FITS_AFTER_SCALE_UP: ['SAFE', 'Fits once the autoscaler has added nodes', 'The peak fits once nodes have been added'],
   FITS_WITH_PREEMPTION: [
@@ -39,14 +45,6 @@ export function nameOf({ kind, namespace, name }: WorkloadRef): string {
   return `${kind} ${namespace}/${name}`;
 }
 
-export function fitOutcome({ verdict, workloads }: FitAnswer): Outcome {
-  const [severity, text] = VERDICTS[verdict];
-  const [only] = workloads;
-  if (only === undefined) return { severity, text, detail: 'The manifest has no workload.' };
-  const subject = workloads.length === 1 ? nameOf(only) : counted(workloads.length, 'workload');
-  return { severity, text, detail: `${subject}: ${replicasInWords(workloads)}.${oldPodsInWords(workloads)}` };
-}
-
 /** A replica that has a node and no address is placed, but that is not what anyone asks. */
 export function replicasInWords(workloads: readonly WorkloadFit[]): string {
   const sum = (field: 'placed' | 'requested' | 'withoutIp'): number =>
@@ -55,14 +53,6 @@ export function replicasInWords(workloads: readonly WorkloadFit[]): string {
   if (withoutIp === 0) return `${number(placed)} of ${counted(requested, 'replica')} placed`;
   const unplaced = placed < requested ? `, ${counted(requested - placed, 'is', 'are')} not placed` : '';
   return `${counted(placed - withoutIp, 'starts', 'start')}, ${counted(withoutIp, 'lacks', 'lack')} an IP${unplaced}`;
-}
-
-/** Only the new version counts as placed, so "0 of 3" alone does not tell a stuck rollout from an outage. */
-function oldPodsInWords(workloads: readonly WorkloadFit[]): string {
-  const [only] = workloads;
-  if (workloads.length > 1 || only?.operation !== 'UPDATE' || only.placed >= only.requested) return '';
-  const ready = only.rollout?.minReady ?? 0;
-  return ready === 0 ? '' : ` At least ${counted(ready, 'pod stays', 'pods stay')} Ready.`;
 }
 
 export function explainOutcome({ verdict, workloads }: FitAnswer): Outcome {

@@ -104,6 +104,8 @@ export function maxPods(name: ProviderName, request: MaxPodsRequest, context: Pr
     instanceType: request.instanceType ?? null,
     maxPods: slots,
     podIps: limits.podIps.value,
+    hostNetworkSlots: Math.max(0, Math.min(limits.hostNetworkSlots ?? 0, spare)),
+    addressResource: limits.addressResource ?? null,
     eniIps: limits.eniIps?.value ?? null,
     maxNodes: maxNodes?.value ?? null,
     allocatableCpu: type && reserved && Math.round((type.vcpu - reserved.reservedCpu.value) * 1000) / 1000,

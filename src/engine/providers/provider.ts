@@ -118,6 +118,10 @@ export interface ProviderRules extends Partial<Omit<PodNetwork, 'podIps' | 'isFa
 export interface PodLimits {
   readonly maxPods: Figure;
   readonly podIps: Figure;
+  /** Slots that are added to the addresses, for the provider's own hostNetwork pods. */
+  readonly hostNetworkSlots?: number;
+  /** The resource as which a node may offer its addresses to the scheduler. */
+  readonly addressResource?: string;
   /** Addresses of a second network, which pods have to ask for. */
   readonly eniIps?: Figure;
 }

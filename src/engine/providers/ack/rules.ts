@@ -87,7 +87,8 @@ export class AckRules implements ProviderRules {
     const value = podIps.value + HOST_NETWORK_SLOTS;
     const arithmetic = `${podIps.value} pod IPs + ${HOST_NETWORK_SLOTS} hostNetwork pods = ${value}`;
     const basis = this.mode === 'TERWAY' ? 'PUBLISHED' : 'ESTIMATE';
-    return { podIps, maxPods: { name: 'Max pods', value, arithmetic, basis, source: NETWORKS } };
+    const maxPods: Figure = { name: 'Max pods', value, arithmetic, basis, source: NETWORKS };
+    return { podIps, maxPods, hostNetworkSlots: HOST_NETWORK_SLOTS };
   }
 
   reservations(type: InstanceType, maxPods: number): Reservations {

@@ -77,7 +77,8 @@ export class EksRules implements ProviderRules {
       : `, which a managed node group would cap at ${cap}`;
     const arithmetic = `${podIps.value} pod IPs + ${HOST_NETWORK_SLOTS} hostNetwork pods = ${slots}${slots > cap ? capping : ''}`;
     const value = isCapped ? Math.min(slots, cap) : slots;
-    return { podIps, maxPods: { name: 'Max pods', value, arithmetic, basis: 'PUBLISHED', source: AMI } };
+    const maxPods: Figure = { name: 'Max pods', value, arithmetic, basis: 'PUBLISHED', source: AMI };
+    return { podIps, maxPods, hostNetworkSlots: HOST_NETWORK_SLOTS };
   }
 
   reservations(type: InstanceType, maxPods: number): Reservations {

@@ -101,9 +101,13 @@ export class TkeRules implements ProviderRules {
       const remedy = "give a DescribeVpcCniPodLimits reply as network.vpcCniPodLimits in the cluster's settings";
       return { unknown: `TKE publishes no exclusive ENI limit for the family ${type.family}; ${remedy}` };
     }
-    if (podIps.value <= this.blockSize) return { maxPods, podIps };
+    if (podIps.value <= this.blockSize) return { maxPods, podIps, addressResource: resource };
     const arithmetic = `the pod IPs, as they exceed the cluster's setting of ${this.blockSize} = ${podIps.value}`;
-    return { maxPods: { ...maxPods, value: podIps.value, arithmetic, source: POD_LIMITS_PAGE }, podIps };
+    return {
+      maxPods: { ...maxPods, value: podIps.value, arithmetic, source: POD_LIMITS_PAGE },
+      podIps,
+      addressResource: resource,
+    };
   }
 
   reservations(type: InstanceType, maxPods: number): Reservations {
