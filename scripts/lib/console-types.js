@@ -38,7 +38,7 @@ export async function consoleTypes(schemaText) {
       useTypeImports: true,
       disableDescriptions: true,
       strictScalars: true,
-      scalars: { JSON: 'unknown', LabelMap: 'Record<string, string>' },
+      scalars: { JSON: 'Record<string, unknown>', LabelMap: 'Record<string, string>' },
     },
   });
   // Each operation repeats its fragments, and all of that text goes into the bundle.

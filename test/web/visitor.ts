@@ -21,6 +21,9 @@ export class Visitor {
 
   card = (name: string) => this.page.getByRole('region', { name, exact: true });
   click = (name: string | RegExp) => this.page.getByRole('button', { name }).first().click();
+  field = (label: string): Locator => this.page.getByLabel(label, { exact: true });
+  alert = (): Locator => this.page.getByRole('alert');
+  follow = (link: string): Promise<void> => this.page.getByRole('link', { name: link, exact: true }).click();
   rows = (grid: string) => this.page.getByRole('grid', { name: grid }).getByRole('rowgroup').getByRole('row');
 
   /** Waits until the place shows the text. */

@@ -28,7 +28,10 @@ export interface Concern {
 /** What an answer does not tell of itself. */
 export interface Circumstances {
   /** A saved plan's or a form's request will do. */
-  readonly request?: { readonly changes?: readonly unknown[] | null; readonly patches?: readonly unknown[] | null };
+  readonly request?: object & {
+    readonly changes?: readonly unknown[] | null;
+    readonly patches?: readonly unknown[] | null;
+  };
   /** How old the snapshot is, by the caller's clock. */
   readonly ageSeconds?: number;
 }

@@ -1,7 +1,7 @@
 // An answer in one line, for the command line and the console alike. Green means safe.
 // This folder imports only types from the contract, so that a browser can load it without the engine.
 import { counted, listed } from '../base/words.js';
-import type { AnswerOf } from '../contract/catalog.js';
+import type { AnswerOf, QuestionName } from '../contract/catalog.js';
 import { type Circumstances, type Concern, type ConcernKind, concernsOf } from './concerns.js';
 import {
   drainabilityOutcome,
@@ -22,10 +22,7 @@ export interface Headline extends Outcome {
   readonly concerns: readonly Concern[];
 }
 
-export type HeadlinedQuestion =
-  'fit' | 'explain' | 'drain' | 'upgrade' | 'drainability' | 'resilience' | 'peak' | 'findings';
-
-const OUTCOMES: { readonly [Name in HeadlinedQuestion]: (answer: AnswerOf<Name>) => Outcome } = {
+const OUTCOMES: { readonly [Name in QuestionName]?: (answer: AnswerOf<Name>) => Outcome } = {
   fit: fitOutcome,
   explain: explainOutcome,
   drain: drainOutcome,
@@ -36,12 +33,15 @@ const OUTCOMES: { readonly [Name in HeadlinedQuestion]: (answer: AnswerOf<Name>)
   findings: findingsOutcome,
 };
 
-export function headlineOf<Name extends HeadlinedQuestion>(
+export function headlineOf<Name extends QuestionName>(
   name: Name,
   answer: AnswerOf<Name>,
   circumstances?: Circumstances,
 ): Headline {
-  return qualified(OUTCOMES[name](answer), concernsOf(name, answer, circumstances));
+  return qualified(
+    OUTCOMES[name]?.(answer) ?? { severity: 'CAUTION', text: 'Answered' },
+    concernsOf(name, answer, circumstances),
+  );
 }
 
 /**

@@ -70,6 +70,30 @@ export async function request<Result, Variables>(
   return data;
 }
 
+export const clusterPath = (cluster: string, route?: string): string =>
+  `v1/clusters/${encodeURIComponent(cluster)}${route ? `/${route}` : ''}`;
+
+interface Call {
+  method?: string;
+  headers?: Record<string, string>;
+  /** Sent as JSON. */
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export async function rest<Result>(path: string, { body, headers, ...options }: Call = {}): Promise<Result> {
+  const response = await fetch(path, {
+    ...options,
+    headers: { 'Content-Type': 'application/json', ...credentials(), ...headers },
+    body: JSON.stringify(body),
+  }).catch(() => Promise.reject(unreachable()));
+  if (response.status === 204) return undefined as Result;
+  const reply: unknown = await response.json().catch(() => Promise.reject(unreadable(response.status)));
+  if (response.ok) return reply as Result;
+  const problem = reply as Refusal & { detail: string };
+  throw refused(problem.detail, problem);
+}
+
 /** For signing in and out, where a refusal is shown and ends no session. */
 export async function callRest<Result>(path: string, options: RequestInit = {}, secret = token.get()): Promise<Result> {
   const headers = { 'Content-Type': 'application/json', ...credentials(secret) };

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useState } from 'preact/hooks';
-import { type Operation, request } from './client.js';
+import { type Operation, request, rest } from './client.js';
 
 export interface Loaded<Result> {
   /** While a new result loads, the one before it, so that the page does not jump. */
@@ -33,6 +33,13 @@ export function useLoad<Result>(load: Load<Result> | null): Loaded<Result> {
   if (!load) return { loading: false, reload };
   const loading = last.load !== load || last.attempt !== attempt;
   return { data: last.data, error: loading ? undefined : last.error, loading, reload };
+}
+
+/** Reads a REST route that is not a question. Null reads nothing. */
+export function useRest<Result>(path: string | null): Loaded<Result> {
+  return useLoad(
+    useMemo(() => (path === null ? null : (signal: AbortSignal) => rest<Result>(path, { signal })), [path]),
+  );
 }
 
 /** Asks again whenever the variables differ in value. Null asks nothing. */

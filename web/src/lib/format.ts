@@ -10,6 +10,18 @@ export const plural = words.counted;
 
 export const date = (iso: string): string => DATE.format(new Date(iso));
 
+export const secondsSince = (iso: string, until?: string): number =>
+  ((until === undefined ? Date.now() : Date.parse(until)) - Date.parse(iso)) / 1000;
+
+const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+
+/** "3 hours ago". */
+export function age(iso: string): string {
+  const seconds = secondsSince(iso);
+  const [unit, length] = UNITS.find(([, each]) => seconds >= each) ?? [];
+  return unit && length ? `${plural(Math.floor(seconds / length), unit)} ago` : 'just now';
+}
+
 export const bytes = (value: number): string => words.bytes(value, 'PROSE');
 
 export const duration = (seconds: number): string => words.time(seconds, 'PROSE');

@@ -5,23 +5,16 @@ import { Logo } from './logo.js';
 import { linkTo } from './route.js';
 import { toggleTheme } from './theme.js';
 
-export const TABS = new Map([
-  ['cluster', 'Cluster'],
-  ['fit', 'Fit'],
-  ['drain', 'Drain'],
-  ['upgrade', 'Upgrade'],
-  ['plans', 'Plans'],
-  ['max-pods', 'Max pods'],
-]);
-
 interface Props {
   view: string;
   cluster?: string;
   clusters: string[];
   viewer: string;
+  isMenuOpen: boolean;
+  onMenu: () => void;
 }
 
-export function Header({ view, cluster, clusters, viewer }: Props): JSX.Element {
+export function Header({ view, cluster, clusters, viewer, isMenuOpen, onMenu }: Props): JSX.Element {
   return (
     <header class="top">
       <a href={linkTo('cluster', { cluster })}>
@@ -38,20 +31,7 @@ export function Header({ view, cluster, clusters, viewer }: Props): JSX.Element 
           ))}
         </select>
       )}
-      <nav aria-label="Views">
-        {[...TABS].map(([name, label]) => (
-          <a key={name} href={linkTo(name, { cluster })} aria-current={name === view ? 'page' : undefined}>
-            {label}
-          </a>
-        ))}
-      </nav>
       <div class="row">
-        <a class="button quiet" href="docs">
-          REST
-        </a>
-        <a class="button quiet" href="graphql">
-          GraphQL
-        </a>
         <button class="quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
           <span class="theme-mark" />
         </button>
@@ -60,6 +40,9 @@ export function Header({ view, cluster, clusters, viewer }: Props): JSX.Element 
             Sign out
           </button>
         )}
+        <button class="menu" aria-controls="views" aria-expanded={isMenuOpen} onClick={onMenu}>
+          Menu
+        </button>
       </div>
     </header>
   );

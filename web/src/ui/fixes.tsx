@@ -1,18 +1,18 @@
 import type { JSX } from 'preact';
+import type { Fix } from '../../../src/engine/contract/common.js';
 import { withFix } from '../../../src/engine/contract/with-fix.js';
-import type { FixFragment } from '../generated/graphql.js';
 import { ShortList } from './parts.js';
 
 /** Absent on a saved plan, which cannot be changed. */
-export type TryFix = ((fix: FixFragment) => void) | undefined;
+export type TryFix = ((fix: Fix) => void) | undefined;
 
-export function withFixes<Request extends object>(request: Request, fixes: readonly FixFragment[]): Request {
-  return fixes.reduce((merged, fix) => withFix(merged, { request: fix.request as Record<string, unknown> }), request);
+export function withFixes<Request extends object>(request: Request, fixes: readonly Fix[]): Request {
+  return fixes.reduce((merged, fix) => withFix(merged, fix), request);
 }
 
 interface Advice {
   message: string;
-  fix: FixFragment | null;
+  fix: Fix | null;
 }
 
 /** Hints or blockers, each with its fix. */
@@ -37,8 +37,8 @@ export function AdviceList({ items, onTry }: { items: readonly Advice[]; onTry: 
 }
 
 interface TriedProps {
-  fixes: FixFragment[];
-  onChange: (fixes: FixFragment[]) => void;
+  fixes: Fix[];
+  onChange: (fixes: Fix[]) => void;
 }
 
 /** Says that the answer is no longer about the question as it was typed. */

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Severity, WarningFragment } from '../generated/graphql.js';
+import type { Severity } from '../../../src/engine/contract/common.js';
+import type { WarningFragment } from '../generated/graphql.js';
 import { number, sentence } from '../lib/format.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
@@ -73,12 +74,14 @@ export function Stat({
 
 interface ListProps<Item> {
   items: readonly Item[];
+  /** How many it starts with. */
+  first?: number;
   children: (item: Item) => ComponentChildren;
 }
 
 /** A list that may have thousands of items, and starts with a few. */
-export function ShortList<Item>({ items, children }: ListProps<Item>): JSX.Element {
-  const [limit, setLimit] = useState(FIRST_ITEMS);
+export function ShortList<Item>({ items, first = FIRST_ITEMS, children }: ListProps<Item>): JSX.Element {
+  const [limit, setLimit] = useState(first);
   return (
     <ul class="list">
       {items.slice(0, limit).map((item, index) => (

@@ -9,11 +9,11 @@ import { type DrainFields, useDrainForm } from './use-drain-form.js';
 
 interface Props {
   cluster: string;
-  /** Picked from the start. */
-  node: string | null;
+  params: URLSearchParams;
 }
 
-export function DrainView({ cluster, node }: Props): JSX.Element {
+export function DrainView({ cluster, params }: Props): JSX.Element {
+  const node = params.get('node');
   const form = useDrainForm<DrainFields>(`drain/${cluster}/${node ?? ''}`, {
     ...USUAL_FLAGS,
     cluster,

@@ -1,0 +1,32 @@
+import type { JSX } from 'preact';
+import { ClusterView } from '../views/cluster/cluster-view.js';
+import { DrainView } from '../views/drain/drain-view.js';
+import { UpgradeView } from '../views/drain/upgrade-view.js';
+import { FitView } from '../views/fit/fit-view.js';
+import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
+import { PlansView } from '../views/plans/plans-view.js';
+
+export const GROUPS = ['Overview', 'Workloads', 'Nodes', 'Outlook', 'More'] as const;
+
+export interface View {
+  /** Its place in the address: `#/drain`. */
+  path: string;
+  label: string;
+  group: (typeof GROUPS)[number];
+  /** The least that it needs. A view of `questions` has the choice of snapshot and the what-if changes above it. */
+  needs: 'nothing' | 'cluster' | 'snapshot' | 'questions';
+  Page: (props: { cluster: string; params: URLSearchParams }) => JSX.Element;
+}
+
+/** In the order of the navigation. */
+export const VIEWS: readonly View[] = [
+  { path: 'cluster', label: 'Cluster', group: 'Overview', needs: 'questions', Page: ClusterView },
+
+  { path: 'fit', label: 'Fit', group: 'Workloads', needs: 'questions', Page: FitView },
+
+  { path: 'drain', label: 'Drain', group: 'Nodes', needs: 'questions', Page: DrainView },
+  { path: 'upgrade', label: 'Upgrade', group: 'Nodes', needs: 'questions', Page: UpgradeView },
+
+  { path: 'plans', label: 'Plans', group: 'More', needs: 'cluster', Page: PlansView },
+  { path: 'max-pods', label: 'Max pods', group: 'More', needs: 'nothing', Page: MaxPodsView },
+];

@@ -1,0 +1,7 @@
+import type { ComponentType } from 'preact';
+import type { AnswerOf, InputOf, QuestionName } from '../../api/ask.js';
+
+export type Result<Name extends QuestionName> = ComponentType<{ answer: AnswerOf<Name>; request: InputOf<Name> }>;
+
+/** What a saved plan's page shows under the verdict: the same as the question's own view. */
+export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {};
