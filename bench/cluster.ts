@@ -18,10 +18,26 @@ const pick = <T>(choices: readonly T[], index: number) => choices[index % choice
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 export const nodeName = (index: number) => `node-${String(index).padStart(5, '0')}`;
 
+export const zoneOf = (index: number) => `zone-${index % 3}`;
+
 export function preferred(rule: 'podAffinity' | 'podAntiAffinity', app: string) {
   const podAffinityTerm = { topologyKey: HOST, labelSelector: { matchLabels: { app } } };
   return {
     affinity: { [rule]: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } },
+  };
+}
+
+interface Rules {
+  affinity?: { podAntiAffinity?: { preferredDuringSchedulingIgnoredDuringExecution?: object[] } };
+}
+
+function alsoPreferringOtherZones(app: string, rules: Rules = {}): Rules {
+  const own = rules.affinity?.podAntiAffinity;
+  const term = { weight: 50, podAffinityTerm: { topologyKey: ZONE, labelSelector: { matchLabels: { app } } } };
+  const terms = [...(own?.preferredDuringSchedulingIgnoredDuringExecution ?? []), term];
+  return {
+    ...rules,
+    affinity: { podAntiAffinity: { ...own, preferredDuringSchedulingIgnoredDuringExecution: terms } },
   };
 }
 
@@ -73,6 +89,8 @@ export interface ClusterOptions {
   readonly ownShapes?: boolean;
   /** Makes them EC2 instances that Karpenter has launched. */
   readonly onKarpenter?: boolean;
+  /** Has the pods of every Deployment prefer zones that have none of them. */
+  readonly prefersOtherZones?: boolean;
 }
 
 class Generator {
@@ -104,12 +122,13 @@ class Generator {
   private *application(index: number, namespace: string, replicas: number, firstSlot: number): Iterable<Raw> {
     const app = `app-${index}`;
     const softSpread = spread(app, { whenUnsatisfiable: 'ScheduleAnyway' });
-    const rules = [apart(app), preferred('podAntiAffinity', app), spread(app), softSpread][index % 10];
+    const choices: object[] = [apart(app), preferred('podAntiAffinity', app), spread(app), softSpread];
+    const rules = choices[index % 10];
     const declared = template(
       app,
       pick(['50m', '100m', '250m', '400m'], index),
       pick(['128Mi', '512Mi', '1Gi'], index),
-      rules,
+      this.options.prefersOtherZones ? alsoPreferringOtherZones(app, rules) : rules,
     );
     const labels = { app, 'pod-template-hash': '5d9c7b6f8' };
     const hashed = { ...declared, metadata: { labels } };
@@ -144,7 +163,7 @@ class Generator {
     const allocatable = { ...size, 'ephemeral-storage': '90Gi' };
     const labels = {
       [HOST]: nodeName(index),
-      [ZONE]: `zone-${index % 3}`,
+      [ZONE]: zoneOf(index),
       'kubernetes.io/os': 'linux',
       'node.kubernetes.io/instance-type': type,
       pool: `pool-${index % 10}`,

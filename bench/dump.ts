@@ -1,6 +1,8 @@
 import { createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { clusterObjects, type ClusterOptions } from './cluster.js';
+import type { Raw } from '../test/support/objects.js';
+
+export type DumpFormat = 'json' | 'jsonl' | 'yaml';
 
 export interface Dump {
   readonly path: string;
@@ -24,27 +26,35 @@ function yamlItem(item: unknown, indent: string): string {
   return `${indent}- ${yamlOf(item, `${indent}  `).trimStart()}`;
 }
 
-/** Writes the cluster as `kubectl get -o json` or `-o yaml` prints it. */
-export async function writeDump(path: string, format: 'json' | 'yaml', options: ClusterOptions): Promise<Dump> {
+/** Writes the objects as `kubectl get -o json` or `-o yaml` prints them, or one a line. */
+export async function writeDump(path: string, format: DumpFormat, objects: Iterable<Raw>): Promise<Dump> {
   let parseMs = 0;
-  function* json() {
-    let lead = '{\n    "apiVersion": "v1",\n    "items": [\n';
-    for (const object of clusterObjects(options)) {
-      const bytes = Buffer.from(`        ${JSON.stringify(object, null, 4).replaceAll('\n', '\n        ')}`);
-      const text = bytes.toString();
-      const start = performance.now();
-      JSON.parse(text);
-      parseMs += performance.now() - start;
-      yield lead + text;
-      lead = ',\n';
-    }
-    yield '\n    ],\n    "kind": "List"\n}\n';
+  function timed(json: string): string {
+    // By way of bytes, as a string that was put together is flattened by its first reader.
+    const text = Buffer.from(json).toString();
+    const start = performance.now();
+    JSON.parse(text);
+    parseMs += performance.now() - start;
+    return text;
   }
-  function* yaml() {
-    yield 'apiVersion: v1\nitems:\n';
-    for (const object of clusterObjects(options)) yield yamlItem(object, '');
-    yield 'kind: List\n';
-  }
-  await pipeline(format === 'json' ? json() : yaml(), createWriteStream(path, { highWaterMark: 2 ** 22 }));
+  const writers = {
+    *json() {
+      let lead = '{\n    "apiVersion": "v1",\n    "items": [\n';
+      for (const object of objects) {
+        yield lead + timed(`        ${JSON.stringify(object, null, 4).replaceAll('\n', '\n        ')}`);
+        lead = ',\n';
+      }
+      yield '\n    ],\n    "kind": "List"\n}\n';
+    },
+    *jsonl() {
+      for (const object of objects) yield `${timed(JSON.stringify(object))}\n`;
+    },
+    *yaml() {
+      yield 'apiVersion: v1\nitems:\n';
+      for (const object of objects) yield yamlItem(object, '');
+      yield 'kind: List\n';
+    },
+  };
+  await pipeline(writers[format](), createWriteStream(path, { highWaterMark: 2 ** 22 }));
   return { path, bytes: statSync(path).size, parseMs };
 }

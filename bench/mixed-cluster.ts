@@ -1,5 +1,5 @@
 import { job, type Raw, running, statefulSet, ZONE } from '../test/support/objects.js';
-import { clusterObjects, nodeName } from './cluster.js';
+import { clusterObjects, nodeName, zoneOf } from './cluster.js';
 
 const DRIVER = 'disks.example';
 const SMALL = { namespace: 'team-0', cpu: '20m', memory: '32Mi' };
@@ -12,7 +12,7 @@ const storageObject = (kind: string, name: string, fields: object): Raw => ({
   ...fields,
 });
 
-function disk(name: string, zone: string | undefined): Raw[] {
+function disk(name: string, zone: string): Raw[] {
   const { namespace } = SMALL;
   const terms = [{ matchExpressions: [{ key: ZONE, operator: 'In', values: [zone] }] }];
   const annotations = { 'pv.kubernetes.io/bind-completed': 'yes' };
@@ -26,49 +26,60 @@ function disk(name: string, zone: string | undefined): Raw[] {
   };
   const bound = { apiVersion: 'v1', status: { phase: 'Bound' } };
   return [
-    { ...bound, kind: 'PersistentVolume', metadata: { name }, spec: volume },
     {
       ...bound,
       kind: 'PersistentVolumeClaim',
       metadata: { name, namespace, annotations },
       spec: { ...CLAIM, volumeName: name },
     },
+    { ...bound, kind: 'PersistentVolume', metadata: { name }, spec: volume },
   ];
 }
 
-function database(name: string, homes: readonly Raw[]): Raw[] {
+function* database(name: string, homes: readonly number[]): Iterable<Raw> {
   const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: CLAIM }];
-  const hosts = homes.map(({ metadata }) => metadata.name);
-  const [set, ...pods] = running(statefulSet(name, { ...SMALL, workload: { volumeClaimTemplates } }), hosts);
-  const members = pods.flatMap((pod, ordinal) => {
+  const declared = statefulSet(name, { ...SMALL, workload: { volumeClaimTemplates } });
+  const [set, ...pods] = running(declared, homes.map(nodeName));
+  yield set as Raw;
+  for (const [ordinal, pod] of pods.entries()) {
     const claimName = `data-${pod.metadata.name}`;
     const volumes = [{ name: 'data', persistentVolumeClaim: { claimName } }];
-    const labels = homes[ordinal]?.metadata.labels as Record<string, string>;
-    return [{ ...pod, spec: { ...(pod.spec as object), volumes } }, ...disk(claimName, labels[ZONE])];
-  });
-  return [set as Raw, ...members];
+    yield { ...pod, spec: { ...(pod.spec as object), volumes } };
+    yield* disk(claimName, zoneOf(homes[ordinal] ?? 0));
+  }
+}
+
+function* withoutUids(count: number): Iterable<Raw> {
+  for (const object of clusterObjects({ nodes: count, prefersOtherZones: true })) {
+    if (object.kind === 'Deployment') {
+      const { name, namespace } = object.metadata;
+      yield { apiVersion: 'v1', kind: 'Service', metadata: { name, namespace }, spec: { selector: { app: name } } };
+    }
+    yield object;
+  }
+  yield storageObject('StorageClass', 'disk', { provisioner: DRIVER, volumeBindingMode: 'WaitForFirstConsumer' });
+  for (let i = 0; i < count; i++) {
+    const drivers = [{ name: DRIVER, nodeID: nodeName(i), allocatable: { count: 20 }, topologyKeys: [ZONE] }];
+    yield storageObject('CSINode', nodeName(i), { spec: { drivers } });
+  }
+  for (let i = 0; i < 2 * count; i++) {
+    const homes = [0, 1, 2].map((ordinal) => (3 * i + ordinal) % count);
+    yield* database(`db-${i}`, homes);
+  }
+  for (let i = 0; i < 3 * count; i++) yield* running(job(`report-${i}`, SMALL), [nodeName(i % count)]);
+  const status = { conditions: [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable' }] };
+  for (let i = 0; i < count / 2; i++) {
+    const size = { cpu: String(30 + (i % 5)), memory: `${1 + (i % 7)}Gi` };
+    yield* running(job(`huge-${i}`, { ...SMALL, ...size }), [null], { status });
+  }
 }
 
 /**
- * The usual cluster, and for each node six pods on zonal disks, of which a node attaches 20, three running Jobs, and
- * half a Job that is too large for any node as it is.
+ * The plain cluster with what production adds. Every Deployment has a Service and prefers other zones. For each node
+ * there are six pods on zonal disks, of which a node attaches 20, three running Jobs, and half a Job that fits nowhere.
  */
-export function mixedClusterObjects(count: number): Raw[] {
-  const plain = [...clusterObjects({ nodes: count })];
-  const nodes = plain.filter(({ kind }) => kind === 'Node');
-  const times = (length: number, make: (i: number) => Raw[]) => Array.from({ length }, (_, i) => make(i)).flat();
-  const drivers = (nodeID: string) => [{ name: DRIVER, nodeID, allocatable: { count: 20 }, topologyKeys: [ZONE] }];
-  return [
-    ...plain,
-    storageObject('StorageClass', 'disk', { provisioner: DRIVER, volumeBindingMode: 'WaitForFirstConsumer' }),
-    ...nodes.map(({ metadata: { name } }) => storageObject('CSINode', name, { spec: { drivers: drivers(name) } })),
-    ...times(2 * count, (i) =>
-      database(
-        `db-${i}`,
-        [0, 1, 2].map((ordinal) => nodes[(3 * i + ordinal) % count] as Raw),
-      ),
-    ),
-    ...times(3 * count, (i) => running(job(`report-${i}`, SMALL), [nodeName(i % count)])),
-    ...times(count / 2, (i) => running(job(`huge-${i}`, { ...SMALL, cpu: String(30 + (i % 5)) }), [null])),
-  ];
+export function* mixedClusterObjects(count: number): Iterable<Raw> {
+  for (const object of withoutUids(count)) {
+    yield { ...object, metadata: { uid: `${object.kind}-${object.metadata.name}`, ...object.metadata } };
+  }
 }

@@ -1,20 +1,36 @@
 // Each request differs from the last in name and size, so that no remembered work can serve it.
 import assert from 'node:assert/strict';
+import { sumOf } from '../src/engine/base/collections.js';
 import type { DrainabilityAnswer, DrainAnswer } from '../src/engine/contract/drain.js';
 import type { FitAnswer } from '../src/engine/contract/fit.js';
 import { newDeployment, nodeName, RACE_RULES, type RaceWorkload } from './cluster.js';
 import type { Service } from './service.js';
 
 const RUNS = 11;
+/** A question is not asked again once its runs have taken this long. */
+const ENOUGH_MS = 2000;
 let requests = 0;
+
+export interface Question {
+  readonly name: string;
+  /** Asks once, checks the answer, and returns the milliseconds that it took. */
+  time(asking: { service: Service; cluster: string; nodes: number; run: number }): Promise<number>;
+}
 
 export const raceReplicas = (nodes: number) => Math.min(1000, Math.floor(nodes / 2));
 
-export async function median(measure: (run: number) => Promise<number>, runs = RUNS): Promise<number> {
+export async function median(
+  measure: (run: number) => Promise<number>,
+  runs = RUNS,
+  enoughMs = Infinity,
+): Promise<number> {
   const times: number[] = [];
-  for (let run = 0; run < runs; run++) times.push(await measure(run));
-  return times.sort((a, b) => a - b)[runs >> 1] ?? NaN;
+  while (times.length < runs && sumOf(times, Number) < enoughMs) times.push(await measure(times.length));
+  return times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
 }
+
+/** The median of as many runs as are worth the wait. */
+export const typically = (measure: (run: number) => Promise<number>) => median(measure, RUNS, ENOUGH_MS);
 
 export function freshWorkload(replicas: number, rulesFor: (app: string) => object = RACE_RULES.plain) {
   const name = `bench-${++requests}`;

@@ -1,11 +1,16 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { globalAgent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { ServerProcess } from '../test/api/support/process.js';
 import { createStorage, type Storage } from '../test/api/support/storage.js';
 import type { Dump } from './dump.js';
+
+/** A question that takes longer fails its row. */
+const LONGEST_QUESTION_SECONDS = 90;
+/** See proc_pid_clear_refs(5). */
+const RESET_PEAK = '5';
 
 export interface Timed<Body> {
   readonly ms: number;
@@ -29,23 +34,51 @@ export class HttpError extends Error {
 /** The built server in its own process, asked over HTTP on loopback. */
 export class Service {
   url = '';
+  /** How long its last start took. */
+  startMs = 0;
   private server: ServerProcess | undefined;
 
-  constructor(private readonly storage: Storage) {}
+  private constructor(private readonly storage: Storage) {}
 
-  async start(): Promise<void> {
+  /** Each has a new database, so that no job from an earlier one runs meanwhile. */
+  static async open(): Promise<Service> {
+    const service = new Service(await createStorage());
+    await service.restart();
+    return service;
+  }
+
+  async restart(): Promise<void> {
+    await this.server?.stop();
+    const start = performance.now();
     this.server = new ServerProcess({
       ...this.storage.env,
-      STOWAGE_QUESTION_TIMEOUT_SECONDS: '600',
+      STOWAGE_QUESTION_TIMEOUT_SECONDS: String(LONGEST_QUESTION_SECONDS),
       STOWAGE_WARM_UP: 'true',
     });
     this.url = await this.server.listening();
+    this.startMs = performance.now() - start;
   }
 
-  /** The process's peak resident memory so far, all threads included. Linux only. */
+  /** The process's peak resident memory since `resetPeak`, all threads included. Linux only. */
   get peakBytes(): number {
     const status = readFileSync(`/proc/${this.server?.pid}/status`, 'utf8');
     return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
+  }
+
+  /** Returns what is resident now. */
+  resetPeak(): number {
+    writeFileSync(`/proc/${this.server?.pid}/clear_refs`, RESET_PEAK);
+    return this.peakBytes;
+  }
+
+  pause(): void {
+    this.server?.signal('SIGSTOP');
+  }
+
+  resume(): void {
+    // It would close its idle connections as soon as it saw the time.
+    globalAgent.destroy();
+    this.server?.signal('SIGCONT');
   }
 
   /** Sent by curl, so that this process's other work cannot hold it up. */
@@ -86,20 +119,17 @@ export class Service {
     return { ms, body: (answer ? JSON.parse(answer) : null) as Body };
   }
 
-  async stop(): Promise<void> {
-    await this.server?.stop();
+  async close(): Promise<void> {
+    await this.server?.stop('SIGKILL');
+    await this.storage.remove();
   }
 }
 
-/** Each use has a new database, so that no job from an earlier one runs meanwhile. */
 export async function withService<T>(work: (service: Service) => Promise<T>): Promise<T> {
-  const storage = await createStorage();
-  const service = new Service(storage);
+  const service = await Service.open();
   try {
-    await service.start();
     return await work(service);
   } finally {
-    await service.stop();
-    await storage.remove();
+    await service.close();
   }
 }

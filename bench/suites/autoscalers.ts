@@ -13,8 +13,9 @@ const NODES = 1000;
 const ADDED = 200;
 
 /** Karpenter on AWS, with one NodePool that may launch any type of the catalogue. */
-export const autoscalers: Suite = async ({ nodes, dump, scheduler }) => {
-  const onKarpenter = await dump('json', NODES, false, true);
+export const autoscalers: Suite = async (bench) => {
+  const onKarpenter = await bench.dump('autoscaled', NODES);
+  const real = (await bench.scheduler('plain', NODES))?.plain.everyNode;
   await withService(async (service) => {
     await service.upload(CLUSTER, onKarpenter);
     const fit = await median(async (run) => {
@@ -30,7 +31,6 @@ export const autoscalers: Suite = async ({ nodes, dump, scheduler }) => {
     const removed = body.nodes.filter(({ action }) => action !== 'KEEP').length;
     assert.ok(removed > 0);
 
-    const real = nodes === NODES ? scheduler?.plain : undefined;
     printTable(`Karpenter on ${NODES} nodes`, [
       ['Question', 'Time', 'Target'],
       [

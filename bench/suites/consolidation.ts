@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import type { Change } from '../../src/engine/contract/changes.js';
 import { Lab } from '../../test/support/engine.js';
-import { clusterObjects } from '../cluster.js';
-import { mixedClusterObjects } from '../mixed-cluster.js';
+import { CLUSTERS } from '../clusters.js';
 import { duration, printTable, target, times } from '../report.js';
 import type { Suite } from './suite.js';
 
 const SIZES = [150, 1000];
-const CLUSTERS = { Plain: (nodes: number) => [...clusterObjects({ nodes })], Mixed: mixedClusterObjects };
 /** Made up, and in proportion to size, as within one family of a cloud. */
 const PRICED = {
   instanceTypes: ['S5.2XLARGE32', 'S5.4XLARGE64', 'S5.8XLARGE128'].map((name, i) => ({
@@ -29,9 +27,9 @@ function withCpuTime<T>(work: () => T): [T, number] {
 export const consolidation: Suite = async ({ nodes: most }) => {
   const rows = [['Cluster', 'Saves', 'Before', 'After', 'Bound', 'Above it', 'CPU time', 'Of drainability', 'Targets']];
   for (const nodes of SIZES.filter((size, i) => i === 0 || size <= most)) {
-    for (const [name, objectsOf] of Object.entries(CLUSTERS)) {
+    for (const [name, objectsOf] of Object.entries({ Plain: CLUSTERS.plain, Mixed: CLUSTERS.mixed })) {
       for (const settings of [{}, PRICED]) {
-        const lab = await Lab.of(objectsOf(nodes), { settings, solver: true });
+        const lab = await Lab.of([...objectsOf(nodes)], { settings, solver: true });
         const [, yardstick] = withCpuTime(() => lab.ask('drainability', { ignoreDaemonSets: true }));
         const [plan, ms] = withCpuTime(() => lab.ask('consolidate', {}));
         const changes = plan.changes as Change[];

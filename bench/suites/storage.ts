@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import type { Bench } from '../bench.js';
+import type { ClusterKind } from '../clusters.js';
 import { freshWorkload, timeFit } from '../questions.js';
-import { duration, megabytes, printTable, target, times } from '../report.js';
+import { counted, duration, measureTable, megabytes, type Row, times } from '../report.js';
 import { withService } from '../service.js';
+import { Site } from '../site.js';
 import type { Suite } from './suite.js';
 
-const CLUSTER = 'storage';
+const percent = (share: number): string => `${(100 * share).toPrecision(2)}%`;
 
 function loadedBytes(dumpPath: string): number {
   const script = fileURLToPath(new URL('../loaded-size.ts', import.meta.url));
@@ -15,31 +18,58 @@ function loadedBytes(dumpPath: string): number {
   return (JSON.parse(output) as { bytes: number }).bytes;
 }
 
-/** What a snapshot costs to upload, to keep and to load again. */
-export const storage: Suite = async ({ nodes, dump }) => {
-  const file = await dump('json', nodes);
-  const { ms, body, peakBytes, firstMs } = await withService(async (service) => {
-    const upload = { ...(await service.upload(CLUSTER, file)), peakBytes: service.peakBytes };
-    await service.stop();
-    await service.start();
-    return { ...upload, firstMs: await timeFit(service, CLUSTER, [freshWorkload(1)]) };
-  });
-  const share = (100 * body.storedBytes) / file.bytes;
-  const loaded = loadedBytes(file.path);
-  printTable(`A dump of ${nodes} nodes and ${megabytes(file.bytes)}`, [
-    ['Measure', 'Result', 'Target'],
-    [
-      'Upload',
-      `${duration(ms)}, ${times(ms / file.parseMs)} the ${duration(file.parseMs)} of \`JSON.parse\``,
-      target('at most 3×', ms <= 3 * file.parseMs),
-    ],
-    ["The server's peak memory", megabytes(peakBytes), target('under 1,500 MB', peakBytes < 1.5e9)],
-    ['Stored size', `${megabytes(body.storedBytes)}, ${share.toFixed(1)}%`, target('under 3%', share < 3)],
-    [
-      'First answer after a restart',
-      `${duration(firstMs)}, ${Math.round((100 * firstMs) / ms)}% of the upload`,
-      target('under 20%', firstMs < ms / 5),
-    ],
-    ['The loaded snapshot', megabytes(loaded), target('under 300 MB', loaded < 3e8)],
+type Measure = (site: Site) => Promise<[result: string, isMet: boolean]> | [result: string, isMet: boolean];
+
+function row(bench: Bench, kind: ClusterKind, name: string, target: string, measure: Measure): Row {
+  return {
+    name,
+    target,
+    async measure() {
+      const [result, isMet] = await measure(await bench.site(kind, bench.nodes));
+      return { cells: [result], isMet };
+    },
+  };
+}
+
+function jsonUpload(bench: Bench, kind: ClusterKind, most: number): Row {
+  return row(bench, kind, `Upload of the ${kind} dump`, `At most ${most}×`, ({ dump, opening: { upload } }) => [
+    `${megabytes(dump.bytes)} in ${duration(upload.ms)}, ${times(upload.ms / dump.parseMs)} \`JSON.parse\``,
+    upload.ms <= most * dump.parseMs,
   ]);
-};
+}
+
+/** What a snapshot costs to upload, to keep and to load again. */
+export const storage: Suite = (bench) =>
+  measureTable(
+    `Snapshots of ${counted(bench.nodes)} nodes`,
+    ['Result'],
+    [
+      jsonUpload(bench, 'mixed', 3),
+      jsonUpload(bench, 'plain', 2),
+      row(bench, 'plain', 'Upload of the plain dump as YAML', 'At most 3×', async ({ opening: { upload } }) => {
+        bench.pauseSites();
+        const dump = await bench.dump('plain', bench.nodes, 'yaml');
+        const { ms } = await withService((service) => service.upload(Site.CLUSTER, dump));
+        return [`${megabytes(dump.bytes)} in ${duration(ms)}, ${times(ms / upload.ms)} JSON`, ms <= 3 * upload.ms];
+      }),
+      row(bench, 'mixed', "The server's peak memory", 'Under 1,500 MB', ({ opening: { peakBytes } }) => [
+        megabytes(peakBytes),
+        peakBytes < 1.5e9,
+      ]),
+      row(bench, 'mixed', 'The loaded snapshot', 'Under 300 MB', ({ dump }) => {
+        const bytes = loadedBytes(dump.path);
+        return [megabytes(bytes), bytes < 3e8];
+      }),
+      row(bench, 'plain', 'Stored size of the plain dump', 'Under 3%', ({ dump, opening: { upload } }) => {
+        const share = upload.body.storedBytes / dump.bytes;
+        return [`${megabytes(upload.body.storedBytes)}, ${percent(share)}`, share < 0.03];
+      }),
+      row(bench, 'mixed', 'First answer after a restart', 'Under 10%', async ({ service, opening: { upload } }) => {
+        const firstStartMs = service.startMs;
+        await service.restart();
+        const ms = await timeFit(service, Site.CLUSTER, [freshWorkload(1)]);
+        const start = `the start takes ${duration(service.startMs)}, and ${duration(firstStartMs)} with no snapshot`;
+        return [`${duration(ms)}, ${percent(ms / upload.ms)} of the upload; ${start}`, ms < upload.ms / 10];
+      }),
+    ],
+  );

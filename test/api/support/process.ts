@@ -66,6 +66,10 @@ export class ServerProcess {
     return (await this.logged('listening')).url;
   }
 
+  signal(signal: NodeJS.Signals): void {
+    this.child.kill(signal);
+  }
+
   stop(signal: NodeJS.Signals = 'SIGTERM') {
     this.child.kill(signal);
     return this.exited;

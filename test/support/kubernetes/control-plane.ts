@@ -47,6 +47,7 @@ export class ControlPlane {
   private constructor(
     readonly version: string,
     private readonly port: number,
+    readonly etcdUrl: string,
     private readonly gates: Readonly<Record<string, boolean>>,
   ) {
     this.server = `https://127.0.0.1:${port}`;
@@ -63,9 +64,9 @@ export class ControlPlane {
     const version = installedVersion();
     if (!version) throw new Error('Found no kube-scheduler in K8S_BIN or on PATH; see docs/conformance.md');
     const [port = 0, etcdPort, peerPort] = await freePorts(3);
-    const plane = new ControlPlane(version, port, gates);
+    const plane = new ControlPlane(version, port, `http://127.0.0.1:${etcdPort}`, gates);
     try {
-      await plane.startApiServer(`http://127.0.0.1:${etcdPort}`, `http://127.0.0.1:${peerPort}`, flags);
+      await plane.startApiServer(plane.etcdUrl, `http://127.0.0.1:${peerPort}`, flags);
       return plane;
     } catch (error) {
       await plane.stop();
