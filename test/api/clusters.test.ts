@@ -14,6 +14,38 @@ test('PUT replaces all settings, and what GET shows can be sent back', async () 
   expect((await put('prod', {}).expect(200)).body.settings.kubernetesVersion).toBeNull();
 });
 
+const patch = (name: string, body: object) => server.api.patch(`/v1/clusters/${name}/settings`).send(body);
+
+test('PATCH changes some settings, loses none to a race, and stores nothing that is faulty', async () => {
+  await put('patched', { settings: { kubernetesVersion: 'v1.31.0', retention: { maxSnapshots: 5 } } }).expect(200);
+  const pools = ['a', 'b', 'c', 'd'];
+  await Promise.all(pools.map((pool) => patch('patched', { nodePools: { [pool]: { maxNodes: 3 } } }).expect(200)));
+  const { data } = await server.graphql(
+    'mutation { patchSettings(cluster: "patched", settings: {retention: null}) { settings { retention { maxSnapshots } } } }',
+  );
+  expect(data.patchSettings.settings).toEqual({ retention: null });
+
+  const refused = await patch('patched', { kubernetesVersion: null, pricing: { curency: 'USD' } }).expect(400);
+  expect(refused.body.errors).toEqual([{ path: 'settings.pricing.curency', message: 'Unknown field' }]);
+  const { settings } = await server.get('/v1/clusters/patched');
+  expect(settings.kubernetesVersion).toBe('v1.31.0');
+  expect(settings.nodePools.map(({ name }: { name: string }) => name).sort()).toEqual(pools);
+  await patch('absent', {}).expect(404);
+});
+
+test("a question's settings hold for it alone, and its plan keeps no credential of theirs", async () => {
+  await server.upload('tried', dumpOf(2));
+  await patch('tried', { nodePools: { all: { selector: 'kubernetes.io/hostname', hourlyPrice: 1 } } }).expect(200);
+  const scheduler = { extenders: [{ filterVerb: 'filter', urlPrefix: 'https://me:hunter2@extender' }] };
+  const settings = { nodePools: { all: { hourlyPrice: 3 } }, scheduler };
+  const tried = await server.ask('tried', 'cost', { settings, save: true });
+
+  expect([tried.hourlyCost, (await server.ask('tried', 'cost', {})).hourlyCost]).toEqual([6, 2]);
+  const plan = await server.get(`/v1/plans/${tried.planId}`);
+  expect(plan.settings.nodePools[0].hourlyPrice).toBe(3);
+  expect(JSON.stringify(plan)).not.toContain('hunter2');
+});
+
 test('new settings hold for the very next question', async () => {
   await server.upload('tuned', dumpOf(1));
   const plugins = async () => {

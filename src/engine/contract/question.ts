@@ -56,6 +56,12 @@ export const sidecarOverride = z
   .meta({ id: 'SidecarOverride', description: 'States what webhooks inject, in place of what the snapshot shows.' });
 export type SidecarOverride = z.output<typeof sidecarOverride>;
 
+export const settingsPatch = z
+  .record(z.string(), z.unknown())
+  .describe(
+    'A JSON Merge Patch of the settings, in which null removes one. To touch only some `instanceTypes` or `nodePools`, give them as a mapping by name.',
+  );
+
 /** What every question takes. */
 export const questionFields = {
   snapshot: z.string().optional().describe("A snapshot's id; the latest by default."),
@@ -63,6 +69,9 @@ export const questionFields = {
   kubernetesVersion: kubernetesVersion
     .optional()
     .describe("Answers as a control plane of this version would, such as v1.37. By default, the cluster's own."),
+  settings: settingsPatch
+    .optional()
+    .describe("Tries a change to the cluster's settings, given as for `patchSettings`, without storing it."),
   changes: z.array(change).max(1000).optional().describe('What-if steps, applied first and in order.'),
   timing: timing.optional().describe('How long pods take to start and to stop.'),
   sidecars: z.array(sidecarOverride).optional().describe('Overrides the injected sidecars; the narrowest entry wins.'),

@@ -1,6 +1,8 @@
 import { dump, loadAll } from 'js-yaml';
 import { DIGEST_FIELDS } from '../../engine/kubernetes/index.js';
 import { type ManifestOptions, stripManifest, stripPatchValue } from '../../ingest/index.js';
+import { isFields, type Fields } from '../../ingest/values.js';
+import { patchWithoutSecrets } from '../clusters/scheduler-secrets.js';
 import type { Schema } from '../platform/schema/inspect.js';
 import { rewriteRequest } from './rewrite-request.js';
 
@@ -17,8 +19,9 @@ function keptManifest(text: string, options: StripOptions): string {
 }
 
 /** A request as a saved plan keeps it. */
-export function stripRequest(schema: Schema, value: unknown, options: StripOptions): unknown {
-  return rewriteRequest(schema, value, {
+export function stripRequest(schema: Schema, request: Fields, options: StripOptions): unknown {
+  const settings = isFields(request.settings) ? patchWithoutSecrets(request.settings) : undefined;
+  return rewriteRequest(schema, { ...request, settings }, {
     manifest: (text) => keptManifest(text, options),
     patch: (step) =>
       step.value === undefined

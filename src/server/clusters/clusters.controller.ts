@@ -1,5 +1,7 @@
 import { Body, Controller, Delete, Get, Patch, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { settingsPatch } from '../../engine/contract/question.js';
+import type { Fields } from '../../ingest/values.js';
 import { Caller, Requires } from '../auth/access.js';
 import type { Principal } from '../auth/principal.js';
 import { Answers } from '../platform/http/decorators.js';
@@ -38,6 +40,13 @@ export class ClustersController {
   @Answers(cluster, "Replaces a cluster's settings, and creates it if need be")
   putCluster(@ClusterParam() name: string, @Body({ schema: clusterUpdate }) body: ClusterUpdate): Promise<Cluster> {
     return this.service.put(name, body);
+  }
+
+  @Patch(':cluster/settings')
+  @Requires('ADMIN')
+  @Answers(cluster, "Changes some of a cluster's settings, and leaves the others")
+  patchSettings(@ClusterParam() name: string, @Body({ schema: settingsPatch }) patch: Fields): Promise<Cluster> {
+    return this.service.patchSettings(name, patch);
   }
 
   @Patch(':cluster/labels')

@@ -25,6 +25,11 @@ export async function lockCluster(transaction: Transaction, name: string): Promi
   return rows.length > 0;
 }
 
+interface Editable {
+  readonly labels?: Labels;
+  readonly settings?: ClusterSettings;
+}
+
 @Injectable()
 export class ClustersRepository {
   constructor(
@@ -57,12 +62,13 @@ export class ClustersRepository {
     });
   }
 
-  /** Null if there is no such cluster. */
-  relabel(name: string, edit: (labels: Labels) => Labels): Promise<ClusterRow | null> {
+  /** Under the cluster's lock, so that no edit is lost to another. Null if there is no such cluster. */
+  edit(name: string, change: (row: ClusterRow) => Editable): Promise<ClusterRow | null> {
     return this.database.$transaction(async (transaction) => {
       if (!(await lockCluster(transaction, name))) return null;
-      const { labels } = await transaction.cluster.findUniqueOrThrow({ where: { name } });
-      return transaction.cluster.update({ where: { name }, data: { labels: edit(labels as Labels) } });
+      const { labels, settings } = change(await transaction.cluster.findUniqueOrThrow({ where: { name } }));
+      const data = { labels, settings: settings as Prisma.InputJsonObject | undefined };
+      return transaction.cluster.update({ where: { name }, data });
     });
   }
 

@@ -14,6 +14,8 @@ import {
   clusterUpdateArgs,
   type LabelChange,
   labelChangeArgs,
+  type SettingsPatchArgs,
+  settingsPatchArgs,
 } from './clusters.schemas.js';
 import { ClustersService } from './clusters.service.js';
 
@@ -40,6 +42,12 @@ export class ClustersResolver {
   ): Promise<Cluster> {
     caller.requireCluster(name);
     return this.service.put(name, update);
+  }
+
+  @Requires('ADMIN')
+  @MutationOf(cluster, "Changes some of a cluster's settings, and leaves the others.")
+  patchSettings(@ArgsOf(settingsPatchArgs) { cluster: name, settings }: SettingsPatchArgs): Promise<Cluster> {
+    return this.service.patchSettings(name, settings);
   }
 
   @Requires('ADMIN')

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { labelMap } from '../../engine/contract/common.js';
+import { settingsPatch } from '../../engine/contract/question.js';
 import { clusterSettings } from '../../engine/contract/settings.js';
 import { isLabelValue, isQualifiedName } from '../../engine/kubernetes/names.js';
 import { connectionOf, pageOf } from '../platform/paging.js';
@@ -44,6 +45,9 @@ export const labelChange = z
   .meta({ id: 'LabelChange', description: "A change to some of a cluster's labels." });
 export type LabelChange = z.output<typeof labelChange>;
 export const labelChangeArgs = z.strictObject({ cluster: clusterName, ...labelChange.shape });
+
+export const settingsPatchArgs = z.strictObject({ cluster: clusterName, settings: settingsPatch });
+export type SettingsPatchArgs = z.output<typeof settingsPatchArgs>;
 
 export const clusterArgs = z.strictObject({ name: clusterName });
 export type ClusterArgs = z.output<typeof clusterArgs>;

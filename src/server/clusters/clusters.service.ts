@@ -3,7 +3,7 @@ import type { Principal } from '../auth/principal.js';
 import { type ClusterSettings, clusterSettings } from '../../engine/contract/settings.js';
 import { InputError } from '../../engine/base/input-error.js';
 import type { Labels } from '../../engine/kubernetes/index.js';
-import { checkSettings } from '../../engine/index.js';
+import type { Fields } from '../../ingest/values.js';
 import type { Cluster as ClusterRow } from '../generated/prisma/client.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
@@ -11,8 +11,7 @@ import { withNulls } from '../platform/schema/nulls.js';
 import { ClustersRepository } from './clusters.repository.js';
 import { type Cluster, type ClusterUpdate, type LabelChange, MAX_LABELS } from './clusters.schemas.js';
 import { clusterName } from '../platform/schema/cluster-name.js';
-import { withoutSecrets } from './scheduler-secrets.js';
-import { shippedTables } from '../../runtime/type-tables.js';
+import { usableSettings, withPatch } from './usable-settings.js';
 
 export function clusterNotFound(name: string): ApiError {
   return ApiError.of(404, 'CLUSTER_NOT_FOUND', `There is no cluster called ${name}. Uploading a snapshot creates it.`);
@@ -60,16 +59,21 @@ export class ClustersService {
   async put(name: string, update: ClusterUpdate): Promise<Cluster> {
     const labels = update.labels && withinLimit(update.labels, 'labels');
     if (labels && !update.settings) return present(await this.clusters.put(name, undefined, labels));
-    const { settings = {} } = update;
-    checkSettings(settings, shippedTables);
-    const scheduler = settings.scheduler && withoutSecrets(settings.scheduler);
-    return present(await this.clusters.put(name, { ...settings, scheduler }, labels));
+    return present(await this.clusters.put(name, usableSettings(update.settings ?? {}), labels));
+  }
+
+  async patchSettings(name: string, patch: Fields): Promise<Cluster> {
+    const row = await this.clusters.edit(name, ({ settings }) => ({
+      settings: withPatch(settings as ClusterSettings, patch),
+    }));
+    if (!row) throw clusterNotFound(name);
+    return present(row);
   }
 
   async relabel(name: string, { set, remove = [] }: LabelChange): Promise<Cluster> {
-    const row = await this.clusters.relabel(name, (labels) => {
-      const kept = Object.entries(labels).filter(([key]) => !remove.includes(key));
-      return withinLimit({ ...Object.fromEntries(kept), ...set }, 'set');
+    const row = await this.clusters.edit(name, ({ labels }) => {
+      const kept = Object.entries(labels as Labels).filter(([key]) => !remove.includes(key));
+      return { labels: withinLimit({ ...Object.fromEntries(kept), ...set }, 'set') };
     });
     if (!row) throw clusterNotFound(name);
     return present(row);

@@ -21,6 +21,11 @@ export function withoutSecrets(configuration: Fields): Fields {
   );
 }
 
+/** A patch as it may be sent on, or kept in a plan. */
+export function patchWithoutSecrets(patch: Fields): Fields {
+  return isFields(patch.scheduler) ? { ...patch, scheduler: withoutSecrets(patch.scheduler) } : patch;
+}
+
 function editEach(holder: Fields, field: string, edit: (entry: Fields) => Fields): Fields {
   const entries = holder[field];
   if (!isList(entries)) return holder;

@@ -48,7 +48,8 @@ export const packRequest: Task<NewRequest, Uint8Array<ArrayBuffer>> = {
   run({ name, request: { save, ...given }, ...options }) {
     const schema = QUESTIONS[name].request;
     const manifests: Record<string, Manifest> = {};
-    const request = rewriteRequest(schema, given, {
+    // The job has the settings that result, without their secrets.
+    const request = rewriteRequest(schema, { ...given, settings: undefined }, {
       manifest(text, path) {
         manifests[path] = readManifest(text, { ...options, path });
         return path;

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clusterNotFound, ClustersService } from '../clusters/clusters.service.js';
+import { withPatch } from '../clusters/usable-settings.js';
 import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import type { SnapshotFacts } from '../../engine/inputs.js';
 import { exportSnapshot, takenBy } from '../../ingest/index.js';
+import type { Fields } from '../../ingest/values.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { isoDate } from '../platform/schema/dates.js';
@@ -25,6 +27,8 @@ export interface SnapshotChoice {
   readonly maxSnapshotAgeSeconds?: number;
   /** The version to answer under, in place of the cluster's own. */
   readonly kubernetesVersion?: string;
+  /** A patch of the cluster's settings, for this once. */
+  readonly settings?: Fields;
 }
 
 export function snapshotNotFound(cluster: string, id: string): ApiError {
@@ -111,7 +115,7 @@ export class SnapshotsService {
   /** Never stale: what another replica changed holds at once. */
   async open(
     cluster: string,
-    { snapshot = LATEST, maxSnapshotAgeSeconds, kubernetesVersion }: SnapshotChoice = {},
+    { snapshot = LATEST, maxSnapshotAgeSeconds, kubernetesVersion, settings: patch }: SnapshotChoice = {},
   ): Promise<OpenSnapshot & { readonly nodes: number }> {
     const found = await this.heads.find(cluster, snapshot);
     if (!found) throw clusterNotFound(cluster);
@@ -119,7 +123,7 @@ export class SnapshotsService {
     if (!head) throw snapshotNotFound(cluster, snapshot);
     if (maxSnapshotAgeSeconds !== undefined) refuseIfOlder(await this.get(cluster, head.id), maxSnapshotAgeSeconds);
     const { Node: nodes = 0 } = head.counts as KindCounts;
-    const source = sourceOf(head, settings);
+    const source = sourceOf(head, patch ? withPatch(settings, patch) : settings);
     return {
       ...source,
       facts: { ...source.facts, askedVersion: kubernetesVersion },

@@ -8,8 +8,8 @@ import { resilienceRequest } from '../../engine/contract/resilience.js';
 import { parseSelector } from '../../engine/kubernetes/selectors.js';
 import { allowPreemption } from '../answers/gist.js';
 
-/** A watch is asked of every snapshot, and keeps no plan. */
-const OF_ONE_ASKING = { snapshot: true, maxSnapshotAgeSeconds: true, save: true } as const;
+/** A watch is asked of every snapshot, under the stored settings, and keeps no plan. */
+const OF_ONE_ASKING = { snapshot: true, maxSnapshotAgeSeconds: true, settings: true, save: true } as const;
 
 /** The questions that have a verdict. Each is a field of the request, while headroom's fields are the request's own. */
 const judged = z.strictObject({
