@@ -57,7 +57,7 @@ export const sidecarOverride = z
 export type SidecarOverride = z.output<typeof sidecarOverride>;
 
 export const settingsPatch = z
-  .record(z.string(), z.unknown())
+  .record(z.string(), z.unknown().nullable())
   .describe(
     'A JSON Merge Patch of the settings, in which null removes one. To touch only some `instanceTypes` or `nodePools`, give them as a mapping by name.',
   );

@@ -21,11 +21,15 @@ function keptManifest(text: string, options: StripOptions): string {
 /** A request as a saved plan keeps it. */
 export function stripRequest(schema: Schema, request: Fields, options: StripOptions): unknown {
   const settings = isFields(request.settings) ? patchWithoutSecrets(request.settings) : undefined;
-  return rewriteRequest(schema, { ...request, settings }, {
-    manifest: (text) => keptManifest(text, options),
-    patch: (step) =>
-      step.value === undefined
-        ? step
-        : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value, options.workloadKinds)) },
-  });
+  return rewriteRequest(
+    schema,
+    { ...request, settings },
+    {
+      manifest: (text) => keptManifest(text, options),
+      patch: (step) =>
+        step.value === undefined
+          ? step
+          : { ...step, value: withoutDigests(stripPatchValue(step.path, step.value, options.workloadKinds)) },
+    },
+  );
 }

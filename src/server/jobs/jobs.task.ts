@@ -49,17 +49,21 @@ export const packRequest: Task<NewRequest, Uint8Array<ArrayBuffer>> = {
     const schema = QUESTIONS[name].request;
     const manifests: Record<string, Manifest> = {};
     // The job has the settings that result, without their secrets.
-    const request = rewriteRequest(schema, { ...given, settings: undefined }, {
-      manifest(text, path) {
-        manifests[path] = readManifest(text, { ...options, path });
-        return path;
+    const request = rewriteRequest(
+      schema,
+      { ...given, settings: undefined },
+      {
+        manifest(text, path) {
+          manifests[path] = readManifest(text, { ...options, path });
+          return path;
+        },
+        patch(step, path) {
+          if (isWithin(step.value, stripPatchValue(step.path, step.value, options.workloadKinds))) return step;
+          const message = 'A job is stored, and this value has a field that never is. Make the edit in the manifest';
+          throw InputError.at(NOT_STORABLE, `${path}.value`, message);
+        },
       },
-      patch(step, path) {
-        if (isWithin(step.value, stripPatchValue(step.path, step.value, options.workloadKinds))) return step;
-        const message = 'A job is stored, and this value has a field that never is. Make the edit in the manifest';
-        throw InputError.at(NOT_STORABLE, `${path}.value`, message);
-      },
-    });
+    );
     const forPlan = save ? JSON.stringify(stripRequest(schema, given, options)) : null;
     return gzipSync(encode({ name, request, manifests, forPlan }));
   },

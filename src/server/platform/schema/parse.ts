@@ -18,7 +18,9 @@ function withoutNulls(schema: Schema, value: unknown): unknown {
     Object.entries(value).flatMap(([key, item]) => {
       const field = fieldOf(core, key);
       if (!field) return [[key, item]];
-      return item === null ? [] : [[key, withoutNulls(field, item)]];
+      // In a patch, null has a meaning of its own.
+      const isMeant = core instanceof z.ZodRecord && field instanceof z.ZodNullable;
+      return item === null && !isMeant ? [] : [[key, withoutNulls(field, item)]];
     }),
   );
 }
@@ -49,7 +51,7 @@ function fromJson(text: string): unknown {
 }
 
 /** Text that does not convert stays text, for validation to name. */
-function fromText(schema: Schema, value: unknown): unknown {
+export function fromText(schema: Schema, value: unknown): unknown {
   const { core } = unwrap(schema, 'input');
   if (core instanceof z.ZodArray) {
     if (typeof value === 'string' && value.startsWith('[')) return fromJson(value);
