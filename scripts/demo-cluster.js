@@ -2,6 +2,7 @@
 //
 // Most nodes drain well. memory-2 does not: a budget holds the search pods, and no other node has room for the one
 // there. The postgres pods are tied to their zones by their disks, and one reports pod is too large for any node.
+// web and catalog can each reach their HPA's maximum, but not together. Its prices are in examples/demo-settings.json.
 import {
   add,
   addBudget,
@@ -137,6 +138,19 @@ function addStatefulSet(app) {
   addBudget(app);
 }
 
+function addAutoscaler(name, minReplicas, maxReplicas) {
+  const target = { type: 'Utilization', averageUtilization: 70 };
+  add('autoscaling/v2', 'HorizontalPodAutoscaler', metadataOf({ name, namespace: 'shop' }), {
+    spec: {
+      scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name },
+      minReplicas,
+      maxReplicas,
+      metrics: [{ type: 'Resource', resource: { name: 'cpu', target } }],
+    },
+    status: { currentReplicas: minReplicas, desiredReplicas: minReplicas },
+  });
+}
+
 const general = (...numbers) => numbers.map((number) => `general-${number}`);
 const onMemoryPool = {
   nodeSelector: { pool: 'memory' },
@@ -239,5 +253,7 @@ addStatefulSet(
     spec: onePerNode('postgres'),
   }),
 );
+addAutoscaler('web', 6, 24);
+addAutoscaler('catalog', 3, 15);
 
 writeDump('examples/demo-cluster.json');

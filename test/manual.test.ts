@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { KINDS } from '../src/engine/kubernetes/index.js';
 import { ALL_KINDS, parseKinds } from '../src/ingest/index.js';
+import { DEMO_DUMP, DEMO_SETTINGS } from './api/support/dumps.js';
 import { inRoot } from './api/support/process.js';
 import { useServer } from './api/support/server.js';
 import { kubectlRecipe } from './support/manual.js';
@@ -32,7 +33,10 @@ const examples = pages.flatMap((page) =>
 
 describe("the manual's examples", () => {
   const server = useServer();
-  beforeAll(() => server.upload('demo', read('examples/demo-cluster.json'), { kinds: [...ALL_KINDS].join() }));
+  beforeAll(async () => {
+    await server.api.put('/v1/clusters/demo').send({ settings: DEMO_SETTINGS }).expect(200);
+    await server.upload('demo', DEMO_DUMP, { kinds: [...ALL_KINDS].join() });
+  });
   const folder = mkdtempSync(join(tmpdir(), 'stowage-manual-'));
   symlinkSync(inRoot('examples'), join(folder, 'examples'));
   afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,7 +1,10 @@
 import { createReadStream } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import type { INestApplication } from '@nestjs/common';
+import { clusterSettings } from '../engine/contract/settings.js';
 import { ALL_KINDS } from '../ingest/index.js';
+import { ClustersService } from './clusters/clusters.service.js';
 import type { Config } from './platform/config.js';
 import { packageFile, RELEASE } from '../runtime/package.js';
 import { SnapshotsService } from './snapshots/snapshots.service.js';
@@ -11,6 +14,11 @@ const DEMO = 'demo';
 const DUMPS = { [DEMO]: 'examples/demo-cluster.json', 'demo-autoscaled': 'examples/demo-autoscaled.json' };
 
 export async function loadDemo(app: INestApplication): Promise<void> {
+  // The prices come first, since an upload stores its cost.
+  const settings = clusterSettings.parse(
+    JSON.parse(await readFile(packageFile('examples/demo-settings.json'), 'utf8')),
+  );
+  await app.get(ClustersService).put(DEMO, { settings });
   for (const [cluster, file] of Object.entries(DUMPS)) {
     const body = createReadStream(packageFile(file));
     await app.get(UploadsService).upload({ cluster, body, kinds: [...ALL_KINDS] });

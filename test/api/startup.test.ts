@@ -64,6 +64,18 @@ describe('a server', () => {
     await server.api.get('/readyz').expect(200);
   });
 
+  test('gives the demo prices that say they are examples, and a peak that does not fit', async () => {
+    const cost = await server.get('/v1/clusters/demo/cost');
+    expect(cost).toMatchObject({ hourlyCost: 1.5, priceSources: [{ description: expect.stringMatching(/^Example/) }] });
+    expect((await server.ask('demo', 'peak', {})).fits).toBe(false);
+    for (const name of ['web', 'catalog']) {
+      const { workloads } = await server.ask('demo', 'headroom', {
+        workload: { kind: 'Deployment', namespace: 'shop', name },
+      });
+      expect(workloads).toMatchObject([{ autoscaler: { fits: true } }]);
+    }
+  });
+
   test('has a second demo cluster, in which Karpenter has work to do', async () => {
     const { body } = await server.api.post('/v1/clusters/demo-autoscaled/scale-down').send({}).expect(200);
     expect(body.autoscaler).toBe('KARPENTER');

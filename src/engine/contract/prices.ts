@@ -39,6 +39,12 @@ export const pricingSettings = z
       .regex(/^[A-Z]{3}$/, 'Expected a currency code such as USD')
       .optional()
       .describe("The currency of the cluster's own prices. List prices fill their gaps only if they are in it too."),
+    source: z
+      .string()
+      .min(1)
+      .max(200)
+      .optional()
+      .describe("Where the settings' own prices come from, such as a contract. Answers name it in `priceSources`."),
     listPrices: z.boolean().optional().describe('False keeps the list prices that ship with Stowage out.'),
     quotes: z
       .record(z.string(), z.unknown())

@@ -166,7 +166,7 @@ export class PriceBook {
   }
 
   private stated(hourly: number): Price {
-    return this.own('SETTINGS', "The cluster's settings", hourly);
+    return this.own('SETTINGS', this.settings.pricing?.source ?? "The cluster's settings", hourly);
   }
 
   private own(kind: PriceSource['kind'], description: string, hourly: number): Price {

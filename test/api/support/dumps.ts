@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { inRoot } from './process.js';
 
 export const DEMO_DUMP = readFileSync(inRoot('examples/demo-cluster.json'), 'utf8');
+export const DEMO_SETTINGS: object = JSON.parse(readFileSync(inRoot('examples/demo-settings.json'), 'utf8'));
 export const EXAMPLE_MANIFEST = readFileSync(inRoot('examples/deployment.yaml'), 'utf8');
 
 export const node = (name: string) => ({
