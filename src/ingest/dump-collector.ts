@@ -36,6 +36,7 @@ export class DumpCollector implements DumpSink {
   private inBundle: BundleFile | undefined;
   private options: ReadingOptions;
   private objectCount = 0;
+  private hasLiveObject = false;
   private untyped = new UntypedItems();
 
   constructor(
@@ -49,6 +50,11 @@ export class DumpCollector implements DumpSink {
 
   get salt(): string {
     return this.options.salt;
+  }
+
+  /** Whether it has objects, and none of them has been through an API server. */
+  get isManifest(): boolean {
+    return this.objectCount > 0 && !this.hasLiveObject;
   }
 
   startFile(inBundle: BundleFile | undefined): void {
@@ -90,6 +96,7 @@ export class DumpCollector implements DumpSink {
       return;
     }
     this.objectCount++;
+    this.hasLiveObject ||= isLive(raw);
     const listedKind = itemKindOf(list);
     const kindName = textAt(raw, 'kind') ?? listedKind ?? this.kindByPath(raw) ?? evidentKind(raw);
     if (kindName === undefined) throw this.missingKind(raw);
@@ -171,6 +178,13 @@ export class DumpCollector implements DumpSink {
     const message = `Neither the object "${titleOf(raw)}" nor its list has a kind. Use kubectl get -o json`;
     return InputError.at('MISSING_KIND', this.place(), message);
   }
+}
+
+function isLive(raw: Fields): boolean {
+  return (
+    (textAt(raw, 'metadata', 'uid') ?? textAt(raw, 'metadata', 'resourceVersion') ?? textAt(raw, 'status', 'phase')) !==
+    undefined
+  );
 }
 
 /** `Pod` for a PodList. A plain List says nothing of its items. */

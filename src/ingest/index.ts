@@ -1,4 +1,6 @@
-export { bundleFileAt, isBundle, isDataFile } from './bundles/layouts.js';
+export { filesInForm, isForm } from './bundles/form.js';
+export { bundleFileAt } from './bundles/layouts.js';
+export { isBundle, isDataFile } from './bundles/paths.js';
 export { decodeChunk } from './chunks/decode-chunk.js';
 export { STORAGE_FORMAT } from './chunks/format.js';
 export type { DumpFile } from './dump-file.js';

@@ -100,7 +100,7 @@ export async function readDumpFiles(
 
   const { census, header, kubectlErrorPlace, lastHeartbeat } = collector;
   const heartbeatAt = lastHeartbeat > 0 ? new Date(lastHeartbeat).toISOString() : header?.heartbeatAt;
-  if ((census.counts.Node ?? 0) === 0) throw noNodes(bytes, kubectlErrorPlace);
+  if ((census.counts.Node ?? 0) === 0) throw noNodes(bytes, collector);
   await writer?.end();
   for (const kind of options.kinds ?? []) census.markListed(kind);
   return {
@@ -133,10 +133,15 @@ function dumpTooLarge({ maxDumpBytes }: IngestLimits): InputError {
   return InputError.at('DUMP_TOO_LARGE', '', `The dump is over the limit of ${sizeInWords(maxDumpBytes)}, unpacked`);
 }
 
-function noNodes(bytes: number, kubectlErrorPlace: string | null): InputError {
+function noNodes(bytes: number, { kubectlErrorPlace, isManifest }: DumpCollector): InputError {
   if (bytes === 0) return InputError.at('EMPTY_DUMP', '', 'The dump is empty. Did the command that wrote it fail?');
   if (kubectlErrorPlace !== null) {
     return InputError.at('NO_NODES', kubectlErrorPlace, 'kubectl reported an error here, and the dump has no nodes');
+  }
+  if (isManifest) {
+    const message =
+      'This has no nodes, and looks like a manifest rather than a dump of a cluster. To try it on one, ask for a fit';
+    return InputError.at('NO_NODES', '', message);
   }
   return InputError.at('NO_NODES', '', 'The dump has no nodes. List them too: kubectl get nodes,pods,… -A -o json');
 }

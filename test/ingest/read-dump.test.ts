@@ -128,6 +128,7 @@ describe('a dump is refused', () => {
   test.each<[string, string, string | Uint8Array]>([
     ['EMPTY_DUMP', 'empty', ''],
     ['NO_NODES', 'no nodes', asJson(list(pod('web'), deployment()))],
+    ['NO_NODES', 'looks like a manifest', 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {}\n'],
     ['NO_NODES', 'line 1: kubectl reported an error', 'error: You must be logged in to the server\n'],
     ['TABLE_OUTPUT', '-o json', 'NAMESPACE   NAME   READY   STATUS\nshop        web    1/1     Running\n'],
     ['TABLE_OUTPUT', 'kubectl describe', 'Name:         a\nRoles:        <none>\n'],

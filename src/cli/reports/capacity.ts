@@ -1,5 +1,6 @@
 import type { CapacityAnswer, CapacityRow, DeviceRow } from '../../engine/contract/capacity.js';
-import { table, type Cell, type Report, type Row } from '../output/report.js';
+import { remarksOn } from '../../engine/headline/headcount.js';
+import { type Block, table, type Cell, type Report, type Row } from '../output/report.js';
 import { bytes, number } from '../output/words.js';
 import { upTo } from './common.js';
 
@@ -7,7 +8,7 @@ const GAUGE_WIDTH = 20;
 const NEARLY_FULL = 0.9;
 const DEVICE_COLUMNS = ['Group', 'Device class', 'Model', 'Total', 'Allocated', 'Blocked', 'Free', 'Stranded'];
 
-export function capacityReport({ rows, devices }: CapacityAnswer, isWide: boolean): Report {
+export function capacityReport({ rows, devices, headcount }: CapacityAnswer, isWide: boolean): Report {
   const lines = rows.map((row, index): Row => {
     const amount = (value: number | null): string => amountOf(value, row);
     const group = row.group === rows[index - 1]?.group ? '' : (row.group ?? '(none)');
@@ -16,6 +17,8 @@ export function capacityReport({ rows, devices }: CapacityAnswer, isWide: boolea
   return [
     table(['Group', 'Resource', 'Allocatable', 'Requested', 'Free', 'In use'], lines, upTo(60, isWide)),
     ...(devices.length > 0 ? [table(DEVICE_COLUMNS, devices.map(deviceLine), upTo(60, isWide))] : []),
+    // An older server gives none.
+    ...(headcount ? remarksOn(headcount).map((text): Block => ({ type: 'text', text, tone: 'doubt' })) : []),
   ];
 }
 

@@ -69,10 +69,32 @@ export const deviceRow = z
   });
 export type DeviceRow = z.output<typeof deviceRow>;
 
+const headcount = z
+  .object({
+    nodes: z.int().describe('Without serverless ones, as in every total.'),
+    notReadyNodes: z.int().describe('Of those, the ones whose Ready condition is false or unknown.'),
+    cordonedNodes: z.int().describe('The ones that are marked unschedulable.'),
+    nodesWithPodIpLimit: z.int().describe('The ones whose limit on pod IPs is known. `pod-ips` counts no other.'),
+    nodesWithAssumedPodIps: z.int().describe("Those among them whose limit is only the provider's default."),
+    serverlessNodes: z.int().describe('Nodes that stand for a service such as Fargate.'),
+    placedPods: z.int().describe('Pods that take a slot on one of `nodes`.'),
+    pendingPods: z.int().describe('Pods that wait for a node.'),
+    finishedPods: z.int().describe('Pods that have succeeded or failed.'),
+    otherPods: z
+      .int()
+      .describe('The rest: on a serverless node, on one that the snapshot lacks, or deleted while they wait.'),
+  })
+  .meta({ id: 'Headcount', description: "A cluster's nodes and pods, by state." });
+export type Headcount = z.output<typeof headcount>;
+
 export const capacityAnswer = z
   .object({
     ...answerFields,
     rows: z.array(capacityRow).describe('By group, then by resource.'),
+    headcount: headcount
+      .nullable()
+      .default(null)
+      .describe('Of the whole cluster, whatever the selector. Null in a plan of release 0.1.0.'),
     devices: z.array(deviceRow).default([]).describe('What resource claims can get. Empty when grouped by namespace.'),
   })
   .meta({ id: 'CapacityAnswer', description: 'What is allocatable, requested and free.' });

@@ -27,6 +27,7 @@ export const nodeRow = z
     podsAllocatable: z.number().describe('Its pod slots.'),
     podsRequested: z.number().describe('The slots that are taken.'),
     podIpsAllocatable: z.number().nullable().describe('Its pod addresses; null where no limit is known.'),
+    podIpsAssumed: z.boolean().describe("Whether that is the provider's default, for want of a figure for its type."),
     podIpsRequested: z.number().describe('Its pods that need one of those addresses.'),
   })
   .meta({ id: 'NodeRow', description: "A node's figures as one flat row." });

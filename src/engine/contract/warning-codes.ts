@@ -67,6 +67,7 @@ export type WarningCode =
   | 'NODE_SIZE_ESTIMATED'
   | 'NOTHING_GROWS'
   | 'NO_AUTOSCALER'
+  | 'NO_NODE_IN_COMMON'
   | 'NO_NODE_POOL'
   | 'NO_WORKLOAD'
   | 'OBJECT_MAY_BE_REFUSED'

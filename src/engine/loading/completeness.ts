@@ -5,10 +5,10 @@ import { isModelledGate } from '../model/feature-gates.js';
 import type { Pod } from '../model/pod.js';
 import { Warnings } from '../model/warnings.js';
 import { kindOf } from '../model/workload-kinds/index.js';
-import { describeWorkload, type Workload } from '../model/workload.js';
+import { type Controller, describeWorkload, type Workload } from '../model/workload.js';
 import type { Warning } from '../contract/common.js';
 
-const ADVICE = 'The nodes may look emptier than they are; take the dump with -A.';
+const ADVICE = 'The nodes may look emptier than they are; take the dump with -A, and see that it is not cut short.';
 
 /** Notes the kinds that the snapshot's objects refer to although it does not list them. */
 export function findLeftOutKinds(cluster: Cluster, pods: readonly Pod[]): void {
@@ -68,7 +68,15 @@ function whyPartial(cluster: Cluster, pods: readonly Pod[]): string | null {
   if (only !== undefined && pods.every((pod) => pod.shape.namespace === only)) {
     return `All pods are from the namespace "${only}".`;
   }
+  // Kinds are listed one after another, so a dump that is cut short can have the pods and lack their controllers.
+  const orphans = countOf(pods, ({ controller }) => isListedAndAbsent(cluster, controller));
+  if (orphans > pods.length / 2)
+    return `The snapshot lacks the controllers of ${orphans} of its ${pods.length} pod(s).`;
   return null;
+}
+
+function isListedAndAbsent(cluster: Cluster, { object, type }: Controller): boolean {
+  return object === null && type.listedAs !== null && cluster.lists(type.listedAs);
 }
 
 function missingPods(workload: Workload): number {

@@ -1,5 +1,6 @@
 import { nearKey } from '../base/near-words.js';
 import { deviceRowsOf } from '../views/devices.js';
+import { headcountOf } from '../views/headcount.js';
 import { capacityRowOf, countedNodes, parseGrouping, totalsOf } from '../views/totals.js';
 import type { CapacityAnswer, CapacityRequest } from '../contract/capacity.js';
 import { matchesSelector, parseSelector } from '../kubernetes/selectors.js';
@@ -19,6 +20,7 @@ export const capacity: Question<CapacityRequest, CapacityAnswer> = ({ cluster, w
         .filter(({ resource }) => request.resources?.includes(resource) ?? true)
         .map((amount) => capacityRowOf(cluster.facts.takenAt, totals, amount)),
     ),
+    headcount: headcountOf(cluster),
     devices: deviceRowsOf(cluster, nodes, grouping),
   };
 };

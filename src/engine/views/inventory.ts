@@ -36,6 +36,7 @@ export const NODE_VIEWER: Viewer<ClusterNode, NodeView> = {
   podsAllocatable: onNode('pods', 'allocatable'),
   podsRequested: ({ pods }) => pods.length,
   podIpsAllocatable: ({ podIps }) => podIps,
+  podIpsAssumed: ({ object }, { network }) => network.isFallback(object),
   podIpsRequested: addressesWanted,
   labels: ({ labels }) => labels,
   taints: ({ taints }) => taints.map(({ key, value = '', effect }) => ({ key, value, effect })),

@@ -1,5 +1,6 @@
 import type { Kind } from '../../engine/kubernetes/index.js';
 import { kindNamed } from '../kind-names.js';
+import { DATA_EXTENSION, isDataFile } from './paths.js';
 
 /** What a file's path says of it, in a folder or an archive that a collector wrote. */
 export interface BundleFile {
@@ -37,22 +38,13 @@ const LAYOUTS: readonly Layout[] = [
   },
 ];
 
-const EXTENSION = /\.(?:ya?ml|jsonl?)(?:\.gz)?$/i;
 /** troubleshoot.sh writes why it could not list a kind beside the list, as in `pods-errors.json`. */
 const ERRORS = /(?<=\/cluster-resources\/[^/]+)-errors$/;
-const LISTS_NODES = /\/(?:cluster-resources\/nodes\.|cluster-scoped-resources\/core\/nodes[./]|config\/node\/)/;
-
-export const isDataFile = (path: string): boolean => EXTENSION.test(path);
-
-/** Whether a collector wrote these files, which shows in where its nodes lie. Paths have forward slashes. */
-export function isBundle(paths: readonly string[]): boolean {
-  return paths.some((path) => LISTS_NODES.test(`/${path}`));
-}
 
 /** Undefined for logs, host files and the like, among which a copy of a manifest would pass for a live object. */
 export function bundleFileAt(path: string): BundleFile | undefined {
   if (!isDataFile(path)) return undefined;
-  const stem = `/${path}`.replace(EXTENSION, '');
+  const stem = `/${path}`.replace(DATA_EXTENSION, '');
   for (const { path: pattern, sampledBy } of LAYOUTS) {
     const { resource, group } = pattern.exec(stem.replace(ERRORS, ''))?.groups ?? {};
     if (resource !== undefined) return { kind: kindOf(resource, group), isErrors: ERRORS.test(stem), sampledBy };

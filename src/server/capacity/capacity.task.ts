@@ -13,6 +13,7 @@ const ROWS_PER_BATCH = 1000;
 
 export interface SnapshotTotals {
   readonly nodes: number;
+  readonly nodeNames: readonly string[];
   readonly pendingPods: number;
   /** Each batch is a JSON array of rows, serialised here to spare the main thread. */
   readonly nodeBatches: readonly string[];
@@ -62,6 +63,7 @@ export const snapshotTotals = snapshotTask<null, SnapshotTotals>(
     );
     return {
       nodes: nodes.length,
+      nodeNames: nodes.map(({ name }) => name),
       pendingPods: cluster.pending.size,
       nodeBatches: batchesOf(nodeRows),
       groupBatches: batchesOf(groupRows),

@@ -10,6 +10,7 @@ import { isEmptySelector, parseSelector } from '../../engine/kubernetes/selector
 import { UploadsService } from '../snapshots/uploads.service.js';
 import type { HistoryAnswer, HistoryQuery } from './capacity.schemas.js';
 import { KEPT_DIMENSIONS, snapshotTotals } from './capacity.task.js';
+import { NEIGHBOURS_COMPARED, strangeNodesWarnings } from './strange-nodes.js';
 import { type Extent, type Point, type Range, type TotalRow, TotalsRepository } from './totals.repository.js';
 
 export const MAX_ROWS = 100_000;
@@ -57,6 +58,12 @@ export class HistoryService {
   ) {
     uploads.addStep({
       task: snapshotTotals,
+      warnings: async ({ clusterName, takenAt }, { nodeNames }) =>
+        strangeNodesWarnings(
+          clusterName,
+          nodeNames,
+          await totals.nodesAround(clusterName, takenAt, NEIGHBOURS_COMPARED),
+        ),
       write: (transaction, { id }, output) => totals.write(transaction, id, output),
     });
   }

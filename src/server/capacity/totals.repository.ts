@@ -89,6 +89,16 @@ export class TotalsRepository {
     }
   }
 
+  /** The names of the nodes in the few snapshots that were taken nearest to a time. */
+  async nodesAround(cluster: string, time: Date, snapshots: number): Promise<string[]> {
+    const [{ names }] = await this.database.$queryRaw<[{ names: string[] | null }]>`
+      SELECT json_agg(DISTINCT name) AS names FROM node_totals WHERE snapshot_id IN (
+        SELECT id FROM snapshots WHERE cluster_name = ${cluster}
+        ORDER BY abs(extract(epoch FROM taken_at - ${time.toISOString()}::timestamptz)), sequence DESC LIMIT ${snapshots}
+      )`;
+    return names ?? [];
+  }
+
   async extentOf(range: Range): Promise<Extent> {
     const [extent] = await this.database.$queryRaw<[Extent]>`
       SELECT (count(DISTINCT taken_at) FILTER (WHERE usable))::int AS points,

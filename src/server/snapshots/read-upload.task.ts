@@ -1,6 +1,13 @@
 import type { MessagePort } from 'node:worker_threads';
 import { InputError } from '../../engine/base/input-error.js';
-import { type DumpOptions, type DumpSummary, type IngestLimits, readDump } from '../../ingest/index.js';
+import {
+  type DumpOptions,
+  type DumpSummary,
+  filesInForm,
+  type IngestLimits,
+  isForm,
+  readDumpFiles,
+} from '../../ingest/index.js';
 import { receiveBytes } from '../platform/workers/byte-channel.js';
 import type { Task } from '../platform/workers/task.js';
 
@@ -8,6 +15,7 @@ export type StatedFacts = Pick<DumpOptions, 'kinds' | 'kubernetesVersion' | 'tak
 
 interface Upload {
   readonly port: MessagePort;
+  readonly contentType: string;
   readonly options: StatedFacts;
   readonly limits: IngestLimits;
   readonly maxStoredBytes: number;
@@ -25,7 +33,7 @@ export interface ReducedDump extends DumpSummary {
 export const readUpload: Task<Upload, ReducedDump> = {
   module: import.meta.url,
   name: 'readUpload',
-  async run({ port, options, limits, maxStoredBytes }, { checkpoint, transfer }) {
+  async run({ port, contentType, options, limits, maxStoredBytes }, { checkpoint, transfer }) {
     const chunks: Uint8Array<ArrayBuffer>[] = [];
     let storedBytes = 0;
     const onChunk = (chunk: Uint8Array): void => {
@@ -37,7 +45,9 @@ export const readUpload: Task<Upload, ReducedDump> = {
       }
       chunks.push(new Uint8Array(chunk));
     };
-    const summary = await readDump(receiveBytes(port), { ...options, limits, onChunk });
+    const content = receiveBytes(port);
+    const files = isForm(contentType) ? filesInForm(content, contentType) : [{ name: '', content }];
+    const summary = await readDumpFiles(files, { ...options, limits, onChunk });
     chunks.forEach(transfer);
     return { ...summary, chunks, storedBytes };
   },

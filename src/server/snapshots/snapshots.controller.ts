@@ -39,7 +39,11 @@ export class SnapshotsController {
   @Requires('UPLOAD')
   @ReadsOwnBody()
   @ApiConsumes('application/octet-stream')
-  @ApiBody({ description: 'What `kubectl get … -A -o json` or `-o yaml` printed, gzipped or not.', schema: BINARY })
+  @ApiBody({
+    description:
+      'What `kubectl get … -A -o json` or `-o yaml` printed, gzipped or not. Several files go in a multipart form.',
+    schema: BINARY,
+  })
   @ApiHeader({ name: IDEMPOTENCY_KEY, description: 'The same upload under the same key is stored once.' })
   @Answers(snapshot, 'Stores a snapshot, and creates its cluster if need be', 201)
   async uploadSnapshot(
@@ -50,7 +54,8 @@ export class SnapshotsController {
     @RequestedBy() requester: Requester,
   ): Promise<Snapshot> {
     const key = parseInput(idempotencyKey, body.header(IDEMPOTENCY_KEY), IDEMPOTENCY_KEY);
-    const stored = await this.uploads.upload({ ...query, cluster, body, idempotencyKey: key, requester });
+    const contentType = body.header('Content-Type');
+    const stored = await this.uploads.upload({ ...query, cluster, body, contentType, idempotencyKey: key, requester });
     response.location(`/v1/clusters/${cluster}/snapshots/${stored.id}`);
     return stored;
   }

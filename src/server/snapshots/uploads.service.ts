@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { MessageChannel } from 'node:worker_threads';
 import { Injectable } from '@nestjs/common';
 import { ClustersService } from '../clusters/clusters.service.js';
+import type { Warning } from '../../engine/contract/common.js';
 import { parseKinds, STORAGE_FORMAT } from '../../ingest/index.js';
 import { Config } from '../platform/config.js';
 import type { Transaction } from '../platform/database/database.js';
@@ -22,6 +23,8 @@ import { presentSnapshot, sourceOf } from './snapshots.service.js';
 export interface Upload extends UploadQuery {
   readonly cluster: string;
   readonly body: Readable;
+  /** Only a multipart form needs its type. */
+  readonly contentType?: string;
   readonly idempotencyKey?: string;
   readonly requester?: Requester;
 }
@@ -30,6 +33,8 @@ export interface Upload extends UploadQuery {
 export interface UploadStep<Output> {
   /** Runs in a worker, before the transaction begins. */
   readonly task: SnapshotTask<null, Output>;
+  /** What the output shows to be odd about the upload. */
+  warnings?(head: SnapshotHead, output: Output): Promise<Warning[]>;
   /** Runs in the snapshot's transaction. */
   write(transaction: Transaction, snapshot: Snapshot, output: Output): Promise<void>;
 }
@@ -73,7 +78,7 @@ export class UploadsService {
     // Listening for data would start the flow before a worker is there to take it.
     if (hash) body.pause().on('data', (bytes: Buffer) => hash.update(bytes));
     try {
-      const dump = await this.reduce(body, options, claim);
+      const dump = await this.reduce(upload, options, claim);
       return await this.store(upload, dump, hash?.digest('hex') ?? null, claim);
     } catch (error) {
       if (error !== deadline.reason) throw error;
@@ -82,7 +87,7 @@ export class UploadsService {
   }
 
   /** A slow upload shares its thread. A file to gather it in would free the thread too, but put secrets on a disk. */
-  private reduce(body: Readable, options: StatedFacts, claim: Claim): Promise<ReducedDump> {
+  private reduce({ body, contentType = '' }: Upload, options: StatedFacts, claim: Claim): Promise<ReducedDump> {
     const {
       ingestLimits: limits,
       limits: { storedBytes: maxStoredBytes, uploadIdleSeconds: idleSeconds },
@@ -102,7 +107,11 @@ export class UploadsService {
         },
       });
       try {
-        return await worker.run(readUpload, { port, options, limits, maxStoredBytes }, { signal, transfer: [port] });
+        return await worker.run(
+          readUpload,
+          { port, contentType, options, limits, maxStoredBytes },
+          { signal, transfer: [port] },
+        );
       } catch (error) {
         throw stalled ?? error;
       } finally {
@@ -133,7 +142,11 @@ export class UploadsService {
     const warnings = [...dump.warnings, ...(await this.runner.runAdmitted(open, snapshotWarnings, null, claim))];
     warnings.push(...oldDumpWarnings(head.takenAt, dump.heartbeatAt));
     const outputs: unknown[] = [];
-    for (const { task } of this.steps) outputs.push(await this.runner.runAdmitted(open, task, null, claim));
+    for (const step of this.steps) {
+      const output = await this.runner.runAdmitted(open, step.task, null, claim);
+      outputs.push(output);
+      warnings.push(...((await step.warnings?.(head, output)) ?? []));
+    }
 
     const data = {
       ...head,

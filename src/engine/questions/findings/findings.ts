@@ -12,6 +12,7 @@ import type { Question } from '../question.js';
 import { affinityDrift } from './affinity-drift.js';
 import type { Audit, Observation } from './audit.js';
 import { closedBudgets, overlappingBudgets } from './budgets.js';
+import { notReadyNodes, pendingPods } from './health.js';
 import { beyondCapacity, wouldNotRun } from './manifest.js';
 import { pinnedNodes } from './pinned-nodes.js';
 import { podRoom } from './pod-room.js';
@@ -20,7 +21,7 @@ import { stallingRollouts } from './rollouts.js';
 import { replicasOnOneNode, singleEligibleNode } from './single-node.js';
 import { versionDifferences } from './versions.js';
 
-const AUDITS: readonly Audit[] = [
+const AUDITS_OF_RISKS: readonly Audit[] = [
   affinityDrift,
   singleEligibleNode,
   replicasOnOneNode,
@@ -32,6 +33,9 @@ const AUDITS: readonly Audit[] = [
   pinnedNodes,
   versionDifferences,
 ];
+
+/** Not for a manifest, whose Pending pods `wouldNotRun` reports. */
+const AUDITS: readonly Audit[] = [notReadyNodes, pendingPods, ...AUDITS_OF_RISKS];
 
 const RANK: Readonly<Record<Severity, number>> = { INFO: 0, WARNING: 1, ERROR: 2 };
 
@@ -54,14 +58,14 @@ function firstThatWorks(session: Session, mending: NonNullable<Observation['mend
   return remedy ? { description: remedy.description, request: { changes: remedy.changes } } : null;
 }
 
-function observe(session: Session, namespace: string | undefined): Observation[] {
+function observe(session: Session, audits: readonly Audit[], namespace?: string): Observation[] {
   const { workloads: table } = session.cluster;
   const workloads = (namespace === undefined ? table.all : table.inNamespace(namespace)).sort((a, b) =>
     byWorkload(a.ref, b.ref),
   );
-  return AUDITS.flatMap((audit, done) => {
+  return audits.flatMap((audit, done) => {
     // Trying the fixes counts as one more step.
-    session.host.progress(done, AUDITS.length + 1);
+    session.host.progress(done, audits.length + 1);
     return audit(session, { namespace, workloads });
   });
 }
@@ -78,7 +82,7 @@ function observeManifest(session: Session, manifest: string, request: FindingsRe
   });
   const observeAll = (it: Session): Observation[] => {
     const workloads = it.cluster.workloads.all.filter(({ ref }) => own.has(workloadKey(ref)));
-    return [...observe(it, undefined), ...beyondCapacity(it, workloads)];
+    return [...observe(it, AUDITS_OF_RISKS), ...beyondCapacity(it, workloads)];
   };
   const keyOf = ({ code, subject }: Observation): string => `${code} ${subject}`;
   const before = new Map(session.trial(observeAll).map((it) => [keyOf(it), RANK[it.severity]]));
@@ -95,7 +99,8 @@ export const findings: Question<FindingsRequest, FindingsAnswer> = (session, req
   if (regressionsOnly && manifest === undefined) {
     throw InputError.at('INVALID_REQUEST', 'regressionsOnly', 'Needs a manifest');
   }
-  const all = manifest === undefined ? observe(session, namespace) : observeManifest(session, manifest, request);
+  const all =
+    manifest === undefined ? observe(session, AUDITS, namespace) : observeManifest(session, manifest, request);
   const observations = all
     .filter((observation) => RANK[observation.severity] >= RANK[severity])
     .sort(
