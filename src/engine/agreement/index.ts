@@ -1,4 +1,5 @@
 import { compareText } from '../base/collections.js';
+import { counted } from '../base/words.js';
 import type { AgreementAnswer, Disagreement } from '../contract/agreement.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Touched } from '../model/touched.js';
@@ -12,6 +13,8 @@ import { quotas } from './quotas.js';
 import { runningPods } from './running-pods.js';
 
 const CHECKS: readonly Check[] = [runningPods, pendingPods, budgets, quotas, daemonSets, nodeSizes];
+/** A question that touches the whole cluster would bury its other warnings. */
+const MOST_WARNED_OF = 10;
 
 function disagreementsIn({ code }: Check, comparisons: readonly Comparison[]): Disagreement[] {
   const differences = comparisons.flatMap((comparison) => comparison.differences);
@@ -35,5 +38,8 @@ export function warnOfDisagreements(cluster: Cluster, touched: Touched, warnings
   // The snapshot's facts say nothing of a release that the cluster does not run.
   if (cluster.askedVersion !== null) return;
   const found = CHECKS.flatMap((check) => disagreementsIn(check, check.compareTouched(cluster, touched)));
-  for (const { subject, message } of found) warnings.add('MODEL_DISAGREES', subject, message);
+  for (const { subject, message } of found.slice(0, MOST_WARNED_OF)) warnings.add('MODEL_DISAGREES', subject, message);
+  if (found.length <= MOST_WARNED_OF) return;
+  const rest = counted(found.length - MOST_WARNED_OF, 'more place');
+  warnings.add('MODEL_DISAGREES', null, `The model and the snapshot disagree in ${rest}, which "agreement" lists.`);
 }

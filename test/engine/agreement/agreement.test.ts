@@ -132,6 +132,15 @@ test("a node's size is doubted only for a type that the cluster lacks", async ()
   expect(adding('m5.large')).not.toContain('MODEL_DISAGREES');
 });
 
+test('an answer names ten disagreements, and counts the rest', async () => {
+  const quotas = Array.from({ length: 13 }, (_, i) => ({ ...cpuQuota('3'), metadata: { name: `q-${i}`, namespace: 'default' } }));
+  const { warnings } = (await Lab.of([node('a'), node('b'), web(), quotas])).fit(deployment('new', { cpu: '1' }));
+  const doubts = warnings.filter(({ code }) => code === 'MODEL_DISAGREES');
+
+  expect(doubts).toHaveLength(11);
+  expect(doubts).toContainEqual(expect.objectContaining({ message: expect.stringContaining('in 3 more places') }));
+});
+
 test('a what-if makes no disagreement', async () => {
   const lab = await Lab.of([node('a'), node('b'), web(), webBudget(2)]);
 

@@ -1,28 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
 import { withFix } from '../../../src/engine/contract/common.js';
 import type { KubeObject } from '../../../src/engine/kubernetes/index.js';
 import { withPlainKind } from '../../../src/ingest/kind-names.js';
 import { readDump } from '../../../src/ingest/index.js';
+import { configMap, flagged, member, POOL, status, statusOf } from '../../support/cluster-autoscaler.js';
 import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
-import { apart, budget, deployment, node, type NodeOptions, type Raw, running, ZONE } from '../../support/objects.js';
+import { apart, budget, deployment, node, type Raw, running, ZONE } from '../../support/objects.js';
 
-const POOL = 'kops.k8s.io/instancegroup';
 const UUID = '0ac1e2f3-1111-2222-3333-444455556666';
-type Group = [name: string, min: number, max: number];
 
-const configMap = (name: string, data: object) =>
-  ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'kube-system' }, data }) as Raw;
-const statusOf = (text: string) => configMap('cluster-autoscaler-status', { status: text });
-const status = (...groups: Group[]) =>
-  statusOf(
-    `autoscalerStatus: Running\nnodeGroups:\n${groups
-      .map(([name, min, max]) => `- name: ${name}\n  health:\n    minSize: ${min}\n    maxSize: ${max}\n`)
-      .join('')}`,
-  );
-const member = (name: string, options: NodeOptions = {}) =>
-  node(name, { ...options, labels: { [POOL]: name.replace(/-\d+$/, '') } });
-const flagged = (...flags: string[]) => ({ settings: { autoscaler: { flags } } });
 const big = (replicas: number) => deployment('big', { replicas, cpu: '3' });
 const pools = ({ nodesAdded }: { nodesAdded: { pool: string }[] }) => nodesAdded.map(({ pool }) => pool);
 const controller = (args: string[]) => {
@@ -131,6 +117,15 @@ test.each<[string, string, Raw[], string[]]>([
   ]);
 });
 
+test.each([
+  [1, false],
+  [3, true],
+])('--enforce-node-group-min-size, with one node and a minimum of %i, is warned of: %s', async (min, isWarned) => {
+  const lab = await Lab.of([member('web-1'), status(['web', min, 9])], flagged('--enforce-node-group-min-size'));
+
+  expect(warningCodes(lab.fit(big(1))).filter((code) => /GROUP|FLAG/.test(code))).toEqual(isWarned ? ['NODE_GROUP_BELOW_MINIMUM'] : []);
+});
+
 test('a status that cannot be read loses nothing else', async () => {
   const fit = (await Lab.of([member('web-1'), statusOf('nodeGroups: [')])).fit(big(1));
 
@@ -222,82 +217,3 @@ describe('other questions', () => {
   });
 });
 
-describe('scale-down', () => {
-  const SAFE = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
-  const app = (options = {}) => running(deployment('app', { cpu: '1', ...options }), ['web-1']);
-  const tight = budget('app', { maxUnavailable: 0 });
-
-  test.each<[string, Raw[], number, boolean]>([
-    ['NotSafeToEvictAnnotation', app({ annotations: { [SAFE]: 'false' } }), 0, true],
-    ['LocalStorageRequested', app({ spec: { volumes: [{ name: 'cache', emptyDir: {} }] } }), 0, true],
-    ['NotEnoughPdb', [...app(), tight], 0, true],
-    ['ScaleDownFailed', [...app({ annotations: { [SAFE]: 'true' } }), tight], 0, true],
-    ['NodeGroupMinSizeReached', app(), 1, false],
-    ['NotUnderutilized', app({ cpu: '2200m' }), 0, false],
-  ])('%s has a way out', async (reason, objects, min, isForGood) => {
-    const lab = await Lab.of([member('web-1'), node('x'), status(['web', min, 9]), objects]);
-
-    const [kept] = lab.ask('scaleDown', {}).nodes;
-
-    expect(kept).toMatchObject({ action: 'KEEP', reason });
-    expect(kept?.fix && lab.ask('scaleDown', withFix({}, kept.fix)).nodes[0]?.action).toBe('DELETE');
-    expect(lab.ask('findings', {}).findings.some(({ code }) => code === 'NODE_NEVER_SCALES_DOWN')).toBe(isForGood);
-  });
-
-  describe('NoPlaceToMovePods', () => {
-    const onePerNode = (...nodes: string[]) =>
-      running(deployment('app', { replicas: nodes.length, cpu: '1', spec: apart('app') }), nodes);
-    const hpa = {
-      apiVersion: 'autoscaling/v2',
-      kind: 'HorizontalPodAutoscaler',
-      metadata: { name: 'app', namespace: 'default' },
-      spec: { scaleTargetRef: { kind: 'Deployment', name: 'app' }, maxReplicas: 9 },
-    } as Raw;
-    const three = [node('x'), node('y'), ...onePerNode('web-1', 'x', 'y')];
-
-    test.each<[string, Raw[], object | null]>([
-      ['a cordoned node', [node('x', { spec: { unschedulable: true } }), ...app()], { uncordon: { node: 'x' } }],
-      ['replicas that keep apart', three, { scale: { replicas: 2 } }],
-      [
-        'a cordoned node that is too small',
-        [node('x', { cpu: '500m', spec: { unschedulable: true } }), ...app()],
-        null,
-      ],
-      ['a last pair of replicas', [node('x'), ...onePerNode('web-1', 'x')], null],
-      ['replicas that an HPA sets', [...three, hpa], null],
-    ])('with %s', async (_, objects, change) => {
-      const lab = await Lab.of([member('web-1'), status(['web', 0, 9]), objects]);
-
-      const [kept] = lab.ask('scaleDown', {}).nodes;
-
-      expect(kept).toMatchObject({ reason: 'NoPlaceToMovePods', fix: change && { request: { changes: [change] } } });
-      expect(lab.ask('scaleDown', kept?.fix ? withFix({}, kept.fix) : {}).nodes[0]?.action).toBe(
-        change ? 'DELETE' : 'KEEP',
-      );
-    });
-  });
-
-  test('keeps the minimum, every busy node and room for every pod, with or without shortcuts', async () => {
-    const loads = fc.array(fc.array(fc.integer({ min: 1, max: 13 }), { maxLength: 3 }), { minLength: 1, maxLength: 7 });
-    const property = fc.asyncProperty(loads, fc.nat(3), async (tenths, min) => {
-      const sum = (amounts: number[]) => amounts.reduce((a, b) => a + b, 0);
-      const lab = await Lab.of([
-        status(['web', min, 9]),
-        ...tenths.flatMap((pods, i) => [
-          member(`web-${i}`),
-          ...pods.map((cpu, j) => running(deployment(`app-${i}-${j}`, { cpu: `${cpu}00m` }), [`web-${i}`])),
-        ]),
-      ]);
-
-      const { nodes } = lab.ask('scaleDown', {});
-
-      const kept = nodes.filter(({ action }) => action === 'KEEP');
-      expect(kept.length).toBeGreaterThanOrEqual(Math.min(min, nodes.length));
-      expect(kept.length * 40).toBeGreaterThanOrEqual(sum(tenths.flat()));
-      expect(kept).toEqual(expect.arrayContaining(nodes.filter((_, i) => sum(tenths[i] ?? []) >= 20)));
-      if (min === 0 && sum(tenths.flat()) < 20) expect(kept.length).toBeLessThanOrEqual(1);
-      expect(lab.ask('scaleDown', {}, { plain: true }).nodes).toEqual(nodes);
-    });
-    await fc.assert(property, { seed: 14, numRuns: 30 });
-  });
-});

@@ -40,6 +40,16 @@ test('gives every node a fate, and the cost before and after', async () => {
   expect(lab.ask('scaleDown', {})).toEqual(answer);
 });
 
+test.each([
+  ['1', false],
+  ['100%', true],
+])('under a budget of %s, says that its times are late: %s', async (nodes, isLate) => {
+  const pool = nodePool('general', { disruption: { budgets: [{ nodes }] } });
+  const lab = await karpenterLab([pool, managed('n', 8), managed('idle', 2), web]);
+
+  expect(warningCodes(lab.ask('scaleDown', {})).includes('SCALE_DOWN_TIMES_LATE')).toBe(isLate);
+});
+
 test('gives no total where one price is unknown', async () => {
   const answer = (await oversized({}, web)).ask('scaleDown', {});
 

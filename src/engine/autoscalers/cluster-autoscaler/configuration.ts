@@ -18,5 +18,16 @@ export function configurationOf(cluster: Cluster): Configuration {
   const options = readOptions(cluster, warnings);
   const groups = new NodeGroups(cluster, options, warnings);
   const expander = chainOf(options.expanders, cluster, warnings);
+  if (options.enforcesMinimum) warnOfShortGroups(groups, warnings);
   return { options, groups, expander, warnings: warnings.list() };
+}
+
+/** The flag does nothing once every group has its minimum, which is nearly always. */
+function warnOfShortGroups({ all }: NodeGroups, warnings: Warnings): void {
+  for (const { name, members, min } of all.filter((group) => group.members.length < group.min)) {
+    const message =
+      `The group ${name} has ${members.length} of its minimum of ${min} nodes. Under --enforce-node-group-min-size ` +
+      'the rest come even if no pod waits, and the answer leaves those out.';
+    warnings.add('NODE_GROUP_BELOW_MINIMUM', name, message);
+  }
 }

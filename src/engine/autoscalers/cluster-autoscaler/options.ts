@@ -38,6 +38,7 @@ export interface Options {
   readonly okUnreadyCount: number;
   readonly maxUnreadyPercentage: number;
   readonly forcesDaemonSets: boolean;
+  readonly enforcesMinimum: boolean;
   readonly ignoredTaints: readonly string[];
   /** Null where it is off. */
   readonly balancing: Balancing | null;
@@ -93,13 +94,12 @@ export function readOptions(cluster: Cluster, warnings: Warnings): Options {
     okUnreadyCount: count(flags, 'ok-total-unready-count', 3),
     maxUnreadyPercentage: flags.number('max-total-unready-percentage', 45),
     forcesDaemonSets: flags.boolean('force-ds', false),
+    enforcesMinimum: flags.boolean('enforce-node-group-min-size', false),
     ignoredTaints: ['ignore-taint', 'startup-taint', 'status-taint'].flatMap((name) => flags.all(name)),
     balancing: balancingOf(flags, differingLabels),
     scaleDown: scaleDownOf(flags, minor, invocation.patch),
   };
-  for (const [name, modelled] of Object.entries({ 'scale-up-from-zero': true, 'enforce-node-group-min-size': false })) {
-    if (flags.boolean(name, modelled) !== modelled) flags.warn(`--${name}`, `is only modelled as ${String(modelled)}`);
-  }
+  if (!flags.boolean('scale-up-from-zero', true)) flags.warn('--scale-up-from-zero', 'is only modelled as true');
   flags.warnOfUnread((name) => HARMLESS.test(name));
   return options;
 }

@@ -1,3 +1,4 @@
+import { countOf, groupBy } from '../../base/collections.js';
 import type { Fix } from '../../contract/common.js';
 import type { NodeFate, ScaleDownAnswer, ScaleDownRequest } from '../../contract/scale-down.js';
 import type { ClusterNode } from '../../model/node.js';
@@ -18,6 +19,8 @@ const NOT_AUTOSCALED: Fate = { action: 'KEEP', reason: 'NotAutoscaled', message:
 /** Each trial is a whole scale-down, so a large cluster gets only as many as this leaves. */
 const NODES_IN_ALL_TRIALS = 900;
 const MOST_CHAINED = 3;
+/** A cluster in which few nodes go is quick to simulate again, so it gets some trials whatever its size. */
+const SETTLED = { mostRemoved: 50, trials: 4 };
 
 function keptIn(session: Session, fates: ReadonlyMap<ClusterNode, Fate>): Kept {
   const kept = session.cluster.nodes.all.map(
@@ -80,6 +83,25 @@ function wayOut(
   return null;
 }
 
+function allowanceFor(nodes: readonly NodeFate[]): number {
+  const isSettled = countOf(nodes, ({ action }) => action !== 'KEEP') <= SETTLED.mostRemoved;
+  return Math.max(isSettled ? SETTLED.trials : 0, Math.floor(NODES_IN_ALL_TRIALS / Math.max(1, nodes.length)));
+}
+
+function whyUntried(allowance: number): string {
+  const cause =
+    allowance === 0
+      ? 'So many nodes go that no way out is tried for the rest'
+      : `In a cluster of this size, only ${allowance} ways out are tried`;
+  return `${cause}. To try one, give it in "changes".`;
+}
+
+/** Trials may run out, so the obstacle that keeps the most nodes has the first turn. */
+function byReach(kept: Kept): (readonly [string, readonly Fix[]])[] {
+  const alike = groupBy([...kept], ([, [first]]) => first?.description);
+  return [...alike.values()].sort((a, b) => b.length - a.length).flat();
+}
+
 /** What does the cluster's autoscaler do if it is left alone, and what would let the other nodes go? */
 export const scaleDown: Question<ScaleDownRequest, ScaleDownAnswer> = (session, request) => {
   const { cluster, warnings } = session;
@@ -89,17 +111,17 @@ export const scaleDown: Question<ScaleDownRequest, ScaleDownAnswer> = (session, 
     return { answer: report(session, before, fates), kept: keptIn(session, fates) };
   });
 
-  const allowance = Math.floor(NODES_IN_ALL_TRIALS / Math.max(1, before.length));
+  const allowance = allowanceFor(answer.nodes);
   const run = (trial: Session): Kept => keptIn(trial, simulate(trial, request));
   const trials = new Trials(session, request, run, { workloads: Infinity, pods: 0 }, allowance);
-  const nodes = answer.nodes.map((fate) => {
-    const remedies = kept.get(fate.name) ?? [];
-    const fix = wayOut(trials, fate.name, remedies, []);
+  const reported = new Set(before.map(({ name }) => name));
+  const fixes = new Map<string, Fix | null>();
+  for (const [name, remedies] of byReach(kept).filter(([node]) => reported.has(node))) {
+    const fix = wayOut(trials, name, remedies, []);
+    fixes.set(name, fix);
     if (fix === null && remedies.length > 0 && trials.exhausted) {
-      const message = `In a cluster of this size, only ${allowance} ways out are tried. To try one, give it in "changes".`;
-      warnings.add('FIXES_NOT_TRIED', 'scale-down', message, 'INFO');
+      warnings.add('FIXES_NOT_TRIED', 'scale-down', whyUntried(allowance), 'INFO');
     }
-    return { ...fate, fix };
-  });
-  return { ...answer, nodes };
+  }
+  return { ...answer, nodes: answer.nodes.map((fate) => ({ ...fate, fix: fixes.get(fate.name) ?? null })) };
 };

@@ -34,6 +34,8 @@ export class Disruption {
   private readonly fates = new Map<ClusterNode, Fate>();
   private readonly initial: ReadonlySet<ClusterNode>;
   private churn = 0;
+  /** Whether the budgets had room for another command while the last one ran. */
+  private couldOverlap = false;
 
   constructor(
     private readonly planner: Planner,
@@ -67,6 +69,8 @@ export class Disruption {
       this.expire(scaler);
       const round = new Round(this.planner, scaler, this.history);
       const command = this.isGoingInCircles(scaler) ? null : round.next();
+      if (command && this.couldOverlap) this.warnOfLateTimes();
+      this.couldOverlap = command !== null && round.leavesRoomBeside(command);
       if (command) this.execute(scaler, command);
       else if (isFresh && !this.waitForTimer(round)) return this.report(round);
       isFresh = command === null || this.initial.size <= MOST_NODES_REPLANNED;
@@ -126,6 +130,13 @@ export class Disruption {
       this.warnOfGuessedPrices();
     }
     this.drain(nodes);
+  }
+
+  private warnOfLateTimes(): void {
+    const message =
+      "Karpenter's commands are simulated one after another. The budgets let it overlap them, so nodes will come and " +
+      'go sooner than the times say.';
+    this.planner.session.warnings.add('SCALE_DOWN_TIMES_LATE', null, message, 'INFO');
   }
 
   private warnOfGuessedPrices(): void {

@@ -56,6 +56,11 @@ export class Round {
     );
   }
 
+  leavesRoomBeside({ reason, candidates }: Command): boolean {
+    const taken = groupBy(candidates, ({ pool }) => pool);
+    return this.free.some(({ pool }) => this.allowance.of(pool, reason) > (taken.get(pool)?.length ?? 0));
+  }
+
   private consider(node: ClusterNode): void {
     const { config, session } = this.planner;
     const pool = config.poolOf(node);
