@@ -7,8 +7,8 @@ import { byPodId, type Pod } from '../model/pod.js';
 import { describeWorkload, type Workload } from '../model/workload.js';
 import { isServerless, isTransientTaint } from '../providers/index.js';
 import { NodeTrial } from '../scheduler/framework/node-trial.js';
-import { PASS } from '../scheduler/framework/plugin.js';
 import { Scheduler } from '../scheduler/scheduler.js';
+import { reasonsByCheck } from '../scheduler/verdicts.js';
 import { andOthers, defineCheck } from './check.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -36,11 +36,7 @@ function objection(scheduler: Scheduler, pod: Pod, node: ClusterNode): Reason | 
   const cycle = scheduler.cycleFor(pod);
   return NodeTrial.run(cycle, node, (trial) => {
     trial.remove(pod);
-    return cycle.checks
-      .filter(({ prepared }) => prepared.status(node) !== PASS)
-      .flatMap(({ plugin, prepared }) =>
-        prepared.messages(node).map((message) => ({ plugin, message, detail: prepared.detail(node, message) })),
-      )
+    return reasonsByCheck(cycle, node).flat()
       .find((reason) => mustStillHold(reason, pod, node));
   });
 }

@@ -8,6 +8,11 @@ function reasonsOf({ plugin, prepared }: Named<NodeCheck>, node: ClusterNode): R
   return prepared.messages(node).map((message) => ({ plugin, message, detail: prepared.detail(node, message) }));
 }
 
+/** The reasons of each check that the node fails, and not only of the first. */
+export function reasonsByCheck({ checks }: Cycle, node: ClusterNode): Reason[][] {
+  return checks.filter(({ prepared }) => prepared.status(node) !== PASS).map((check) => reasonsOf(check, node));
+}
+
 function wholePodReason({ pod, rejection }: Cycle): Reason | null {
   const gates = pod.shape.spec.schedulingGates ?? [];
   if (gates.length > 0)
@@ -36,8 +41,7 @@ function judge(cycle: Cycle, node: ClusterNode, whole: Reason | null): NodeVerdi
   };
   if (verdict.feasible) return verdict;
 
-  const allReasons = (): Reason[][] =>
-    cycle.checks.filter(({ prepared }) => prepared.status(node) !== PASS).map((check) => reasonsOf(check, node));
+  const allReasons = (): Reason[][] => reasonsByCheck(cycle, node);
   const [first = [], ...further] = whole ? [[whole], ...allReasons()] : (cycle.inspect(node, allReasons) ?? []);
   verdict.reasons = first.filter(({ message }) => isCounted(cycle, message));
   verdict.furtherReasons = [...first.filter((reason) => !verdict.reasons.includes(reason)), ...further.flat()];

@@ -3,9 +3,9 @@ import { withFix } from '../../../src/engine/contract/common.js';
 import type { KubeObject } from '../../../src/engine/kubernetes/index.js';
 import { withPlainKind } from '../../../src/ingest/kind-names.js';
 import { readDump } from '../../../src/ingest/index.js';
-import { configMap, flagged, member, POOL, status, statusOf } from '../../support/cluster-autoscaler.js';
+import { configMap, flagged, member, status, statusOf } from '../../support/cluster-autoscaler.js';
 import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
-import { apart, budget, deployment, node, type Raw, running, ZONE } from '../../support/objects.js';
+import { budget, deployment, node, type Raw, running, ZONE } from '../../support/objects.js';
 
 const UUID = '0ac1e2f3-1111-2222-3333-444455556666';
 
