@@ -1,6 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
 import { Lab, manifestOf, warningCodes } from '../../support/engine.js';
-import { deployment, job, node, pod, priorityClass, quota, type Raw, running, statefulSet } from '../../support/objects.js';
+import {
+  deployment,
+  job,
+  node,
+  pod,
+  priorityClass,
+  quota,
+  type Raw,
+  running,
+  statefulSet,
+} from '../../support/objects.js';
 import { namespace } from './support.js';
 
 const nodes = [node('a'), node('b')];
@@ -140,4 +150,3 @@ describe('replicas that a quota refuses', () => {
     },
   );
 });
-

@@ -133,7 +133,10 @@ test("a node's size is doubted only for a type that the cluster lacks", async ()
 });
 
 test('an answer names ten disagreements, and counts the rest', async () => {
-  const quotas = Array.from({ length: 13 }, (_, i) => ({ ...cpuQuota('3'), metadata: { name: `q-${i}`, namespace: 'default' } }));
+  const quotas = Array.from({ length: 13 }, (_, i) => ({
+    ...cpuQuota('3'),
+    metadata: { name: `q-${i}`, namespace: 'default' },
+  }));
   const { warnings } = (await Lab.of([node('a'), node('b'), web(), quotas])).fit(deployment('new', { cpu: '1' }));
   const doubts = warnings.filter(({ code }) => code === 'MODEL_DISAGREES');
 

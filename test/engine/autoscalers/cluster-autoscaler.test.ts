@@ -123,7 +123,9 @@ test.each([
 ])('--enforce-node-group-min-size, with one node and a minimum of %i, is warned of: %s', async (min, isWarned) => {
   const lab = await Lab.of([member('web-1'), status(['web', min, 9])], flagged('--enforce-node-group-min-size'));
 
-  expect(warningCodes(lab.fit(big(1))).filter((code) => /GROUP|FLAG/.test(code))).toEqual(isWarned ? ['NODE_GROUP_BELOW_MINIMUM'] : []);
+  expect(warningCodes(lab.fit(big(1))).filter((code) => /GROUP|FLAG/.test(code))).toEqual(
+    isWarned ? ['NODE_GROUP_BELOW_MINIMUM'] : [],
+  );
 });
 
 test('a status that cannot be read loses nothing else', async () => {
@@ -216,4 +218,3 @@ describe('other questions', () => {
     expect(answer.nodesAdded).toHaveLength(1);
   });
 });
-

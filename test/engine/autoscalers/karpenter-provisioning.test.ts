@@ -2,7 +2,16 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { withFix } from '../../../src/engine/contract/common.js';
 import { manifestOf, warningCodes } from '../../support/engine.js';
-import { added, CAPACITY_TYPE, karpenterLab, managed, nodeClaim, nodePool, oneOf, TYPE } from '../../support/karpenter.js';
+import {
+  added,
+  CAPACITY_TYPE,
+  karpenterLab,
+  managed,
+  nodeClaim,
+  nodePool,
+  oneOf,
+  TYPE,
+} from '../../support/karpenter.js';
 import { apart, daemonSet, deployment, running, spread, ZONE } from '../../support/objects.js';
 
 const web = (replicas: number, spec?: object) => deployment('web', { replicas, cpu: '1', spec });

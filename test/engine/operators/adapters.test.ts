@@ -148,4 +148,3 @@ describe.each(RESOURCES)('%s', (_, objects, groups) => {
 it('gives no kind to two adapters', () => {
   expect(new Set(ADAPTERS.map(({ group, kind }) => `${kind}.${group}`)).size).toBe(ADAPTERS.length);
 });
-

@@ -36,4 +36,3 @@ export const cache = resource('example.com/v1', 'Cache', 'c', {
 export const workloadKinds = [
   { group: 'example.com', kind: 'Cache', templatePath: 'spec.pool.pod', replicasPath: '.spec.pool.size' },
 ];
-

@@ -151,7 +151,13 @@ export class Topology {
     const { shape, terms, tolerations } = need;
     const { topologyKey: key, maxSkew, minDomains, nodeAffinityPolicy, nodeTaintsPolicy } = spread;
     const selector = withLabelKeys(spread.labelSelector, spread.matchLabelKeys, 'In', shape.labels);
-    const identity = this.identityOf(need, spread, () => [shape.namespace, spread, selector, terms.map(describe), tolerations]);
+    const identity = this.identityOf(need, spread, () => [
+      shape.namespace,
+      spread,
+      selector,
+      terms.map(describe),
+      tolerations,
+    ]);
     return getOrCreate(this.groups, identity, () => {
       const isTolerated = (taints: Site['taints']): boolean =>
         nodeTaintsPolicy !== 'Honor' || barringTaint(tolerations, taints) === undefined;
