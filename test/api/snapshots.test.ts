@@ -45,6 +45,32 @@ describe('an upload', () => {
     });
   });
 
+  test('may be several files in a form', async () => {
+    const form = server.api.post(route('several')).attach('file', gzipSync(dumpOf(2)), 'nodes.json.gz');
+    const { body } = await form.attach('file', Buffer.from(list([pod('web', 'node-0')])), 'pods.json').expect(201);
+    expect(body.counts).toMatchObject({ nodes: 2, pods: 1 });
+  });
+
+  test('that shares no node with its cluster warns, and can be deleted without a trace', async () => {
+    const doubted = ({ warnings }: { warnings: { code: string }[] }) =>
+      warnings.some(({ code }) => code === 'NO_NODE_IN_COMMON');
+    const first = await server.upload('mixed', dumpOf(1));
+    const wrong = await server.upload('mixed', list([node('a'), node('b'), node('c')]));
+    const next = await server.upload('mixed', dumpOf(2));
+    expect([first, wrong, next].map(doubted)).toEqual([false, true, false]);
+
+    await server.api.delete(`${route('mixed')}/${wrong.id}?withHistory=true`).expect(204);
+    const { rows } = await server.get('/v1/clusters/mixed/history?resources=cpu');
+    expect(rows).toMatchObject([{ nodes: 1 }, { nodes: 2 }]);
+    const costs: { takenAt: string }[] = (await server.get('/v1/clusters/mixed/cost-history')).rows;
+    expect([...new Set(costs.map(({ takenAt }) => takenAt))]).toEqual([first.takenAt, next.takenAt]);
+
+    await server.api.delete(`${route('mixed')}/${first.id}`).expect(204);
+    await server.api.delete(`${route('first')}/${first.id}?withHistory=true`).expect(404);
+    await server.api.delete(`${route('mixed')}/${first.id}?withHistory=true`).expect(204);
+    expect((await server.get('/v1/clusters/mixed/history?resources=cpu')).rows).toMatchObject([{ nodes: 2 }]);
+  });
+
   test('of one namespace warns that it is partial', async () => {
     const { warnings } = await server.upload('partial', list([node('a'), pod('web-1', 'a', 'shop')]));
     expect(warnings).toContainEqual(expect.objectContaining({ code: 'PARTIAL_SNAPSHOT' }));

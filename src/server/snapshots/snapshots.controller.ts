@@ -12,6 +12,8 @@ import { ReadsOwnBody } from '../platform/http/validation.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
 import { parseInput } from '../platform/schema/parse.js';
 import {
+  type DeleteQuery,
+  deleteQuery,
   idempotencyKey,
   type ManifestKey,
   manifestKey,
@@ -100,7 +102,11 @@ export class SnapshotsController {
   @Delete(':id')
   @Requires('ADMIN')
   @Answers(null, 'Deletes a snapshot that no saved plan uses')
-  deleteSnapshot(@ClusterParam() cluster: string, @Param('id') id: string): Promise<void> {
-    return this.snapshots.delete(cluster, id);
+  deleteSnapshot(
+    @ClusterParam() cluster: string,
+    @Param('id') id: string,
+    @Query({ schema: deleteQuery }) query: DeleteQuery,
+  ): Promise<void> {
+    return this.snapshots.delete(cluster, id, query);
   }
 }

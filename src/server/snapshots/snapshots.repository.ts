@@ -97,13 +97,15 @@ export class SnapshotsRepository {
     });
   }
 
-  async delete(clusterName: string, id: string): Promise<'deleted' | 'missing' | 'in use'> {
+  async delete(clusterName: string, id: string, withHistory: boolean): Promise<'deleted' | 'missing' | 'in use'> {
     if (!isId(id)) return 'missing';
     return this.database.$transaction(async (transaction) => {
       await lockCluster(transaction, clusterName);
       if (await transaction.plan.count({ where: { clusterName, snapshotId: id } })) return 'in use';
-      const { count } = await transaction.snapshot.deleteMany({ where: { clusterName, id } });
-      return count > 0 ? 'deleted' : 'missing';
+      const where = { clusterName, id };
+      const snapshots = await transaction.snapshot.deleteMany({ where });
+      const samples = withHistory ? await transaction.sample.deleteMany({ where }) : { count: 0 };
+      return snapshots.count + samples.count > 0 ? 'deleted' : 'missing';
     });
   }
 }

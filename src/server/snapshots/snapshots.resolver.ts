@@ -6,6 +6,7 @@ import type { GraphqlContext } from '../platform/http/graphql-context.js';
 import { ArgsOf, FieldOf, MutationOf, QueryOf, ResolverOf } from '../platform/graphql/decorators.js';
 import { type Connection, type PageArgs, pageArgs } from '../platform/paging.js';
 import {
+  type DeleteSnapshotArgs,
   deleteSnapshotArgs,
   LATEST,
   type Snapshot,
@@ -28,8 +29,8 @@ export class SnapshotsResolver {
 
   @Requires('ADMIN')
   @MutationOf(z.string(), 'Deletes a snapshot that no saved plan uses, and returns its id.')
-  async deleteSnapshot(@ArgsOf(deleteSnapshotArgs) { cluster, id }: SnapshotArgs): Promise<string> {
-    await this.service.delete(cluster, id);
+  async deleteSnapshot(@ArgsOf(deleteSnapshotArgs) { cluster, id, ...query }: DeleteSnapshotArgs): Promise<string> {
+    await this.service.delete(cluster, id, query);
     return id;
   }
 }

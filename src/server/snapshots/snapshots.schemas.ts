@@ -60,7 +60,20 @@ export const snapshotIdArgs = z.strictObject({
 });
 export const snapshotArgs = z.strictObject({ cluster: clusterName, ...snapshotIdArgs.shape });
 export type SnapshotArgs = z.output<typeof snapshotArgs>;
-export const deleteSnapshotArgs = z.strictObject({ cluster: clusterName, id: snapshotRef.shape.id });
+
+export const deleteQuery = z.strictObject({
+  withHistory: z
+    .boolean()
+    .default(false)
+    .describe('Also deletes its totals, cost, audit and watch results, even if the snapshot itself is gone already.'),
+});
+export type DeleteQuery = z.output<typeof deleteQuery>;
+export const deleteSnapshotArgs = z.strictObject({
+  cluster: clusterName,
+  id: snapshotRef.shape.id,
+  ...deleteQuery.shape,
+});
+export type DeleteSnapshotArgs = z.output<typeof deleteSnapshotArgs>;
 
 export const snapshotPage = pageOf(snapshot);
 export const snapshotConnection = connectionOf(snapshot);

@@ -15,7 +15,7 @@ import { HeadsRepository } from './heads.repository.js';
 import type { SnapshotSource } from './loaded-snapshots.task.js';
 import { heartbeatIn } from './old-dump.js';
 import { type Chunk, type SnapshotHead, type SnapshotRow, SnapshotsRepository } from './snapshots.repository.js';
-import { LATEST, type Snapshot } from './snapshots.schemas.js';
+import { type DeleteQuery, LATEST, type Snapshot } from './snapshots.schemas.js';
 
 /** A snapshot, ready for a worker to load. */
 export interface OpenSnapshot extends SnapshotSource {
@@ -146,11 +146,11 @@ export class SnapshotsService {
     return { id: facts.id, lines: exportSnapshot(header, snapshot.chunks(), format) };
   }
 
-  async delete(cluster: string, id: string): Promise<void> {
+  async delete(cluster: string, id: string, { withHistory }: DeleteQuery): Promise<void> {
     if (id === LATEST) {
       throw ApiError.of(400, 'INVALID_REQUEST', 'Delete a snapshot by its id: `latest` may change at any moment.');
     }
-    const outcome = await this.snapshots.delete(cluster, id);
+    const outcome = await this.snapshots.delete(cluster, id, withHistory);
     if (outcome === 'missing') throw snapshotNotFound(cluster, id);
     if (outcome === 'in use') {
       throw ApiError.of(409, 'SNAPSHOT_IN_USE', 'A saved plan uses this snapshot. Delete its plans first.');
