@@ -2,7 +2,8 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { FILTERS } from '../../src/engine/scheduler/filters/index.js';
 import { duration } from '../../web/src/lib/format.js';
-import { departures, ganttRows } from '../../web/src/views/drain/gantt-rows.js';
+import { chartOf, ganttRows } from '../../web/src/views/drain/gantt-rows.js';
+import { departures } from '../../web/src/views/drain/lives.js';
 import { place, timeAxis } from '../../web/src/views/drain/time-axis.js';
 import { funnelSteps, RULES } from '../../web/src/views/fit/funnel-steps.js';
 import { arbitraryCluster } from '../support/arbitrary.js';
@@ -66,10 +67,7 @@ test('the workload that fares worst comes first, with its availability under its
     running(statefulSet('held'), ['a']),
     budget('held', { minAvailable: 1 }),
   ]);
-  const { timeline, workloads } = lab.drain('a');
-  const rows = ganttRows(departures(timeline), workloads, []).map((row) =>
-    row.type === 'pod' ? row.life.workload : row.type,
-  );
+  const rows = ganttRows(chartOf(lab.drain('a'), [])).map((row) => (row.type === 'pod' ? row.life.workload : row.type));
   expect(rows).toEqual(['StatefulSet default/held', 'Deployment default/fine', 'availability']);
 });
 

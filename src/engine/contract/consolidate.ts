@@ -106,6 +106,7 @@ export const consolidateAnswer = z
       .meta({ id: 'ConsolidationObjective', description: 'What is saved: nodes, where a price is unknown.' }),
     stopped: z.boolean().describe('Whether time ran out, so that this is the best plan so far.'),
     nodesRemoved: z.array(z.string()).describe('The nodes to remove, in the order of their drain.'),
+    removedPrices: z.array(z.number().nullable()).describe('Their hourly prices; null where unknown.'),
     nodesAdded: z.array(plannedNode).describe('The nodes to add first.'),
     changes: z.array(z.record(z.string(), z.unknown())).describe("Adds those nodes, after the request's `changes`."),
     nodesKept: z.array(keptNode).describe('Every other node, by name.'),

@@ -130,7 +130,7 @@ function ofPreemption({ victims, replacements }: Preemption, by: string | null):
 
 function downtime(subject: string, seconds: number | null): Concern {
   if (seconds === null) return { kind: 'DOWNTIME', severity: 'DANGER', subject, message: `${subject} stays down.` };
-  const message = `${subject} has no Ready pod for ${time(seconds)}.`;
+  const message = `${subject} has no Ready pod for ${seconds === 0 ? 'a moment' : time(seconds)}.`;
   return { kind: 'DOWNTIME', severity: 'CAUTION', subject, message };
 }
 

@@ -3,19 +3,19 @@
 import { counted, listed } from '../base/words.js';
 import type { AnswerOf, QuestionName } from '../contract/catalog.js';
 import { type Circumstances, type Concern, type ConcernKind, concernsOf } from './concerns.js';
+import { drainOutcome, upgradeOutcome } from './drains.js';
 import {
   drainabilityOutcome,
-  drainOutcome,
   explainOutcome,
   findingsOutcome,
   fitOutcome,
   type Outcome,
   peakOutcome,
   resilienceOutcome,
-  upgradeOutcome,
 } from './outcomes.js';
 
 export * from './concerns.js';
+export * from './drains.js';
 export * from './outcomes.js';
 
 export interface Headline extends Outcome {

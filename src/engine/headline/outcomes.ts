@@ -2,12 +2,11 @@
 import { countOf } from '../base/collections.js';
 import { counted, listed, number, time } from '../base/words.js';
 import type { WorkloadRef } from '../contract/common.js';
-import type { DrainabilityAnswer, DrainAnswer } from '../contract/drain.js';
+import type { DrainabilityAnswer } from '../contract/drain.js';
 import type { FindingsAnswer } from '../contract/findings.js';
 import type { FitAnswer, WorkloadFit } from '../contract/fit.js';
 import type { PeakAnswer } from '../contract/peak.js';
 import type { ResilienceAnswer } from '../contract/resilience.js';
-import type { UpgradeAnswer } from '../contract/upgrade.js';
 import { HOSTNAME } from '../kubernetes/labels.js';
 
 export * from './agreement.js';
@@ -74,44 +73,6 @@ export function peakOutcome({ verdict, workloads, wanted, started, durationSecon
   const loss = lostNodes.length === 0 ? '' : `With ${counted(lostNodes.length, 'node')} lost, `;
   const detail = `${loss}${number(started)} of ${counted(wanted, 'replica')} run after ${time(durationSeconds)}.`;
   return { severity, text, detail };
-}
-
-export function drainOutcome(answer: DrainAnswer): Outcome {
-  const { pods, outcome, recovered, recoveredAtSeconds } = answer;
-  const count = countOf(pods, ({ removedAtSeconds }) => removedAtSeconds !== null);
-  const isRecovered = outcome === 'COMPLETED' && recovered;
-  const ending = isRecovered ? `, and every replacement is Ready after ${time(recoveredAtSeconds ?? 0)}` : '';
-  const detail = count === 0 ? 'No pod leaves.' : `${counted(count, 'pod leaves', 'pods leave')}${ending}.`;
-  return { ...endingOf('drain', answer), detail };
-}
-
-export function upgradeOutcome(answer: UpgradeAnswer): Outcome {
-  const { waves, moves, totalMoves, blockers } = answer;
-  const added = new Set(waves.flatMap(({ addedNodes }) => addedNodes));
-  const detail = `${counted(waves.length, 'wave')}, with ${counted(totalMoves, 'move')} of ${counted(moves.length, 'replica')}.`;
-  if (blockers[0]?.code === 'LAST_REPLICA') {
-    return { severity: 'DANGER', text: 'The cloud refuses to upgrade a node', detail };
-  }
-  const nodes = answer.nodes.filter(({ name }) => !added.has(name));
-  const { severity, text } = endingOf('upgrade', { ...answer, nodes });
-  // An older server lists none.
-  const forcedPods = (answer as Partial<UpgradeAnswer>).forcedPods ?? [];
-  if (forcedPods.length === 0) return { severity, text, detail };
-  const forced = `it forces out ${counted(forcedPods.length, 'pod')} against a budget`;
-  return { severity: 'DANGER', text: `${text}; ${forced}`, detail };
-}
-
-function endingOf(noun: string, { outcome, durationSeconds, recovered, nodes }: DrainAnswer): Outcome {
-  const subject = `The ${noun} of ${nodes.length === 1 ? (nodes[0]?.name ?? '') : counted(nodes.length, 'node')}`;
-  const took = (word: string): string => (durationSeconds === null ? '' : ` ${word} ${time(durationSeconds)}`);
-  const text = {
-    COMPLETED: `${subject} completes${took('in')}${recovered ? '' : ', but its workloads do not recover'}`,
-    REFUSED: `${subject} is refused by kubectl`,
-    BLOCKED: `${subject} never finishes`,
-    TIMED_OUT: `${subject} times out${took('after')}`,
-    FAILED: `${subject} fails${took('after')}`,
-  }[outcome];
-  return { severity: outcome === 'COMPLETED' && recovered ? 'SAFE' : 'DANGER', text };
 }
 
 export function drainabilityOutcome({ nodes }: DrainabilityAnswer): Outcome {

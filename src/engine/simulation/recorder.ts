@@ -56,6 +56,8 @@ export class Recorder {
   readonly departures = new Map<Pod, Departure>();
   readonly readyAt = new Map<Pod, number>();
   readonly preemptions: PreemptionRecord[] = [];
+  /** The snapshot's Pending pods that got a node. */
+  readonly placedLate: Pod[] = [];
   private readonly availabilities = new Map<Workload, Availability>();
   private readonly clock: EventQueue;
 
@@ -65,6 +67,9 @@ export class Recorder {
     this.timeline = keepsTimeline ? recordTimeline(context) : [];
     events.workloadChanged.on((workload) => this.availabilityOf(workload));
     events.preempting.on((preemption) => this.preemptions.push(preemption));
+    events.podScheduled.on((pod) => {
+      if (!pod.simulated) this.placedLate.push(pod);
+    });
     events.podTurningReady.on((pod) => this.ready(pod));
     events.podTurningUnready.on((pod) => this.unready(pod));
     events.podAvailable.on((pod) => this.settled(pod));

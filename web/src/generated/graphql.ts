@@ -52,42 +52,9 @@ export type ChangeInput = {
   uncordon?: NodeTargetInput | null | undefined;
 };
 
-export type CloudUpgradeSettingsInput = {
-  maxSurge?: number | null | undefined;
-  maxUnavailable?: number | null | undefined;
-  soakSeconds?: number | null | undefined;
-  whenBlocked?: WhenBlocked | null | undefined;
-};
-
 export type DeleteWorkloadChangeInput = {
   workload: WorkloadTargetInput;
 };
-
-export type DrainOutcome =
-  | 'BLOCKED'
-  | 'COMPLETED'
-  | 'FAILED'
-  | 'REFUSED'
-  | 'TIMED_OUT';
-
-export type EventType =
-  | 'EVICTION_REJECTED'
-  | 'NODE_ADDED'
-  | 'NODE_CORDONED'
-  | 'NODE_DRAINED'
-  | 'NODE_LOST'
-  | 'NODE_REMOVED'
-  | 'NODE_UNCORDONED'
-  | 'POD_CREATED'
-  | 'POD_DELETED'
-  | 'POD_EVICTED'
-  | 'POD_GONE'
-  | 'POD_PREEMPTED'
-  | 'POD_READY'
-  | 'POD_REFUSED'
-  | 'POD_SCHEDULED'
-  | 'POD_SKIPPED'
-  | 'POD_UNSCHEDULABLE';
 
 export type FigureBasis =
   | 'ESTIMATE'
@@ -212,34 +179,12 @@ export type TimingInput = {
   workloads?: Array<WorkloadTimingInput> | null | undefined;
 };
 
-export type TimingSource =
-  | 'DEFAULT'
-  | 'REQUEST'
-  | 'SNAPSHOT';
-
-export type UpgradeStrategy =
-  | 'AKS'
-  | 'EKS'
-  | 'EKS_MINIMAL'
-  | 'GKE_BLUE_GREEN'
-  | 'GKE_SURGE'
-  | 'IN_PLACE'
-  | 'KARPENTER_DRIFT'
-  | 'REPLACE'
-  | 'TKE_IN_PLACE'
-  | 'TKE_REINSTALL';
-
 export type Verdict =
   | 'DOES_NOT_FIT'
   | 'FITS'
   | 'FITS_AFTER_SCALE_UP'
   | 'FITS_WITH_PREEMPTION'
   | 'UNKNOWN';
-
-export type WhenBlocked =
-  | 'FORCE'
-  | 'QUARANTINE'
-  | 'STOP';
 
 export type WorkloadTargetInput = {
   group?: string | null | undefined;
@@ -311,142 +256,13 @@ export type FindingsQueryVariables = Exact<{
 
 export type FindingsQuery = { findings: { warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, findings: Array<{ code: string, severity: Severity, subject: string, message: string, fix: { description: string } | null }> } };
 
-export type EventFragment = { atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null };
-
-export type ImpactFragment = { kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> };
-
-export type TimingFragment = { podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } };
-
-export type DrainResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: Record<string, unknown> } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null }>, nodesAdded: Array<{ pool: string, instanceType: string | null, capacityType: string | null, zone: string | null, readyAtSeconds: number, uncertainty: string | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> };
-
-export type DrainQueryVariables = Exact<{
-  autoscale?: boolean | null | undefined;
-  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
-  cluster: string;
-  context?: string | null | undefined;
-  deleteEmptyDirData?: boolean | null | undefined;
-  disableEviction?: boolean | null | undefined;
-  force?: boolean | null | undefined;
-  gracePeriodSeconds?: number | null | undefined;
-  ignoreDaemonSets?: boolean | null | undefined;
-  kubernetesVersion?: string | null | undefined;
-  maxSnapshotAgeSeconds?: number | null | undefined;
-  nodes?: Array<string> | string | null | undefined;
-  podSelector?: string | null | undefined;
-  selector?: string | null | undefined;
-  settings?: Record<string, unknown> | null | undefined;
-  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
-  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
-  snapshot?: string | null | undefined;
-  timeoutSeconds?: number | null | undefined;
-  timing?: TimingInput | null | undefined;
-}>;
-
-
-export type DrainQuery = { answer: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: Record<string, unknown> } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null }>, nodesAdded: Array<{ pool: string, instanceType: string | null, capacityType: string | null, zone: string | null, readyAtSeconds: number, uncertainty: string | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } };
-
-export type SaveDrainMutationVariables = Exact<{
-  autoscale?: boolean | null | undefined;
-  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
-  cluster: string;
-  context?: string | null | undefined;
-  deleteEmptyDirData?: boolean | null | undefined;
-  disableEviction?: boolean | null | undefined;
-  force?: boolean | null | undefined;
-  gracePeriodSeconds?: number | null | undefined;
-  ignoreDaemonSets?: boolean | null | undefined;
-  kubernetesVersion?: string | null | undefined;
-  maxSnapshotAgeSeconds?: number | null | undefined;
-  nodes?: Array<string> | string | null | undefined;
-  podSelector?: string | null | undefined;
-  selector?: string | null | undefined;
-  settings?: Record<string, unknown> | null | undefined;
-  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
-  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
-  snapshot?: string | null | undefined;
-  timeoutSeconds?: number | null | undefined;
-  timing?: TimingInput | null | undefined;
-}>;
-
-
-export type SaveDrainMutation = { answer: { planId: string | null } };
-
 export type NodeNamesQueryVariables = Exact<{
   cluster: string;
-}>;
-
-
-export type NodeNamesQuery = { nodeRows: Array<{ name: string, pool: string | null, zone: string | null, kubeletVersion: string | null, cordoned: boolean }> };
-
-export type WaveFragment = { nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null };
-
-export type UpgradeResultFragment = { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: Record<string, unknown> } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null }>, nodesAdded: Array<{ pool: string, instanceType: string | null, capacityType: string | null, zone: string | null, readyAtSeconds: number, uncertainty: string | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> };
-
-export type UpgradeQueryVariables = Exact<{
-  autoscale?: boolean | null | undefined;
-  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
-  cloud?: CloudUpgradeSettingsInput | null | undefined;
-  cluster: string;
-  context?: string | null | undefined;
-  deleteEmptyDirData?: boolean | null | undefined;
-  disableEviction?: boolean | null | undefined;
-  force?: boolean | null | undefined;
-  gracePeriodSeconds?: number | null | undefined;
-  ignoreDaemonSets?: boolean | null | undefined;
-  keepOrder?: boolean | null | undefined;
-  kubernetesVersion?: string | null | undefined;
-  maxSnapshotAgeSeconds?: number | null | undefined;
-  maxSurge?: number | null | undefined;
-  maxUnavailable?: number | null | undefined;
-  nodeAwaySeconds?: number | null | undefined;
-  nodes?: Array<string> | string | null | undefined;
-  podSelector?: string | null | undefined;
-  selector?: string | null | undefined;
-  settings?: Record<string, unknown> | null | undefined;
-  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
-  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
   snapshot?: string | null | undefined;
-  strategy?: UpgradeStrategy | null | undefined;
-  taintWaitingNodes?: boolean | null | undefined;
-  timeoutSeconds?: number | null | undefined;
-  timing?: TimingInput | null | undefined;
 }>;
 
 
-export type UpgradeQuery = { answer: { outcome: DrainOutcome, durationSeconds: number | null, recovered: boolean, recoveredAtSeconds: number | null, command: string, strandedPods: Array<string>, lostPods: Array<string>, lostEmptyDirs: Array<string>, snapshot: { id: string }, nodes: Array<{ name: string, outcome: DrainOutcome, startedAtSeconds: number | null, endedAtSeconds: number | null }>, waves: Array<{ nodes: Array<string>, startedAtSeconds: number | null, endedAtSeconds: number | null }>, blockers: Array<{ message: string, fix: { description: string, request: Record<string, unknown> } | null }>, hints: Array<{ code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null }>, nodesAdded: Array<{ pool: string, instanceType: string | null, capacityType: string | null, zone: string | null, readyAtSeconds: number, uncertainty: string | null }>, warnings: Array<{ code: string, severity: Severity, subject: string | null, message: string }>, workloads: Array<{ kind: string, namespace: string, name: string, initialReady: number, minReady: number, finalReady: number, downtimeSeconds: number | null, availability: Array<{ atSeconds: number, ready: number }> }>, timeline: Array<{ atSeconds: number, type: EventType, node: string | null, pod: string | null, status: number | null, message: string | null, workload: { kind: string, namespace: string, name: string } | null }>, timing: Array<{ podStartupSeconds: number, podShutdownSeconds: number, startupSource: TimingSource, workload: { kind: string, namespace: string, name: string } }> } };
-
-export type SaveUpgradeMutationVariables = Exact<{
-  autoscale?: boolean | null | undefined;
-  changes?: Array<ChangeInput> | ChangeInput | null | undefined;
-  cloud?: CloudUpgradeSettingsInput | null | undefined;
-  cluster: string;
-  context?: string | null | undefined;
-  deleteEmptyDirData?: boolean | null | undefined;
-  disableEviction?: boolean | null | undefined;
-  force?: boolean | null | undefined;
-  gracePeriodSeconds?: number | null | undefined;
-  ignoreDaemonSets?: boolean | null | undefined;
-  keepOrder?: boolean | null | undefined;
-  kubernetesVersion?: string | null | undefined;
-  maxSnapshotAgeSeconds?: number | null | undefined;
-  maxSurge?: number | null | undefined;
-  maxUnavailable?: number | null | undefined;
-  nodeAwaySeconds?: number | null | undefined;
-  nodes?: Array<string> | string | null | undefined;
-  podSelector?: string | null | undefined;
-  selector?: string | null | undefined;
-  settings?: Record<string, unknown> | null | undefined;
-  sidecars?: Array<SidecarOverrideInput> | SidecarOverrideInput | null | undefined;
-  skipWaitForDeleteTimeoutSeconds?: number | null | undefined;
-  snapshot?: string | null | undefined;
-  strategy?: UpgradeStrategy | null | undefined;
-  taintWaitingNodes?: boolean | null | undefined;
-  timeoutSeconds?: number | null | undefined;
-  timing?: TimingInput | null | undefined;
-}>;
-
-
-export type SaveUpgradeMutation = { answer: { planId: string | null } };
+export type NodeNamesQuery = { nodeRows: Array<{ name: string, pool: string | null, zone: string | null, instanceType: string | null, kubeletVersion: string | null, cordoned: boolean }> };
 
 export type ReasonFragment = { plugin: string, message: string, detail: string };
 
@@ -531,6 +347,15 @@ export type InstanceTypesQueryVariables = Exact<{
 
 export type InstanceTypesQuery = { instanceTypes: { nodes: Array<{ name: string, vcpu: number, memory: number }> } };
 
+export type TypeOffersQueryVariables = Exact<{
+  cluster: string;
+  provider: Provider;
+  search: string;
+}>;
+
+
+export type TypeOffersQuery = { instanceTypes: { nodes: Array<{ name: string, vcpu: number, memory: number, hourlyPrice: number | null }> } };
+
 export type PlansQueryVariables = Exact<{
   cluster: string;
   after?: string | null | undefined;
@@ -559,16 +384,10 @@ export class TypedDocumentString<TResult, TVariables>
 }
 export const CapacityFragmentDoc = new TypedDocumentString(`fragment Capacity on CapacityRow{group resource nodes allocatable requested}`, {"fragmentName":"Capacity"}) as unknown as TypedDocumentString<CapacityFragment, unknown>;
 export const NodeFragmentDoc = new TypedDocumentString(`fragment Node on NodeRow{name pool zone instanceType kubeletVersion ready cordoned cpuAllocatable cpuRequested memoryAllocatable memoryRequested podsAllocatable podsRequested podIpsAllocatable podIpsRequested}`, {"fragmentName":"Node"}) as unknown as TypedDocumentString<NodeFragment, unknown>;
-export const FixFragmentDoc = new TypedDocumentString(`fragment Fix on Fix{description request}`, {"fragmentName":"Fix"}) as unknown as TypedDocumentString<FixFragment, unknown>;
-export const HintFragmentDoc = new TypedDocumentString(`fragment Hint on Hint{code message fix{...Fix}}fragment Fix on Fix{description request}`, {"fragmentName":"Hint"}) as unknown as TypedDocumentString<HintFragment, unknown>;
 export const AddedNodeFragmentDoc = new TypedDocumentString(`fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}`, {"fragmentName":"AddedNode"}) as unknown as TypedDocumentString<AddedNodeFragment, unknown>;
 export const WarningFragmentDoc = new TypedDocumentString(`fragment Warning on Warning{code severity subject message}`, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
-export const ImpactFragmentDoc = new TypedDocumentString(`fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}`, {"fragmentName":"Impact"}) as unknown as TypedDocumentString<ImpactFragment, unknown>;
-export const EventFragmentDoc = new TypedDocumentString(`fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
-export const TimingFragmentDoc = new TypedDocumentString(`fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}`, {"fragmentName":"Timing"}) as unknown as TypedDocumentString<TimingFragment, unknown>;
-export const DrainResultFragmentDoc = new TypedDocumentString(`fragment DrainResult on DrainAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}blockers{message fix{...Fix}}hints{...Hint}nodesAdded{...AddedNode}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}`, {"fragmentName":"DrainResult"}) as unknown as TypedDocumentString<DrainResultFragment, unknown>;
-export const WaveFragmentDoc = new TypedDocumentString(`fragment Wave on Wave{nodes startedAtSeconds endedAtSeconds}`, {"fragmentName":"Wave"}) as unknown as TypedDocumentString<WaveFragment, unknown>;
-export const UpgradeResultFragmentDoc = new TypedDocumentString(`fragment UpgradeResult on UpgradeAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}waves{...Wave}blockers{message fix{...Fix}}hints{...Hint}nodesAdded{...AddedNode}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment Wave on Wave{nodes startedAtSeconds endedAtSeconds}`, {"fragmentName":"UpgradeResult"}) as unknown as TypedDocumentString<UpgradeResultFragment, unknown>;
+export const FixFragmentDoc = new TypedDocumentString(`fragment Fix on Fix{description request}`, {"fragmentName":"Fix"}) as unknown as TypedDocumentString<FixFragment, unknown>;
+export const HintFragmentDoc = new TypedDocumentString(`fragment Hint on Hint{code message fix{...Fix}}fragment Fix on Fix{description request}`, {"fragmentName":"Hint"}) as unknown as TypedDocumentString<HintFragment, unknown>;
 export const ReasonFragmentDoc = new TypedDocumentString(`fragment Reason on Reason{plugin message detail}`, {"fragmentName":"Reason"}) as unknown as TypedDocumentString<ReasonFragment, unknown>;
 export const NodeVerdictFragmentDoc = new TypedDocumentString(`fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment Reason on Reason{plugin message detail}`, {"fragmentName":"NodeVerdict"}) as unknown as TypedDocumentString<NodeVerdictFragment, unknown>;
 export const WorkloadFitFragmentDoc = new TypedDocumentString(`fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message autoscalerMessage injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}`, {"fragmentName":"WorkloadFit"}) as unknown as TypedDocumentString<WorkloadFitFragment, unknown>;
@@ -579,13 +398,10 @@ export const CapacityDocument = new TypedDocumentString(`query Capacity($cluster
 export const HistoryDocument = new TypedDocumentString(`query History($cluster:String!$resources:[String!]){history(cluster:$cluster resources:$resources maxPoints:200){rows{takenAt resource allocatable requested}}}`) as unknown as TypedDocumentString<HistoryQuery, HistoryQueryVariables>;
 export const NodesDocument = new TypedDocumentString(`query Nodes($cluster:String!){nodeRows(cluster:$cluster){...Node}}fragment Node on NodeRow{name pool zone instanceType kubeletVersion ready cordoned cpuAllocatable cpuRequested memoryAllocatable memoryRequested podsAllocatable podsRequested podIpsAllocatable podIpsRequested}`) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
 export const FindingsDocument = new TypedDocumentString(`query Findings($cluster:String!){findings(cluster:$cluster){warnings{...Warning}findings{code severity subject message fix{description}}}}fragment Warning on Warning{code severity subject message}`) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
-export const DrainDocument = new TypedDocumentString(`query Drain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$settings:JSON$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:drain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector settings:$settings sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){...DrainResult}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment DrainResult on DrainAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}blockers{message fix{...Fix}}hints{...Hint}nodesAdded{...AddedNode}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<DrainQuery, DrainQueryVariables>;
-export const SaveDrainDocument = new TypedDocumentString(`mutation SaveDrain($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$nodes:[String!]$podSelector:String$selector:String$settings:JSON$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$timeoutSeconds:Float$timing:TimingInput){answer:saveDrain(autoscale:$autoscale changes:$changes cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds nodes:$nodes podSelector:$podSelector selector:$selector settings:$settings sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot timeoutSeconds:$timeoutSeconds timing:$timing){planId}}`) as unknown as TypedDocumentString<SaveDrainMutation, SaveDrainMutationVariables>;
-export const NodeNamesDocument = new TypedDocumentString(`query NodeNames($cluster:String!){nodeRows(cluster:$cluster){name pool zone kubeletVersion cordoned}}`) as unknown as TypedDocumentString<NodeNamesQuery, NodeNamesQueryVariables>;
-export const UpgradeDocument = new TypedDocumentString(`query Upgrade($autoscale:Boolean$changes:[ChangeInput!]$cloud:CloudUpgradeSettingsInput$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$settings:JSON$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput){answer:upgrade(autoscale:$autoscale changes:$changes cloud:$cloud cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector settings:$settings sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing){...UpgradeResult}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Event on TimelineEvent{atSeconds type node pod status message workload{kind namespace name}}fragment Impact on WorkloadImpact{kind namespace name initialReady minReady finalReady downtimeSeconds availability{atSeconds ready}}fragment Timing on AssumedTiming{workload{kind namespace name}podStartupSeconds podShutdownSeconds startupSource}fragment Wave on Wave{nodes startedAtSeconds endedAtSeconds}fragment UpgradeResult on UpgradeAnswer{outcome durationSeconds recovered recoveredAtSeconds command strandedPods lostPods lostEmptyDirs snapshot{id}nodes{name outcome startedAtSeconds endedAtSeconds}waves{...Wave}blockers{message fix{...Fix}}hints{...Hint}nodesAdded{...AddedNode}warnings{...Warning}workloads{...Impact}timeline{...Event}timing{...Timing}}`) as unknown as TypedDocumentString<UpgradeQuery, UpgradeQueryVariables>;
-export const SaveUpgradeDocument = new TypedDocumentString(`mutation SaveUpgrade($autoscale:Boolean$changes:[ChangeInput!]$cloud:CloudUpgradeSettingsInput$cluster:String!$context:String$deleteEmptyDirData:Boolean$disableEviction:Boolean$force:Boolean$gracePeriodSeconds:Int$ignoreDaemonSets:Boolean$keepOrder:Boolean$kubernetesVersion:String$maxSnapshotAgeSeconds:Float$maxSurge:Int$maxUnavailable:Int$nodeAwaySeconds:Float$nodes:[String!]$podSelector:String$selector:String$settings:JSON$sidecars:[SidecarOverrideInput!]$skipWaitForDeleteTimeoutSeconds:Int$snapshot:String$strategy:UpgradeStrategy$taintWaitingNodes:Boolean$timeoutSeconds:Float$timing:TimingInput){answer:saveUpgrade(autoscale:$autoscale changes:$changes cloud:$cloud cluster:$cluster context:$context deleteEmptyDirData:$deleteEmptyDirData disableEviction:$disableEviction force:$force gracePeriodSeconds:$gracePeriodSeconds ignoreDaemonSets:$ignoreDaemonSets keepOrder:$keepOrder kubernetesVersion:$kubernetesVersion maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds maxSurge:$maxSurge maxUnavailable:$maxUnavailable nodeAwaySeconds:$nodeAwaySeconds nodes:$nodes podSelector:$podSelector selector:$selector settings:$settings sidecars:$sidecars skipWaitForDeleteTimeoutSeconds:$skipWaitForDeleteTimeoutSeconds snapshot:$snapshot strategy:$strategy taintWaitingNodes:$taintWaitingNodes timeoutSeconds:$timeoutSeconds timing:$timing){planId}}`) as unknown as TypedDocumentString<SaveUpgradeMutation, SaveUpgradeMutationVariables>;
+export const NodeNamesDocument = new TypedDocumentString(`query NodeNames($cluster:String!$snapshot:String){nodeRows(cluster:$cluster snapshot:$snapshot){name pool zone instanceType kubeletVersion cordoned}}`) as unknown as TypedDocumentString<NodeNamesQuery, NodeNamesQueryVariables>;
 export const FitDocument = new TypedDocumentString(`query Fit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$kubernetesVersion:String$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$regressionsOnly:Boolean$replicas:Int$restart:Boolean$settings:JSON$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){fit(autoscale:$autoscale changes:$changes cluster:$cluster kubernetesVersion:$kubernetesVersion manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption regressionsOnly:$regressionsOnly replicas:$replicas restart:$restart settings:$settings sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){...FitResult}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message autoscalerMessage injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}fragment FitResult on FitAnswer{verdict snapshot{id}nodesAdded{...AddedNode}warnings{...Warning}workloads{...WorkloadFit}}`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
 export const SaveFitDocument = new TypedDocumentString(`mutation SaveFit($autoscale:Boolean$changes:[ChangeInput!]$cluster:String!$kubernetesVersion:String$manifest:String!$maxSnapshotAgeSeconds:Float$namespace:String$patches:[PatchInput!]$preemption:Boolean$regressionsOnly:Boolean$replicas:Int$restart:Boolean$settings:JSON$sidecars:[SidecarOverrideInput!]$snapshot:String$timing:TimingInput$verdicts:Boolean){saveFit(autoscale:$autoscale changes:$changes cluster:$cluster kubernetesVersion:$kubernetesVersion manifest:$manifest maxSnapshotAgeSeconds:$maxSnapshotAgeSeconds namespace:$namespace patches:$patches preemption:$preemption regressionsOnly:$regressionsOnly replicas:$replicas restart:$restart settings:$settings sidecars:$sidecars snapshot:$snapshot timing:$timing verdicts:$verdicts){planId}}`) as unknown as TypedDocumentString<SaveFitMutation, SaveFitMutationVariables>;
 export const MaxPodsDocument = new TypedDocumentString(`query MaxPods($cluster:String$containerCidr:String$customNetworking:Boolean$enis:Int$instanceType:String$ipsPerEni:Int$kubernetesVersion:String$maxPods:Int$networkMode:NetworkMode$nodeCidr:String$nodePodLimit:Int$provider:Provider!$serviceLimit:Int$singleEni:Boolean$staticIp:Boolean$vcpu:Int){maxPods(cluster:$cluster containerCidr:$containerCidr customNetworking:$customNetworking enis:$enis instanceType:$instanceType ipsPerEni:$ipsPerEni kubernetesVersion:$kubernetesVersion maxPods:$maxPods networkMode:$networkMode nodeCidr:$nodeCidr nodePodLimit:$nodePodLimit provider:$provider serviceLimit:$serviceLimit singleEni:$singleEni staticIp:$staticIp vcpu:$vcpu){maxPods podIps eniIps maxNodes fallback figures{name value arithmetic basis source}}}`) as unknown as TypedDocumentString<MaxPodsQuery, MaxPodsQueryVariables>;
 export const InstanceTypesDocument = new TypedDocumentString(`query InstanceTypes($search:String){instanceTypes(provider:TKE search:$search first:50){nodes{name vcpu memory}}}`) as unknown as TypedDocumentString<InstanceTypesQuery, InstanceTypesQueryVariables>;
+export const TypeOffersDocument = new TypedDocumentString(`query TypeOffers($cluster:String!$provider:Provider!$search:String!){instanceTypes(cluster:$cluster provider:$provider search:$search first:50){nodes{name vcpu memory hourlyPrice}}}`) as unknown as TypedDocumentString<TypeOffersQuery, TypeOffersQueryVariables>;
 export const PlansDocument = new TypedDocumentString(`query Plans($cluster:String!$after:String){cluster(name:$cluster){plans(first:25 after:$after){nodes{id question result createdAt snapshot{takenAt}}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;

@@ -4,7 +4,10 @@ import { DrainView } from '../views/drain/drain-view.js';
 import { UpgradeView } from '../views/drain/upgrade-view.js';
 import { FitView } from '../views/fit/fit-view.js';
 import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
+import { MigrateView } from '../views/migrate/migrate-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
+import { ConsolidateView } from '../views/savings/consolidate-view.js';
+import { ScaleDownView } from '../views/savings/scale-down-view.js';
 
 export const GROUPS = ['Overview', 'Workloads', 'Nodes', 'Outlook', 'More'] as const;
 
@@ -26,6 +29,9 @@ export const VIEWS: readonly View[] = [
 
   { path: 'drain', label: 'Drain', group: 'Nodes', needs: 'questions', Page: DrainView },
   { path: 'upgrade', label: 'Upgrade', group: 'Nodes', needs: 'questions', Page: UpgradeView },
+  { path: 'scale-down', label: 'Scale-down', group: 'Nodes', needs: 'questions', Page: ScaleDownView },
+  { path: 'consolidate', label: 'Consolidate', group: 'Nodes', needs: 'questions', Page: ConsolidateView },
+  { path: 'migrate', label: 'Migrate', group: 'Nodes', needs: 'questions', Page: MigrateView },
 
   { path: 'plans', label: 'Plans', group: 'More', needs: 'cluster', Page: PlansView },
   { path: 'max-pods', label: 'Max pods', group: 'More', needs: 'nothing', Page: MaxPodsView },

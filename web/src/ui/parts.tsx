@@ -121,7 +121,14 @@ export function Warnings({ warnings }: { warnings: WarningFragment[] }): JSX.Ele
   );
 }
 
-export function Copyable({ label, text }: { label: string; text: string }): JSX.Element {
+interface CopyableProps {
+  label: string;
+  text: string;
+  /** Stands for a long text, which then shows on a click. */
+  summary?: ComponentChildren;
+}
+
+export function Copyable({ label, text, summary }: CopyableProps): JSX.Element {
   const code = useRef<HTMLElement>(null);
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
@@ -131,12 +138,20 @@ export function Copyable({ label, text }: { label: string; text: string }): JSX.
       setTimeout(() => setCopied(false), COPIED_MS);
     } catch {
       // Over plain HTTP a page has no clipboard, so the user is left to press Ctrl+C.
+      code.current?.closest('details')?.setAttribute('open', '');
       if (code.current) getSelection()?.selectAllChildren(code.current);
     }
   };
   return (
     <div class="copyable" role="group" aria-label={label}>
-      <code ref={code}>{text}</code>
+      {summary === undefined ? (
+        <code ref={code}>{text}</code>
+      ) : (
+        <details>
+          <summary>{summary}</summary>
+          <code ref={code}>{text}</code>
+        </details>
+      )}
       <button type="button" onClick={() => void copy()}>
         {copied ? 'Copied' : 'Copy'}
       </button>

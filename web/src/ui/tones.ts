@@ -1,4 +1,5 @@
-import type { DrainOutcome, RolloutOutcome, Verdict } from '../generated/graphql.js';
+import type { DrainOutcome } from '../../../src/engine/contract/drain.js';
+import type { RolloutOutcome, Verdict } from '../generated/graphql.js';
 import type { Tone } from './parts.js';
 
 const TONES: Partial<Record<string, Tone>> = {

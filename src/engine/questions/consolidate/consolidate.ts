@@ -151,6 +151,7 @@ function report(
     message: search?.unmet?.message ?? null,
     objective: isPriced ? 'COST' : 'NODES',
     nodesRemoved: removed.map(({ name }) => name),
+    removedPrices: pricesOf(removed).map((price) => price?.hourly ?? null),
     nodesAdded: [...nodesAdded],
     changes: [...plan.changes],
     nodesKept: kept.map((node) => ({

@@ -27,7 +27,7 @@ export const drain: Question<DrainRequest, DrainAnswer> = (session, request) => 
       refused: refusedReplacements(session),
     };
   });
-  const hints = mendedHints(session, request, refused, simulate);
+  const hints = [...answer.hints, ...mendedHints(session, request, refused, simulate)];
   if (diagnosis === null) return { ...answer, hints };
   return { ...answer, hints, blockers: withFixes(session, request, answer.blockers, diagnosis, simulate) };
 };

@@ -7,9 +7,9 @@ import type { Simulation } from '../../simulation/simulation.js';
 import { scalingReport } from '../added-nodes.js';
 import type { Body } from '../question.js';
 import { replacementOf } from '../replacements.js';
-import { refusedReplacements } from './autoscaler-hints.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
-import { disruptedPods, impactsOf, recoveryOf } from './recovery.js';
+import { disruptedPods, impactsOf, recoveryOf, strandedPods } from './recovery.js';
+import { setbackHints } from './setback-hints.js';
 import { type DrainRun, outcomeOf } from './simulate-drain.js';
 
 function fateOf({ simulation, options }: DrainRun, pod: Pod, drain: NodeDrain | undefined): PodFate {
@@ -36,20 +36,20 @@ export function warnAboutFailingPods({ session }: Simulation, disrupted: readonl
   }
 }
 
-/** All of a drain's answer but its command. Blockers have no fixes yet. */
+/** All of a drain's answer but its command and the autoscaler's hints. Blockers have no fixes yet. */
 export function reportDrain(run: DrainRun): Omit<Body<DrainAnswer>, 'command'> {
   const { simulation, drains } = run;
   const { recorder, session } = simulation;
   const byNode = new Map(drains.map((drain) => [drain.node, drain]));
   const disrupted = disruptedPods(simulation).sort(byPodId);
-  const successors = new Set(disrupted.flatMap((pod) => recorder.successorOf(pod) ?? []));
+  const cordoned = new Set([...byNode.keys()].filter((node) => node.cordoned));
   const ids = (pods: readonly Pod[]): string[] => [...new Set(pods.map(({ id }) => id))];
   warnAboutFailingPods(simulation, disrupted);
 
   return {
     outcome: outcomeOf(drains),
     durationSeconds: drains.at(-1)?.endedAtSeconds ?? null,
-    ...recoveryOf(simulation, new Set([...byNode.keys()].filter((node) => node.cordoned))),
+    ...recoveryOf(simulation, cordoned),
     nodes: drains.map(({ node, outcome, startedAtSeconds, endedAtSeconds }) => ({
       name: node.name,
       outcome,
@@ -58,12 +58,12 @@ export function reportDrain(run: DrainRun): Omit<Body<DrainAnswer>, 'command'> {
     })),
     pods: run.pods.map((pod) => fateOf(run, pod, pod.node ? byNode.get(pod.node) : undefined)),
     workloads: impactsOf(simulation),
-    strandedPods: ids([...successors].filter((pod) => !pod.ready)),
+    strandedPods: ids(strandedPods(simulation).sort(byPodId)),
     lostPods: ids(disrupted.filter((pod) => !pod.controller.replacesPods)),
     lostEmptyDirs: ids(disrupted.filter((pod) => pod.shape.hasEmptyDir && pod.phase !== 'Pending')),
     blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
     ...scalingReport(simulation.cluster, (clock) => clock === simulation.clock),
-    hints: refusedReplacements(session).map(({ hint }) => hint),
+    hints: setbackHints(simulation, cordoned),
     timeline: recorder.timeline,
     timing: session.timing.report(),
   };

@@ -2,6 +2,7 @@ import { upgradeCommands } from '../../commands/upgrade.js';
 import type { DrainedNode } from '../../contract/drain.js';
 import type { UpgradeAnswer, Wave } from '../../contract/upgrade.js';
 import type { Pod } from '../../model/pod.js';
+import { refusedReplacements } from '../drain/autoscaler-hints.js';
 import { disruptedPods, impactsOf } from '../drain/recovery.js';
 import { reportDrain } from '../drain/report.js';
 import type { Body } from '../question.js';
@@ -32,6 +33,7 @@ export function reportWaves(run: UpgradeRun): Body<UpgradeAnswer> {
     noCommandReason: null,
     nodes: [...report.nodes, ...[...unreached.values()].filter(({ name }) => !reached.has(name))],
     workloads: impactsOf(simulation, [...disruptedPods(simulation), ...podsLeftBehind(run)]),
+    hints: [...report.hints, ...refusedReplacements(simulation.session).map(({ hint }) => hint)],
     waves: run.waves.map(toWave),
     moves,
     totalMoves: moves.reduce((sum, { moves: count }) => sum + count, 0),

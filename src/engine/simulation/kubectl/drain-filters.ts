@@ -1,4 +1,5 @@
 import type { DrainFlags } from '../../contract/drain.js';
+import { OUTSIDE_SELECTOR } from '../../contract/skip-reasons.js';
 import type { LabelSelector } from '../../kubernetes/index.js';
 import type { Pod } from '../../model/pod.js';
 import { matchesSelector } from '../../kubernetes/selectors.js';
@@ -34,7 +35,7 @@ export function isOverdue(
 }
 
 const unselected: DrainFilter = (pod, { pods }) =>
-  matchesSelector(pods, pod.shape.labels) ? null : skip('outside the pod selector');
+  matchesSelector(pods, pod.shape.labels) ? null : skip(OUTSIDE_SELECTOR);
 
 const overdue: DrainFilter = (pod, options, { clock }) =>
   isOverdue(pod, options, clock.time) ? skip('terminating for longer than --skip-wait-for-delete-timeout') : null;

@@ -1,16 +1,16 @@
 import type { JSX } from 'preact';
-import type { TimingFragment, TimingSource } from '../../generated/graphql.js';
+import type { AssumedTiming } from '../../../../src/engine/contract/question.js';
 import { duration } from '../../lib/format.js';
 import { ShortList } from '../../ui/parts.js';
-import { keyOf } from './gantt-rows.js';
+import { keyOf } from './lives.js';
 
-const SOURCES: Record<TimingSource, string> = {
+const SOURCES: Record<AssumedTiming['startupSource'], string> = {
   SNAPSHOT: 'as its pods did',
   REQUEST: 'as was asked',
   DEFAULT: 'by default',
 };
 
-export function AssumedTimes({ timing }: { timing: TimingFragment[] }): JSX.Element | null {
+export function AssumedTimes({ timing }: { timing: AssumedTiming[] }): JSX.Element | null {
   if (timing.length === 0) return null;
   return (
     <details class="small">

@@ -9,6 +9,7 @@ export interface Flags {
   gracePeriodSeconds?: number;
   timeoutSeconds?: number;
   podSelector?: string;
+  skipWaitForDeleteTimeoutSeconds?: number;
 }
 
 /** Without it kubectl refuses nearly every node. */
@@ -21,10 +22,17 @@ const SWITCHES = [
   ['disableEviction', '--disable-eviction'],
 ] as const;
 
-export function DrainFlags({ flags, edit }: { flags: Flags; edit: (flags: Flags) => void }): JSX.Element {
+interface Props {
+  flags: Flags;
+  edit: (flags: Flags) => void;
+  /** For a plan that deletes its nodes, and so must move every pod. */
+  withoutSelector?: boolean;
+}
+
+export function DrainFlags({ flags, edit, withoutSelector }: Props): JSX.Element {
   return (
     <div class="card stack">
-      <h2>Flags</h2>
+      <h2>kubectl's flags</h2>
       <div>
         {SWITCHES.map(([name, label]) => (
           <Checkbox key={name} label={label} value={flags[name]} onChange={(on) => edit({ [name]: on })} />
@@ -32,6 +40,7 @@ export function DrainFlags({ flags, edit }: { flags: Flags; edit: (flags: Flags)
       </div>
       <div class="pair">
         <NumberField
+          whole
           label="Grace period (s)"
           placeholder="Each pod's"
           value={flags.gracePeriodSeconds}
@@ -44,12 +53,21 @@ export function DrainFlags({ flags, edit }: { flags: Flags; edit: (flags: Flags)
           onChange={(timeoutSeconds) => edit({ timeoutSeconds })}
         />
       </div>
-      <TextField
-        label="Pod selector"
-        placeholder="Every pod"
-        value={flags.podSelector}
-        onChange={(podSelector) => edit({ podSelector })}
+      <NumberField
+        whole
+        label="Skip pods overdue by (s)"
+        placeholder="Wait for all"
+        value={flags.skipWaitForDeleteTimeoutSeconds}
+        onChange={(skipWaitForDeleteTimeoutSeconds) => edit({ skipWaitForDeleteTimeoutSeconds })}
       />
+      {!withoutSelector && (
+        <TextField
+          label="Pod selector"
+          placeholder="Every pod"
+          value={flags.podSelector}
+          onChange={(podSelector) => edit({ podSelector })}
+        />
+      )}
     </div>
   );
 }

@@ -1,115 +1,85 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { DrainOutcome, DrainResultFragment, WaveFragment } from '../../generated/graphql.js';
-import { duration, plural, sentence } from '../../lib/format.js';
+import type { DrainAnswer } from '../../../../src/engine/contract/drain.js';
+import type { AnswerOf, InputOf, QuestionName } from '../../api/ask.js';
 import { AddedNodes } from '../../ui/added-nodes.js';
 import { AdviceList, type TryFix } from '../../ui/fixes.js';
-import { Badge, Card, Copyable, ShortList, type Tone, Verdict, Warnings } from '../../ui/parts.js';
-import { keyOf, type Stage } from './gantt-rows.js';
+import { Card, Warnings } from '../../ui/parts.js';
+import type { Stage } from './gantt-rows.js';
 import { Gantt } from './gantt.js';
+import { type Harm, HarmList, harmsOf, upgradeHarmsOf } from './harm.js';
+import { drainStages, waveStages } from './stages.js';
+import { Steps, waveSteps } from './steps.js';
 
-/** An upgrade's answer is a drain's, with waves. */
-export type Answer = DrainResultFragment & { waves?: WaveFragment[] };
-
-interface Harm {
-  tone: Tone;
-  label: string;
-  subject: string;
-}
-
-const FAILURES: Record<Exclude<DrainOutcome, 'COMPLETED'>, string> = {
-  BLOCKED: 'kubectl would wait for ever.',
-  REFUSED: 'kubectl would cordon, then refuse to evict.',
-  TIMED_OUT: 'kubectl would give up at its timeout.',
-  FAILED: 'kubectl would stop with an error.',
-};
-
-function harmsOf({ workloads, strandedPods, lostPods, lostEmptyDirs }: Answer): Harm[] {
-  return [
-    ...workloads
-      .filter(({ downtimeSeconds }) => downtimeSeconds !== 0)
-      .map((impact): Harm => ({
-        tone: 'bad',
-        label: impact.downtimeSeconds === null ? 'Stays down' : `Down for ${duration(impact.downtimeSeconds)}`,
-        subject: keyOf(impact),
-      })),
-    ...strandedPods.map((subject): Harm => ({ tone: 'bad', label: 'Never Ready', subject })),
-    ...lostPods.map((subject): Harm => ({ tone: 'bad', label: 'Not replaced', subject })),
-    ...lostEmptyDirs.map((subject): Harm => ({ tone: 'warn', label: 'Loses emptyDir data', subject })),
-  ];
-}
-
-function stagesOf({ nodes, waves }: Answer): Stage[] {
-  return (
-    waves?.map((wave, index) => ({ ...wave, name: `Wave ${index + 1}`, detail: wave.nodes.join(', ') })) ??
-    nodes.map((node) => ({
-      ...node,
-      name:
-        node.startedAtSeconds === null
-          ? 'Not reached'
-          : node.outcome === 'COMPLETED'
-            ? 'Drain'
-            : sentence(node.outcome),
-      detail: node.name,
-    }))
-  );
-}
-
-function verdictOf(answer: Answer, harms: Harm[]): { tone: Tone; title: string; summary: string } {
-  const { outcome, durationSeconds, recovered, recoveredAtSeconds, nodes, waves } = answer;
-  if (outcome !== 'COMPLETED') return { tone: 'bad', title: sentence(outcome), summary: FAILURES[outcome] };
-  const title = `Completes in ${duration(durationSeconds ?? 0)}`;
-  const scope = plural(nodes.length, 'node') + (waves ? ` in ${plural(waves.length, 'wave')}` : '');
-  if (!recovered) {
-    return { tone: 'bad', title: `${title}, but does not recover`, summary: `${scope}. Not every replica comes back.` };
-  }
-  const summary = `${scope}. Every evicted replica is Ready again after ${duration(recoveredAtSeconds ?? 0)}.`;
-  if (harms.length === 0) return { tone: 'good', title, summary };
-  return { tone: 'warn', title: `${title}, with some harm`, summary };
-}
-
-interface Props {
-  answer: Answer;
-  tools?: JSX.Element;
+export interface ResultProps<Name extends QuestionName> {
+  answer: AnswerOf<Name>;
+  request: InputOf<Name>;
   onTry?: TryFix;
 }
 
-export function DrainResult({ answer, tools, onTry }: Props): JSX.Element {
-  const [harms, stages] = useMemo(() => [harmsOf(answer), stagesOf(answer)], [answer]);
-  const { tone, title, summary } = verdictOf(answer, harms);
+interface CourseProps {
+  answer: DrainAnswer;
+  stages: Stage[];
+  harms: Harm[];
+  onTry: TryFix;
+}
+
+function WhatHappens({ answer, stages, harms, onTry }: CourseProps): JSX.Element {
+  const { blockers, hints, outcome, workloads } = answer;
   return (
-    <div class="stack">
-      <Verdict tone={tone} title={title} tools={tools}>
-        {summary}
-      </Verdict>
-      {answer.blockers.length > 0 && (
+    <>
+      {blockers.length > 0 && (
         <Card title="Blockers">
-          <AdviceList items={answer.blockers} onTry={onTry} />
+          <AdviceList items={blockers} onTry={onTry} />
         </Card>
       )}
-      {answer.hints.length > 0 && (
+      {hints.length > 0 && (
         <Card title="Hints">
-          <AdviceList items={answer.hints} onTry={onTry} />
+          <AdviceList items={hints} onTry={onTry} />
         </Card>
       )}
-      {(answer.outcome !== 'REFUSED' || answer.workloads.length > 0) && <Gantt answer={answer} stages={stages} />}
+      {(outcome !== 'REFUSED' || stages.length > 1 || workloads.length > 0) && (
+        <Gantt course={answer} stages={stages} timing={answer.timing} />
+      )}
+      <HarmList harms={harms} />
+    </>
+  );
+}
+
+export function DrainResult({ answer, request, onTry }: ResultProps<'drain'>): JSX.Element {
+  const [stages, harms] = useMemo(() => [drainStages(answer.nodes), harmsOf(answer)], [answer]);
+  return (
+    <>
+      <WhatHappens answer={answer} stages={stages} harms={harms} onTry={onTry} />
       <AddedNodes nodes={answer.nodesAdded} />
-      {harms.length > 0 && (
-        <Card title="Harm">
-          <ShortList items={harms}>
-            {(harm) => (
-              <>
-                <div>{harm.subject}</div>
-                <Badge tone={harm.tone}>{harm.label}</Badge>
-              </>
-            )}
-          </ShortList>
+      <Steps steps={[{ title: 'Command', script: answer.command }]} script={answer.command} request={request} />
+      <Warnings warnings={answer.warnings} />
+    </>
+  );
+}
+
+export function UpgradeResult({ answer, request, onTry }: ResultProps<'upgrade'>): JSX.Element {
+  const { waves, command, noCommandReason } = answer;
+  const [stages, harms, steps] = useMemo(
+    () => [waveStages(waves), upgradeHarmsOf(answer), waveSteps(waves)],
+    [answer, waves],
+  );
+  return (
+    <>
+      <WhatHappens answer={answer} stages={stages} harms={harms} onTry={onTry} />
+      <AddedNodes nodes={answer.nodesAdded} />
+      {noCommandReason === null ? (
+        <Steps
+          steps={steps.length > 0 ? steps : [{ title: 'Command', script: command }]}
+          script={command}
+          request={request}
+        />
+      ) : (
+        <Card title="To do it">
+          <p class="muted">{noCommandReason}</p>
         </Card>
       )}
-      <Card title="To do it" tools={<span class="muted small">Stowage never changes a cluster.</span>}>
-        <Copyable label="Command" text={answer.command} />
-      </Card>
       <Warnings warnings={answer.warnings} />
-    </div>
+    </>
   );
 }

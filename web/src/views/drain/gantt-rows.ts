@@ -1,101 +1,114 @@
-import type { EventFragment, ImpactFragment } from '../../generated/graphql.js';
 import { groupBy } from '../../../../src/engine/base/collections.js';
-
-/** What the timeline says of one pod. A StatefulSet's new pod has the old one's name, and a life of its own. */
-export interface Life {
-  pod: string;
-  workload: string;
-  node?: string;
-  created?: number;
-  scheduled?: number;
-  ready?: number;
-  rejections: EventFragment[];
-  removed?: number;
-  gone?: number;
-  /** Why it finds no node. */
-  problem?: string;
-  replacement?: Life;
-}
+import type { DrainAnswer, WorkloadImpact } from '../../../../src/engine/contract/drain.js';
+import { departures, keyOf, type Life } from './lives.js';
 
 /** The drain of a node, or a wave of an upgrade. */
 export interface Stage {
   name: string;
-  detail: string;
+  nodes: string[];
   startedAtSeconds: number | null;
   endedAtSeconds: number | null;
+  fails: boolean;
+}
+
+/** A node that an autoscaler, a cloud or the plan itself adds. */
+export interface NewNode {
+  name: string;
+  instanceType: string | null;
+  readyAtSeconds: number;
+  goneAtSeconds: number | null;
 }
 
 export type GanttRow =
   | { type: 'stage'; stage: Stage }
+  | { type: 'node'; node: NewNode }
   | { type: 'pod'; life: Life; isFirst: boolean }
-  | { type: 'availability'; impact: ImpactFragment };
+  | { type: 'availability'; impact: WorkloadImpact; isFirst: boolean };
 
-export const keyOf = (workload: EventFragment['workload']): string =>
-  workload ? `${workload.kind} ${workload.namespace}/${workload.name}` : '';
+export type Course = Pick<DrainAnswer, 'timeline' | 'workloads' | 'nodesAdded'>;
 
-function record(life: Life, event: EventFragment): void {
-  const { type, atSeconds } = event;
-  life.node = event.node ?? life.node;
-  if (type === 'POD_CREATED') life.created = atSeconds;
-  else if (type === 'POD_SCHEDULED') life.scheduled = atSeconds;
-  else if (type === 'POD_READY') life.ready = atSeconds;
-  else if (type === 'POD_GONE') life.gone = atSeconds;
-  else if (type === 'EVICTION_REJECTED') life.rejections.push(event);
-  else if (type === 'POD_UNSCHEDULABLE') life.problem = event.message ?? undefined;
-  else if (type === 'POD_EVICTED' || type === 'POD_DELETED' || type === 'POD_PREEMPTED') life.removed ??= atSeconds;
+export interface Chart {
+  stages: Stage[];
+  nodes: NewNode[];
+  lives: Life[];
+  impacts: WorkloadImpact[];
 }
 
-/** The pods that are told to leave. A new pod replaces its namesake, or else the one of its workload that left first. */
-export function departures(timeline: readonly EventFragment[]): Life[] {
-  const living = new Map<string, Life>();
-  const leaving = new Set<Life>();
-  const unreplaced = new Map<string, Life[]>();
-  for (const event of timeline) {
-    const { pod, type } = event;
-    if (pod === null) continue;
-    const workload = keyOf(event.workload);
-    const life = (type === 'POD_CREATED' ? undefined : living.get(pod)) ?? { pod, workload, rejections: [] };
-    const wasRemoved = life.removed !== undefined;
-    living.set(pod, life);
-    record(life, event);
-    if (life.removed !== undefined || life.rejections.length > 0) leaving.add(life);
+/** More stages and nodes than this would push every workload out of view, so they come last. */
+const MOST_LEADING_ROWS = 10;
 
-    const queue = unreplaced.get(workload) ?? [];
-    unreplaced.set(workload, queue);
-    if (!wasRemoved && life.removed !== undefined) queue.push(life);
-    if (type === 'POD_CREATED') {
-      const namesake = queue.findIndex((old) => old.pod === pod);
-      const [replaced] = queue.splice(Math.max(namesake, 0), 1);
-      if (replaced) replaced.replacement = life;
+function newNodesOf({ timeline, nodesAdded }: Course): NewNode[] {
+  const nodes = new Map<string, NewNode>(nodesAdded.map((node) => [node.name, { ...node, goneAtSeconds: null }]));
+  for (const { type, node: name, atSeconds } of timeline) {
+    if (name === null) continue;
+    const known = nodes.get(name);
+    if (type === 'NODE_REMOVED' && known) known.goneAtSeconds = atSeconds;
+    if (type === 'NODE_ADDED' && !known) {
+      nodes.set(name, { name, instanceType: null, readyAtSeconds: atSeconds, goneAtSeconds: null });
     }
   }
-  return [...leaving];
+  return [...nodes.values()].sort((a, b) => a.readyAtSeconds - b.readyAtSeconds);
 }
 
-/** More stages than this would push every workload out of view, so they come last. */
-const MOST_LEADING_STAGES = 8;
-
-const isStuck = ({ replacement }: Life): boolean => replacement?.node === undefined;
-
-/** Whether the pod is first told to leave during the stage. */
-export function leavesIn({ rejections, removed }: Life, { startedAtSeconds, endedAtSeconds }: Stage): boolean {
-  const told = rejections[0]?.atSeconds ?? removed ?? 0;
-  return told >= (startedAtSeconds ?? Infinity) && told < (endedAtSeconds ?? Infinity);
+/** A DaemonSet's pods come and go with their nodes. None replaces another, so their workloads have no impact and no rows. */
+export function chartOf(course: Course, stages: Stage[]): Chart {
+  const affected = new Set(course.workloads.map(keyOf));
+  const lives = departures(course.timeline).filter((life) => affected.has(life.workload) || life.rejections.length > 0);
+  return { stages, nodes: newNodesOf(course), lives, impacts: course.workloads };
 }
 
-/** The stages, and each workload's pods with its availability under them. The workloads that fare worst come first. */
-export function ganttRows(leaving: Life[], affected: ImpactFragment[], stages: Stage[]): GanttRow[] {
+/** The pods of a stage's own nodes, and those that their replacements preempt meanwhile. */
+export function zoomedTo(stage: Stage, { nodes, lives: all, impacts }: Chart): Chart {
+  const isDuring = (seconds = 0): boolean =>
+    seconds >= (stage.startedAtSeconds ?? Infinity) && seconds <= (stage.endedAtSeconds ?? Infinity);
+  const own = new Set<string | undefined>(stage.nodes);
+  const lives = all.filter(({ node, removed, isPreempted }) => (isPreempted ? isDuring(removed) : own.has(node)));
+  const workloads = new Set(lives.map(({ workload }) => workload));
+  const targets = new Set(lives.map(({ replacement }) => replacement?.node));
+  return {
+    stages: [stage],
+    nodes: nodes.filter(({ name, readyAtSeconds }) => targets.has(name) || isDuring(readyAtSeconds)),
+    lives,
+    impacts: all.length === 0 ? impacts : impacts.filter((impact) => workloads.has(keyOf(impact))),
+  };
+}
+
+/** When the last thing happens that the chart has a bar for. */
+export function endOf({ stages, nodes, lives }: Chart): number {
+  return [
+    ...stages.map(({ startedAtSeconds, endedAtSeconds }) => endedAtSeconds ?? startedAtSeconds),
+    ...nodes.map(({ readyAtSeconds }) => readyAtSeconds),
+    ...lives.flatMap(({ rejections, gone, outage, replacement }) => [
+      rejections.at(-1)?.atSeconds,
+      gone,
+      outage?.to,
+      replacement?.ready,
+    ]),
+  ].reduce<number>((last, seconds) => Math.max(last, seconds ?? 0), 0);
+}
+
+function harmOf(lives: readonly Life[], impact: WorkloadImpact | undefined): number {
+  if (lives.some(({ replacement, outage }) => !outage && replacement?.node === undefined)) return 2;
+  return Number(impact?.minReady === 0);
+}
+
+/** The stages and new nodes, and each workload's pods with its availability under them, the worst off first. */
+export function ganttRows({ stages, nodes, lives: all, impacts: affected }: Chart): GanttRow[] {
   const impacts = new Map(affected.map((impact) => [keyOf(impact), impact]));
-  const workloads = [...groupBy(leaving, ({ workload }) => workload)]
-    .map(([workload, lives]) => {
-      const impact = impacts.get(workload);
-      return { lives, impact, harm: lives.some(isStuck) ? 2 : Number(impact?.downtimeSeconds !== 0) };
+  const livesOf = groupBy(all, ({ workload }) => workload);
+  const workloads = [...new Set([...livesOf.keys(), ...impacts.keys()])]
+    .map((workload) => {
+      const [lives = [], impact] = [livesOf.get(workload), impacts.get(workload)];
+      return { lives, impact, harm: harmOf(lives, impact) };
     })
     .sort((a, b) => b.harm - a.harm)
     .flatMap(({ lives, impact }): GanttRow[] => {
       const pods = lives.map((life, index): GanttRow => ({ type: 'pod', life, isFirst: index === 0 }));
-      return impact ? [...pods, { type: 'availability', impact }] : pods;
+      return impact ? [...pods, { type: 'availability', impact, isFirst: pods.length === 0 }] : pods;
     });
-  const stageRows = stages.map((stage): GanttRow => ({ type: 'stage', stage }));
-  return stages.length <= MOST_LEADING_STAGES ? [...stageRows, ...workloads] : [...workloads, ...stageRows];
+  const others = [
+    ...stages.map((stage): GanttRow => ({ type: 'stage', stage })),
+    ...nodes.map((node): GanttRow => ({ type: 'node', node })),
+  ];
+  return others.length <= MOST_LEADING_ROWS ? [...others, ...workloads] : [...workloads, ...others];
 }

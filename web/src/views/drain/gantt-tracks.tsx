@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import type { ImpactFragment } from '../../generated/graphql.js';
-import type { Life, Stage } from './gantt-rows.js';
+import type { WorkloadImpact } from '../../../../src/engine/contract/drain.js';
+import type { NewNode, Stage } from './gantt-rows.js';
+import { isRetried, type Life } from './lives.js';
 import { place, type TimeAxis } from './time-axis.js';
 
 /** More marks than this would merge into one bar. */
@@ -21,30 +22,53 @@ interface BarProps {
   axis: TimeAxis;
 }
 
+/** What takes no time is drawn at the least width. */
 function Bar({ kind, from, to, axis }: BarProps): JSX.Element | null {
-  const box = from == null || (from === to && kind !== 'rejection') ? null : place(axis, from, to ?? undefined);
+  const box = from == null ? null : place(axis, from, to ?? undefined);
   return box && <span class={`bar ${kind}${to == null ? ' endless' : ''}`} style={styleOf(box)} />;
 }
 
 export function StageTrack({ stage, axis }: { stage: Stage; axis: TimeAxis }): JSX.Element {
-  return <Bar kind="stage" from={stage.startedAtSeconds} to={stage.endedAtSeconds} axis={axis} />;
+  return (
+    <Bar
+      kind={stage.fails ? 'stage failed' : 'stage'}
+      from={stage.startedAtSeconds}
+      to={stage.endedAtSeconds}
+      axis={axis}
+    />
+  );
+}
+
+export function NodeTrack({ node, axis }: { node: NewNode; axis: TimeAxis }): JSX.Element {
+  return <Bar kind="new-node" from={node.readyAtSeconds} to={node.goneAtSeconds} axis={axis} />;
 }
 
 /** The pod that leaves is on the upper line, and its replacement on the lower. */
 export function PodTrack({ life, axis }: { life: Life; axis: TimeAxis }): JSX.Element {
-  const { rejections, removed, gone, replacement: next } = life;
+  const { rejections, removed, gone, outage, replacement: next } = life;
   const stride = Math.ceil(rejections.length / MOST_MARKS);
   return (
     <>
-      <Bar kind="waiting" from={rejections[0]?.atSeconds} to={removed} axis={axis} />
+      <Bar kind="waiting" from={rejections.find(isRetried)?.atSeconds} to={removed} axis={axis} />
       {rejections.map(
-        ({ atSeconds }, index) =>
-          index % stride === 0 && <Bar key={index} kind="rejection" from={atSeconds} to={atSeconds} axis={axis} />,
+        (event, index) =>
+          index % stride === 0 && (
+            <Bar
+              key={index}
+              kind={isRetried(event) ? 'rejection' : 'api-error'}
+              from={event.atSeconds}
+              to={event.atSeconds}
+              axis={axis}
+            />
+          ),
       )}
       <Bar kind="terminating" from={removed} to={gone} axis={axis} />
+      <Bar kind="outage" from={outage?.from} to={outage?.to} axis={axis} />
       {next && (
         <>
-          <Bar kind="pending" from={next.created} to={next.scheduled ?? next.removed} axis={axis} />
+          {next.created !== next.scheduled && (
+            <Bar kind="pending" from={next.created} to={next.scheduled ?? next.removed} axis={axis} />
+          )}
           <Bar kind="starting" from={next.scheduled} to={next.ready ?? next.removed} axis={axis} />
           <Bar kind="ready" from={next.ready} to={next.removed} axis={axis} />
         </>
@@ -53,7 +77,7 @@ export function PodTrack({ life, axis }: { life: Life; axis: TimeAxis }): JSX.El
   );
 }
 
-export function AvailabilityTrack({ impact, axis }: { impact: ImpactFragment; axis: TimeAxis }): JSX.Element {
+export function AvailabilityTrack({ impact, axis }: { impact: WorkloadImpact; axis: TimeAxis }): JSX.Element {
   const { availability, initialReady } = impact;
   const steps =
     availability[0]?.atSeconds === 0 ? availability : [{ atSeconds: 0, ready: initialReady }, ...availability];

@@ -1,99 +1,66 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { DrainResultFragment } from '../../generated/graphql.js';
+import type { AssumedTiming } from '../../../../src/engine/contract/question.js';
 import { duration } from '../../lib/format.js';
 import { matcher, Search } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
 import { AssumedTimes } from './assumed-times.js';
-import { departures, type GanttRow, ganttRows, keyOf, leavesIn, type Stage } from './gantt-rows.js';
-import { AvailabilityTrack, PodTrack, StageTrack } from './gantt-tracks.js';
-import { describeRow } from './gantt-words.js';
+import { Labels } from './gantt-labels.js';
+import { type Chart, chartOf, type Course, endOf, ganttRows, type Stage, zoomedTo } from './gantt-rows.js';
+import { AvailabilityTrack, NodeTrack, PodTrack, StageTrack } from './gantt-tracks.js';
+import { describeRow, nodesOf, searchTextOf } from './gantt-words.js';
+import { isRetried, type Life } from './lives.js';
 import { timeAxis } from './time-axis.js';
 
 const VISIBLE_ROWS = 20;
 
-const LEGEND = {
-  waiting: 'Held by a budget',
-  rejection: '429',
-  terminating: 'Terminating',
-  pending: 'Replacement Pending',
-  starting: 'Starting',
-  ready: 'Ready',
-};
+const anyPod =
+  (has: (life: Life) => boolean) =>
+  ({ lives }: Chart): boolean =>
+    lives.some(has);
 
-function Labels({ row }: { row: GanttRow }): JSX.Element {
-  if (row.type === 'stage') {
-    return (
-      <>
-        <Cell class="name">
-          {row.stage.name} <span class="muted suffix">{row.stage.detail}</span>
-        </Cell>
-        <Cell />
-      </>
-    );
-  }
-  if (row.type === 'availability') {
-    const { minReady, initialReady } = row.impact;
-    return (
-      <>
-        <Cell class="muted">Ready pods</Cell>
-        <Cell class={minReady === 0 && initialReady > 0 ? 'bad' : 'muted'}>
-          {minReady} of {initialReady} at worst
-        </Cell>
-      </>
-    );
-  }
-  const { pod, workload, node, removed, replacement } = row.life;
-  const name = workload.slice(workload.indexOf(' ') + 1);
-  const route = removed === undefined ? `Stays on ${node ?? 'its node'}` : (replacement?.node ?? 'Nowhere');
-  return (
-    <>
-      <Cell class={row.isFirst ? 'name' : ''} title={pod}>
-        {name} <span class="muted suffix">{pod === name ? '' : /(new-)?[^-]*$/.exec(pod)?.[0]}</span>
-      </Cell>
-      <Cell class={replacement?.node === undefined ? 'bad' : 'muted'} title={route}>
-        {route}
-      </Cell>
-    </>
-  );
-}
+/** Each kind of bar, and whether a chart has one. */
+const LEGEND: readonly (readonly [kind: string, label: string, isIn: (chart: Chart) => boolean])[] = [
+  ['new-node', 'New node Ready', ({ nodes }): boolean => nodes.length > 0],
+  ['waiting', 'Held by a budget', anyPod(({ rejections }) => rejections.some(isRetried))],
+  ['rejection', '429, retried', anyPod(({ rejections }) => rejections.some(isRetried))],
+  ['api-error', '500, not retried', anyPod(({ rejections }) => !rejections.every(isRetried))],
+  ['terminating', 'Terminating', anyPod(({ removed }) => removed !== undefined)],
+  ['outage', 'Stopped with its node', anyPod(({ outage }) => outage !== undefined)],
+  ['pending', 'Replacement Pending', anyPod(({ replacement: next }) => next?.created !== next?.scheduled)],
+  ['starting', 'Starting', anyPod(({ replacement }) => replacement?.scheduled !== undefined)],
+  ['ready', 'Ready', anyPod(({ replacement }) => replacement?.ready !== undefined)],
+];
 
-const titleOf = ({ name, detail }: Stage): string => `${name}: ${detail}`;
+const titleOf = (stage: Stage): string => `${stage.name}: ${nodesOf(stage)}`;
 
-/** A workload's rows stay together. */
-function searchTextOf(row: GanttRow): string {
-  if (row.type === 'stage') return titleOf(row.stage);
-  return row.type === 'pod' ? row.life.workload : keyOf(row.impact);
+function lastChangeIn({ timeline, workloads }: Course): number {
+  const times = [timeline.at(-1), ...workloads.map(({ availability }) => availability.at(-1))];
+  return times.reduce((last, event) => Math.max(last, event?.atSeconds ?? 0), 0);
 }
 
 interface Props {
-  answer: Pick<DrainResultFragment, 'timeline' | 'workloads' | 'durationSeconds' | 'timing'>;
+  course: Course;
   stages: Stage[];
+  timing: AssumedTiming[];
 }
 
-export function Gantt({ answer, stages }: Props): JSX.Element {
+export function Gantt({ course, stages, timing }: Props): JSX.Element {
   const [search, setSearch] = useState('');
   const [zoom, setZoom] = useState('');
   const stage = stages.find((other) => titleOf(other) === zoom);
-  const leaving = useMemo(() => departures(answer.timeline), [answer]);
-  const all = useMemo(
-    () =>
-      stage
-        ? ganttRows(
-            leaving.filter((life) => leavesIn(life, stage)),
-            answer.workloads,
-            [stage],
-          )
-        : ganttRows(leaving, answer.workloads, stages),
-    [answer, leaving, stage, stages],
-  );
+  const whole = useMemo(() => chartOf(course, stages), [course, stages]);
+  const chart = useMemo(() => (stage ? zoomedTo(stage, whole) : whole), [whole, stage]);
+  const all = useMemo(() => ganttRows(chart), [chart]);
   const rows = useMemo(() => {
     const matches = matcher(search);
     return all.filter((row) => matches(searchTextOf(row)));
   }, [all, search]);
-  const last = Math.max(answer.timeline.at(-1)?.atSeconds ?? 0, answer.durationSeconds ?? 0);
-  const axis = timeAxis(stage?.startedAtSeconds ?? 0, stage?.endedAtSeconds ?? last);
+  const axis = useMemo(
+    () => timeAxis(stage?.startedAtSeconds ?? 0, Math.max(endOf(chart), stage ? 0 : lastChangeIn(course))),
+    [chart, course, stage],
+  );
   const tickWidth = `${(axis.step / (axis.end - axis.start)) * 100}%`;
   const reached = stages.filter(({ startedAtSeconds }) => startedAtSeconds !== null).map(titleOf);
 
@@ -116,7 +83,7 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
             </select>
           )}
           {(all.length > VISIBLE_ROWS || search) && (
-            <Search label="Search workloads" value={search} onChange={setSearch} />
+            <Search label="Workload, pod or node" value={search} onChange={setSearch} />
           )}
         </>
       }
@@ -128,8 +95,8 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
         height={VISIBLE_ROWS}
         header={
           <>
-            <Heading>Pod</Heading>
-            <Heading>Goes to</Heading>
+            <Heading>{whole.lives.length > 0 ? 'Pod' : 'Workload'}</Heading>
+            <Heading>{whole.lives.length > 0 ? 'Goes to' : 'Ready pods'}</Heading>
             <Heading class="axis">
               {axis.ticks.map((seconds) => (
                 <span key={seconds} style={{ width: tickWidth }}>
@@ -152,6 +119,7 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
               style={{ backgroundSize: tickWidth }}
             >
               {row.type === 'stage' && <StageTrack stage={row.stage} axis={axis} />}
+              {row.type === 'node' && <NodeTrack node={row.node} axis={axis} />}
               {row.type === 'pod' && <PodTrack life={row.life} axis={axis} />}
               {row.type === 'availability' && <AvailabilityTrack impact={row.impact} axis={axis} />}
             </Cell>
@@ -159,14 +127,14 @@ export function Gantt({ answer, stages }: Props): JSX.Element {
         )}
       </RowGrid>
       <ul class="legend">
-        {Object.entries(LEGEND).map(([kind, label]) => (
+        {LEGEND.filter(([, , isIn]) => isIn(chart)).map(([kind, label]) => (
           <li key={kind}>
             <span class={`bar ${kind}`} />
             {label}
           </li>
         ))}
       </ul>
-      <AssumedTimes timing={answer.timing} />
+      <AssumedTimes timing={timing} />
     </Card>
   );
 }

@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { useQuery } from '../../api/use-query.js';
-import { NodeNamesDocument, type NodeNamesQuery } from '../../generated/graphql.js';
 import { number } from '../../lib/format.js';
-import { matcher, Search } from '../../ui/form.js';
+import { matcher, Search, Select } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Cell, RowGrid } from '../../ui/row-grid.js';
 import { Await } from '../../ui/states.js';
+import { type NamedNode, poolOptions, useNodes } from './use-nodes.js';
 
 interface Choice {
   /** In the order in which they were picked. */
@@ -14,18 +13,24 @@ interface Choice {
   onChange: (picked: string[]) => void;
 }
 
-function Nodes({ nodes, picked, onChange }: Choice & { nodes: NodeNamesQuery['nodeRows'] }): JSX.Element {
+function Nodes({ nodes, picked, onChange }: Choice & { nodes: NamedNode[] }): JSX.Element {
   const [search, setSearch] = useState('');
+  const [onlyPool, setOnlyPool] = useState('');
+  const pools = useMemo(() => poolOptions(nodes), [nodes]);
   const places = useMemo(() => new Map(picked.map((name, index) => [name, index + 1])), [picked]);
   const rows = useMemo(() => {
     const matches = matcher(search);
-    return nodes.filter(({ name, pool, zone, kubeletVersion }) =>
-      matches([name, pool, zone, kubeletVersion].join(' ')),
+    return nodes.filter(
+      ({ name, pool, zone, kubeletVersion }) =>
+        (onlyPool === '' || pool === onlyPool) && matches([name, pool, zone, kubeletVersion].join(' ')),
     );
-  }, [nodes, search]);
+  }, [nodes, search, onlyPool]);
 
   return (
     <div class="stack tight">
+      {Object.keys(pools).length > 0 && (
+        <Select label="Pool" options={{ '': 'Every pool', ...pools }} value={onlyPool} onChange={setOnlyPool} />
+      )}
       <Search label="Name, pool, zone or version" value={search} onChange={setSearch} />
       <RowGrid
         label="Nodes to pick"
@@ -47,12 +52,13 @@ function Nodes({ nodes, picked, onChange }: Choice & { nodes: NodeNamesQuery['no
       </RowGrid>
       <div class="pair">
         <button
+          type="button"
           disabled={rows.length === 0}
           onClick={() => onChange([...new Set([...picked, ...rows.map(({ name }) => name)])])}
         >
           Pick all {number(rows.length)}
         </button>
-        <button disabled={picked.length === 0} onClick={() => onChange([])}>
+        <button type="button" disabled={picked.length === 0} onClick={() => onChange([])}>
           Clear {picked.length > 0 && number(picked.length)}
         </button>
       </div>
@@ -60,10 +66,10 @@ function Nodes({ nodes, picked, onChange }: Choice & { nodes: NodeNamesQuery['no
   );
 }
 
-export function NodePicker({ cluster, ...choice }: Choice & { cluster: string }): JSX.Element {
-  const loaded = useQuery(NodeNamesDocument, { cluster });
+export function NodePicker({ title = 'Nodes', ...choice }: Choice & { title?: string }): JSX.Element {
+  const loaded = useNodes();
   return (
-    <Card title="Nodes">
+    <Card title={title}>
       <Await loaded={loaded}>{({ nodeRows }) => <Nodes nodes={nodeRows} {...choice} />}</Await>
     </Card>
   );

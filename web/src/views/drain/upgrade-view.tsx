@@ -1,89 +1,42 @@
 import type { JSX } from 'preact';
-import { request } from '../../api/client.js';
-import { useQuery } from '../../api/use-query.js';
-import { SaveUpgradeDocument, UpgradeDocument, type UpgradeStrategy } from '../../generated/graphql.js';
-import { Checkbox, NumberField, Select } from '../../ui/form.js';
+import { useQuestion } from '../../api/use-question.js';
+import { Answer } from '../../ui/answer.js';
+import { TriedFixes } from '../../ui/fixes.js';
 import { Empty } from '../../ui/states.js';
-import { USUAL_FLAGS } from './drain-flags.js';
-import { DrainPlanner } from './drain-planner.js';
-import { type DrainFields, useDrainForm } from './use-drain-form.js';
+import { DrainFlags, USUAL_FLAGS } from './drain-flags.js';
+import { UpgradeResult } from './drain-result.js';
+import { NodePicker } from './node-picker.js';
+import { isKubectl, requestOf, type UpgradeFields } from './strategies.js';
+import { StrategyFields } from './strategy-fields.js';
+import { useFixableForm } from './use-fixable-form.js';
 
-type KubectlStrategy = Extract<UpgradeStrategy, 'IN_PLACE' | 'REPLACE'>;
-
-const STRATEGIES: Record<KubectlStrategy, string> = { IN_PLACE: 'Upgrade in place', REPLACE: 'Replace with new nodes' };
-
-interface Waves {
-  strategy: KubectlStrategy;
-  maxUnavailable?: number;
-  maxSurge?: number;
-  nodeAwaySeconds?: number;
-  keepOrder?: boolean;
-  taintWaitingNodes?: boolean;
-}
-
-function WaveOptions({ waves, edit }: { waves: Waves; edit: (waves: Partial<Waves>) => void }): JSX.Element {
-  return (
-    <div class="card stack">
-      <h2>Waves</h2>
-      <Select
-        label="Strategy"
-        options={STRATEGIES}
-        value={waves.strategy}
-        onChange={(strategy) => edit({ strategy })}
-      />
-      <div class="pair">
-        <NumberField
-          label="Max unavailable"
-          placeholder="1"
-          value={waves.maxUnavailable}
-          onChange={(maxUnavailable) => edit({ maxUnavailable })}
-        />
-        <NumberField
-          label="Max surge"
-          placeholder="0"
-          value={waves.maxSurge}
-          onChange={(maxSurge) => edit({ maxSurge })}
-        />
-      </div>
-      <NumberField
-        label="A node is away for (s)"
-        placeholder="300"
-        value={waves.nodeAwaySeconds}
-        onChange={(nodeAwaySeconds) => edit({ nodeAwaySeconds })}
-      />
-      <div>
-        <Checkbox label="Keep my order" value={waves.keepOrder} onChange={(keepOrder) => edit({ keepOrder })} />
-        <Checkbox
-          label="Taint nodes that wait"
-          value={waves.taintWaitingNodes}
-          onChange={(taintWaitingNodes) => edit({ taintWaitingNodes })}
-        />
-      </div>
-    </div>
-  );
-}
+const INVITATION = (
+  <Empty title="How would an upgrade go?">
+    Pick the nodes to upgrade, such as all of one pool. Stowage plays the upgrade through wave by wave, as kubectl or
+    your cloud would do it.
+  </Empty>
+);
 
 export function UpgradeView({ cluster }: { cluster: string }): JSX.Element {
-  const form = useDrainForm<DrainFields & Waves>(`upgrade/${cluster}`, {
+  const { fields, settled, edit, fixes, setFixes, tryFix } = useFixableForm<UpgradeFields>(`upgrade/${cluster}`, {
     ...USUAL_FLAGS,
-    cluster,
     nodes: [],
     strategy: 'IN_PLACE',
   });
-  const loaded = useQuery(UpgradeDocument, form.question);
-
+  const question = useQuestion('upgrade', settled.nodes.length > 0 ? requestOf(settled) : null);
   return (
-    <DrainPlanner
-      form={form}
-      loaded={loaded}
-      save={(question) => request(SaveUpgradeDocument, question)}
-      invitation={
-        <Empty title="How would an upgrade go?">
-          Pick the nodes to upgrade, such as all of one pool. Stowage puts them into waves and plays each wave through.
-        </Empty>
-      }
-    >
-      <WaveOptions waves={form.fields} edit={form.edit} />
-    </DrainPlanner>
+    <div class="split">
+      <div class="stack">
+        <NodePicker picked={fields.nodes} onChange={(nodes) => edit({ nodes })} />
+        <StrategyFields fields={fields} edit={edit} />
+        {isKubectl(fields.strategy) && <DrainFlags flags={fields} edit={edit} />}
+      </div>
+      <div class="stack">
+        <TriedFixes fixes={fixes} onChange={setFixes} />
+        <Answer question={question} invitation={INVITATION}>
+          {(answer, request) => <UpgradeResult answer={answer} request={request} onTry={tryFix} />}
+        </Answer>
+      </div>
+    </div>
   );
 }

@@ -1,7 +1,17 @@
 import type { ComponentType } from 'preact';
 import type { AnswerOf, InputOf, QuestionName } from '../../api/ask.js';
+import { DrainResult, UpgradeResult } from '../drain/drain-result.js';
+import { MigrateResult } from '../migrate/migrate-result.js';
+import { ConsolidateResult } from '../savings/consolidate-result.js';
+import { ScaleDownResult } from '../savings/scale-down-result.js';
 
 export type Result<Name extends QuestionName> = ComponentType<{ answer: AnswerOf<Name>; request: InputOf<Name> }>;
 
 /** What a saved plan's page shows under the verdict: the same as the question's own view. */
-export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {};
+export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {
+  drain: DrainResult,
+  upgrade: UpgradeResult,
+  scaleDown: ScaleDownResult,
+  consolidate: ConsolidateResult,
+  migrate: MigrateResult,
+};
