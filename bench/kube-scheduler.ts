@@ -78,7 +78,7 @@ async function pendingPods(
   profile: string,
   count: number,
 ): Promise<Raw[]> {
-  const name = `${workload}-${profile}`;
+  const name = `${workload}-${profile}-${count}`;
   const declared = newDeployment(name, count, { rules: RACE_RULES[workload](name) });
   const { uid, namespace } = (await plane.api.create({ ...declared, kind: 'ReplicaSet' })).metadata;
   const { metadata, spec } = declared.spec.template;
@@ -108,8 +108,8 @@ export async function timeKubeScheduler(
     });
     await until('the scheduler to know every pod', async () => (await metricsOf(port)).pods === boundPods, 600);
 
-    const time = async (workload: RaceWorkload, profile: string): Promise<number> => {
-      const pods = await pendingPods(plane, workload, profile, sample);
+    const time = async (workload: RaceWorkload, profile: string, count = sample): Promise<number> => {
+      const pods = await pendingPods(plane, workload, profile, count);
       await sleep(1000);
       const before = await metricsOf(port);
       // Paused while the pods are created, for the same reason.
@@ -118,16 +118,18 @@ export async function timeKubeScheduler(
       scheduler.process.kill('SIGCONT');
       const finished = async () => {
         const now = await sleep(1000).then(() => metricsOf(port));
-        return now.attempts >= before.attempts + sample && now;
+        return now.attempts >= before.attempts + count && now;
       };
       const after = await until('the replicas', finished, 900);
       assert.equal(after.unplaced, 0, 'kube-scheduler left replicas Pending');
-      return ((after.seconds - before.seconds) * 1000 * replicas) / sample;
+      return ((after.seconds - before.seconds) * 1000 * replicas) / count;
     };
     const both = async (workload: RaceWorkload) => ({
       sampled: await time(workload, 'sampled'),
       everyNode: await time(workload, 'every-node'),
     });
+    // Its first cycle copies the whole cluster, which scaling would charge several times.
+    await time('plain', 'sampled', 5);
     return { plain: await both('plain'), constrained: await both('constrained') };
   } finally {
     await plane.stop();

@@ -8,6 +8,14 @@ export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
+export function isDeeperThan(limit: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (limit === 0) return true;
+  if (isList(value)) return value.some((item) => isDeeperThan(limit - 1, item));
+  for (const key in value) if (isDeeperThan(limit - 1, (value as Fields)[key])) return true;
+  return false;
+}
+
 /** What lies at a path inside a value that has not been validated. */
 export function valueAt(root: unknown, ...path: readonly string[]): unknown {
   let value = root;

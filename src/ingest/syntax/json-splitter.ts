@@ -1,10 +1,11 @@
 import { objectTooLarge, type IngestLimits } from '../limits.js';
 import type { TextWindow } from '../text/text-window.js';
-import { textAt, type Fields } from '../values.js';
+import { isDeeperThan, isFields, textAt, type Fields } from '../values.js';
 import { endOfJsonValue, explainEndless, INCOMPLETE, invalidJson, parseJson, truncated } from './json-value.js';
 import type { DumpSink, ParseContext } from './source.js';
 
 const BATCH_SIZE = 60_000;
+const OBJECT_OPENING = /^\{\s{0,20}"/;
 
 /** Reads JSON documents from a stream, handing over each element of `items` alone. */
 export class JsonSplitter {
@@ -22,6 +23,7 @@ export class JsonSplitter {
 
   async readDocument(): Promise<void> {
     const { window, sink } = this;
+    if (this.readWholeObjects()) return;
     const fields = Object.create(null) as Fields;
     if ((await window.skipBlanks()) === '[') {
       await this.readItems(fields);
@@ -48,6 +50,34 @@ export class JsonSplitter {
     else sink.object(fields);
   }
 
+  /**
+   * An object that is no list mostly ends with its line, or if it is indented, at the next brace in the margin. So it
+   * can be parsed without a scan. The guess is safe, as text that ends anywhere else does not parse.
+   */
+  private readWholeObjects(): boolean {
+    const { window, limits } = this;
+    const start = window.at;
+    for (;;) {
+      const ahead = this.batchAhead();
+      const opening = OBJECT_OPENING.exec(ahead)?.[0];
+      if (opening === undefined) break;
+      const text = ahead.slice(0, opening.includes('\n') ? ahead.indexOf('\n}') + 2 : ahead.indexOf('\n') + 1);
+      const value = text.length > opening.length ? parsedGuess(text) : undefined;
+      if (!isFields(value) || 'items' in value || isEmptyList(value) || isDeeperThan(limits.maxDepth, value)) break;
+      // An error names the line on which its object ends.
+      const length = text.trimEnd().length;
+      window.at += length;
+      this.sink.object(value);
+      window.at += text.length - length;
+    }
+    return window.at > start;
+  }
+
+  private batchAhead(): string {
+    const { text, at } = this.window;
+    return text.slice(at, at + Math.min(BATCH_SIZE, this.limits.maxObjectBytes));
+  }
+
   private async readItems(list: Fields): Promise<void> {
     const { window } = this;
     const indentation = /^\[\r?(\n[ \t]*)\{\r?\n/.exec(await window.peek(80))?.[1];
@@ -65,19 +95,13 @@ export class JsonSplitter {
     const { window } = this;
     if (window.position < this.scanUntil) return undefined;
     await window.peek(BATCH_SIZE);
-    const ahead = window.text.slice(window.at, window.at + Math.min(BATCH_SIZE, this.limits.maxObjectBytes));
+    const ahead = this.batchAhead();
     const found = ahead.lastIndexOf(closer);
-    try {
-      if (found >= 0) {
-        const items = JSON.parse(`[${ahead.slice(0, found + closer.length)}]`) as unknown[];
-        window.at += found + closer.length;
-        return items;
-      }
-    } catch {
-      // The scan finds the end of the list, or the place of the fault.
-    }
-    this.scanUntil = window.position + ahead.length;
-    return undefined;
+    const items =
+      found < 0 ? undefined : (parsedGuess(`[${ahead.slice(0, found + closer.length)}]`) as unknown[] | undefined);
+    if (items === undefined) this.scanUntil = window.position + ahead.length;
+    else window.at += found + closer.length;
+    return items;
   }
 
   /** The text of the value that comes next, which stays unread. */
@@ -120,6 +144,15 @@ export class JsonSplitter {
     if (!allowed.includes(found)) throw invalidJson(this.window.place(), `"${allowed.join('" or "')}"`);
     this.window.at++;
     return found;
+  }
+}
+
+/** Undefined if the guess was wrong. A scan then finds the true end, or the place of the fault. */
+function parsedGuess(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,7 +1,8 @@
 import { EVENT_ID, parseEvents, YAMLException } from 'js-yaml';
 import { isList } from '../values.js';
 import type { ParseContext } from './source.js';
-import { aliasesTooLarge, explainYamlError, parseYaml } from './yaml-value.js';
+import type { YamlStencils } from './yaml-stencils.js';
+import { aliasesTooLarge, detach, explainYamlError, parseYaml } from './yaml-value.js';
 
 const MAY_HAVE_ANCHORS = /[:,[{-]\s+[&*][\w-]/;
 
@@ -11,11 +12,20 @@ export class YamlItems {
   private readonly anchors = new Map<string, string>();
   private anchoredSize = 0;
 
-  constructor(private readonly context: ParseContext) {}
+  constructor(
+    private readonly context: ParseContext,
+    private readonly stencils: YamlStencils,
+  ) {}
 
   /** `text` is one entry, with the indentation and the dash that start it. */
   parse(text: string): unknown {
-    const { defined, used } = MAY_HAVE_ANCHORS.test(text) ? this.anchorsIn(text) : { defined: [], used: [] };
+    if ((text.includes('&') || text.includes('*')) && MAY_HAVE_ANCHORS.test(text)) return this.parseWithAnchors(text);
+    const entries = this.stencils.parse(text);
+    return isList(entries) ? entries[0] : null;
+  }
+
+  private parseWithAnchors(text: string): unknown {
+    const { defined, used } = this.anchorsIn(text);
     const dash = text.slice(0, text.indexOf('-') + 1);
     const known = used.filter((name) => this.anchors.has(name));
     const before = known.map((name) => `${dash} &${name} ${this.anchors.get(name) ?? ''}\n`).join('');
@@ -52,9 +62,4 @@ export class YamlItems {
     }
     return { defined: [...defined], used: [...used] };
   }
-}
-
-/** The parser's strings are slices, each of which would keep its whole stretch of the dump in memory. */
-export function detach<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value ?? null)) as Value;
 }

@@ -6,8 +6,8 @@ import { isEmptyList } from './json-splitter.js';
 import { truncated } from './json-value.js';
 import type { DumpSink, ParseContext } from './source.js';
 import { KUBECTL_ERROR, REMARK } from './stray-lines.js';
-import { detach, YamlItems } from './yaml-items.js';
-import { parseYaml } from './yaml-value.js';
+import { YamlItems } from './yaml-items.js';
+import { YamlStencils } from './yaml-stencils.js';
 
 const LOOKAHEAD = 256;
 const TOP_KEY = /^["']?([A-Za-z][\w.-]*)["']?[ \t]*:(?:\s|$)/;
@@ -21,6 +21,7 @@ const NEXT_DOCUMENT = /\n(?:---|\.\.\.)\s/g;
 /** Reads YAML documents from a stream by their indentation, handing over each entry of `items` alone. */
 export class YamlSplitter {
   private readonly context: ParseContext;
+  private readonly stencils: YamlStencils;
 
   constructor(
     private readonly window: TextWindow,
@@ -28,6 +29,7 @@ export class YamlSplitter {
     private readonly limits: IngestLimits,
   ) {
     this.context = { limits, place: (offset) => window.place(offset) };
+    this.stencils = new YamlStencils(this.context);
   }
 
   async readDocument(): Promise<void> {
@@ -38,7 +40,7 @@ export class YamlSplitter {
       return this.sink.endList({});
     }
     const text = await this.textUpTo(NEXT_DOCUMENT);
-    const value = detach(parseYaml(text, this.context).value);
+    const value = this.stencils.parse(text);
     if (typeof value !== 'object') throw notADump(this.window.place());
     await this.handOver(value, false);
     this.window.at += text.length;
@@ -53,7 +55,7 @@ export class YamlSplitter {
     // The fields between lists are parsed together, since one may refer to an anchor in another.
     let pending = 0;
     const parsePending = (): void => {
-      Object.assign(fields, detach(parseYaml(window.text.slice(window.at, window.at + pending), this.context).value));
+      Object.assign(fields, this.stencils.parse(window.text.slice(window.at, window.at + pending)));
       window.at += pending;
       pending = 0;
     };
@@ -85,7 +87,7 @@ export class YamlSplitter {
     while (BLANK_OR_COMMENT.test(await window.peek(LOOKAHEAD))) await window.skipPast('\n');
     const indentation = ENTRY.exec(await window.peek(LOOKAHEAD))?.[1] ?? '';
     const nextEntry = new RegExp(`\\n {0,${indentation.length}}(?:[^\\s#]|\\uFEFF)`, 'g');
-    const items = new YamlItems(this.context);
+    const items = new YamlItems(this.context, this.stencils);
     while (ENTRY.exec(await window.peek(LOOKAHEAD))?.[1] === indentation) {
       const text = await this.textUpTo(nextEntry);
       // kubectl prints `kind` after the items, so a list that ends without it has lost its tail.

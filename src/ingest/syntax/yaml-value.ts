@@ -40,6 +40,16 @@ export function parseYaml(text: string, context: YamlContext): YamlValue {
   return { value, aliasNodes: Math.max(0, nodes - text.length) };
 }
 
+/** What a scalar without quotes stands for. */
+export function plainScalar(text: string): unknown {
+  return KUBECTL_SCHEMA.resolveImplicitScalarTag(text).value;
+}
+
+/** The parser's strings are slices, each of which would keep its whole stretch of the dump in memory. */
+export function detach<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value ?? null)) as Value;
+}
+
 function load(text: string, context: YamlContext, lastKeyWins: boolean): unknown {
   const { maxDepth, maxAliasNodes } = context.limits;
   try {

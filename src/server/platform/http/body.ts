@@ -3,12 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { raw, type Request } from 'express';
 import { InputError } from '../../../engine/base/input-error.js';
 import { decodeText } from '../../../ingest/index.js';
+import { isDeeperThan } from '../../../ingest/values.js';
 import { Config } from '../config.js';
-
-function isDeeperThan(limit: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return limit === 0 || Object.values(value).some((item) => isDeeperThan(limit - 1, item));
-}
 
 /** V8 quotes the text around a syntax error, which may be a secret. */
 function syntaxMessage(error: unknown): string {
