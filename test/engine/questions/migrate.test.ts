@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { withFix } from '../../../src/engine/contract/common.js';
 import { Lab, warningCodes } from '../../support/engine.js';
 import { apart, budget, daemonSet, deployment, HOST, node, running, ZONE } from '../../support/objects.js';
 
@@ -74,6 +75,26 @@ describe('a migration', () => {
   it('gives no commands for a type that cannot hold a pod', async () => {
     const [option] = migrate(await cluster([web({ cpu: '3' })]), ['small']).options;
     expect(option).toMatchObject({ works: false, command: '', message: expect.stringMatching(/Insufficient cpu/) });
+  });
+
+  it.each([
+    ['a budget', [web(), budget('web', { minAvailable: 4 })], /Scale .*web to 5/],
+    ['an emptyDir', [web({ spec: { volumes: [{ name: 'tmp', emptyDir: {} }] } })], /--delete-emptydir-data/],
+  ])('gives a fix for %s, with which the move works', async (_, objects, description) => {
+    const lab = await cluster(objects);
+    const { options } = migrate(lab, ['small', 'large']);
+    expect(options).toMatchObject([{ works: false }, { works: false }]);
+    for (const { instanceType, blockers } of options) {
+      const { fix } = blockers[0];
+      expect(fix.description).toMatch(description);
+      expect(migrate(lab, [instanceType], withFix({}, fix)).options).toMatchObject([{ works: true }]);
+    }
+  });
+
+  it('does not advise a looser budget where the type is too small', async () => {
+    const lab = await cluster([web({ cpu: '3' }), budget('web', { maxUnavailable: 1 })]);
+    const [{ blockers }] = migrate(lab, ['small']).options;
+    expect(blockers).toMatchObject([{ code: 'REPLACEMENT_UNSCHEDULABLE', fix: null }]);
   });
 
   it('names the pods that disks pin', async () => {

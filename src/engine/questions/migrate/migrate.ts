@@ -10,20 +10,21 @@ import {
   catalogueOf,
   instanceTypeOf,
   modelOf,
-  nodePoolsOf,
   type Price,
   sourcesOf,
   totalOf,
 } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
+import { type Diagnosis, diagnose } from '../drain/fixes.js';
 import { disruptedPods } from '../drain/recovery.js';
 import { currentObject } from '../new-nodes.js';
 import type { Question } from '../question.js';
 import { reportWaves } from '../upgrade/report.js';
+import { withCheckedFixes } from './fixes.js';
 import { largestPodsFirst, layoutOf, sumOf } from './layout.js';
 import { pinnedPodsOn, warnOfTiesToPool } from './pins.js';
-import { changesFor, type Move, type MoveRun, shortfallOf, simulateMove } from './simulate-move.js';
+import { changesFor, membersOf, type Move, type MoveRun, shortfallOf, simulateMove } from './simulate-move.js';
 import { type Sizing, sizingOf } from './sizing.js';
 
 /** What does it take to move this pool to each of these types? */
@@ -42,6 +43,7 @@ export const migrate: Question<MigrateRequest, MigrateAnswer> = (session, reques
   const prices = pricesOf(cluster, old);
   const hourlyCostBefore = totalOf(prices);
   const timing = new Map<string, AssumedTiming>();
+  const diagnoses = new Map<string, Diagnosis>();
   const types = [...new Set(request.instanceTypes)];
   const options = types.map((instanceType, i) => {
     host.progress(i, types.length);
@@ -50,6 +52,7 @@ export const migrate: Question<MigrateRequest, MigrateAnswer> = (session, reques
     return session.trial((trial) => {
       const run = simulateMove(trial, move, sizing.counts);
       const option = optionOf(trial, move, sizing, run);
+      if (option.blockers.length > 0) diagnoses.set(instanceType, diagnose(run, {}));
       prices.push(...pricesOf(cluster, run.added));
       for (const it of trial.timing.report()) timing.set(workloadKey(it.workload), it);
       // What is in doubt for one type is told with that type.
@@ -62,7 +65,7 @@ export const migrate: Question<MigrateRequest, MigrateAnswer> = (session, reques
     pool: request.pool,
     current: { instanceTypes, ...layoutOf(cluster, old) },
     hourlyCostBefore,
-    options: options.sort(bestFirst),
+    options: withCheckedFixes(session, request, options.sort(bestFirst), diagnoses),
     pinnedPods: pinnedPodsOn(cluster, members),
     priceSources: sourcesOf(prices),
     timing: [...timing.values()].sort((a, b) => byWorkload(a.workload, b.workload)),
@@ -81,9 +84,9 @@ function nodesOfPool(cluster: Cluster, { pool, instanceTypes }: MigrateRequest):
       throw new InputError(error.code, located);
     }
   }
-  const members = nodePoolsOf(objects, cluster.settings).find(({ name }) => name === pool)?.nodes ?? [];
+  const members = membersOf(cluster, pool);
   if (members.length === 0) throw InputError.at('INVALID_REQUEST', 'pool', `The pool "${pool}" has no nodes to move`);
-  return members.flatMap(({ metadata }) => cluster.nodes.find(metadata.name) ?? []);
+  return members;
 }
 
 function pricesOf(cluster: Cluster, nodes: readonly ClusterNode[]): (Price | null)[] {

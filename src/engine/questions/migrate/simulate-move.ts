@@ -1,17 +1,19 @@
 import { countOf, inGroupsOf } from '../../base/collections.js';
 import type { Change } from '../../contract/changes.js';
 import type { MigrateRequest } from '../../contract/migrate.js';
+import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
-import { ZONE_LABEL } from '../../providers/index.js';
+import { nodePoolsOf, ZONE_LABEL } from '../../providers/index.js';
 import { podsOn } from '../../simulation/kubectl/node-drain.js';
 import type { Session } from '../../simulation/session.js';
 import { applyChanges } from '../changes.js';
 import { disruptedPods } from '../drain/recovery.js';
 import { drainOptionsOf, resumedSimulation } from '../drain/simulate-drain.js';
+import { currentObject } from '../new-nodes.js';
 import { owesPod } from '../replacements.js';
 import { RollingUpgrade } from '../upgrade/rolling-upgrade.js';
 import type { UpgradeRun } from '../upgrade/simulate-upgrade.js';
-import { movingPods, sumOf, type Zone } from './layout.js';
+import { largestPodsFirst, movingPods, sumOf, type Zone } from './layout.js';
 
 export type Counts = ReadonlyMap<Zone, number>;
 
@@ -23,6 +25,16 @@ export interface Move {
 
 export interface MoveRun extends UpgradeRun {
   readonly added: readonly ClusterNode[];
+}
+
+export function membersOf(cluster: Cluster, pool: string): ClusterNode[] {
+  const objects = cluster.nodes.all.map((node) => currentObject(cluster, node));
+  const members = nodePoolsOf(objects, cluster.settings).find(({ name }) => name === pool)?.nodes ?? [];
+  return members.flatMap(({ metadata }) => cluster.nodes.find(metadata.name) ?? []);
+}
+
+export function moveOf(cluster: Cluster, request: MigrateRequest, instanceType: string): Move {
+  return { request, instanceType, old: largestPodsFirst(cluster, membersOf(cluster, request.pool)) };
 }
 
 export function changesFor({ request: { pool }, instanceType }: Move, counts: Counts): Change[] {
