@@ -6,14 +6,7 @@ import type { AssumedTiming } from '../../contract/question.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { byWorkload, workloadKey } from '../../model/workload.js';
-import {
-  catalogueOf,
-  instanceTypeOf,
-  modelOf,
-  type Price,
-  sourcesOf,
-  totalOf,
-} from '../../providers/index.js';
+import { catalogueOf, instanceTypeOf, modelOf, type Price, sourcesOf, totalOf } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { type Diagnosis, diagnose } from '../drain/fixes.js';
