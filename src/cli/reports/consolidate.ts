@@ -1,5 +1,6 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { ConsolidateAnswer, ConsolidationStep, KeptNode, PlannedNode } from '../../engine/contract/consolidate.js';
+import { consolidateOutcome } from '../../engine/headline/index.js';
 import {
   type Block,
   type Cell,
@@ -11,9 +12,10 @@ import {
   section,
   table,
 } from '../output/report.js';
-import { counted, inWords, listed, number, time, workloadName } from '../output/words.js';
+import { inWords, listed, number, time, workloadName } from '../output/words.js';
 import { priceOrDash } from './added-nodes.js';
 import { upTo } from './common.js';
+import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
 
 export function consolidateReport(answer: ConsolidateAnswer, isWide: boolean): Report {
@@ -23,7 +25,7 @@ export function consolidateReport(answer: ConsolidateAnswer, isWide: boolean): R
     ? { type: 'commands', lines: command?.split('\n') ?? [] }
     : { type: 'text', text: command === null ? '' : '-o wide has them as one script.', tone: 'faint' };
   return [
-    verdictOf(answer),
+    verdictBlock(consolidateOutcome(answer)),
     ...section('Nodes to add', table(['Nodes', 'Pool', 'Type', 'Zone', 'Each, per hour'], addedRows(nodesAdded))),
     ...section('Steps', table(['Step', 'At', 'Action', 'Nodes', 'Pods', 'Hit hardest'], stepRows, upTo(15, isWide))),
     ...section('On the way', items(lossItems(answer, isWide))),
@@ -31,37 +33,6 @@ export function consolidateReport(answer: ConsolidateAnswer, isWide: boolean): R
     ...section('Commands', commands),
     ...priceSourcesSection(answer.priceSources),
   ];
-}
-
-function verdictOf(answer: ConsolidateAnswer): Block {
-  const { outcome, message, nodesRemoved, nodesAdded, nodesBefore } = answer;
-  if (outcome === 'CONSTRAINT_UNMET') {
-    return { type: 'verdict', tone: 'bad', text: 'No plan was found that survives', detail: message ?? '' };
-  }
-  const detail = [savingInWords(answer), boundInWords(answer), message === null ? [] : `Today: ${message}`]
-    .flat()
-    .join(' ');
-  if (outcome === 'NO_SAVING') return { type: 'verdict', tone: 'doubt', text: 'No saving was found', detail };
-  const adds = nodesAdded.length === 0 ? '' : `, and add ${number(nodesAdded.length)}`;
-  const text = `Remove ${number(nodesRemoved.length)} of ${counted(nodesBefore, 'node')}${adds}`;
-  return { type: 'verdict', tone: 'good', text, detail };
-}
-
-function unitOf({ priceSources }: ConsolidateAnswer): string {
-  return [priceSources[0]?.currency ?? [], 'an hour'].flat().join(' ');
-}
-
-function savingInWords(answer: ConsolidateAnswer): string[] {
-  const { hourlyCostBefore: before, hourlyCostAfter: after, hourlySavings, outcome } = answer;
-  if (before === null || after === null)
-    return hourlySavings ? [`That saves ${number(hourlySavings)} ${unitOf(answer)}.`] : [];
-  const change = outcome === 'PLANNED' ? ` before, and ${number(after)} after` : '';
-  return [`The nodes cost ${number(before)} ${unitOf(answer)}${change}.`];
-}
-
-function boundInWords({ hourlyCostLowerBound, nodesLowerBound }: ConsolidateAnswer): string[] {
-  if (hourlyCostLowerBound !== null) return [`No plan can cost less than ${number(hourlyCostLowerBound)}.`];
-  return nodesLowerBound === null ? [] : [`No plan can leave fewer than ${counted(nodesLowerBound, 'node')}.`];
 }
 
 function addedRows(nodes: readonly PlannedNode[]): Row[] {
@@ -83,15 +54,9 @@ function stepRow(step: ConsolidationStep, index: number, isWide: boolean): Row {
   return [number(index + 1), time(startedAtSeconds), inWords(action), listed(nodes, upTo(1, isWide)), pods, hit];
 }
 
-function lossItems({ outages, lostPods, lostEmptyDirs }: ConsolidateAnswer, isWide: boolean): Item[] {
-  const losses = [
-    ['For a while, no Ready pod', outages.map(workloadName)],
-    ['Lost, since nothing replaces them', lostPods],
-    ['Their emptyDir data is deleted', lostEmptyDirs],
-  ] as const;
-  return losses
-    .filter(([, names]) => names.length > 0)
-    .map(([what, names]) => ({ text: `${what}: ${listed(names, upTo(3, isWide))}`, tone: 'doubt' }));
+function lossItems({ lostEmptyDirs }: ConsolidateAnswer, isWide: boolean): Item[] {
+  const text = `Their emptyDir data is deleted: ${listed(lostEmptyDirs, upTo(3, isWide))}`;
+  return lostEmptyDirs.length === 0 ? [] : [{ text, tone: 'doubt' }];
 }
 
 /** Nodes with one cause are told once. */

@@ -1,9 +1,11 @@
 import { groupBy } from '../../engine/base/collections.js';
 import type { CostAnswer, CostRow } from '../../engine/contract/cost.js';
+import { costOutcome } from '../../engine/headline/index.js';
 import type { CostHistoryAnswer } from '../../server/cost/cost.schemas.js';
-import { type Block, faint, items, type Report, type Row, section, table } from '../output/report.js';
-import { counted, listed, moment, money } from '../output/words.js';
+import { faint, items, type Report, type Row, section, table } from '../output/report.js';
+import { listed, moment, money } from '../output/words.js';
 import { upTo, warningsSection } from './common.js';
+import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
 
 const COST_COLUMNS = ['Group', 'Part', 'CPU', 'Memory', 'GPU', 'An hour', 'A month'];
@@ -14,7 +16,7 @@ export function costReport(answer: CostAnswer, isWide: boolean): Report {
     return { text: `${reason}: ${listed(names, upTo(4, isWide))}` };
   });
   return [
-    verdictOf(answer),
+    verdictBlock(costOutcome(answer)),
     table(COST_COLUMNS, dearestFirst(answer.rows).map(costLine), upTo(40, isWide)),
     ...section('Nodes without a price', items(unpriced, upTo(10, isWide))),
     ...priceSourcesSection(answer.priceSources),
@@ -30,21 +32,6 @@ export function costHistoryReport({ rows, priceSources, warnings }: CostHistoryA
     ...priceSourcesSection(priceSources),
     ...warningsSection(warnings, isWide),
   ];
-}
-
-function verdictOf(answer: CostAnswer): Block {
-  const { hourlyCost, monthlyCost, idleHourlyCost, knownHourlyCost, currency, unpricedNodes } = answer;
-  if (hourlyCost === null || monthlyCost === null || idleHourlyCost === null) {
-    const text = `The cost is unknown: there is no price for ${counted(unpricedNodes.length, 'node')}`;
-    const detail = knownHourlyCost > 0 ? `The others cost ${money(knownHourlyCost, 3, currency)} an hour.` : undefined;
-    return { type: 'verdict', tone: 'doubt', text, detail };
-  }
-  return {
-    type: 'verdict',
-    tone: 'good',
-    text: `The nodes cost ${money(hourlyCost, 3, currency)} an hour, ${money(monthlyCost, 2, currency)} a month`,
-    detail: hourlyCost > 0 ? `${Math.round((100 * idleHourlyCost) / hourlyCost)}% of that is idle.` : undefined,
-  };
 }
 
 /** A long table is cut short, and what it leaves out should be the cheap end. */

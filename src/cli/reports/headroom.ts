@@ -1,32 +1,25 @@
 import type { HeadroomAnswer, WorkloadHeadroom } from '../../engine/contract/headroom.js';
+import { headroomInWords, headroomOutcome } from '../../engine/headline/index.js';
 import { items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
 import { counted, number, workloadName } from '../output/words.js';
 import { addedNodesSection } from './added-nodes.js';
 import { brief, placementsInWords } from './common.js';
+import { verdictBlock } from './headline.js';
 
-export function headroomReport({ workloads }: HeadroomAnswer, wanted: number, isWide: boolean): Report {
+export function headroomReport(answer: HeadroomAnswer, wanted: number, isWide: boolean): Report {
+  const { workloads } = answer;
+  const verdict = verdictBlock(headroomOutcome(answer, wanted));
   const [only] = workloads;
-  if (only === undefined) return [{ type: 'verdict', tone: 'doubt', text: 'The manifest has no workload' }];
-  const short = workloads.filter(({ additionalReplicas }) => additionalReplicas < wanted).length;
-  const tone = short === 0 ? 'good' : 'bad';
-  if (workloads.length === 1) {
-    const room = only.additionalReplicas === 0 ? 'No room for another replica' : `Room for ${amountOf(only)} more`;
-    const detail = `${workloadName(only)} has ${counted(only.currentReplicas, 'replica')} now.`;
-    return [
-      { type: 'verdict', tone, text: room, detail },
-      ...details('Limits', only, isWide),
-      ...addedNodesSection(only, isWide),
-    ];
-  }
+  if (only === undefined) return [verdict];
+  if (workloads.length === 1) return [verdict, ...details('Limits', only, isWide), ...addedNodesSection(only, isWide)];
   const rows = workloads.map((each): Row => [
     workloadName(each),
     number(each.currentReplicas),
-    { text: amountOf(each), tone: each.additionalReplicas < wanted ? 'bad' : 'good' },
+    { text: headroomInWords(each), tone: each.additionalReplicas < wanted ? 'bad' : 'good' },
     each.limitedBy[0]?.message ?? '',
   ]);
-  const text = `${number(workloads.length - short)} of ${counted(workloads.length, 'workload')} can grow by ${number(wanted)} or more`;
   return [
-    { type: 'verdict', tone, text, detail: 'Each is counted as if no other grew.' },
+    verdict,
     table(['Workload', 'Now', 'More', 'Limited by'], rows),
     ...workloads.flatMap((each) =>
       isWide || each.additionalReplicas < wanted || each.autoscaler?.fits === false
@@ -34,10 +27,6 @@ export function headroomReport({ workloads }: HeadroomAnswer, wanted: number, is
         : [],
     ),
   ];
-}
-
-function amountOf({ additionalReplicas, capped }: WorkloadHeadroom): string {
-  return `${capped ? 'at least ' : ''}${number(additionalReplicas)}`;
 }
 
 function details(

@@ -1,8 +1,8 @@
-import type { NodePodLimits, PodLimitsAnswer } from '../../engine/contract/pod-limits.js';
+import type { PodLimitsAnswer } from '../../engine/contract/pod-limits.js';
 import type { Figure, MaxPodsAnswer } from '../../engine/contract/providers.js';
-import { maxPodsOutcome } from '../../engine/headline/index.js';
+import { hasUnusableSlots, maxPodsOutcome, podLimitsOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, table, type Block, type Report, type Row } from '../output/report.js';
-import { bytes, counted, number } from '../output/words.js';
+import { bytes, number } from '../output/words.js';
 import { upTo } from './common.js';
 import { verdictBlock } from './headline.js';
 
@@ -17,33 +17,21 @@ export function maxPodsReport(answer: MaxPodsAnswer, isWide: boolean): Report {
   return [verdictBlock({ ...outcome, detail: notes.join(' ') }), ...arithmetic(figures, isWide)];
 }
 
-export function podLimitsReport({ provider, networkMode, nodes, figures }: PodLimitsAnswer, isWide: boolean): Report {
-  const unsafe = nodes.filter(isUnsafe);
-  const rows = [...unsafe, ...nodes.filter((node) => !isUnsafe(node))].map((node): Row => [
+export function podLimitsReport(answer: PodLimitsAnswer, isWide: boolean): Report {
+  const { nodes, figures } = answer;
+  const unsafe = nodes.filter(hasUnusableSlots);
+  const rows = [...unsafe, ...nodes.filter((node) => !hasUnusableSlots(node))].map((node): Row => [
     node.name,
     node.instanceType ?? '-',
     `${number(node.pods)} of ${number(node.maxPods)}`,
     node.podIps === null ? '-' : `${number(node.usedPodIps)} of ${number(node.podIps)}`,
-    node.safeMaxPods === null ? '-' : { text: number(node.safeMaxPods), tone: isUnsafe(node) ? 'doubt' : 'good' },
+    node.safeMaxPods === null ? '-' : { text: number(node.safeMaxPods), tone: hasUnusableSlots(node) ? 'doubt' : 'good' },
   ]);
-  const verdict: Block =
-    provider === null
-      ? { type: 'verdict', tone: 'doubt', text: 'No provider is detected, so no limit on pod IPs is known' }
-      : {
-          type: 'verdict',
-          tone: unsafe.length > 0 ? 'doubt' : 'good',
-          text: `${unsafe.length === 0 ? 'No node has' : counted(unsafe.length, 'node has', 'nodes have')} more pod slots than can be used`,
-          detail: `${provider}, ${networkMode ?? 'unknown network mode'}.`,
-        };
   return [
-    verdict,
+    verdictBlock(podLimitsOutcome(answer)),
     ...section('Nodes', table(['Node', 'Type', 'Slots', 'Pod IPs', 'Safe max pods'], rows, upTo(20, isWide))),
     ...arithmetic(figures, isWide),
   ];
-}
-
-function isUnsafe({ maxPods, safeMaxPods }: NodePodLimits): boolean {
-  return safeMaxPods !== null && maxPods > safeMaxPods;
 }
 
 function arithmetic(figures: readonly Figure[], isWide: boolean): Block[] {

@@ -1,16 +1,18 @@
 import type { MigrateAnswer, MigrationOption, PoolLayout } from '../../engine/contract/migrate.js';
+import { bestMigration, migrateOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
 import { bytes, counted, listed, number } from '../output/words.js';
 import { priceOrDash } from './added-nodes.js';
 import { brief, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
+import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
 
 const COLUMNS = ['Type', 'Nodes', 'CPU', 'Memory', 'DaemonSets take', 'Slots', 'IPs', 'During', 'Per hour'];
 
 export function migrateReport(answer: MigrateAnswer, isWide: boolean): Report {
-  const { pool, current, hourlyCostBefore, options, pinnedPods, priceSources } = answer;
-  const best = options.find(({ works }) => works);
+  const { current, hourlyCostBefore, options, pinnedPods, priceSources } = answer;
+  const best = bestMigration(answer);
   const rows: Row[] = [
     [faint(`${current.instanceTypes.join(', ')} (now)`), ...cellsOf(current), '-', priceOrDash(hourlyCostBefore)],
     ...options.map((it): Row => [
@@ -27,9 +29,7 @@ export function migrateReport(answer: MigrateAnswer, isWide: boolean): Report {
     pinnedTo === 'NODE' ? { text: `the node ${node}`, tone: 'bad' } : `the zone ${zone ?? ''}`,
   ]);
   return [
-    best
-      ? verdictOf(pool, best)
-      : { type: 'verdict', tone: 'bad', text: `The pool ${pool} cannot move to any of these types` },
+    verdictBlock(migrateOutcome(answer)),
     ...section('Types', table(COLUMNS, rows), {
       type: 'text',
       tone: 'faint',
@@ -40,18 +40,6 @@ export function migrateReport(answer: MigrateAnswer, isWide: boolean): Report {
     ...(best ? planSections(best, isWide) : []),
     ...priceSourcesSection(priceSources),
   ];
-}
-
-function verdictOf(pool: string, option: MigrationOption): Block {
-  const { instanceType, nodes, waves, durationSeconds, podsElsewhere, doubt } = option;
-  const elsewhere =
-    podsElsewhere === 0 ? '' : ` ${counted(podsElsewhere, 'replica goes', 'replicas go')} to other pools.`;
-  return {
-    type: 'verdict',
-    tone: doubt === null ? 'good' : 'doubt',
-    text: `The pool ${pool} can move to ${counted(nodes, 'node')} of ${instanceType}`,
-    detail: `Once they are Ready, that takes ${timeOrDash(durationSeconds)} in ${counted(waves.length, 'wave')}.${elsewhere}`,
-  };
 }
 
 function cellsOf({ zones, room }: Omit<PoolLayout, 'instanceTypes'>): string[] {
@@ -66,13 +54,11 @@ function cellsOf({ zones, room }: Omit<PoolLayout, 'instanceTypes'>): string[] {
 }
 
 function problemsOf(option: MigrationOption, isBest: boolean, isWide: boolean): Item[] {
-  const { instanceType, message, doubt, workloads, lostPods, lostEmptyDirs } = option;
-  const down = workloads.filter(({ initialReady, minReady }) => initialReady > 0 && minReady === 0);
-  const notes = Object.entries({
-    'No Ready pod for a while': down.map(({ namespace, name }) => `${namespace}/${name}`),
-    'Gone for good': lostPods,
-    'emptyDir data is deleted': lostEmptyDirs,
-  }).flatMap(([what, names]) => (isBest && names.length > 0 ? `${what}: ${listed(names, upTo(5, isWide))}` : []));
+  const { instanceType, message, lostEmptyDirs } = option;
+  // The headline has the doubt about the best.
+  const doubt = isBest ? null : option.doubt;
+  const emptied = `emptyDir data is deleted: ${listed(lostEmptyDirs, upTo(5, isWide))}`;
+  const notes = isBest && lostEmptyDirs.length > 0 ? [emptied] : [];
   const scattered = `the totals ask for ${counted(option.nodesByTotals, 'node')}, but placing the pods takes ${number(option.nodes)}`;
   if (option.works && option.nodes > option.nodesByTotals) notes.unshift(scattered);
   return [

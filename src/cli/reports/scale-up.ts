@@ -1,14 +1,17 @@
 import type { RejectedCandidate, ScaleUpAnswer } from '../../engine/contract/scale-up.js';
+import { scaleUpOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, table, type Report, type Row } from '../output/report.js';
 import { number } from '../output/words.js';
 import { brief, tryRow, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
+import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
 
 export function scaleUpReport(answer: ScaleUpAnswer, isWide: boolean): Report {
-  const { needed, options, rejected, message, priceSources } = answer;
-  if (!needed) return [{ type: 'verdict', tone: 'good', text: 'No node needs to be added' }];
-  const [best] = options;
+  const { needed, options, rejected, priceSources } = answer;
+  const { detail, ...outcome } = scaleUpOutcome(answer);
+  const verdict = verdictBlock({ ...outcome, detail: detail && brief(detail, isWide) });
+  if (!needed) return [verdict];
   const rows = options.map((option): Row => [
     number(option.nodes),
     option.hourlyPrice === null ? '-' : number(option.hourlyPrice),
@@ -21,9 +24,7 @@ export function scaleUpReport(answer: ScaleUpAnswer, isWide: boolean): Report {
   }));
   const tries = options.map(({ description, changes }) => ({ text: description, details: [tryRow({ changes })] }));
   return [
-    best === undefined
-      ? { type: 'verdict', tone: 'bad', text: 'No number of nodes would help', detail: brief(message ?? '', isWide) }
-      : { type: 'verdict', tone: best.doubt === null ? 'good' : 'doubt', text: best.description },
+    verdict,
     ...section('Options', table(['Nodes', 'Per hour', 'Ready in', 'What'], rows, upTo(10, isWide))),
     ...priceSourcesSection(priceSources),
     ...(isWide ? section('To try them in another question', items(tries)) : []),

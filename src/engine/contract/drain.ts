@@ -155,6 +155,8 @@ export const nodeDrainability = z
     outcome: drainOutcome.describe("kubectl's result."),
     durationSeconds: z.number().nullable().describe('Until kubectl exits; null if it never does.'),
     recovered: z.boolean().describe('Whether every evicted replica is Ready again elsewhere.'),
+    outages: z.array(workloadRef).default([]).describe('The workloads that drop to no Ready pod on the way.'),
+    lostPods: z.array(z.string()).default([]).describe('Running pods that nothing replaces.'),
     nodesAdded,
     blockers: z.array(blocker).describe('Why it does not complete. Ask for the drain itself to get fixes.'),
   })

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { autoscalerKind, scalingFields } from './autoscaling.js';
-import { answerFields, fix, seconds } from './common.js';
+import { answerFields, fix, seconds, workloadRef } from './common.js';
 import { questionFields } from './question.js';
 
 export const scaleDownRequest = z
@@ -35,6 +35,11 @@ export const scaleDownAnswer = z
     autoscaler: autoscalerKind.describe('The program that was simulated.'),
     nodes: z.array(nodeFate).describe('Every node of the snapshot, by name.'),
     ...scalingFields,
+    outages: z
+      .array(workloadRef)
+      .default([])
+      .describe('Workloads that drop to no Ready pod: a node that goes has their only one, or all and no budget.'),
+    lostPods: z.array(z.string()).default([]).describe('Running pods on the nodes that go, which nothing replaces.'),
     hourlyCostBefore: z.number().nullable().describe('What all nodes cost now; null where a price is unknown.'),
     hourlyCostAfter: z.number().nullable().describe('What they cost in the end; null where a price is unknown.'),
     hourlySavings: z.number().nullable().describe('The difference, for which only nodes that come or go need a price.'),

@@ -1,9 +1,10 @@
 // What speaks against an answer, though its own verdict may be a yes.
 import { counted, time } from '../base/words.js';
 import type { AnswerOf, QuestionName } from '../contract/catalog.js';
-import type { Warning } from '../contract/common.js';
+import type { Warning, WorkloadRef } from '../contract/common.js';
 import type { DrainAnswer, WorkloadImpact } from '../contract/drain.js';
 import type { FitAnswer, Preemption } from '../contract/fit.js';
+import { bestMigration } from './fewer-nodes.js';
 import { nameOf } from './outcomes.js';
 
 export const CONCERN_KINDS = [
@@ -51,13 +52,17 @@ const HARMS: { readonly [Name in QuestionName]?: (answer: AnswerOf<Name>) => Con
   explain: ofFit,
   drain: ofDrain,
   upgrade: ofDrain,
+  consolidate: ofLosses,
+  scaleDown: ofLosses,
+  migrate: (answer) => {
+    const best = bestMigration(answer);
+    return best ? ofDrain(best) : [];
+  },
+  drainability: ({ nodes }) => nodes.flatMap((node) => ofLosses(node).map(given(`Draining ${node.name}`))),
   peak: ({ preemptions }) => preemptions.flatMap((each) => ofPreemption(each, null)),
   resilience: ({ domains }) =>
     domains.flatMap(({ value, workloads, lostPods }) =>
-      [...workloads.flatMap(ofImpact), ...lostPods.map(lostPod)].map((concern) => ({
-        ...concern,
-        message: `Without ${value}: ${concern.message}`,
-      })),
+      [...workloads.flatMap(ofImpact), ...lostPods.map(lostPod)].map(given(`Without ${value}`)),
     ),
 };
 
@@ -89,8 +94,20 @@ function ofWarning({ code, subject, message }: Warning): Concern[] {
   return rank ? [{ ...rank, subject, message: subject === null ? message : `${subject}: ${message}` }] : [];
 }
 
-function ofDrain({ workloads, lostPods }: DrainAnswer): Concern[] {
+function ofDrain({ workloads, lostPods }: Pick<DrainAnswer, 'workloads' | 'lostPods'>): Concern[] {
   return [...workloads.flatMap(ofImpact), ...lostPods.map(lostPod)];
+}
+
+/** For answers that name what goes down, and not for how long. A plan of an earlier release may name nothing. */
+function ofLosses({ outages = [], lostPods = [] }: { outages?: WorkloadRef[]; lostPods?: string[] }): Concern[] {
+  const down = outages.filter(({ kind }) => kind !== 'Pod').map(nameOf);
+  const forAWhile = (it: string): Concern => ({ ...downtime(it, 0), message: `${it} has no Ready pod for a while.` });
+  return [...down.map(forAWhile), ...lostPods.map(lostPod)];
+}
+
+/** For an answer with many scenarios. */
+function given(scenario: string): (concern: Concern) => Concern {
+  return (concern) => ({ ...concern, message: `${scenario}: ${concern.message}` });
 }
 
 function ofImpact(impact: WorkloadImpact): Concern[] {

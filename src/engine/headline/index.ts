@@ -3,8 +3,10 @@
 import { counted, listed } from '../base/words.js';
 import type { AnswerOf, QuestionName } from '../contract/catalog.js';
 import { type Circumstances, type Concern, type ConcernKind, concernsOf } from './concerns.js';
+import { consolidateOutcome, migrateOutcome, scaleDownOutcome } from './fewer-nodes.js';
 import { drainOutcome, upgradeOutcome } from './drains.js';
 import {
+  agreementOutcome,
   drainabilityOutcome,
   explainOutcome,
   findingsOutcome,
@@ -13,16 +15,21 @@ import {
   peakOutcome,
   resilienceOutcome,
 } from './outcomes.js';
+import { capacityOutcome, costOutcome, headroomOutcome, podLimitsOutcome, scaleUpOutcome } from './room.js';
 
+export * from './assumptions.js';
 export * from './concerns.js';
+export * from './fewer-nodes.js';
 export * from './drains.js';
 export * from './outcomes.js';
+export * from './room.js';
+export * from './subject.js';
 
 export interface Headline extends Outcome {
   readonly concerns: readonly Concern[];
 }
 
-const OUTCOMES: { readonly [Name in QuestionName]?: (answer: AnswerOf<Name>) => Outcome } = {
+const OUTCOMES: { readonly [Name in QuestionName]: (answer: AnswerOf<Name>) => Outcome } = {
   fit: fitOutcome,
   explain: explainOutcome,
   drain: drainOutcome,
@@ -31,6 +38,15 @@ const OUTCOMES: { readonly [Name in QuestionName]?: (answer: AnswerOf<Name>) => 
   resilience: resilienceOutcome,
   peak: peakOutcome,
   findings: findingsOutcome,
+  headroom: headroomOutcome,
+  scaleUp: scaleUpOutcome,
+  scaleDown: scaleDownOutcome,
+  consolidate: consolidateOutcome,
+  migrate: migrateOutcome,
+  podLimits: podLimitsOutcome,
+  capacity: capacityOutcome,
+  cost: costOutcome,
+  agreement: agreementOutcome,
 };
 
 export function headlineOf<Name extends QuestionName>(
@@ -39,7 +55,7 @@ export function headlineOf<Name extends QuestionName>(
   circumstances?: Circumstances,
 ): Headline {
   return qualified(
-    OUTCOMES[name]?.(answer) ?? { severity: 'CAUTION', text: 'Answered' },
+    OUTCOMES[name](answer),
     concernsOf(name, answer, circumstances),
   );
 }

@@ -11,7 +11,8 @@ import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
 import { Session } from '../../simulation/session.js';
 import { settlePendingPods, Simulation } from '../../simulation/simulation.js';
 import { applyChanges } from '../changes.js';
-import { disruptedPods, impactsOf, recoveryOf } from '../drain/recovery.js';
+import { lossesOf } from '../drain/losses.js';
+import { disruptedPods, recoveryOf } from '../drain/recovery.js';
 import { warnAboutFailingPods } from '../drain/report.js';
 import { type DrainRun, drainOptionsOf, simulateDrain } from '../drain/simulate-drain.js';
 import { holdouts, NO_ROOM, succeeds, whyFailed } from './drains.js';
@@ -158,10 +159,7 @@ function report(
     steps: stepsOf(run, names, durationSeconds),
     durationSeconds,
     podsLeftPending: session.cluster.pending.size,
-    outages: impactsOf(simulation, disrupted)
-      .filter(({ initialReady, minReady }) => initialReady > 0 && minReady === 0)
-      .map(({ group, kind, namespace, name }) => ({ group, kind, namespace, name })),
-    lostPods: ids(disrupted.filter((pod) => !pod.controller.replacesPods)),
+    ...lossesOf(simulation),
     lostEmptyDirs: ids(disrupted.filter((pod) => pod.shape.hasEmptyDir && pod.phase !== 'Pending')),
     timing: session.timing.report(),
     warnings: session.warnings.list(),

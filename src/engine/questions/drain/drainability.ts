@@ -5,6 +5,7 @@ import { AddedPrices } from '../added-nodes.js';
 import type { Question } from '../question.js';
 import { Scenarios } from '../scenarios.js';
 import { sweep } from '../sweep.js';
+import { lossesOf } from './losses.js';
 import { obstaclesOf, toBlocker } from './obstacles.js';
 import { recoveryOf } from './recovery.js';
 import { drainOptionsOf, outcomeOf, simulateDrain } from './simulate-drain.js';
@@ -23,6 +24,7 @@ export const drainability: Question<DrainabilityRequest, DrainabilityAnswer> = (
       outcome: outcomeOf(drains),
       durationSeconds: drains[0]?.endedAtSeconds ?? null,
       recovered: recoveryOf(simulation, new Set([node])).recovered,
+      ...lossesOf(simulation),
       nodesAdded: prices.nodesAddedBy(simulation),
       blockers: drains.flatMap((drain) => obstaclesOf(simulation, drain)).map(toBlocker),
     };

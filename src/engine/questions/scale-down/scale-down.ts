@@ -7,9 +7,11 @@ import type { Fate } from '../../simulation/scaling/autoscaler.js';
 import { scalingOf } from '../../simulation/scaling/launches.js';
 import type { Session } from '../../simulation/session.js';
 import { scalingReport } from '../added-nodes.js';
+import type { Losses } from '../drain/losses.js';
 import { together } from '../fixes/fix.js';
 import { Trials } from '../fixes/trials.js';
 import type { Body, Question } from '../question.js';
+import { lossesWithout } from './outages.js';
 import { remediesOf } from './remedies.js';
 
 /** The nodes that stay, by name, each with its untried ways out. */
@@ -37,7 +39,7 @@ function report(
   session: Session,
   before: readonly ClusterNode[],
   fates: ReadonlyMap<ClusterNode, Fate>,
-): Body<ScaleDownAnswer> {
+): Omit<Body<ScaleDownAnswer>, keyof Losses> {
   const { cluster, autoscaler } = session;
   const catalogue = catalogueOf(cluster);
   const pricesOf = (nodes: readonly ClusterNode[]): (Price | null)[] =>
@@ -123,5 +125,7 @@ export const scaleDown: Question<ScaleDownRequest, ScaleDownAnswer> = (session, 
       warnings.add('FIXES_NOT_TRIED', 'scale-down', whyUntried(allowance), 'INFO');
     }
   }
-  return { ...answer, nodes: answer.nodes.map((fate) => ({ ...fate, fix: fixes.get(fate.name) ?? null })) };
+  const nodes = answer.nodes.map((fate) => ({ ...fate, fix: fixes.get(fate.name) ?? null }));
+  const going = before.filter((_, index) => nodes[index]?.action !== 'KEEP');
+  return { ...answer, nodes, ...lossesWithout(cluster, going) };
 };
