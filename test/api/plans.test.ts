@@ -45,6 +45,23 @@ test('plans are listed newest first', async () => {
   ]);
 });
 
+test('a list tells each plan in words, without the secrets of its question', async () => {
+  await server.upload('told', dumpOf(2));
+  const patches = [{ workload: { name: 'api' }, op: 'add', path: '/spec/template/spec/containers/0/env', value: [{ name: 'KEY', value: 'hunter2' }] }];
+  const changes = Array.from({ length: 11 }, () => ({ cordon: { node: 'node-0' } }));
+  await server.ask('told', 'fit', { manifest: manifestOf(1), patches, save: true });
+  await server.ask('told', 'fit', { manifest: manifestOf(1), changes, save: true });
+  const { items } = await server.get('/v1/clusters/told/plans');
+  expect(items[0].summary).toMatchObject({
+    subject: 'Fit of Deployment default/api',
+    safety: 'CAUTION',
+    headline: expect.stringMatching(/^Fits, but .*changes are assumed$/),
+    assumptions: [...changes.slice(1).map(() => 'Cordon node-0'), 'And 1 more'],
+  });
+  expect(items[1].summary.assumptions).toEqual([expect.stringContaining('containers/0/env')]);
+  expect(JSON.stringify(items)).not.toContain('hunter2');
+});
+
 test('a plan holds its snapshot back until it is deleted', async () => {
   const { id } = await server.upload('pinned', dumpOf(1));
   const { planId } = await server.ask('pinned', 'explain', { save: true });

@@ -6,6 +6,7 @@ import type { Task } from '../platform/workers/task.js';
 import { snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 import { encode, type Outline, outlineOf, unpack } from './encoding.js';
 import { stripRequest } from './strip-request.js';
+import { type PlanSummary, summaryOf } from './summary.js';
 
 interface Question {
   readonly name: QuestionName;
@@ -28,6 +29,7 @@ export interface NewPlan extends WholeAnswer {
   readonly question: string;
   /** JSON, without secret fields. */
   readonly request: string;
+  readonly summary: PlanSummary;
 }
 
 interface Answer {
@@ -50,7 +52,8 @@ export const answerQuestion = snapshotTask<Question, Answer>(
     transfer(json);
     if (planId === null) return { json, plan: null };
     const stripped = stripRequest(QUESTIONS[name].request, { ...request, save: undefined }, manifestOptions);
-    return { json, plan: { ...forStoring(answer), id: planId, question: name, request: JSON.stringify(stripped) } };
+    const summary = summaryOf(name, stripped as object, answer);
+    return { json, plan: { ...forStoring(answer), id: planId, question: name, request: JSON.stringify(stripped), summary } };
   },
 );
 

@@ -5,10 +5,11 @@ import { ask, joinParts, type Part } from '../../engine/index.js';
 import type { Host, Manifest } from '../../engine/inputs.js';
 import { readManifest, stripPatchValue } from '../../ingest/index.js';
 import { hostFor } from '../../runtime/solver.js';
-import { forStoring, type WholeAnswer } from '../answers/answer.task.js';
+import { forStoring, type NewPlan, type WholeAnswer } from '../answers/answer.task.js';
 import { encode, unpack } from '../answers/encoding.js';
 import { rewriteRequest } from '../answers/rewrite-request.js';
 import { type StripOptions, stripRequest } from '../answers/strip-request.js';
+import { summaryOf } from '../answers/summary.js';
 import type { Task } from '../platform/workers/task.js';
 import { type SnapshotContext, snapshotTask } from '../snapshots/loaded-snapshots.task.js';
 
@@ -26,7 +27,7 @@ interface StoredRequest {
 }
 
 export interface JobAnswer extends WholeAnswer {
-  readonly forPlan: string | null;
+  readonly forPlan: Pick<NewPlan, 'request' | 'summary'> | null;
 }
 
 /** Whether all of a value is still there. A number may have become a string. */
@@ -96,6 +97,8 @@ export const answerJob = snapshotTask<{ id: string; request: Uint8Array; parts: 
     const { name, forPlan } = stored;
     const whole =
       parts.length > 0 ? joinParts(name, parts.map(unpack) as AnswerOf<QuestionName>[]) : await answer(stored, context);
-    return { ...forStoring({ ...whole, planId: forPlan === null ? null : id }), forPlan };
+    if (forPlan === null) return { ...forStoring({ ...whole, planId: null }), forPlan };
+    const summary = summaryOf(name, JSON.parse(forPlan) as object, whole);
+    return { ...forStoring({ ...whole, planId: id }), forPlan: { request: forPlan, summary } };
   },
 );

@@ -108,7 +108,7 @@ export class StepJob implements Job<StepId> {
     if (parts.length < count) return;
     const { forPlan, ...whole } = await this.runner.runAdmitted(snapshot, answerJob, { id, request, parts }, claim);
     if (!(await this.steps.keepAlive(attempt, 1))) return;
-    if (forPlan !== null) await this.plans.save(snapshot, { ...whole, id, question, request: forPlan });
+    if (forPlan !== null) await this.plans.save(snapshot, { ...whole, ...forPlan, id, question });
     const answer = await promisify(gzip)(whole.answer);
     await this.jobs.end(id, { state: 'SUCCEEDED', answer, outline: whole.outline }, this.config.jobKeepSeconds);
   }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Outline } from '../answers/encoding.js';
+import type { PlanSummary } from '../answers/summary.js';
 import { lockCluster } from '../clusters/clusters.repository.js';
 import type { Prisma } from '../generated/prisma/client.js';
 import { byCluster } from '../platform/database/by-cluster.js';
@@ -8,6 +9,10 @@ import { Database, isId } from '../platform/database/database.js';
 const WITHOUT_BODY = {
   omit: { request: true, answer: true, outline: true },
   include: { snapshot: { select: { takenAt: true } } },
+} satisfies Prisma.PlanDefaultArgs;
+
+const WHOLE = {
+  select: { question: true, createdAt: true, request: true, answer: true },
 } satisfies Prisma.PlanDefaultArgs;
 
 export type PlanRow = Prisma.PlanGetPayload<typeof WITHOUT_BODY>;
@@ -57,6 +62,21 @@ export class PlansRepository {
 
   async setOutline(id: string, outline: Outline): Promise<void> {
     await this.database.plan.updateMany({ where: { id }, data: { outline } });
+  }
+
+  /** Their ids, the newest first. */
+  async unsummarised(): Promise<string[]> {
+    const rows = await this.database.$queryRaw<{ id: string }[]>`
+      SELECT id FROM plans WHERE summary IS NULL ORDER BY sequence DESC`;
+    return rows.map(({ id }) => id);
+  }
+
+  findWhole(id: string): Promise<Prisma.PlanGetPayload<typeof WHOLE> | null> {
+    return this.database.plan.findUnique({ where: { id }, ...WHOLE });
+  }
+
+  async setSummary(id: string, summary: PlanSummary): Promise<void> {
+    await this.database.plan.updateMany({ where: { id }, data: { summary } });
   }
 
   list(cluster: string, afterSequence: number | undefined, take: number): Promise<PlanRow[]> {

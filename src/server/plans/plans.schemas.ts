@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type QuestionName, QUESTIONS } from '../../engine/contract/catalog.js';
 import { snapshotRef } from '../../engine/contract/common.js';
 import { clusterSettings } from '../../engine/contract/settings.js';
+import { planSummary } from '../answers/summary.js';
 import { connectionOf, pageOf } from '../platform/paging.js';
 
 export const QUESTION_NAMES = Object.keys(QUESTIONS) as QuestionName[];
@@ -14,6 +15,7 @@ export const plan = z
     createdAt: z.string().describe('When it was saved, as an ISO date.'),
     question: z.string().describe("The question's name, such as `fit` or `drain`."),
     result: z.string().nullable().describe("The answer's `verdict` or `outcome`, where it has one."),
+    summary: planSummary.nullable().describe('Null for a plan of release 0.1.0, until shortly after the upgrade.'),
     release: z.string().describe('The release of Stowage that gave the answer.'),
     settings: clusterSettings.describe("The cluster's settings at the time."),
   })

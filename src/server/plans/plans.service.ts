@@ -33,6 +33,7 @@ function present(row: PlanRow): Plan {
     createdAt: row.createdAt.toISOString(),
     question,
     result,
+    summary: row.summary as Plan['summary'],
     release,
     settings: withNulls(clusterSettings, row.settings as ClusterSettings),
   };

@@ -73,6 +73,14 @@ test.each(PLANS.map((plan) => [plan.question, plan.result, plan]))(
   },
 );
 
+test('every plan gets its summary, with no password in it', async () => {
+  const summaries = async (): Promise<unknown[]> =>
+    (await server.get(`${SHOP}/plans?limit=100`)).items.map(({ summary }: { summary: unknown }) => summary);
+  await eventually('all have one', async () => !(await summaries()).includes(null), 30);
+  expect(await summaries()).toHaveLength(PLANS.length);
+  expect(JSON.stringify(await summaries())).not.toMatch(new RegExp(`undefined|NaN|${PASSWORD}`));
+});
+
 test.each(['web', 'new', 'failing'])('the watch %s has every field, old and new', async (name) => {
   const fields = everyField(schema.getType('WatchResult'));
   const { watchResults } = await query(`{ watchResults(cluster: "shop", name: "${name}") { nodes ${fields} } }`);
