@@ -47,7 +47,14 @@ test('plans are listed newest first', async () => {
 
 test('a list tells each plan in words, without the secrets of its question', async () => {
   await server.upload('told', dumpOf(2));
-  const patches = [{ workload: { name: 'api' }, op: 'add', path: '/spec/template/spec/containers/0/env', value: [{ name: 'KEY', value: 'hunter2' }] }];
+  const patches = [
+    {
+      workload: { name: 'api' },
+      op: 'add',
+      path: '/spec/template/spec/containers/0/env',
+      value: [{ name: 'KEY', value: 'hunter2' }],
+    },
+  ];
   const changes = Array.from({ length: 11 }, () => ({ cordon: { node: 'node-0' } }));
   await server.ask('told', 'fit', { manifest: manifestOf(1), patches, save: true });
   await server.ask('told', 'fit', { manifest: manifestOf(1), changes, save: true });

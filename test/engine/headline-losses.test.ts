@@ -15,14 +15,27 @@ function labOf(...objects: Raw[][]): Promise<Lab> {
   const nodes = ['web-1', 'web-2'].map((name) => member(name, { labels: { [TYPE]: 'old' } }));
   const busy = running(deployment('busy', { cpu: '1100m' }), ['web-2', 'web-2']);
   const paced = budget('busy', { maxUnavailable: 1 });
-  return Lab.of([EXPORT_HEADER, nodes, status(['web', 0, 9]), busy, paced, ...objects], { settings: { instanceTypes }, solver: true });
+  return Lab.of([EXPORT_HEADER, nodes, status(['web', 0, 9]), busy, paced, ...objects], {
+    settings: { instanceTypes },
+    solver: true,
+  });
 }
 
 describe.each([
   ['consolidate', { protectedNodes: ['web-2'] }, 'Remove 1 of 2 nodes', 'Consolidation of the cluster'],
   ['scaleDown', {}, 'cluster-autoscaler removes 1 of 2 nodes', "The autoscaler's scale-down"],
-  ['drainability', { selector: 'kubernetes.io/hostname=web-1' }, '1 of 1 node can be drained, each on its own', 'Drain of each of 1 node'],
-  ['migrate', { pool: 'web', instanceTypes: ['new'] }, 'The pool web can move to 1 node of new', 'Move of the pool web to new'],
+  [
+    'drainability',
+    { selector: 'kubernetes.io/hostname=web-1' },
+    '1 of 1 node can be drained, each on its own',
+    'Drain of each of 1 node',
+  ],
+  [
+    'migrate',
+    { pool: 'web', instanceTypes: ['new'] },
+    'The pool web can move to 1 node of new',
+    'Move of the pool web to new',
+  ],
 ] as const)('the headline of %s', (name, request, yes, subject) => {
   const headlineWith = async (...objects: Raw[][]) => headlineOf(name, (await labOf(...objects)).ask(name, request));
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { TOKEN, useConsole } from './console.js';
+import { node } from '../support/objects.js';
+import { listOf, TOKEN, useConsole } from './console.js';
 
 const { server, visitor, open } = useConsole();
 const { alert, card, click, field, sees } = visitor;
@@ -54,6 +55,37 @@ describe('the page', () => {
     await visitor.page.context().setOffline(false);
     await click('Try again');
     await sees(card('Verdict'), 'Does not fit');
+  });
+
+  test('finds a cluster that came after it was loaded', async () => {
+    await open('#/plans?cluster=demo');
+    await sees(visitor.page.getByRole('main'), 'No saved plans yet');
+    await server.upload('late', listOf(node('newcomer')));
+    await visitor.page.evaluate(() => location.assign('#/drain?cluster=late'));
+    await sees(visitor.page.getByRole('main'), 'newcomer');
+    expect(await field('Cluster').inputValue()).toBe('late');
+  });
+
+  test('says so when a token is held to other clusters', async () => {
+    const held = { name: 'held', role: 'READ', clusters: ['other'] };
+    await visitor.signIn((await server.api.post('/v1/tokens').send(held)).body.secret, '#/fit?cluster=demo');
+    await sees(visitor.page.getByRole('main'), 'You have no access to demo');
+  });
+
+  test('has every view in a menu on a phone, and none is wider than the screen', async () => {
+    await visitor.page.setViewportSize({ width: 375, height: 700 });
+    await open('#/cluster?cluster=demo');
+    await click('Menu');
+    const links = visitor.page.getByRole('navigation').locator('a[href^="#"]');
+    for (const label of await links.allTextContents()) {
+      await visitor.page.getByRole('navigation').getByRole('link', { name: label, exact: true }).click();
+      await visitor.page.waitForFunction(
+        (title) => document.title.startsWith(title) && !document.querySelector('.loading, .working'),
+        label,
+      );
+      expect([label, await visitor.page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([label, 375]);
+      await click('Menu');
+    }
   });
 
   test("follows the system's theme until it is switched", async () => {

@@ -25,7 +25,9 @@ export function podLimitsReport(answer: PodLimitsAnswer, isWide: boolean): Repor
     node.instanceType ?? '-',
     `${number(node.pods)} of ${number(node.maxPods)}`,
     node.podIps === null ? '-' : `${number(node.usedPodIps)} of ${number(node.podIps)}`,
-    node.safeMaxPods === null ? '-' : { text: number(node.safeMaxPods), tone: hasUnusableSlots(node) ? 'doubt' : 'good' },
+    node.safeMaxPods === null
+      ? '-'
+      : { text: number(node.safeMaxPods), tone: hasUnusableSlots(node) ? 'doubt' : 'good' },
   ]);
   return [
     verdictBlock(podLimitsOutcome(answer)),

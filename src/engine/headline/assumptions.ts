@@ -30,7 +30,12 @@ const edits = (set: readonly string[], removed: readonly string[] = []): string 
 
 const WORDS: { readonly [Key in keyof Steps]: (step: Steps[Key]) => string } = {
   addNodes: ({ count = 1, instanceType, like, pool }) =>
-    [`Add ${counted(count, 'node')}`, instanceType && `of ${instanceType}`, like && `like ${like}`, pool && `to the pool ${pool}`]
+    [
+      `Add ${counted(count, 'node')}`,
+      instanceType && `of ${instanceType}`,
+      like && `like ${like}`,
+      pool && `to the pool ${pool}`,
+    ]
       .filter(Boolean)
       .join(' '),
   removeNode: (step) => `Remove ${nodes(step)}`,

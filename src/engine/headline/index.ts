@@ -54,10 +54,7 @@ export function headlineOf<Name extends QuestionName>(
   answer: AnswerOf<Name>,
   circumstances?: Circumstances,
 ): Headline {
-  return qualified(
-    OUTCOMES[name](answer),
-    concernsOf(name, answer, circumstances),
-  );
+  return qualified(OUTCOMES[name](answer), concernsOf(name, answer, circumstances));
 }
 
 /**

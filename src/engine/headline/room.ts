@@ -55,7 +55,9 @@ export function capacityOutcome({ rows }: CapacityAnswer): Outcome {
   const shares = Object.entries(MAIN_RESOURCES).flatMap(([name, noun]) => {
     const total = (field: 'requested' | 'allocatable'): number =>
       rows.reduce((sum, row) => sum + (row.resource === name ? (row[field] ?? 0) : 0), 0);
-    return total('allocatable') > 0 ? `${Math.round((100 * total('requested')) / total('allocatable'))}% of ${noun}` : [];
+    return total('allocatable') > 0
+      ? `${Math.round((100 * total('requested')) / total('allocatable'))}% of ${noun}`
+      : [];
   });
   const groups = counted(new Set(rows.map(({ group }) => group)).size, 'group');
   const isOverbooked = rows.some(({ free }) => free !== null && free < 0);

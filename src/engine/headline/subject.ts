@@ -30,7 +30,8 @@ function partOf({ pools, selector }: Naming): string {
 
 const SUBJECTS: { readonly [Name in QuestionName]: (answer: AnswerOf<Name>, request: Naming) => string } = {
   fit: (answer) => `Fit of ${workloadsOf(answer)}`,
-  explain: (_, { pod, namespace }) => `Explanation of ${pod ?? `the Pending pods${namespace ? ` of ${namespace}` : ''}`}`,
+  explain: (_, { pod, namespace }) =>
+    `Explanation of ${pod ?? `the Pending pods${namespace ? ` of ${namespace}` : ''}`}`,
   headroom: (answer) => `Headroom of ${workloadsOf(answer)}`,
   peak: (_, { multiplier, namespaces, lostZone }) =>
     [
@@ -45,8 +46,10 @@ const SUBJECTS: { readonly [Name in QuestionName]: (answer: AnswerOf<Name>, requ
   },
   drainability: ({ nodes }) => `Drain of each of ${counted(nodes.length, 'node')}`,
   resilience: ({ by }) => `Loss of each ${by === HOSTNAME ? 'node' : (by.split('/').at(-1) ?? by)}`,
-  migrate: ({ pool }, { instanceTypes = [] }) => `Move of the pool ${pool} to ${listed(instanceTypes, MOST_NAMES, 'or')}`,
-  scaleUp: (_, { manifest, drain }) => `Nodes to add for ${manifest ? 'a manifest' : drain ? 'a drain' : 'the Pending pods'}`,
+  migrate: ({ pool }, { instanceTypes = [] }) =>
+    `Move of the pool ${pool} to ${listed(instanceTypes, MOST_NAMES, 'or')}`,
+  scaleUp: (_, { manifest, drain }) =>
+    `Nodes to add for ${manifest ? 'a manifest' : drain ? 'a drain' : 'the Pending pods'}`,
   scaleDown: () => "The autoscaler's scale-down",
   consolidate: (_, request) => `Consolidation of ${partOf(request)}`,
   findings: (_, { manifest, namespace }) => `Audit of ${manifest ? 'a manifest' : (namespace ?? 'the cluster')}`,

@@ -53,7 +53,10 @@ export const answerQuestion = snapshotTask<Question, Answer>(
     if (planId === null) return { json, plan: null };
     const stripped = stripRequest(QUESTIONS[name].request, { ...request, save: undefined }, manifestOptions);
     const summary = summaryOf(name, stripped as object, answer);
-    return { json, plan: { ...forStoring(answer), id: planId, question: name, request: JSON.stringify(stripped), summary } };
+    return {
+      json,
+      plan: { ...forStoring(answer), id: planId, question: name, request: JSON.stringify(stripped), summary },
+    };
   },
 );
 

@@ -10,7 +10,15 @@ import { SummaryJob } from './summary.job.js';
 @Module({
   imports: [ClustersModule],
   controllers: [PlansController],
-  providers: [AnswerReader, ClusterPlansResolver, PlansRepository, PlansResolver, PlansService, SummaryJob, ...planAnswerResolvers],
+  providers: [
+    AnswerReader,
+    ClusterPlansResolver,
+    PlansRepository,
+    PlansResolver,
+    PlansService,
+    SummaryJob,
+    ...planAnswerResolvers,
+  ],
   exports: [PlansService],
 })
 export class PlansModule {}

@@ -133,6 +133,11 @@ export type RolloutOutcome =
   | 'COMPLETED'
   | 'STUCK';
 
+export type Safety =
+  | 'CAUTION'
+  | 'DANGER'
+  | 'SAFE';
+
 export type ScaleChangeInput = {
   replicas: number;
   workload: WorkloadTargetInput;
@@ -207,12 +212,44 @@ export type FixFragment = { description: string, request: Record<string, unknown
 
 export type HintFragment = { code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null };
 
+export type SnapshotTimesQueryVariables = Exact<{
+  cluster: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type SnapshotTimesQuery = { cluster: { snapshots: { nodes: Array<{ id: string, takenAt: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } };
+
+export type SnapshotTimeQueryVariables = Exact<{
+  cluster: string;
+  id: string;
+}>;
+
+
+export type SnapshotTimeQuery = { snapshot: { takenAt: string } };
+
 export type ShellQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
 export type ShellQuery = { viewer: { name: string, grants: Array<{ role: Role, clusters: Array<string> | null }> }, clusters: { nodes: Array<{ name: string, snapshot: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type NodeSuggestionsQueryVariables = Exact<{
+  cluster: string;
+  snapshot?: string | null | undefined;
+}>;
+
+
+export type NodeSuggestionsQuery = { nodeRows: Array<{ name: string, pool: string | null, instanceType: string | null }> };
+
+export type WorkloadSuggestionsQueryVariables = Exact<{
+  cluster: string;
+  snapshot?: string | null | undefined;
+}>;
+
+
+export type WorkloadSuggestionsQuery = { workloadRows: Array<{ kind: string, namespace: string, name: string }> };
 
 export type CapacityFragment = { group: string | null, resource: string, nodes: number | null, allocatable: number | null, requested: number };
 
@@ -362,7 +399,7 @@ export type PlansQueryVariables = Exact<{
 }>;
 
 
-export type PlansQuery = { cluster: { plans: { nodes: Array<{ id: string, question: string, result: string | null, createdAt: string, snapshot: { takenAt: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } };
+export type PlansQuery = { cluster: { plans: { nodes: Array<{ id: string, question: string, createdAt: string, summary: { subject: string, safety: Safety, headline: string, assumptions: Array<string>, warnings: number } | null, snapshot: { takenAt: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -392,7 +429,11 @@ export const ReasonFragmentDoc = new TypedDocumentString(`fragment Reason on Rea
 export const NodeVerdictFragmentDoc = new TypedDocumentString(`fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment Reason on Reason{plugin message detail}`, {"fragmentName":"NodeVerdict"}) as unknown as TypedDocumentString<NodeVerdictFragment, unknown>;
 export const WorkloadFitFragmentDoc = new TypedDocumentString(`fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message autoscalerMessage injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}`, {"fragmentName":"WorkloadFit"}) as unknown as TypedDocumentString<WorkloadFitFragment, unknown>;
 export const FitResultFragmentDoc = new TypedDocumentString(`fragment FitResult on FitAnswer{verdict snapshot{id}nodesAdded{...AddedNode}warnings{...Warning}workloads{...WorkloadFit}}fragment Warning on Warning{code severity subject message}fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}fragment Fix on Fix{description request}fragment Hint on Hint{code message fix{...Fix}}fragment Reason on Reason{plugin message detail}fragment NodeVerdict on NodeVerdict{name feasible placed score scores{plugin score}reasons{...Reason}furtherReasons{...Reason}limitedBy{...Reason}}fragment WorkloadFit on WorkloadFit{kind namespace name requested placed withoutIp message autoscalerMessage injectedContainers{name}preemptions{node victims violatedBudgets}hints{...Hint}rollout{outcome durationSeconds minReady cause fix{...Fix}}nodes{...NodeVerdict}}`, {"fragmentName":"FitResult"}) as unknown as TypedDocumentString<FitResultFragment, unknown>;
+export const SnapshotTimesDocument = new TypedDocumentString(`query SnapshotTimes($cluster:String!$after:String){cluster(name:$cluster){snapshots(first:100 after:$after){nodes{id takenAt}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<SnapshotTimesQuery, SnapshotTimesQueryVariables>;
+export const SnapshotTimeDocument = new TypedDocumentString(`query SnapshotTime($cluster:String!$id:String!){snapshot(cluster:$cluster id:$id){takenAt}}`) as unknown as TypedDocumentString<SnapshotTimeQuery, SnapshotTimeQueryVariables>;
 export const ShellDocument = new TypedDocumentString(`query Shell($after:String){viewer{name grants{role clusters}}clusters(first:100 after:$after){nodes{name snapshot{id}}pageInfo{hasNextPage endCursor}}}`) as unknown as TypedDocumentString<ShellQuery, ShellQueryVariables>;
+export const NodeSuggestionsDocument = new TypedDocumentString(`query NodeSuggestions($cluster:String!$snapshot:String){nodeRows(cluster:$cluster snapshot:$snapshot){name pool instanceType}}`) as unknown as TypedDocumentString<NodeSuggestionsQuery, NodeSuggestionsQueryVariables>;
+export const WorkloadSuggestionsDocument = new TypedDocumentString(`query WorkloadSuggestions($cluster:String!$snapshot:String){workloadRows(cluster:$cluster snapshot:$snapshot){kind namespace name}}`) as unknown as TypedDocumentString<WorkloadSuggestionsQuery, WorkloadSuggestionsQueryVariables>;
 export const OverviewDocument = new TypedDocumentString(`query Overview($cluster:String!){snapshot(cluster:$cluster){takenAt kubernetesVersion counts{nodes pods}warnings{...Warning}}}fragment Warning on Warning{code severity subject message}`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
 export const CapacityDocument = new TypedDocumentString(`query Capacity($cluster:String!$groupBy:String!$resources:[String!]){capacity(cluster:$cluster groupBy:$groupBy resources:$resources){rows{...Capacity}}}fragment Capacity on CapacityRow{group resource nodes allocatable requested}`) as unknown as TypedDocumentString<CapacityQuery, CapacityQueryVariables>;
 export const HistoryDocument = new TypedDocumentString(`query History($cluster:String!$resources:[String!]){history(cluster:$cluster resources:$resources maxPoints:200){rows{takenAt resource allocatable requested}}}`) as unknown as TypedDocumentString<HistoryQuery, HistoryQueryVariables>;
@@ -404,4 +445,4 @@ export const SaveFitDocument = new TypedDocumentString(`mutation SaveFit($autosc
 export const MaxPodsDocument = new TypedDocumentString(`query MaxPods($cluster:String$containerCidr:String$customNetworking:Boolean$enis:Int$instanceType:String$ipsPerEni:Int$kubernetesVersion:String$maxPods:Int$networkMode:NetworkMode$nodeCidr:String$nodePodLimit:Int$provider:Provider!$serviceLimit:Int$singleEni:Boolean$staticIp:Boolean$vcpu:Int){maxPods(cluster:$cluster containerCidr:$containerCidr customNetworking:$customNetworking enis:$enis instanceType:$instanceType ipsPerEni:$ipsPerEni kubernetesVersion:$kubernetesVersion maxPods:$maxPods networkMode:$networkMode nodeCidr:$nodeCidr nodePodLimit:$nodePodLimit provider:$provider serviceLimit:$serviceLimit singleEni:$singleEni staticIp:$staticIp vcpu:$vcpu){maxPods podIps eniIps maxNodes fallback figures{name value arithmetic basis source}}}`) as unknown as TypedDocumentString<MaxPodsQuery, MaxPodsQueryVariables>;
 export const InstanceTypesDocument = new TypedDocumentString(`query InstanceTypes($search:String){instanceTypes(provider:TKE search:$search first:50){nodes{name vcpu memory}}}`) as unknown as TypedDocumentString<InstanceTypesQuery, InstanceTypesQueryVariables>;
 export const TypeOffersDocument = new TypedDocumentString(`query TypeOffers($cluster:String!$provider:Provider!$search:String!){instanceTypes(cluster:$cluster provider:$provider search:$search first:50){nodes{name vcpu memory hourlyPrice}}}`) as unknown as TypedDocumentString<TypeOffersQuery, TypeOffersQueryVariables>;
-export const PlansDocument = new TypedDocumentString(`query Plans($cluster:String!$after:String){cluster(name:$cluster){plans(first:25 after:$after){nodes{id question result createdAt snapshot{takenAt}}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;
+export const PlansDocument = new TypedDocumentString(`query Plans($cluster:String!$after:String){cluster(name:$cluster){plans(first:25 after:$after){nodes{id question summary{subject safety headline assumptions warnings}createdAt snapshot{takenAt}}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;

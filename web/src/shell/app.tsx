@@ -1,17 +1,18 @@
 import type { JSX } from 'preact';
-import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { request } from '../api/client.js';
 import { type Change, type Scope, ScopeContext } from '../api/scope.js';
 import { isBackFromSso, watchSession } from '../api/session.js';
-import { useLoad } from '../api/use-query.js';
+import { type Loaded, useLoad } from '../api/use-query.js';
 import { ShellDocument, type ShellQuery } from '../generated/graphql.js';
 import { Await, Empty, ErrorNotice, Loading } from '../ui/states.js';
 import { type Dump, UploadView } from '../views/cluster/upload-view.js';
 import { PlanView } from '../views/plans/plan-view.js';
-import { MayStore, mayStore } from './access.js';
+import { MayAdminister, MayStore, mayStore, rolesOn } from './access.js';
 import { Header } from './header.js';
 import { Navigation } from './navigation.js';
 import { linkTo, type Route, useRoute } from './route.js';
+import { ScopeBar } from './scope/scope-bar.js';
 import { SignIn } from './sign-in.js';
 import { useDroppedFile } from './use-dropped-file.js';
 import { VIEWS } from './views.js';
@@ -34,7 +35,8 @@ interface ViewProps {
   dump: Dump;
 }
 
-function View({ route: { view, id, params }, shell, cluster, dump }: ViewProps): JSX.Element {
+function View({ route, shell, cluster, dump }: ViewProps): JSX.Element {
+  const { view, id, params } = route;
   const [crash] = useErrorBoundary() as [Error | undefined, unknown];
   if (crash) return <ErrorNotice error={crash} onRetry={() => location.reload()} />;
 
@@ -50,9 +52,33 @@ function View({ route: { view, id, params }, shell, cluster, dump }: ViewProps):
       </Empty>
     );
   }
-  const { needs, Page } = found;
+  const { needs, Page, ignoresChanges } = found;
+  if (needs !== 'nothing' && cluster !== undefined && rolesOn(shell.viewer, cluster).length === 0) {
+    return (
+      <Empty title={`You have no access to ${cluster}`}>
+        Your token or account is held to other clusters. Choose one of them above, or ask an administrator.
+      </Empty>
+    );
+  }
   const isReady = needs === 'nothing' || (needs === 'cluster' ? known : known?.snapshot);
-  return isReady ? <Page cluster={cluster ?? ''} params={params} /> : upload;
+  if (!isReady) return upload;
+  return (
+    <>
+      {needs === 'questions' && <ScopeBar route={route} takesChanges={!ignoresChanges} />}
+      <Page cluster={cluster ?? ''} params={params} />
+    </>
+  );
+}
+
+/** A cluster, or its first snapshot, may have come since the list was loaded. */
+function useFreshList(loaded: Loaded<Shell>, cluster: string | undefined, place: string): void {
+  const { data, reload } = loaded;
+  const isMissing = data !== undefined && !data.clusters.some(({ name, snapshot }) => name === cluster && snapshot);
+  const checkedAt = useRef(place);
+  useLayoutEffect(() => {
+    if (isMissing && checkedAt.current !== place) reload();
+    checkedAt.current = place;
+  }, [isMissing, place, reload]);
 }
 
 /** What-if changes name nodes and workloads, so each cluster has its own. */
@@ -70,6 +96,8 @@ function Console(): JSX.Element {
   const route = useRoute();
   const loaded = useLoad(loadShell);
   const cluster = route.params.get('cluster') ?? loaded.data?.clusters[0]?.name;
+  const place = `${route.view}/${route.id ?? route.params.toString()}`;
+  useFreshList(loaded, cluster, place);
   const scope = useScopeOf(cluster ?? '', route);
   const [isMenuOpen, setIsMenuOpen] = useState(false);
   const [file, setFile] = useState<File>();
@@ -97,19 +125,21 @@ function Console(): JSX.Element {
           <ScopeContext.Provider value={scope}>
             <div class="frame">
               <Navigation current={route.view} isOpen={isMenuOpen} onFollow={() => setIsMenuOpen(false)} />
-              <main>
-                {loaded.loading ? (
-                  <Loading />
-                ) : (
-                  <View
-                    key={`${route.view}/${route.id ?? route.params.toString()}`}
-                    route={route}
-                    shell={shell}
-                    cluster={cluster}
-                    dump={{ file, onFile: setFile, onUploaded: loaded.reload }}
-                  />
-                )}
-              </main>
+              <MayAdminister.Provider value={rolesOn(shell.viewer, cluster).includes('ADMIN')}>
+                <main>
+                  {loaded.loading ? (
+                    <Loading />
+                  ) : (
+                    <View
+                      key={place}
+                      route={route}
+                      shell={shell}
+                      cluster={cluster}
+                      dump={{ file, onFile: setFile, onUploaded: loaded.reload }}
+                    />
+                  )}
+                </main>
+              </MayAdminister.Provider>
             </div>
           </ScopeContext.Provider>
         </MayStore.Provider>

@@ -29,6 +29,7 @@ export function Header({ view, cluster, clusters, viewer, isMenuOpen, onMenu }: 
           {clusters.map((name) => (
             <option key={name}>{name}</option>
           ))}
+          {cluster !== undefined && !clusters.includes(cluster) && <option disabled>{cluster}</option>}
         </select>
       )}
       <div class="row">

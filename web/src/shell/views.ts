@@ -8,6 +8,7 @@ import { MigrateView } from '../views/migrate/migrate-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
 import { ConsolidateView } from '../views/savings/consolidate-view.js';
 import { ScaleDownView } from '../views/savings/scale-down-view.js';
+import { SettingsView } from '../views/settings/settings-view.js';
 
 export const GROUPS = ['Overview', 'Workloads', 'Nodes', 'Outlook', 'More'] as const;
 
@@ -18,6 +19,8 @@ export interface View {
   group: (typeof GROUPS)[number];
   /** The least that it needs. A view of `questions` has the choice of snapshot and the what-if changes above it. */
   needs: 'nothing' | 'cluster' | 'snapshot' | 'questions';
+  /** For questions about the snapshot as it was taken. */
+  ignoresChanges?: boolean;
   Page: (props: { cluster: string; params: URLSearchParams }) => JSX.Element;
 }
 
@@ -34,5 +37,6 @@ export const VIEWS: readonly View[] = [
   { path: 'migrate', label: 'Migrate', group: 'Nodes', needs: 'questions', Page: MigrateView },
 
   { path: 'plans', label: 'Plans', group: 'More', needs: 'cluster', Page: PlansView },
+  { path: 'settings', label: 'Settings', group: 'More', needs: 'cluster', Page: SettingsView },
   { path: 'max-pods', label: 'Max pods', group: 'More', needs: 'nothing', Page: MaxPodsView },
 ];

@@ -1,12 +1,39 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Safety } from '../../../../src/engine/headline/index.js';
 import { useQuery } from '../../api/use-query.js';
-import { PlansDocument } from '../../generated/graphql.js';
-import { date, sentence } from '../../lib/format.js';
+import { PlansDocument, type PlansQuery } from '../../generated/graphql.js';
+import { age, date, plural } from '../../lib/format.js';
 import { linkTo } from '../../shell/route.js';
 import { Badge, Card } from '../../ui/parts.js';
 import { Await, Empty } from '../../ui/states.js';
-import { toneOf } from '../../ui/tones.js';
+import { SAFETY_TONES } from '../../ui/verdict.js';
+import { Assumptions } from './assumptions.js';
+
+const SAFETY_WORDS: Readonly<Record<Safety, string>> = { SAFE: 'Safe', CAUTION: 'Caution', DANGER: 'Unsafe' };
+
+type Plan = PlansQuery['cluster']['plans']['nodes'][number];
+
+/** Without a summary it claims no result, since a drain that completes may still take a service down. */
+function Row({ cluster, plan }: { cluster: string; plan: Plan }): JSX.Element {
+  const { id, question, summary, createdAt, snapshot } = plan;
+  return (
+    <li>
+      <Badge tone={summary ? SAFETY_TONES[summary.safety] : 'plain'}>
+        {summary ? SAFETY_WORDS[summary.safety] : 'Saved'}
+      </Badge>
+      <div>
+        <a href={linkTo(`plans/${id}`, { cluster })}>{summary?.subject ?? `A ${question} plan`}</a>
+        <p>{summary?.headline ?? 'Open it for its result.'}</p>
+        <Assumptions items={summary?.assumptions ?? []} />
+        <p class="muted small">
+          Saved on {date(createdAt)} · Snapshot taken {age(snapshot.takenAt)}
+          {summary && ` · ${summary.warnings === 0 ? 'No warnings' : plural(summary.warnings, 'warning')}`}
+        </p>
+      </div>
+    </li>
+  );
+}
 
 export function PlansView({ cluster }: { cluster: string }): JSX.Element {
   const [cursors, setCursors] = useState<(string | null)[]>([]);
@@ -20,42 +47,25 @@ export function PlansView({ cluster }: { cluster: string }): JSX.Element {
             <a href={linkTo('drain', { cluster })}>drain</a>, then choose “Save and share”.
           </Empty>
         ) : (
-          <Card
-            title="Saved plans"
-            tools={
-              <>
-                {cursors.length > 0 && <button onClick={() => setCursors(cursors.slice(0, -1))}>Newer</button>}
-                {plans.pageInfo.hasNextPage && (
-                  <button onClick={() => setCursors([...cursors, plans.pageInfo.endCursor])}>Older</button>
-                )}
-              </>
-            }
-          >
-            <table>
-              <thead>
-                <tr>
-                  <th>Plan</th>
-                  <th>Question</th>
-                  <th>Result</th>
-                  <th>Saved</th>
-                  <th>Snapshot taken</th>
-                </tr>
-              </thead>
-              <tbody>
-                {plans.nodes.map(({ id, question, result, createdAt, snapshot }) => (
-                  <tr key={id}>
-                    <td>
-                      <a href={linkTo(`plans/${id}`, { cluster })}>{id}</a>
-                    </td>
-                    <td>{question}</td>
-                    <td>{result && <Badge tone={toneOf(result)}>{sentence(result)}</Badge>}</td>
-                    <td>{date(createdAt)}</td>
-                    <td>{date(snapshot.takenAt)}</td>
-                  </tr>
+          <div class="plans">
+            <Card
+              title="Saved plans"
+              tools={
+                <>
+                  {cursors.length > 0 && <button onClick={() => setCursors(cursors.slice(0, -1))}>Newer</button>}
+                  {plans.pageInfo.hasNextPage && (
+                    <button onClick={() => setCursors([...cursors, plans.pageInfo.endCursor])}>Older</button>
+                  )}
+                </>
+              }
+            >
+              <ul class="list">
+                {plans.nodes.map((plan) => (
+                  <Row key={plan.id} cluster={cluster} plan={plan} />
                 ))}
-              </tbody>
-            </table>
-          </Card>
+              </ul>
+            </Card>
+          </div>
         )
       }
     </Await>
