@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { inRoot, root, write } from './project.js';
 
 const OUTPUT = inRoot('dist/web');
-const LICENCES = { preact: 'preact', inter: '@fontsource-variable/inter' };
+const PACKAGE = /node_modules\/((?:@[^/]+\/)?[^/]+)\/(?!.*node_modules)/;
 
 /** Bundles web/ into dist/web. That takes too little time to be worth skipping. */
 export default async function buildConsole() {
@@ -16,6 +16,8 @@ export default async function buildConsole() {
     entryNames: '[name]-[hash]',
     loader: { '.svg': 'copy', '.woff2': 'file' },
     bundle: true,
+    // The editor is larger than all the rest, and loads only where one is shown.
+    splitting: true,
     minify: true,
     format: 'esm',
     target: 'es2023',
@@ -27,7 +29,9 @@ export default async function buildConsole() {
     (_, name, type) => `assets/${outputs.find((file) => file.startsWith(`${name}-`) && file.endsWith(`.${type}`))}`,
   );
   write(`${OUTPUT}/index.html`, page);
-  for (const [name, bundled] of Object.entries(LICENCES)) {
-    copyFileSync(inRoot('node_modules', bundled, 'LICENSE'), `${OUTPUT}/${name}-license.txt`);
+  const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => PACKAGE.exec(path)?.[1] ?? []));
+  for (const name of bundled) {
+    const file = `${name.replace('@', '').replace('/', '-')}-license.txt`;
+    copyFileSync(inRoot('node_modules', name, 'LICENSE'), `${OUTPUT}/${file}`);
   }
 }

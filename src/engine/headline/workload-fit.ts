@@ -60,9 +60,9 @@ export function losesReadiness({ rollout, requested }: WorkloadFit): boolean {
 /** Such as "0 of 3 replicas get the new template. At least 3 pods stay Ready." */
 export function fateInWords(workload: WorkloadFit, warnings: readonly Warning[]): string {
   const marks = new Set(marksOf(workload, warnings).map(({ code }) => code));
-  const held = 'The update strategy replaces no other pod, so nothing says that the rest would fit.';
+  const held = 'Its update strategy leaves the rest as they are, so whether they would fit is not tested.';
   return [
-    marks.has('NOWHERE') ? 'no node matches it, so it runs nowhere.' : `${countInWords(workload)}.`,
+    marks.has('NOWHERE') ? '0 replicas, since no node matches it.' : `${countInWords(workload)}.`,
     ...(marks.has('HELD_BACK') ? [held] : []),
     ...readinessInWords(workload, marks),
   ].join(' ');

@@ -1,56 +1,59 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { FitResultFragment, WorkloadFitFragment } from '../../generated/graphql.js';
-import { duration, number, plural, sentence } from '../../lib/format.js';
-import { AddedNodes } from '../../ui/added-nodes.js';
+import { useMemo, useState } from 'preact/hooks';
+import type { Warning } from '../../../../src/engine/contract/common.js';
+import type { FitAnswer } from '../../../../src/engine/contract/fit.js';
+import {
+  billInWords,
+  fateInWords,
+  nameOf,
+  OPERATION_WORDS,
+  rolloutTimeInWords,
+} from '../../../../src/engine/headline/index.js';
+import { plural } from '../../lib/format.js';
+import { AddedNodes, changesBill } from '../../ui/added-nodes.js';
 import { AdviceList, type TryFix } from '../../ui/fixes.js';
-import { Badge, Card, ShortList, Verdict, Warnings } from '../../ui/parts.js';
-import { Cell, RowGrid } from '../../ui/row-grid.js';
-import { toneOf } from '../../ui/tones.js';
+import { Badge, Card, Warnings } from '../../ui/parts.js';
+import { Preemptions } from '../../ui/preemptions.js';
 import { Funnel } from './funnel.js';
 import { NodeTable } from './node-table.js';
+import { type WorkloadRow, workloadRows } from './workload-rows.js';
+import { Replicas, WorkloadTable } from './workload-table.js';
 
-const titleOf = ({ kind, namespace, name }: WorkloadFitFragment): string => `${kind} ${namespace}/${name}`;
-const running = ({ placed, withoutIp }: WorkloadFitFragment): number => placed - withoutIp;
-const fails = (fit: WorkloadFitFragment): boolean => running(fit) < fit.requested || fit.rollout?.outcome === 'STUCK';
-
-function summaryOf({ verdict, workloads }: FitResultFragment): string {
-  if (workloads.length === 0) return 'There is no workload to place.';
-  const total = (count: (fit: WorkloadFitFragment) => number): number =>
-    workloads.reduce((sum, fit) => sum + count(fit), 0);
-  const counts = `${number(total(running))} of ${plural(
-    total(({ requested }) => requested),
-    'replica',
-  )} would run.`;
-  return verdict === 'UNKNOWN' ? `${counts} That rests on something that is not modelled: see the warnings.` : counts;
+interface WorkloadProps {
+  row: WorkloadRow;
+  warnings: readonly Warning[];
+  /** The verdict has told how the only workload fares. */
+  isOnly: boolean;
+  onTry: TryFix;
 }
 
-function Replicas({ fit }: { fit: WorkloadFitFragment }): JSX.Element {
-  return (
-    <Badge tone={fails(fit) ? 'bad' : 'good'}>
-      {number(running(fit))} of {number(fit.requested)}
-    </Badge>
-  );
-}
-
-function Workload({ fit, onTry }: { fit: WorkloadFitFragment; onTry: TryFix }): JSX.Element {
-  const { rollout, hints, preemptions, injectedContainers: sidecars } = fit;
+function Workload({ row, warnings, isOnly, onTry }: WorkloadProps): JSX.Element {
+  const { fit } = row;
+  const { rollout, hints, injectedContainers: sidecars } = fit;
   const advice = rollout?.cause
     ? [{ message: `The rollout is stuck: ${rollout.cause}`, fix: rollout.fix }, ...hints]
     : hints;
+  const time = rolloutTimeInWords(fit);
+  const tools = (
+    <>
+      <Badge tone="plain">{OPERATION_WORDS[fit.operation]}</Badge>
+      <Replicas row={row} />
+    </>
+  );
   return (
     <>
-      <Card title={titleOf(fit)} tools={<Replicas fit={fit} />}>
+      <Card title={nameOf(fit)} tools={tools}>
+        {!isOnly && <p>{fateInWords(fit, warnings)}</p>}
+        {time && <p>{time}</p>}
         {fit.message && <p class="quote">{fit.message}</p>}
-        {fit.autoscalerMessage && <p>The autoscaler adds no node: {fit.autoscalerMessage}</p>}
+        {fit.autoscalerMessage && (
+          <>
+            <p>The autoscaler adds no node for the next replica:</p>
+            <p class="quote">{fit.autoscalerMessage}</p>
+          </>
+        )}
         {fit.withoutIp > 0 && (
           <p>{plural(fit.withoutIp, 'replica')} would get a node but no pod IP, and never start.</p>
-        )}
-        {rollout?.durationSeconds != null && (
-          <p>
-            The rollout takes {duration(rollout.durationSeconds)}, with at least {plural(rollout.minReady, 'pod')}{' '}
-            Ready.
-          </p>
         )}
         {sidecars.length > 0 && <p>Injected containers are counted: {sidecars.map(({ name }) => name).join(', ')}.</p>}
         {fit.nodes.length > 0 && <Funnel nodes={fit.nodes} />}
@@ -60,62 +63,27 @@ function Workload({ fit, onTry }: { fit: WorkloadFitFragment; onTry: TryFix }): 
           <AdviceList items={advice} onTry={onTry} />
         </Card>
       )}
-      {preemptions.length > 0 && (
-        <Card title="Preemptions">
-          <ShortList items={preemptions}>
-            {({ node, victims, violatedBudgets }) => (
-              <div>
-                <strong>{node}</strong> loses {victims.join(', ')}
-                {violatedBudgets.length > 0 && `, which breaks the budget of ${violatedBudgets.join(', ')}`}.
-              </div>
-            )}
-          </ShortList>
-        </Card>
-      )}
-      {fit.nodes.length > 0 && <NodeTable nodes={fit.nodes} />}
+      <Preemptions preemptions={fit.preemptions} />
+      {fit.nodes.length > 0 && <NodeTable fit={fit} />}
     </>
   );
 }
 
-interface Props {
-  answer: FitResultFragment;
-  tools?: JSX.Element;
-  onTry?: TryFix;
-}
-
-export function FitResult({ answer, tools, onTry }: Props): JSX.Element {
-  const { verdict, workloads } = answer;
-  const [chosen, choose] = useState<string>();
-  const shown = workloads.find((fit) => titleOf(fit) === chosen) ?? workloads.find(fails) ?? workloads[0];
+export function FitResult({ answer, onTry }: { answer: FitAnswer; onTry?: TryFix }): JSX.Element {
+  const { warnings, bill } = answer;
+  const rows = useMemo(() => workloadRows(answer), [answer]);
+  const [chosen, choose] = useState<WorkloadRow>();
+  // A choice holds for one answer, so that the next one opens on whatever fares worst in it.
+  const shown = rows.find((row) => row === chosen) ?? rows[0];
   return (
     <div class="stack">
-      <Verdict tone={toneOf(verdict)} title={sentence(verdict)} tools={tools}>
-        {summaryOf(answer)}
-      </Verdict>
-      {workloads.length > 1 && (
-        <Card title="Workloads">
-          <RowGrid
-            label="Workloads"
-            class="workloads"
-            rows={workloads}
-            height={8}
-            isSelected={(fit) => fit === shown}
-            onToggle={(fit) => choose(titleOf(fit))}
-          >
-            {(fit) => (
-              <>
-                <Cell>{titleOf(fit)}</Cell>
-                <Cell>
-                  <Replicas fit={fit} />
-                </Cell>
-              </>
-            )}
-          </RowGrid>
-        </Card>
+      {rows.length > 1 && <WorkloadTable rows={rows} shown={shown} onChoose={choose} />}
+      <AddedNodes nodes={answer.nodesAdded} bill={bill} />
+      {shown && (
+        <Workload key={nameOf(shown.fit)} row={shown} warnings={warnings} isOnly={rows.length === 1} onTry={onTry} />
       )}
-      <AddedNodes nodes={answer.nodesAdded} />
-      {shown && <Workload fit={shown} onTry={onTry} />}
-      <Warnings warnings={answer.warnings} />
+      <Warnings warnings={warnings} />
+      {bill && !changesBill(bill) && <p class="muted small">{billInWords(bill)}</p>}
     </div>
   );
 }

@@ -1,5 +1,8 @@
-import type { NodeVerdictFragment } from '../../generated/graphql.js';
 import { groupBy } from '../../../../src/engine/base/collections.js';
+import type { NodeVerdict, Reason } from '../../../../src/engine/contract/fit.js';
+
+/** Stands for a plugin where the API server refuses the pod, so that the scheduler never sees it. */
+export const ADMISSION = 'Admission';
 
 /** kube-scheduler's filters, in its order. A node counts against the first one that it fails. */
 export const RULES = new Map([
@@ -25,11 +28,17 @@ export interface FunnelStep {
   left: number;
 }
 
+type Judged = Pick<NodeVerdict, 'feasible' | 'reasons' | 'furtherReasons'>;
+
+/** `reasons` has only what the scheduler's message counts, which may be nothing. */
+export const refusalsOf = ({ reasons, furtherReasons }: Judged): Reason[] =>
+  reasons.length > 0 ? reasons : furtherReasons;
+
 /** The rules that remove a node, in order; any that `RULES` lacks come last. */
-export function funnelSteps(nodes: readonly Pick<NodeVerdictFragment, 'feasible' | 'reasons'>[]): FunnelStep[] {
+export function funnelSteps(nodes: readonly Judged[]): FunnelStep[] {
   const refused = groupBy(
     nodes.filter(({ feasible }) => !feasible),
-    ({ reasons }) => reasons[0]?.plugin ?? 'Other',
+    (node) => refusalsOf(node)[0]?.plugin ?? 'Other',
   );
   let left = nodes.length;
   return [...new Set([...RULES.keys(), ...refused.keys()])].flatMap((plugin) => {

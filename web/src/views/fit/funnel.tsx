@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { NodeVerdictFragment } from '../../generated/graphql.js';
+import type { NodeVerdict } from '../../../../src/engine/contract/fit.js';
 import { number } from '../../lib/format.js';
-import { funnelSteps, RULES } from './funnel-steps.js';
+import { ADMISSION, funnelSteps, RULES } from './funnel-steps.js';
 
-export function Funnel({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Element {
+export function Funnel({ nodes }: { nodes: NodeVerdict[] }): JSX.Element {
   const steps = useMemo(() => funnelSteps(nodes), [nodes]);
   const feasible = steps.at(-1)?.left ?? nodes.length;
   const bar = (kind: string, count: number): JSX.Element | false =>
@@ -18,7 +18,7 @@ export function Funnel({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Element
       </li>
       {steps.map(({ plugin, removed, left }) => (
         <li key={plugin}>
-          <span title={plugin}>{RULES.get(plugin) ?? plugin}</span>
+          <span title={plugin}>{plugin === ADMISSION ? 'The API server' : (RULES.get(plugin) ?? plugin)}</span>
           <span class="funnel-bar">
             {bar('left', left)}
             {bar('removed', removed)}
@@ -27,7 +27,7 @@ export function Funnel({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Element
         </li>
       ))}
       <li>
-        <span>Feasible</span>
+        <span title="Before any pod is placed, preempted or replaced">Feasible at first</span>
         <span class="funnel-bar">{bar('feasible', feasible)}</span>
         <strong>{number(feasible)}</strong>
       </li>

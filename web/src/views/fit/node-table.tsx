@@ -1,21 +1,20 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { NodeVerdictFragment, ReasonFragment } from '../../generated/graphql.js';
+import type { NodeVerdict, Reason, WorkloadFit } from '../../../../src/engine/contract/fit.js';
 import { matcher, Search, Segmented } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
+import { refusalsOf } from './funnel-steps.js';
+import { type NodeRow, nodeRows } from './node-rows.js';
 
 const FILTERS = { all: 'All', feasible: 'Feasible', refused: 'Refused' };
 
-const wordsOf = (reasons: ReasonFragment[]): string =>
-  reasons.map(({ message, detail }) => detail || message).join(' · ');
-
-function searchTextOf({ name, reasons, furtherReasons, limitedBy }: NodeVerdictFragment): string {
+function searchTextOf({ node: { name, reasons, furtherReasons, limitedBy }, words }: NodeRow): string {
   const all = [...reasons, ...furtherReasons, ...limitedBy];
-  return [name, ...all.flatMap(({ plugin, message, detail }) => [plugin, message, detail])].join(' ');
+  return [name, words, ...all.flatMap(({ plugin, message, detail }) => [plugin, message, detail])].join(' ');
 }
 
-function Reasons({ title, reasons }: { title: string; reasons: ReasonFragment[] }): JSX.Element | null {
+function Reasons({ title, reasons }: { title: string; reasons: Reason[] }): JSX.Element | null {
   if (reasons.length === 0) return null;
   return (
     <>
@@ -31,14 +30,15 @@ function Reasons({ title, reasons }: { title: string; reasons: ReasonFragment[] 
   );
 }
 
-function NodeDetail({ node }: { node: NodeVerdictFragment }): JSX.Element {
+function NodeDetail({ node }: { node: NodeVerdict }): JSX.Element {
+  const refusals = refusalsOf(node);
   return (
     <dl>
       <dt>Node</dt>
       <dd>{node.name}</dd>
-      <Reasons title="Refused for" reasons={node.reasons} />
-      <Reasons title="Would also fail" reasons={node.furtherReasons} />
-      <Reasons title="Takes no more for" reasons={node.feasible ? node.limitedBy : []} />
+      <Reasons title="Refuses at first" reasons={refusals} />
+      <Reasons title="Would also fail" reasons={node.furtherReasons.filter((reason) => !refusals.includes(reason))} />
+      <Reasons title="Refuses in the end" reasons={node.limitedBy} />
       {node.scores.length > 0 && (
         <>
           <dt>Scores</dt>
@@ -49,20 +49,14 @@ function NodeDetail({ node }: { node: NodeVerdictFragment }): JSX.Element {
   );
 }
 
-export function NodeTable({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Element {
+export function NodeTable({ fit }: { fit: WorkloadFit }): JSX.Element {
   const [search, setSearch] = useState('');
   const [filter, setFilter] = useState<keyof typeof FILTERS>('all');
-  const ranked = useMemo(
-    () =>
-      nodes
-        .toSorted((a, b) => b.placed - a.placed || (b.score ?? -1) - (a.score ?? -1))
-        .map((node) => ({ node, text: searchTextOf(node) })),
-    [nodes],
-  );
+  const ranked = useMemo(() => nodeRows(fit).map((row) => ({ ...row, text: searchTextOf(row) })), [fit]);
   const rows = useMemo(() => {
     const matches = matcher(search);
     return ranked.filter(
-      ({ node, text }) => (filter === 'all' || node.feasible === (filter === 'feasible')) && matches(text),
+      ({ tone, text }) => (filter === 'all' || (tone === 'bad') === (filter === 'refused')) && matches(text),
     );
   }, [ranked, search, filter]);
 
@@ -78,7 +72,7 @@ export function NodeTable({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Elem
     >
       <RowGrid
         label="Node verdicts"
-        class="verdicts"
+        class="verdicts fit-nodes"
         rows={rows}
         height={12}
         header={
@@ -91,21 +85,15 @@ export function NodeTable({ nodes }: { nodes: NodeVerdictFragment[] }): JSX.Elem
         }
         detail={({ node }) => <NodeDetail node={node} />}
       >
-        {({ node }) => (
+        {({ node, tone, words }) => (
           <>
             <Cell title={node.name}>
-              <span class={`dot ${node.feasible ? 'good' : 'bad'}`} />
+              <span class={`dot ${tone}`} />
               {node.name}
             </Cell>
             <Cell class="figure">{node.placed || ''}</Cell>
             <Cell class="figure">{node.score}</Cell>
-            <Cell class="muted">
-              {node.feasible
-                ? node.limitedBy.length > 0
-                  ? `Then full: ${wordsOf(node.limitedBy)}`
-                  : 'Passes every rule'
-                : wordsOf(node.reasons)}
-            </Cell>
+            <Cell class="muted" title={words}>{words}</Cell>
           </>
         )}
       </RowGrid>
