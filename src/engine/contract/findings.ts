@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { answerFields, fix, severity, workloadRef } from './common.js';
+import { answerFields, fix, namespaceName, severity, workloadRef } from './common.js';
 import { questionFields } from './question.js';
 
 /** A later release may add to these, so an answer's `code` is plain text. */
@@ -29,9 +29,7 @@ export const findingsRequest = z
   .strictObject({
     ...questionFields,
     severity: severity.optional().describe('Only findings that are at least this severe.'),
-    namespace: z
-      .string()
-      .min(1)
+    namespace: namespaceName
       .optional()
       .describe(
         'Only findings in this namespace, so none about nodes. With `manifest`: that of objects that name none.',

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { resourceFields } from './capacity.js';
 import { taint } from './changes.js';
-import { labelMap, workloadFields, workloadRef } from './common.js';
+import { labelMap, soughtNamespace, workloadFields, workloadRef } from './common.js';
 
 const labels = labelMap.describe('Its labels.');
 const createdAt = z.string().nullable().describe('When it was created, as an ISO date.');
 const selector = z.string().optional().describe("Only those with these labels, in kubectl's -l syntax.");
 const search = z.string().optional().describe('Only those whose name contains this text.');
-const namespace = z.string().optional().describe('Only those in this namespace.');
+const namespace = soughtNamespace.optional().describe('Only those in this namespace.');
 
 export const nodeRow = z
   .object({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { change } from './changes.js';
-import { labelMap, seconds, workloadRef, workloadTarget } from './common.js';
+import { labelMap, namespaceName, seconds, workloadRef, workloadTarget } from './common.js';
 import { kubernetesVersion } from './providers.js';
 
 const timingFields = {
@@ -39,7 +39,7 @@ export type AssumedTiming = z.output<typeof assumedTiming>;
 
 export const sidecarOverride = z
   .strictObject({
-    namespace: z.string().optional().describe('Holds for this namespace only.'),
+    namespace: namespaceName.optional().describe('Holds for this namespace only.'),
     workload: workloadTarget.optional().describe('Holds for this workload only.'),
     containers: z
       .array(
