@@ -18,10 +18,11 @@ test("the funnel has the scheduler's filters, in its order", () => {
 test('the funnel counts a node once, and loses none to a rule that it does not know', () => {
   const refused = (...plugins: string[]) => ({
     feasible: false,
+    furtherReasons: [],
     reasons: plugins.map((plugin) => ({ plugin, message: '', detail: '' })),
   });
   const nodes = [refused('New'), refused('NodeResourcesFit', 'NodeResourcesFit'), refused('TaintToleration')];
-  expect(funnelSteps([...nodes, { feasible: true, reasons: [] }])).toEqual([
+  expect(funnelSteps([...nodes, { feasible: true, reasons: [], furtherReasons: [] }])).toEqual([
     { plugin: 'TaintToleration', removed: 1, left: 3 },
     { plugin: 'NodeResourcesFit', removed: 1, left: 2 },
     { plugin: 'New', removed: 1, left: 1 },

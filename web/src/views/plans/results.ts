@@ -1,5 +1,8 @@
 import type { ComponentType } from 'preact';
 import type { AnswerOf, InputOf, QuestionName } from '../../api/ask.js';
+import { AgreementResult } from '../agreement/agreement-result.js';
+import { FitResult } from '../fit/fit-result.js';
+import { PeakResult } from '../peak/peak-result.js';
 import { DrainResult, UpgradeResult } from '../drain/drain-result.js';
 import { MigrateResult } from '../migrate/migrate-result.js';
 import { ConsolidateResult } from '../savings/consolidate-result.js';
@@ -9,6 +12,11 @@ export type Result<Name extends QuestionName> = ComponentType<{ answer: AnswerOf
 
 /** What a saved plan's page shows under the verdict: the same as the question's own view. */
 export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {
+  fit: FitResult,
+  explain: FitResult,
+  peak: PeakResult,
+  agreement: AgreementResult,
+
   drain: DrainResult,
   upgrade: UpgradeResult,
   scaleDown: ScaleDownResult,
