@@ -64,7 +64,12 @@ test('the headline of a chart counts each kind of change, and names what fails',
 
 describe('max pods', () => {
   test.each<[ProviderName, MaxPodsRequest, string, RegExp]>([
-    ['TKE', { networkMode: 'VPC_CNI', instanceType: 'S5.SMALL2' }, 'CAUTION', /Where nodes offer \S+\/eni-ip, .* Pending/],
+    [
+      'TKE',
+      { networkMode: 'VPC_CNI', instanceType: 'S5.SMALL2' },
+      'CAUTION',
+      /Where nodes offer \S+\/eni-ip, .* Pending/,
+    ],
     ['TKE', { networkMode: 'GLOBAL_ROUTER' }, 'SAFE', /^Every slot has an address\.$/],
     ['EKS', { instanceType: 'm5.large' }, 'SAFE', /^Only hostNetwork pods can start in the other 2 slots\.$/],
     ['EKS', { networkMode: 'PREFIX_DELEGATION', instanceType: 'm5.large' }, 'SAFE', /^Every slot/],

@@ -11,7 +11,11 @@ const { server, visitor, open } = useConsole();
 const { alert, card, click, field, follow, rows, sees } = visitor;
 
 const EXAMPLE = readFileSync(inRoot('examples/deployment.yaml'), 'utf8');
-const urgent = deployment('urgent', { cpu: '3500m', spec: { priorityClassName: 'system-cluster-critical' }, replicas: 3 });
+const urgent = deployment('urgent', {
+  cpu: '3500m',
+  spec: { priorityClassName: 'system-cluster-critical' },
+  replicas: 3,
+});
 
 const verdict = (tone: string): Locator => card('Verdict').and(visitor.page.locator(`.${tone}`));
 const lines = (): Promise<string[]> => field('Manifest').locator('.cm-line').allTextContents();
@@ -171,7 +175,7 @@ test("the autoscaler's nodes come with their cost, or with the reason that none 
 });
 
 describe('the editor', () => {
-  test("leads from an error to its line, far below the fold, and keeps what was typed", async () => {
+  test('leads from an error to its line, far below the fold, and keeps what was typed', async () => {
     const manifest = '# A comment\n'.repeat(200) + EXAMPLE.replace('750m', 'plenty');
     const line = manifest.split('\n').findIndex((text) => text.includes('plenty')) + 1;
     await open('#/fit?cluster=demo');

@@ -85,7 +85,10 @@ test('devices are shown by their state, and one that two nodes reach counts once
 test('agreement shows each check, and where the model differs', async () => {
   await open('#/agreement?cluster=demo');
   await sees(card('Verdict'), /agrees with (\d+) of \1 facts/);
-  await server.upload('odd', listOf(node('a'), pod('fine', { on: 'a' }), pod('astray', { on: 'a', spec: { nodeSelector: { disk: 'ssd' } } })));
+  await server.upload(
+    'odd',
+    listOf(node('a'), pod('fine', { on: 'a' }), pod('astray', { on: 'a', spec: { nodeSelector: { disk: 'ssd' } } })),
+  );
   await visitor.open('#/agreement?cluster=odd');
   await visitor.page.reload();
   await bar(card('Checks'), 'Agree: 1, Differ: 1');

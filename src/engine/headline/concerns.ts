@@ -6,6 +6,7 @@ import type { DrainAnswer, WorkloadImpact } from '../contract/drain.js';
 import type { FitAnswer, Preemption } from '../contract/fit.js';
 import { bestMigration } from './fewer-nodes.js';
 import { nameOf } from './outcomes.js';
+import { comesBack, losesReadiness } from './workload-fit.js';
 
 export const CONCERN_KINDS = [
   'QUORUM',
@@ -124,23 +125,22 @@ function ofImpact(impact: WorkloadImpact): Concern[] {
 
 function ofFit({ workloads }: FitAnswer): Concern[] {
   return workloads.flatMap((workload) => {
-    const { rollout, requested, placed, withoutIp, preemptions } = workload;
+    const { rollout, placed, withoutIp, preemptions } = workload;
     const subject = nameOf(workload);
     const concerns = preemptions.flatMap((each) => ofPreemption(each, subject));
-    // Scaling to zero is meant, and a plan of an earlier release does not say what was Ready.
-    if (rollout?.minReady !== 0 || requested === 0 || !rollout.initialReady) return concerns;
-    if (placed > withoutIp || rollout.outcome === 'COMPLETED') {
+    if (!losesReadiness(workload)) return concerns;
+    if (placed > withoutIp || rollout?.outcome === 'COMPLETED') {
       return [...concerns, { ...downtime(subject, 0), message: `${subject} has no Ready pod during its rollout.` }];
     }
     return [...concerns, downtime(subject, null), harm(subject, `${subject} loses every Ready pod that it has.`)];
   });
 }
 
-function ofPreemption({ victims, replacements }: Preemption, by: string | null): Concern[] {
-  return victims.flatMap((victim, i): Concern[] => {
+function ofPreemption(made: Preemption, by: string | null): Concern[] {
+  return made.victims.flatMap((victim, i): Concern[] => {
     const message = `${by ?? 'The peak'} preempts ${victim}.`;
     const preemption: Concern = { kind: 'PREEMPTION', severity: 'CAUTION', subject: by, message };
-    if (replacements[i]?.readyAtSeconds != null) return [preemption];
+    if (comesBack(made, i)) return [preemption];
     return [preemption, harm(by ?? `Pod ${victim}`, `${victim} is preempted, and never comes back.`)];
   });
 }

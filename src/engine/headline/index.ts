@@ -2,28 +2,33 @@
 // This folder imports only types from the contract, so that a browser can load it without the engine.
 import { counted, listed } from '../base/words.js';
 import type { AnswerOf, QuestionName } from '../contract/catalog.js';
+import { agreementOutcome } from './agreement.js';
 import { type Circumstances, type Concern, type ConcernKind, concernsOf } from './concerns.js';
 import { consolidateOutcome, migrateOutcome, scaleDownOutcome } from './fewer-nodes.js';
 import { drainOutcome, upgradeOutcome } from './drains.js';
+import { fitOutcome } from './fit.js';
 import {
-  agreementOutcome,
   drainabilityOutcome,
   explainOutcome,
   findingsOutcome,
-  fitOutcome,
   type Outcome,
   peakOutcome,
   resilienceOutcome,
 } from './outcomes.js';
 import { capacityOutcome, costOutcome, headroomOutcome, podLimitsOutcome, scaleUpOutcome } from './room.js';
 
+export * from './agreement.js';
 export * from './assumptions.js';
+export * from './bill.js';
 export * from './concerns.js';
 export * from './fewer-nodes.js';
 export * from './drains.js';
+export * from './fit.js';
+export * from './max-pods.js';
 export * from './outcomes.js';
 export * from './room.js';
 export * from './subject.js';
+export * from './workload-fit.js';
 
 export interface Headline extends Outcome {
   readonly concerns: readonly Concern[];

@@ -9,12 +9,6 @@ import type { PeakAnswer } from '../contract/peak.js';
 import type { ResilienceAnswer } from '../contract/resilience.js';
 import { HOSTNAME } from '../kubernetes/labels.js';
 
-export * from './agreement.js';
-export * from './bill.js';
-export * from './fit.js';
-export * from './max-pods.js';
-export * from './workload-fit.js';
-
 /** Green, yellow and red. */
 export type Safety = 'SAFE' | 'CAUTION' | 'DANGER';
 

@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
+import { AgreementView } from '../views/agreement/agreement-view.js';
 import { ClusterView } from '../views/cluster/cluster-view.js';
+import { DevicesView } from '../views/devices/devices-view.js';
 import { DrainView } from '../views/drain/drain-view.js';
 import { UpgradeView } from '../views/drain/upgrade-view.js';
 import { FitView } from '../views/fit/fit-view.js';
 import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
 import { MigrateView } from '../views/migrate/migrate-view.js';
+import { PeakView } from '../views/peak/peak-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
 import { ConsolidateView } from '../views/savings/consolidate-view.js';
 import { ScaleDownView } from '../views/savings/scale-down-view.js';
@@ -27,8 +30,11 @@ export interface View {
 /** In the order of the navigation. */
 export const VIEWS: readonly View[] = [
   { path: 'cluster', label: 'Cluster', group: 'Overview', needs: 'questions', Page: ClusterView },
+  { path: 'devices', label: 'Devices', group: 'Overview', needs: 'questions', Page: DevicesView },
+  { path: 'agreement', label: 'Agreement', group: 'Overview', needs: 'questions', Page: AgreementView },
 
   { path: 'fit', label: 'Fit', group: 'Workloads', needs: 'questions', Page: FitView },
+  { path: 'peak', label: 'Peak', group: 'Workloads', needs: 'questions', Page: PeakView },
 
   { path: 'drain', label: 'Drain', group: 'Nodes', needs: 'questions', Page: DrainView },
   { path: 'upgrade', label: 'Upgrade', group: 'Nodes', needs: 'questions', Page: UpgradeView },

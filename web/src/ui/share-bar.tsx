@@ -28,7 +28,8 @@ export function ShareBar({ shares, scale, isSolid = false }: Props): JSX.Element
   return (
     <div class="share-bar" role="img" aria-label={words || 'None'} style={{ width: `${(total / full) * 100}%` }}>
       {drawn.flatMap(({ label, tone, amount }) => {
-        const pieces = !isSolid && full <= MOST_CELLS && Number.isInteger(amount) ? Array<number>(amount).fill(1) : [amount];
+        const pieces =
+          !isSolid && full <= MOST_CELLS && Number.isInteger(amount) ? Array<number>(amount).fill(1) : [amount];
         return pieces.map((size, i) => (
           <span key={`${label} ${i}`} class={tone} title={`${label}: ${number(amount)}`} style={{ flexGrow: size }} />
         ));

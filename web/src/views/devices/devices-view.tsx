@@ -32,7 +32,9 @@ function StockCard({ stock: { title, origin, holdings }, whole, grouping }: Stoc
     <Card title={title} tools={whole && <Badge tone={whole.usable > 0 ? 'good' : 'warn'}>{freeInWords(whole)}</Badge>}>
       <div class="row spread">
         <p class="muted small">{origin}</p>
-        <ShareLegend shares={present.map(({ label, tone, amount }) => ({ tone, label: `${label} ${number(amount)}` }))} />
+        <ShareLegend
+          shares={present.map(({ label, tone, amount }) => ({ tone, label: `${label} ${number(amount)}` }))}
+        />
       </div>
       <ShortList items={holdings} first={FIRST_GROUPS}>
         {(holding) => (
@@ -81,7 +83,12 @@ export function DevicesView(): JSX.Element {
                 </Empty>
               )}
               {stocks.map((stock) => (
-                <StockCard key={stock.key} stock={stock} whole={wholes.get(stock.key)} grouping={request.groupBy ?? ''} />
+                <StockCard
+                  key={stock.key}
+                  stock={stock}
+                  whole={wholes.get(stock.key)}
+                  grouping={request.groupBy ?? ''}
+                />
               ))}
               <Warnings warnings={answer.warnings} />
             </>

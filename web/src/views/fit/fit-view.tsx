@@ -44,8 +44,8 @@ export function FitView({ cluster }: { cluster: string }): JSX.Element {
   };
   const invitation = (
     <Empty title="Will it fit?">
-      Paste a manifest, or drop its files on the editor, to see where its replicas would go, and why the other nodes turn
-      them down.
+      Paste a manifest, or drop its files on the editor, to see where its replicas would go, and why the other nodes
+      turn them down.
       <button onClick={() => ask({ ...BLANK, manifest: EXAMPLE }, [])}>Try an example</button>
     </Empty>
   );

@@ -93,7 +93,9 @@ export function NodeTable({ fit }: { fit: WorkloadFit }): JSX.Element {
             </Cell>
             <Cell class="figure">{node.placed || ''}</Cell>
             <Cell class="figure">{node.score}</Cell>
-            <Cell class="muted" title={words}>{words}</Cell>
+            <Cell class="muted" title={words}>
+              {words}
+            </Cell>
           </>
         )}
       </RowGrid>

@@ -19,7 +19,11 @@ const MOST_SUGGESTIONS = 50;
 
 type Calculator = MaxPodsRequest & { networkMode: NetworkMode };
 
-function pathOf(provider: ProviderName, route: string, fields: Record<string, string | number | boolean | undefined>): string {
+function pathOf(
+  provider: ProviderName,
+  route: string,
+  fields: Record<string, string | number | boolean | undefined>,
+): string {
   const given = Object.entries(fields).map(([name, value]) => [name, String(value ?? '').trim()]);
   const query = new URLSearchParams(given.filter(([, text]) => text !== ''));
   return `v1/providers/${provider.toLowerCase()}/${route}?${query.toString()}`;
@@ -50,7 +54,12 @@ export function MaxPodsView(): JSX.Element {
       <Form class="card stack">
         <h2>How many pods does a node hold?</h2>
         <Select label="Provider" options={labelsOf(PROVIDERS)} value={provider} onChange={setProvider} />
-        <Select label="Network mode" options={labelsOf(modes)} value={networkMode} onChange={(mode) => edit({ networkMode: mode })} />
+        <Select
+          label="Network mode"
+          options={labelsOf(modes)}
+          value={networkMode}
+          onChange={(mode) => edit({ networkMode: mode })}
+        />
         <TextField
           label="Instance type"
           list="instance-types"

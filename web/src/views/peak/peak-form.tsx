@@ -29,7 +29,9 @@ export function requestOf(draft: PeakDraft): InputOf<'peak'> | null {
   const { growth, multiplier, lostZone, nodeDeletedAfterSeconds, autoscale } = draft;
   const namespaces = draft.namespaces?.match(/[^\s,]+/g) ?? undefined;
   const overrides = draft.overrides.flatMap(({ kind, namespace, name, replicas }) =>
-    name?.trim() && replicas !== undefined ? { workload: { kind: kind?.trim(), namespace, name: name.trim() }, replicas } : [],
+    name?.trim() && replicas !== undefined
+      ? { workload: { kind: kind?.trim(), namespace, name: name.trim() }, replicas }
+      : [],
   );
   if (overrides.length < draft.overrides.length || (growth === 'multiplier' && multiplier === undefined)) return null;
   return {
@@ -60,7 +62,12 @@ function Overrides({ value, onChange }: Props<Override[]>): JSX.Element {
               onChange={(namespace) => edit({ namespace })}
             />
             <TextField label="Name" value={override.name} onChange={(name) => edit({ name })} />
-            <TextField label="Kind" placeholder="Deployment" value={override.kind} onChange={(kind) => edit({ kind })} />
+            <TextField
+              label="Kind"
+              placeholder="Deployment"
+              value={override.kind}
+              onChange={(kind) => edit({ kind })}
+            />
             <NumberField label="Replicas" whole value={override.replicas} onChange={(replicas) => edit({ replicas })} />
             <button type="button" onClick={() => onChange(value.toSpliced(index, 1))}>
               Remove
@@ -84,7 +91,12 @@ export function PeakFields({ value, onChange }: Props<PeakDraft>): JSX.Element {
   return (
     <>
       <h2>Workloads grow</h2>
-      <Segmented label="Workloads grow" options={GROWTHS} value={value.growth} onChange={(growth) => edit({ growth })} />
+      <Segmented
+        label="Workloads grow"
+        options={GROWTHS}
+        value={value.growth}
+        onChange={(growth) => edit({ growth })}
+      />
       {value.growth === 'multiplier' ? (
         <NumberField label="Factor" value={value.multiplier} onChange={(multiplier) => edit({ multiplier })} />
       ) : (
@@ -110,7 +122,11 @@ export function PeakFields({ value, onChange }: Props<PeakDraft>): JSX.Element {
           onChange={(nodeDeletedAfterSeconds) => edit({ nodeDeletedAfterSeconds })}
         />
       )}
-      <Checkbox label="A node autoscaler may act" value={value.autoscale} onChange={(autoscale) => edit({ autoscale })} />
+      <Checkbox
+        label="A node autoscaler may act"
+        value={value.autoscale}
+        onChange={(autoscale) => edit({ autoscale })}
+      />
       <Overrides value={value.overrides} onChange={(overrides) => edit({ overrides })} />
     </>
   );
