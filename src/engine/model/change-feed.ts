@@ -1,9 +1,12 @@
 import type { ClusterNode } from './node.js';
 import type { PodShape } from './pod-shape.js';
+import type { Pod } from './pod.js';
 
 /** Something changed on a node. Where it was a pod, the deltas say how the node's count of such pods moved. */
 export interface NodeChange {
   readonly node: ClusterNode;
+  readonly pod: Pod | null;
+  /** The pod's, at that time. */
   readonly shape: PodShape | null;
   /** Pods that hold room, terminating ones included. */
   readonly held: number;
@@ -20,21 +23,42 @@ const KEPT_CHANGES = 8192;
 export class ChangeFeed {
   private changes: NodeChange[] = [];
   private dropped = 0;
+  /** Many readers ask the same in a row. */
+  private lastEased = { from: NaN, to: NaN, nodes: null as readonly ClusterNode[] | null };
 
   get position(): number {
     return this.dropped + this.changes.length;
   }
 
-  publish(node: ClusterNode, shape: PodShape | null = null, held = 0, live = 0): void {
+  publish(node: ClusterNode, pod: Pod | null = null, held = 0, live = 0): void {
     if (this.changes.length === 2 * KEPT_CHANGES) {
       this.changes = this.changes.slice(KEPT_CHANGES);
       this.dropped += KEPT_CHANGES;
     }
-    this.changes.push({ node, shape, held, live });
+    this.changes.push({ node, pod, shape: pod?.shape ?? null, held, live });
   }
 
   /** The changes after `position`; null if they are no longer kept, and the reader must start afresh. */
   since(position: number): readonly NodeChange[] | null {
     return position < this.dropped ? null : this.changes.slice(position - this.dropped);
   }
+
+  /** The nodes that have changed otherwise than by gaining pods. A pod that came and went is no change. */
+  easedSince(from: number): readonly ClusterNode[] | null {
+    if (this.lastEased.from !== from || this.lastEased.to !== this.position) {
+      const changes = this.since(from);
+      this.lastEased = { from, to: this.position, nodes: changes && easedBy(changes) };
+    }
+    return this.lastEased.nodes;
+  }
+}
+
+function easedBy(changes: readonly NodeChange[]): ClusterNode[] {
+  const eased = new Set<ClusterNode>();
+  const arrived = new Set<Pod>();
+  for (const { node, pod, held } of changes) {
+    if (pod && held > 0) arrived.add(pod);
+    else if (pod === null || (held < 0 && !arrived.delete(pod))) eased.add(node);
+  }
+  return [...eased];
 }

@@ -11,6 +11,7 @@ import { type Fork, Journal } from './journal.js';
 import { NodeTable } from './node-table.js';
 import type { ClusterNode } from './node.js';
 import { ObjectStore } from './object-store.js';
+import { PendingPods } from './pending-pods.js';
 import { PodShape } from './pod-shape.js';
 import type { Pod } from './pod.js';
 import type { Amounts } from './requests.js';
@@ -38,8 +39,7 @@ export class Cluster {
   readonly ownVersion: ModelledVersion;
   /** When the snapshot was taken, in milliseconds since the epoch. */
   readonly takenAt: number;
-  /** Pods that wait for a node. */
-  readonly pending = new Set<Pod>();
+  readonly pending = new PendingPods(this.journal);
   readonly terminating = new Set<Pod>();
   /** The snapshot's pods that were bound a short while ago, and show no sign of trouble in starting. */
   starting: readonly Pod[] = [];
@@ -130,7 +130,7 @@ export class Cluster {
     this.countActive(pod, 1);
     if (pod.terminating) this.journal.add(this.terminating, pod);
     if (node) this.bind(pod, node);
-    else if (pod.active && !pod.bound) this.journal.add(this.pending, pod);
+    else if (pod.active && !pod.bound) this.pending.add(pod);
   }
 
   /** For a pod that has no node yet. */
@@ -142,7 +142,7 @@ export class Cluster {
 
   bind(pod: Pod, node: ClusterNode): void {
     this.nominate(pod, null);
-    this.journal.delete(this.pending, pod);
+    this.pending.delete(pod);
     this.journal.set(pod, 'node', node);
     if (pod.finished) {
       this.journal.set(node, 'finishedPods', [...node.finishedPods, pod]);
@@ -187,10 +187,10 @@ export class Cluster {
 
   /** The pod keeps its room until it is removed, but stops counting for topology spread. */
   markTerminating(pod: Pod, deadline: number): void {
-    const { node, shape } = pod;
+    const { node } = pod;
     if (node && pod.active) {
-      this.feed.publish(node, shape, 0, -1);
-      this.journal.onRevert(() => this.feed.publish(node, shape, 0, 1));
+      this.feed.publish(node, pod, 0, -1);
+      this.journal.onRevert(() => this.feed.publish(node, pod, 0, 1));
     }
     this.countActive(pod, -1);
     this.journal.set(pod, 'deadline', deadline);
@@ -205,7 +205,7 @@ export class Cluster {
     journal.set(pod, 'gone', true);
     journal.delete(pod.shape.pods, pod);
     journal.delete(pod.controller.pods, pod);
-    journal.delete(this.pending, pod);
+    this.pending.delete(pod);
     journal.delete(this.terminating, pod);
     const { node } = pod;
     if (node === null) return;
@@ -238,7 +238,7 @@ export class Cluster {
     for (const claim of pod.claims) {
       getOrCreate(this.claimUsers, `${pod.shape.namespace}/${claim}`, () => new Set<Pod>()).add(pod);
     }
-    this.feed.publish(node, pod.shape, 1, pod.terminating ? 0 : 1);
+    this.feed.publish(node, pod, 1, pod.terminating ? 0 : 1);
   }
 
   private vacate(node: ClusterNode, pod: Pod, place: number): void {
@@ -249,6 +249,6 @@ export class Cluster {
       const users = this.claimUsers.get(key);
       if (users?.delete(pod) && users.size === 0) this.claimUsers.delete(key);
     }
-    this.feed.publish(node, pod.shape, -1, pod.terminating ? 0 : -1);
+    this.feed.publish(node, pod, -1, pod.terminating ? 0 : -1);
   }
 }

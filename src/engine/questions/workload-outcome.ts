@@ -4,7 +4,7 @@ import { countOf, firstBy } from '../base/collections.js';
 import type { Pod } from '../model/pod.js';
 import { reasonsAgainst } from '../scheduler/verdicts.js';
 import { refusalOf } from '../simulation/scaling/launches.js';
-import { inQueueOrder } from '../simulation/scheduling-queue.js';
+import { inQueueOrder } from '../scheduler/queue-order.js';
 import type { Session } from '../simulation/session.js';
 import type { Simulation } from '../simulation/simulation.js';
 import { replacementOf, whyNotReady } from './replacements.js';

@@ -22,7 +22,7 @@ export class ChoiceMatters extends Error {}
  */
 export class Indifference {
   private readonly placed: Pod[] = [];
-  private readonly placedOn = new Map<ClusterNode, Pod[]>();
+  private readonly byNode = new Map<ClusterNode, Pod[]>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -45,15 +45,19 @@ export class Indifference {
       if (node === undefined || !cycle.passes(node) || ++feasible <= this.placed.length) continue;
       this.next += i + 1;
       this.placed.push(pod);
-      getOrCreate(this.placedOn, node, (): Pod[] => []).push(pod);
+      getOrCreate(this.byNode, node, (): Pod[] => []).push(pod);
       return node;
     }
     throw new ChoiceMatters();
   }
 
+  placedOn(node: ClusterNode): readonly Pod[] {
+    return this.byNode.get(node) ?? [];
+  }
+
   /** For a pod that finds no node and no victims: shows that it would not have after other choices either. */
   confirmFailure(cycle: Cycle): void {
-    for (const [node, placed] of this.placedOn) if (this.couldTake(cycle, node, placed)) throw new ChoiceMatters();
+    for (const [node, placed] of this.byNode) if (this.couldTake(cycle, node, placed)) throw new ChoiceMatters();
     if (this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
   }
 

@@ -6,10 +6,12 @@ import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { orDefault, type PodShape } from '../model/pod-shape.js';
 import type { Pod } from '../model/pod.js';
+import { type Backlog, backlogOf, type Cohort } from './backlog.js';
 import { claimToDeallocate } from './deallocation.js';
 import { FILTERS } from './filters/index.js';
 import { Cycle, standsApart } from './framework/cycle.js';
-import type { ClusterEvent, Filter, Profile, QueueingHint } from './framework/plugin.js';
+import type { Filter, Profile, QueueingHint } from './framework/plugin.js';
+import { Hints } from './hints.js';
 import { ChoiceMatters, type Indifference } from './indifference.js';
 import { failureMessage } from './message.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
@@ -30,10 +32,11 @@ export interface SchedulerOptions {
   readonly filters?: readonly Filter[];
 }
 
-/** What outlives a question. A hint reads only the pod and its profile, and neither changes. */
+/** What outlives a question. */
 interface Setup {
   readonly profiles: Profiles;
-  readonly hints: WeakMap<Pod, readonly QueueingHint[]>;
+  readonly hints: Hints;
+  backlog?: Backlog;
 }
 
 const setups = derived(() => new WeakMap<readonly Filter[], Setup>());
@@ -48,7 +51,7 @@ interface Prepared {
 /** kube-scheduler's decisions about single pods. When to ask for them is the simulation's business. */
 export class Scheduler {
   private readonly profiles: Profiles;
-  private readonly hints: Setup['hints'];
+  private readonly setup: Setup;
   private readonly plain: boolean;
   private readonly topologyLabels: TopologyLabels;
   /** Bounded by size, since `max` sets all its room aside at once, and a question makes many schedulers. */
@@ -63,8 +66,9 @@ export class Scheduler {
     private readonly cluster: Cluster,
     { plain = false, filters = FILTERS }: SchedulerOptions = {},
   ) {
-    const create = (): Setup => ({ profiles: profilesOf(cluster.settings, filters), hints: new WeakMap() });
-    ({ profiles: this.profiles, hints: this.hints } = getOrCreate(setups(cluster), filters, create));
+    const create = (): Setup => ({ profiles: profilesOf(cluster.settings, filters), hints: new Hints() });
+    this.setup = getOrCreate(setups(cluster), filters, create);
+    this.profiles = this.setup.profiles;
     this.plain = plain;
     this.topologyLabels = new TopologyLabels(cluster);
   }
@@ -136,13 +140,19 @@ export class Scheduler {
     return pod.nominatedNode === null && !standsApart(pod, this.cluster, this.profileOf(pod.shape));
   }
 
-  /** Whether some plugin thinks that the event could let a waiting pod in. */
-  wakes(pod: Pod, event: ClusterEvent): boolean {
-    const hints = getOrCreate(this.hints, pod, () => {
-      const profile = this.profileOf(pod.shape);
-      return profile.filters.flatMap((filter) => filter.hintFor(pod, profile) ?? []);
-    });
-    return hints.some((hint) => hint(event));
+  /** The events that some plugin thinks could let a waiting pod in. */
+  hintsFor(pod: Pod): readonly QueueingHint[] {
+    return this.setup.hints.of(pod, this.profileOf(pod.shape));
+  }
+
+  get backlog(): Backlog {
+    if (this.plain) return { cohorts: [], singles: this.cluster.pending.uploaded };
+    return (this.setup.backlog ??= backlogOf(this.cluster, this.setup.hints, ({ shape }) => this.profileOf(shape)));
+  }
+
+  /** Whether an attempt for one of these pods is sure to fail, and to change nothing. */
+  isHopeless(cohort: Cohort): boolean {
+    return cohort.isHopeless(this.indifference);
   }
 
   /** Whether a pod that no node takes may look for victims. If not, it keeps any nomination that it has. */
@@ -164,6 +174,8 @@ export class Scheduler {
   /** Runs `work` with arbitrary choices of nodes where they provably change nothing else, and otherwise with real ones. */
   withAnyNodes<T>(indifference: Indifference, work: () => T): T {
     if (this.plain) return work();
+    // No proof moves on while some choice is arbitrary, so they start from here.
+    for (const cohort of this.backlog.cohorts) this.isHopeless(cohort);
     this.indifference = indifference;
     try {
       return work();

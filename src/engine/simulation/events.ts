@@ -43,7 +43,7 @@ export class Events {
   readonly podRefused = new Signal<[controller: Controller, message: string, isNews: boolean]>();
   /** A new pod has taken the place of a disrupted one. */
   readonly podReplaced = new Signal<[old: Pod, replacement: Pod]>();
-  /** After every attempt that finds no node. `isNews` is false where the pod was known to be waiting. */
+  /** After every attempt that finds no node. `isNews` is false where the pod was known to be waiting. The first pod of a hopeless cohort stands for the rest. */
   readonly podUnschedulable = new Signal<[pod: Pod, isNews: boolean]>();
   /** Before the victims are deleted. */
   readonly preempting = new Signal<[preemption: PreemptionRecord]>();

@@ -1,12 +1,15 @@
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
-import { byPodId, type Pod } from '../model/pod.js';
+import type { Pod } from '../model/pod.js';
 import { warnIfUnknown } from '../model/warnings.js';
 import { describeWorkload } from '../model/workload.js';
-import type { ClusterEvent } from '../scheduler/framework/plugin.js';
+import type { Cohort } from '../scheduler/backlog.js';
+import { inQueueOrder } from '../scheduler/queue-order.js';
 import type { Victims } from '../scheduler/victims.js';
+import { CohortTurn, Turns } from './cohort-turn.js';
 import type { ControlPlane } from './control-plane.js';
 import { Phase } from './event-queue.js';
+import { Parking } from './parking.js';
 
 /** kube-scheduler looks every 30 s for pods that have been parked for five minutes. */
 const SWEEP_INTERVAL = 30_000;
@@ -15,10 +18,14 @@ const CHECKPOINT_EVERY = 64;
 /** A victim's replacement can land in the same domain and be in the way again, which in Kubernetes goes on for ever. */
 const MOST_PREEMPTIONS_PER_POD = 5;
 
-/** By priority, then by time of queueing: the snapshot's pods come before new ones. */
-export function inQueueOrder(a: Pod, b: Pod): number {
-  const order = b.shape.priority - a.shape.priority || Number(a.simulated) - Number(b.simulated);
-  return order || (a.simulated ? a.serial - b.serial : a.createdAt - b.createdAt || byPodId(a, b));
+/** What the attempts of one instant share. */
+interface Pass {
+  readonly instant: symbol;
+  /** The feed's position when a pod of each shape last found no node. */
+  readonly failedAt: Map<PodShape, number>;
+  /** The shapes that were bound while some pod was parked. */
+  readonly arrivals: Set<PodShape>;
+  attempts: number;
 }
 
 /**
@@ -29,8 +36,9 @@ export class SchedulingQueue {
   /** Those that have not been tried yet. */
   private fresh: Pod[] = [];
   private woken: Pod[] = [];
-  private parked: Pod[] = [];
-  private readonly resumed = new Set<Pod>();
+  private wokenCohorts: CohortTurn[] = [];
+  private readonly parked = new Parking<Pod | CohortTurn>();
+  private readonly resumed = new Set<Pod | Cohort>();
   private readonly preemptions = new Map<Pod, number>();
   /** A victim that is still terminating can be chosen again, and is reported only once. */
   private readonly victims = new Set<Pod>();
@@ -42,14 +50,14 @@ export class SchedulingQueue {
     private readonly simulation: ControlPlane,
     private readonly allowsPreemption: boolean,
   ) {
-    const { events } = simulation;
+    const { events, session } = simulation;
     events.podCreated.on((pod) => this.add(pod));
     events.podTerminating.on((pod) => this.podTerminating(pod));
     events.podEnded.on((pod, heldRoom) => {
       if (heldRoom) this.podGone(pod);
     });
-    events.claimsCreated.on((served) => this.wake((pod) => pod === served));
-    events.nodeCordoned.on(() => this.wakeOn([{ type: 'NodeCordoned' }]));
+    events.claimsCreated.on((pod) => this.activate(this.parked.take(pod, session.scheduler.hintsFor(pod))));
+    events.nodeCordoned.on(() => this.activate(this.parked.takeAwaiting('NodeCordoned')));
     events.nodeTainted.on((node, added, lifted) => {
       // A new taint can take the node out of a spread domain. A failed node left it with its NoSchedule taint.
       if (lifted.length > 0 || node.alive || added.some(({ effect }) => effect === 'NoSchedule')) this.wake();
@@ -67,40 +75,48 @@ export class SchedulingQueue {
 
   /** Takes on, as parked, the pods that were Pending before this simulation. Those of the snapshot need `minPriority`. */
   resumePending(minPriority = -Infinity): void {
-    const { cluster, session } = this.simulation;
-    for (const pod of cluster.pending) {
-      const isOurs = pod.simulated || (pod.shape.priority >= minPriority && session.scheduler.serves(pod.shape));
-      if (!isOurs || this.resumed.has(pod)) continue;
+    const { pending } = this.simulation.cluster;
+    const { scheduler } = this.simulation.session;
+    const isNew = (waiting: Pod | Cohort, { simulated, shape }: Pod): boolean =>
+      (simulated || (shape.priority >= minPriority && scheduler.serves(shape))) && !this.resumed.has(waiting);
+    const { cohorts, singles } = scheduler.backlog;
+    for (const pod of [...singles, ...pending.later]) {
+      if (!pending.has(pod) || !isNew(pod, pod)) continue;
       this.resumed.add(pod);
-      this.parked.push(pod);
+      this.parked.add(pod, scheduler.hintsFor(pod));
+    }
+    for (const cohort of cohorts) {
+      if (!isNew(cohort, cohort.pods[0])) continue;
+      this.resumed.add(cohort);
+      const turn = new CohortTurn(cohort, (pod) => pending.has(pod) && !this.resumed.has(pod));
+      if (turn.head) this.parked.add(turn, cohort.hints);
     }
   }
 
   /** Room may have opened: a pod has gone, or a node has changed. */
-  wake(mayProfit: (pod: Pod) => boolean = () => true): void {
-    if (this.parked.length === 0) return;
-    const asleep: Pod[] = [];
-    for (const pod of this.parked) (mayProfit(pod) ? this.woken : asleep).push(pod);
-    this.parked = asleep;
-    if (this.woken.length > 0) this.runSoon();
+  wake(): void {
+    if (!this.parked.isEmpty) this.activate(this.parked.takeAll());
   }
 
-  private wakeOn(events: readonly ClusterEvent[]): void {
-    const { scheduler } = this.simulation.session;
-    this.wake((pod) => events.some((event) => scheduler.wakes(pod, event)));
+  private activate(woken: readonly (Pod | CohortTurn)[]): void {
+    for (const waiting of woken) {
+      if (waiting instanceof CohortTurn) this.wokenCohorts.push(waiting);
+      else this.woken.push(waiting);
+    }
+    if (woken.length > 0) this.runSoon();
   }
 
   /** Room on a cordoned node helps only the pods for which a plugin says so. */
   private podGone({ node, shape }: Pod): void {
-    if (node?.cordoned) this.wakeOn([{ type: 'PodLeft', shape }]);
-    else this.wake();
+    if (!node?.cordoned) this.wake();
+    if (this.parked.isEmpty) return;
+    this.activate(this.parked.takeAwaiting('PodLeft', shape));
+    if (shape.antiAffinity.length > 0) this.activate(this.parked.takeAwaiting('AntiAffinityLeft', shape));
   }
 
   /** This wakes no one, although it can ease a spread constraint. Only the sweep finds that out. */
   private podTerminating({ shape }: Pod): void {
-    const { scheduler } = this.simulation.session;
-    const event: ClusterEvent = { type: 'PodTerminating', shape };
-    if (this.sweepIsDue || !this.parked.some((pod) => scheduler.wakes(pod, event))) return;
+    if (this.sweepIsDue || !this.parked.isAwaited('PodTerminating', shape)) return;
     this.sweepIsDue = true;
     const { clock } = this.simulation;
     const sweepAt =
@@ -121,34 +137,49 @@ export class SchedulingQueue {
   }
 
   private scheduleActivePods(): void {
-    const { cluster, session } = this.simulation;
+    const { pending } = this.simulation.cluster;
     const { fresh, woken } = this;
-    [this.fresh, this.woken] = [[], []];
-    const pods = woken.concat(fresh).sort(inQueueOrder);
+    const turns = new Turns(this.wokenCohorts);
+    [this.fresh, this.woken, this.wokenCohorts] = [[], [], []];
     // A pass over a million pods has nearly always only one of the two kinds, and then needs no look-ups.
-    const retried = new Set(fresh.length > 0 ? woken : []);
-    const instant = Symbol('instant');
-    const failedAt = new Map<PodShape, number>();
-    /** The shapes that were bound while some pod was parked. */
-    const arrivals = new Set<PodShape>();
+    const retried = fresh.length > 0 && woken.length > 0 ? new Set(woken) : null;
+    const pass: Pass = { instant: Symbol('instant'), failedAt: new Map(), arrivals: new Set(), attempts: 0 };
 
-    for (const [i, pod] of pods.entries()) {
-      if (i % CHECKPOINT_EVERY === CHECKPOINT_EVERY - 1) session.host.checkpoint();
-      const isFresh = fresh.length > 0 && !retried.has(pod);
-      if (isFresh ? !cluster.pending.has(pod) : pod.bound || pod.gone) continue;
-      const [position, interchangeable] = [cluster.feed.position, session.scheduler.isInterchangeable(pod)];
-      const isKnownToFail = interchangeable && failedAt.get(pod.shape) === position;
-      const node = isKnownToFail ? null : session.scheduler.chooseOrDeallocate(pod);
-      if (node) {
-        this.bind(pod, node);
-        if (this.parked.length > 0) arrivals.add(pod.shape);
-        continue;
-      }
-      if (interchangeable) failedAt.set(pod.shape, position);
-      this.park(pod, isFresh);
-      if (!isKnownToFail) this.tryPreemption(pod, instant);
+    for (const pod of woken.concat(fresh).sort(inQueueOrder)) {
+      this.takeTurns(turns, pod, pass);
+      const isFresh = fresh.length > 0 && !retried?.has(pod);
+      if (isFresh ? pending.has(pod) : !pod.bound && !pod.gone) this.attempt(pod, isFresh, pass);
     }
-    if (arrivals.size > 0) this.wakeOn([...arrivals].map((shape) => ({ type: 'PodArrived', shape })));
+    this.takeTurns(turns, undefined, pass);
+    for (const shape of pass.arrivals) this.activate(this.parked.takeAwaiting('PodArrived', shape));
+  }
+
+  /** Of the cohorts that go before `pod`. */
+  private takeTurns(turns: Turns, pod: Pod | undefined, pass: Pass): void {
+    for (let next = turns.before(pod); next; next = turns.before(pod)) {
+      if (this.simulation.session.scheduler.isHopeless(next.turn.cohort)) {
+        this.park(next.head, false, next.turn);
+      } else {
+        turns.advance(next.turn);
+        this.attempt(next.head, false, pass);
+      }
+    }
+  }
+
+  private attempt(pod: Pod, isFresh: boolean, pass: Pass): void {
+    const { cluster, session } = this.simulation;
+    if (++pass.attempts % CHECKPOINT_EVERY === 0) session.host.checkpoint();
+    const { position } = cluster.feed;
+    const isKnownToFail = pass.failedAt.get(pod.shape) === position && session.scheduler.isInterchangeable(pod);
+    const node = isKnownToFail ? null : session.scheduler.chooseOrDeallocate(pod);
+    if (node) {
+      this.bind(pod, node);
+      if (!this.parked.isEmpty) pass.arrivals.add(pod.shape);
+      return;
+    }
+    if (!isKnownToFail && session.scheduler.isInterchangeable(pod)) pass.failedAt.set(pod.shape, position);
+    this.park(pod, isFresh);
+    if (!isKnownToFail) this.tryPreemption(pod, pass.instant);
   }
 
   private bind(pod: Pod, node: ClusterNode): void {
@@ -159,9 +190,9 @@ export class SchedulingQueue {
     if (freesNomination) this.wake();
   }
 
-  private park(pod: Pod, isNews: boolean): void {
-    const { clock, events } = this.simulation;
-    this.parked.push(pod);
+  private park(pod: Pod, isNews: boolean, turn?: CohortTurn): void {
+    const { clock, events, session } = this.simulation;
+    this.parked.add(turn ?? pod, turn?.cohort.hints ?? session.scheduler.hintsFor(pod));
     this.parkedAt = clock.now;
     events.podUnschedulable.emit(pod, isNews);
   }

@@ -8,7 +8,7 @@ import { Pod } from '../../model/pod.js';
 import { isTarget } from '../../model/workload-table.js';
 import { byWorkload, type Workload } from '../../model/workload.js';
 import { nodeVerdicts } from '../../scheduler/verdicts.js';
-import { inQueueOrder } from '../../simulation/scheduling-queue.js';
+import { inQueueOrder } from '../../scheduler/queue-order.js';
 import type { Session } from '../../simulation/session.js';
 import { Simulation } from '../../simulation/simulation.js';
 import { applyPatch } from '../json-patch.js';

@@ -3,7 +3,7 @@ import type { FitRequest } from '../../contract/fit.js';
 import { countOf, firstBy } from '../../base/collections.js';
 import type { Pod } from '../../model/pod.js';
 import { describeWorkload } from '../../model/workload.js';
-import { inQueueOrder } from '../../simulation/scheduling-queue.js';
+import { inQueueOrder } from '../../scheduler/queue-order.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { obstaclesOf, toBlocker } from '../drain/obstacles.js';

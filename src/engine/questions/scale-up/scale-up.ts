@@ -2,7 +2,7 @@ import type { ScaleUpAnswer, ScaleUpOption, ScaleUpRequest } from '../../contrac
 import { InputError } from '../../base/input-error.js';
 import { describeWorkload } from '../../model/workload.js';
 import { warnAboutPlacing } from '../../simulation/caveats.js';
-import { inQueueOrder } from '../../simulation/scheduling-queue.js';
+import { inQueueOrder } from '../../scheduler/queue-order.js';
 import type { Session } from '../../simulation/session.js';
 import { UNCOUNTED } from '../custom-resources.js';
 import type { Question } from '../question.js';

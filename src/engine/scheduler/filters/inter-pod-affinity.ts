@@ -5,7 +5,7 @@ import { formatSelector } from '../../kubernetes/selectors.js';
 import { IncomingTerm, type Labelled, talliesTargeting } from '../matching/affinity-terms.js';
 import type { DomainTally } from '../framework/domain-tally.js';
 import { wideFilter } from '../framework/define.js';
-import { PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
+import { PASS, type QueueingHint, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
 
 const AFFINITY = "node(s) didn't match pod affinity rules";
 const ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules";
@@ -67,9 +67,7 @@ export const interPodAffinity = wideFilter({
   },
   wakesOn({ affinity, antiAffinity, preferences }) {
     const hasTerms = affinity.length + antiAffinity.length + preferences.length > 0;
-    return (event) =>
-      event.type === 'PodLeft'
-        ? hasTerms || event.shape.antiAffinity.length > 0
-        : event.type === 'PodArrived' && affinity.length > 0;
+    const leaving: QueueingHint = { on: hasTerms ? 'PodLeft' : 'AntiAffinityLeft' };
+    return affinity.length > 0 ? [leaving, { on: 'PodArrived' }] : [leaving];
   },
 });

@@ -1,6 +1,5 @@
 import { labelOf } from '../../kubernetes/labels.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { PodShape } from '../../model/pod-shape.js';
 import { formatSelector, matchesSelector } from '../../kubernetes/selectors.js';
 import { wideFilter } from '../framework/define.js';
 import { PASS, RESOLVABLE, SKIP, UNRESOLVABLE } from '../framework/plugin.js';
@@ -69,10 +68,9 @@ export const podTopologySpread = wideFilter({
   // Any pod's leaving can ease the skew, and so can a cordon, which may take a domain out of the count.
   wakesOn(pod, args) {
     if (!constraintsFor(pod, args).some(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule')) return null;
-    const counts = ({ namespace, labels }: PodShape): boolean =>
-      namespace === pod.namespace &&
-      (pod.topologySpreadConstraints?.some(({ labelSelector }) => matchesSelector(labelSelector, labels)) ?? true);
-    return (event) => event.type !== 'PodArrived' || counts(event.shape);
+    const selectors = pod.topologySpreadConstraints?.flatMap(({ labelSelector }) => labelSelector ?? []) ?? [{}];
+    const arrivals = selectors.map((selector) => ({ on: 'PodArrived', namespace: pod.namespace, selector }) as const);
+    return [{ on: 'PodLeft' }, { on: 'PodTerminating' }, { on: 'NodeCordoned' }, ...arrivals];
   },
 });
 

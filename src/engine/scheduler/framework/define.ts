@@ -44,7 +44,10 @@ type Stage<P extends PodInputName, C extends ClusterInputName, K extends StoredK
 
 interface FilterExtras<P extends PodInputName> {
   /** EventsToRegister and its queueing hints; null where no event can help this pod. */
-  readonly wakesOn?: (pod: PodView<NoInfer<P>>, args: PluginArguments) => QueueingHint | null;
+  readonly wakesOn?: (
+    pod: PodView<Exclude<NoInfer<P>, 'ownerSelector'>>,
+    args: PluginArguments,
+  ) => readonly QueueingHint[] | null;
   readonly reservation?: Reservation;
 }
 
@@ -127,6 +130,7 @@ function filterOf<P extends PodInputName, C extends ClusterInputName, K extends 
     name,
     perPod: inputs.areOwn || reservation !== undefined,
     reservation,
+    localInputsOf: undefined,
     prepare,
     version: (cluster) => inputs.version(cluster),
     hintFor: (pod, args) => wakesOn?.(inputs.ofPod(pod), args) ?? null,
@@ -148,7 +152,7 @@ export function localFilter<
   K extends StoredKind = never,
 >(plugin: LocalFilter<P, C, K, State>): Filter {
   const inputs = new Inputs<P, C, K>(plugin.reads);
-  return filterOf<P, C, K>(plugin, inputs, (pod, cluster, args) => {
+  const filter = filterOf<P, C, K>(plugin, inputs, (pod, cluster, args) => {
     const [podView, clusterView] = [inputs.ofPod(pod), inputs.ofCluster(cluster, args)];
     const state = plugin.preFilter(podView, clusterView);
     if (state === SKIP) return SKIP;
@@ -157,6 +161,7 @@ export function localFilter<
     const only = plugin.narrow?.(state as Keyed<State>, clusterView);
     return new KeyedCheck(check, podView, state, inputs.localVersion(cluster), only);
   });
+  return { ...filter, localInputsOf: filter.perPod ? undefined : (pod): object => inputs.ofPod(pod) };
 }
 
 export function wideFilter<P extends PodInputName, C extends ClusterInputName = never, K extends StoredKind = never>(

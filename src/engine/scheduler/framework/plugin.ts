@@ -1,7 +1,7 @@
 // Plugins as the scheduler's core sees them; define.ts makes them. Mirrors pkg/scheduler/framework/interface.go.
+import type { LabelSelector } from '../../kubernetes/index.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import type { PluginArguments } from './arguments.js';
 import type { DomainTally } from './domain-tally.js';
@@ -58,13 +58,22 @@ export class PodRejection {
  * takes pods, or that a node has come, gone or changed in another way.
  */
 export type ClusterEvent =
-  | { readonly type: 'PodArrived' | 'PodTerminating' | 'PodLeft'; readonly shape: PodShape }
-  | { readonly type: 'NodeCordoned' };
+  | 'NodeCordoned'
+  | 'PodArrived'
+  | 'PodTerminating'
+  | 'PodLeft'
+  /** Comes with `PodLeft`, for a pod that had required anti-affinity. */
+  | 'AntiAffinityLeft';
 
-/** Whether the event could let the pod in. One wake too many costs an attempt; one too few leaves the pod Pending. */
-export type QueueingHint = (event: ClusterEvent) => boolean;
+/** An event that could let the pod in. One wake too many costs an attempt; one too few leaves the pod Pending. */
+export interface QueueingHint {
+  readonly on: ClusterEvent;
+  /** These narrow down the pods that the event may be about. */
+  readonly namespace?: string;
+  readonly selector?: LabelSelector;
+}
 
-export const whenAnyPodLeaves: QueueingHint = ({ type }) => type === 'PodLeft';
+export const whenAnyPodLeaves: readonly QueueingHint[] = [{ on: 'PodLeft' }];
 
 /** The part of a plugin that hands something out. It writes through the journal, and touches the nodes concerned. */
 export interface Reservation {
@@ -88,7 +97,9 @@ interface Plugin {
 export interface Filter extends Plugin {
   readonly reservation?: Reservation;
   prepare(pod: Pod, cluster: Cluster, args: PluginArguments): NodeCheck | PodRejection | typeof SKIP;
-  hintFor(pod: Pod, args: PluginArguments): QueueingHint | null;
+  hintFor(pod: Pod, args: PluginArguments): readonly QueueingHint[] | null;
+  /** For a local filter that is not `perPod`: all that it reads of a pod, as plain data. */
+  readonly localInputsOf?: (pod: Pod) => object;
 }
 
 /** Feasible nodes. Each may stand for several that no relative score can tell apart. */

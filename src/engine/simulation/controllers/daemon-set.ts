@@ -71,8 +71,7 @@ class DaemonSetController {
     private readonly plane: ControlPlane,
     private readonly controller: Controller,
   ) {
-    const waiting = [...plane.cluster.pending].filter((pod) => pod.controller === controller);
-    this.unbound = groupBy(waiting, (pod) => pod.pinnedTo);
+    this.unbound = groupBy(plane.cluster.pending.of(controller), (pod) => pod.pinnedTo);
   }
 
   specChanged(): void {

@@ -4,11 +4,16 @@ import { chargeObject, refundObject } from '../../admission/resource-quota.js';
 import { claimFor, EXTENDED_RESOURCES } from '../../devices/pod-claims.js';
 import { claimantOf, setOwnClaim } from '../../devices/reserving.js';
 import type { Cluster } from '../../model/cluster.js';
+import { derived } from '../../model/derived.js';
 import { DeviceClaim } from '../../model/device-claim.js';
 import type { Pod } from '../../model/pod.js';
 import { Phase } from '../event-queue.js';
 import type { ClusterController } from './controller.js';
 import { nextRetry } from './quota-retries.js';
+
+const uploadedClaimants = derived(({ pending }: Cluster) =>
+  pending.uploaded.filter(({ shape }) => shape.spec.resourceClaims),
+);
 
 /** Makes the claims that the pod lacks from their templates, up to the first that a quota refuses. False after that. */
 export function createOwnClaims(cluster: Cluster, pod: Pod): boolean {
@@ -35,7 +40,7 @@ export const resourceClaims: ClusterController = ({ cluster, events, clock }) =>
     refusedAt.delete(pod);
     events.claimsCreated.emit(pod);
   };
-  for (const pod of cluster.pending) serve(pod);
+  for (const pod of [...uploadedClaimants(cluster), ...cluster.pending.later]) if (cluster.pending.has(pod)) serve(pod);
   events.podCreated.on(serve);
   events.podEnding.on(({ ownClaims, namespace }) => {
     if (ownClaims === null) return;
