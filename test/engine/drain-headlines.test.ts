@@ -41,7 +41,8 @@ describe('a pod selector', () => {
     expect(drainOutcome(lab.drain('a', { podSelector: 'app=web' })).severity).toBe('SAFE');
     expect(drainOutcome(lab.drain('a', { podSelector: 'app=wbe' }))).toMatchObject({
       severity: 'CAUTION',
-      text: expect.stringMatching(/; the pod selector matches no pod to evict$/),
+      text: expect.stringMatching(/with nothing evicted$/),
+      detail: 'No pod leaves. The pod selector matches no pod to evict.',
     });
   });
 
@@ -50,9 +51,10 @@ describe('a pod selector', () => {
     const outcomeWith = (podSelector: string) => upgradeOutcome(lab.ask('upgrade', { nodes, strategy, podSelector }));
     expect(outcomeWith('app=web')).toMatchObject({
       severity: 'CAUTION',
-      text: expect.stringMatching(/; the pod selector leaves 2 pods to stop with their nodes$/),
+      text: expect.stringMatching(/with 2 pods undrained$/),
+ detail: expect.stringMatching(/stop with their nodes.*: those of default\/dns\.$/),
     });
-    expect(outcomeWith('app=wbe').text).toMatch(/matches no pod to evict, and leaves 4 pods/);
+    expect(outcomeWith('app=wbe').detail).toMatch(/matches no pod to evict.*default\/dns and default\/web/);
     expect(outcomeWith('app in (web, dns)').severity).toBe('SAFE');
   });
 });

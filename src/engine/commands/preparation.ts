@@ -45,7 +45,7 @@ function scaling({ scale }: Change, flags: CommandFlags): Part | undefined {
 
 interface Reapplied {
   kind?: string;
-  metadata?: { name?: string; namespace?: string };
+  metadata?: { name?: string; namespace?: string } | null;
   spec?: object;
 }
 
@@ -60,7 +60,8 @@ function parsed(manifest = ''): Reapplied {
 
 /** A fix's manifest has no labels or annotations, which `kubectl apply` would take as a wish to remove them. */
 function replacingSpec({ apply }: Change, flags: CommandFlags): Part | undefined {
-  const { kind = '', metadata: { name = '', namespace = '' } = {}, spec: value } = parsed(apply?.manifest);
+  const { kind = '', metadata, spec: value } = parsed(apply?.manifest);
+  const { name = '', namespace = '' } = metadata ?? {};
   if (!WHOLE_SPECS.includes(kind) || !value || ![namespace, name].every(isSubdomain)) return undefined;
   const patch = JSON.stringify([{ op: 'replace', path: '/spec', value }]);
   const line = kubectl(flags, 'patch', kind.toLowerCase(), name, '-n', namespace, '--type=json', '-p', patch);

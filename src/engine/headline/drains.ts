@@ -7,6 +7,7 @@ import type { UpgradeAnswer } from '../contract/upgrade.js';
 import { nameOf, type Outcome } from './outcomes.js';
 
 const MOST_NAMES = 3;
+const NO_MATCH = 'The pod selector matches no pod to evict.';
 
 /** The hints that say why a drain that completes does not recover. */
 const SETBACKS = ['REPLACEMENT_RETURNS', 'PENDING_POD_TAKES_ROOM'];
@@ -26,9 +27,8 @@ export function drainOutcome(answer: DrainAnswer): Outcome {
   const isRecovered = outcome === 'COMPLETED' && recovered;
   const ending = isRecovered ? `, and every replacement is Ready after ${time(recoveredAtSeconds ?? 0)}` : '';
   const leaving = count === 0 ? 'No pod leaves.' : `${counted(count, 'pod leaves', 'pods leave')}${ending}.`;
-  const detail = [leaving, ...causesOf(answer)].join(' ');
-  const result = { ...endingOf('drain', answer), detail };
-  return selectsNothing(pods) ? doubted(result, 'the pod selector matches no pod to evict') : result;
+  const result = { ...endingOf('drain', answer), detail: [leaving, ...causesOf(answer)].join(' ') };
+  return selectsNothing(pods) ? doubted(result, 'with nothing evicted', [NO_MATCH]) : result;
 }
 
 export function upgradeOutcome(answer: UpgradeAnswer): Outcome {
@@ -47,11 +47,13 @@ export function upgradeOutcome(answer: UpgradeAnswer): Outcome {
     const forced = `it forces out ${counted(forcedPods.length, 'pod')} against a budget`;
     return { severity: 'DANGER', text: `${result.text}; ${forced}`, detail };
   }
-  const undrained = undrainedPods(answer).length;
-  if (undrained === 0) return result;
-  const which = selectsNothing(answer.pods) ? 'matches no pod to evict, and leaves' : 'leaves';
-  const fate = counted(undrained, 'pod to stop with its node', 'pods to stop with their nodes');
-  return doubted(result, `the pod selector ${which} ${fate}`);
+  const undrained = undrainedPods(answer);
+  if (undrained.length === 0) return result;
+  const names = new Set(undrained.map(({ workload }) => `${workload.namespace}/${workload.name}`));
+  return doubted(result, `with ${counted(undrained.length, 'pod')} undrained`, [
+    ...(selectsNothing(answer.pods) ? [NO_MATCH] : []),
+    `Pods outside the selector stop with their nodes, whatever their budgets: those of ${listed([...names].sort())}.`,
+  ]);
 }
 
 /** The replicas that a pod selector leaves on a node which is then restarted or deleted. No budget protects them. */
@@ -67,8 +69,10 @@ function selectsNothing(pods: readonly PodFate[]): boolean {
   return pods.every(({ action }) => action === 'SKIP') && pods.some(({ reason }) => reason === OUTSIDE_SELECTOR);
 }
 
-function doubted({ severity, text, detail }: Outcome, doubt: string): Outcome {
-  return { severity: severity === 'SAFE' ? 'CAUTION' : severity, text: `${text}; ${doubt}`, detail };
+/** A no stays as it is, with more to its detail. */
+function doubted({ severity, text, detail }: Outcome, doubt: string, sentences: readonly string[]): Outcome {
+  const told = [detail, ...sentences].join(' ');
+  return severity === 'DANGER' ? { severity, text, detail: told } : { severity: 'CAUTION', text: `${text} ${doubt}`, detail: told };
 }
 
 function endingOf(noun: string, answer: DrainAnswer): Outcome {

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { shellLine } from '../../../src/engine/base/shell.js';
+import { afterPreparation, preparationCommands } from '../../../src/engine/commands/preparation.js';
 import { useFolder } from '../../cli/support.js';
 import { upload } from '../../ingest/support.js';
 import { Lab } from '../../support/engine.js';
@@ -39,6 +40,34 @@ test('waves that are pasted one after the other stop as the whole script does', 
   const pasted = waves.flatMap(({ commands }) => commands).join('\n');
 
   expect(await callsOf(pasted, 'drain*')).toMatchObject({ code: 1, calls: ['drain a'] });
+});
+
+test('assumed changes are made first, and nothing follows one that fails', async () => {
+  const spec = { selector: { matchLabels: { app: "it's" } }, minAvailable: 0 };
+  const manifest = JSON.stringify({ kind: 'PodDisruptionBudget', metadata: { name: 'web', namespace: 'shop' }, spec });
+  const scale = { workload: { name: 'web' }, replicas: 3 };
+  const { commands } = preparationCommands([{ uncordon: { node: 'b' } }, { scale }, { apply: { manifest } }], {});
+  const pasted = [...commands, afterPreparation('kubectl drain a')].join('\n');
+
+  expect((await callsOf(pasted)).calls).toEqual([
+    'uncordon b',
+    'scale deployment web -n default --replicas=3',
+    `patch poddisruptionbudget web -n shop --type=json -p [{"op":"replace","path":"/spec","value":${JSON.stringify(spec)}}]`,
+    'drain a',
+  ]);
+  expect(await callsOf(pasted, 'uncordon*')).toMatchObject({ code: 1, calls: ['uncordon b'] });
+});
+
+test.each([
+  { removeNode: { node: 'a' } },
+  { deleteWorkload: { workload: { name: 'web' } } },
+  { uncordon: { node: '--all' } },
+  { apply: { manifest: 'kind: Secret\nstringData: { key: hunter2 }' } },
+  { apply: { manifest: '{"kind": "ResourceQuota", "metadata": null}' } },
+])('no command makes the change %j', (change) => {
+  const script = preparationCommands([change], {}).commands.join('\n');
+  expect(script).toContain('read -r');
+  expect(script).not.toMatch(/kubectl|hunter2/);
 });
 
 test('the commands end where the plan stops, even if the real drain succeeds', async () => {

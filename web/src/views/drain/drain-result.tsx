@@ -60,25 +60,17 @@ export function DrainResult({ answer, request, onTry }: ResultProps<'drain'>): J
 
 export function UpgradeResult({ answer, request, onTry }: ResultProps<'upgrade'>): JSX.Element {
   const { waves, command, noCommandReason } = answer;
-  const [stages, harms, steps] = useMemo(
+  const [stages, harms, ofWaves] = useMemo(
     () => [waveStages(waves), upgradeHarmsOf(answer), waveSteps(waves)],
     [answer, waves],
   );
+  // A cloud takes the waves by itself, after one call.
+  const steps = ofWaves.length > 0 || command === '' ? ofWaves : [{ title: 'Command', script: command }];
   return (
     <>
       <WhatHappens answer={answer} stages={stages} harms={harms} onTry={onTry} />
       <AddedNodes nodes={answer.nodesAdded} />
-      {noCommandReason === null ? (
-        <Steps
-          steps={steps.length > 0 ? steps : [{ title: 'Command', script: command }]}
-          script={command}
-          request={request}
-        />
-      ) : (
-        <Card title="To do it">
-          <p class="muted">{noCommandReason}</p>
-        </Card>
-      )}
+      <Steps steps={steps} script={command} request={request} note={noCommandReason} />
       <Warnings warnings={answer.warnings} />
     </>
   );

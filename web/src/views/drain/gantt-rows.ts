@@ -88,8 +88,9 @@ export function endOf({ stages, nodes, lives }: Chart): number {
 }
 
 function harmOf(lives: readonly Life[], impact: WorkloadImpact | undefined): number {
-  if (lives.some(({ replacement, outage }) => !outage && replacement?.node === undefined)) return 2;
-  return Number(impact?.minReady === 0);
+  if (lives.some(({ replacement, outage }) => !outage && replacement?.node === undefined)) return 3;
+  if (impact?.minReady === 0) return 2;
+  return Number(lives.some(({ outage }) => outage));
 }
 
 /** The stages and new nodes, and each workload's pods with its availability under them, the worst off first. */

@@ -39,10 +39,12 @@ interface Props {
   /** All of them as one script. */
   script: string;
   request: Pick<InputOf<'drain'>, 'changes' | 'context'>;
+  /** Why there are no steps. */
+  note?: string | null;
 }
 
 /** The commands of a plan. Its what-if changes and tried fixes come first, since the rest is safe only after them. */
-export function Steps({ steps, script, request }: Props): JSX.Element {
+export function Steps({ steps, script, request, note }: Props): JSX.Element {
   const { summary, commands } = preparationCommands(request.changes ?? [], request);
   const preparation = commands.join('\n');
   const all =
@@ -55,9 +57,10 @@ export function Steps({ steps, script, request }: Props): JSX.Element {
   const whole = preparation === '' ? script : `${preparation}\n${afterPreparation(script)}`;
   return (
     <Card title="To do it" tools={<span class="muted small">Stowage never changes a cluster.</span>}>
-      <div class={all.length > 1 ? 'steps numbered' : 'steps'}>
+      {all.length > 0 && (<div class={all.length > 1 ? 'steps numbered' : 'steps'}>
         <ShortList items={all}>{(step) => <StepBlock {...step} />}</ShortList>
-      </div>
+      </div>)}
+      {note && <p class="muted">{note}</p>}
       {all.length > 1 && (
         <StepBlock title="All steps" detail="as one script, which stops at the first failure." script={whole} />
       )}

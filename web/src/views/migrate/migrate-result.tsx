@@ -10,12 +10,13 @@ import { HarmList, harmsOf } from '../drain/harm.js';
 import { waveStages } from '../drain/stages.js';
 import { Steps, waveSteps } from '../drain/steps.js';
 import { type Money, moneyIn, PriceSources } from '../savings/money.js';
-import { TypeComparison } from './type-comparison.js';
+import { TypeComparison, zonesInWords } from './type-comparison.js';
 
 function courseInWords(option: MigrationOption, money: Money): string {
-  const { nodes, nodesByTotals, waves, durationSeconds, hourlyCostDuring, podsElsewhere } = option;
+  const { nodes, zones, nodesByTotals, waves, durationSeconds, hourlyCostDuring, podsElsewhere } = option;
   const sentences = [
-    `The move to ${plural(nodes, 'node')} takes ${duration(durationSeconds ?? 0)} in ${plural(waves.length, 'wave')}, once they are Ready.`,
+    `Add ${plural(nodes, 'node')}${zones.length > 1 ? `: ${zonesInWords(zones)}` : ''}.`,
+    `Once they are Ready, the move takes ${duration(durationSeconds ?? 0)} in ${plural(waves.length, 'wave')}.`,
     hourlyCostDuring !== null && `Meanwhile old and new nodes cost ${money(hourlyCostDuring)} an hour.`,
     nodes > nodesByTotals &&
       `The totals alone ask for ${plural(nodesByTotals, 'node')}, but placing the pods takes more.`,

@@ -8,6 +8,9 @@ type Layout = Omit<PoolLayout, 'instanceTypes'> & { hourlyCost: number | null };
 
 const layoutOf = (option: MigrationOption): Layout => ({ ...option, hourlyCost: option.hourlyCostAfter });
 
+export const zonesInWords = (zones: Layout['zones']): string =>
+  zones.map(({ zone, nodes }) => `${nodes} in ${zone ?? 'no zone'}`).join(', ');
+
 interface Measure {
   label: string;
   of: (layout: Layout) => number | null;
@@ -55,12 +58,13 @@ function Measures({ layout, all, measures }: { layout: Layout; all: Layout[]; me
 }
 
 function Name({ layout, children }: { layout: Layout; children: ComponentChildren }): JSX.Element {
-  const zones = layout.zones.map(({ zone, nodes }) => `${nodes} in ${zone ?? 'no zone'}`).join(', ');
+  const { nodes, zones } = layout;
   return (
     <span class="type-name">
       <span class="row">{children}</span>
-      <span class="muted small">
-        {layout.zones.length > 1 ? `${plural(layout.nodes, 'node')}: ${zones}` : plural(layout.nodes, 'node')}
+      <span class="muted small" title={zonesInWords(zones)}>
+        {plural(nodes, 'node')}
+        {zones.length > 1 && ` in ${zones.length} zones`}
       </span>
     </span>
   );

@@ -57,7 +57,7 @@ export function TypePicker({ present, picked, onChange }: Props): JSX.Element {
               <Cell class="order">{picked.includes(name) && picked.indexOf(name) + 1}</Cell>
               <Cell title={name}>{name}</Cell>
               <Cell class="muted small">
-                {number(vcpu)} × {bytes(memory)}
+                {number(vcpu)} CPU, {bytes(memory)}
               </Cell>
             </>
           )}

@@ -16,7 +16,7 @@ type Fields = InputOf<'consolidate'>;
 const SURVIVALS = [
   ['NODE', 'Survive the loss of any node'],
   ['ZONE', 'Survive the loss of any zone'],
-  ['PEAK', 'Hold every autoscaled workload at its maximum'],
+  ['PEAK', 'Survive every HPA at its maximum'],
 ] as const satisfies readonly (readonly [Survival, string])[];
 
 const INVITATION = (

@@ -8,6 +8,8 @@ type Fate = 'stays' | 'goes' | 'comes';
 
 export interface ShiftedNode {
   name: string;
+  /** A new node's name is made up, so this stands for it. */
+  instanceType?: string | null;
   fate: Fate;
   hourlyPrice: number | null;
 }
@@ -15,6 +17,7 @@ export interface ShiftedNode {
 const FATES: Readonly<Record<Fate, string>> = { stays: 'Stays', goes: 'Goes', comes: 'New' };
 /** Beyond this a node's own block would be too thin to see. */
 const MOST_BLOCKS = 60;
+const BOUND_PRECISION = 0.001;
 
 interface Scale {
   weightOf: (nodes: readonly ShiftedNode[]) => number;
@@ -34,8 +37,8 @@ function Bar({ label, nodes, scale }: { label: string; nodes: ShiftedNode[]; sca
       </div>
       <div class="blocks">
         {blocks.map((alike) => {
-          const [{ name, fate }] = alike as [ShiftedNode];
-          const text = isCrowded ? plural(alike.length, 'node') : name;
+          const [{ name, fate, instanceType }] = alike as [ShiftedNode];
+          const text = isCrowded ? plural(alike.length, 'node') : (instanceType ?? name);
           const weight = scale.weightOf(alike);
           return (
             <span
@@ -71,7 +74,7 @@ function Figures({
   return (
     <div class="stats">
       <Stat label="Nodes" value={`${before} → ${after}`} />
-      <Stat label="Cost an hour" value={hourlyCostAfter === null ? 'Unknown' : money(hourlyCostAfter)}>
+      <Stat label="Cost an hour, after" value={hourlyCostAfter === null ? 'Unknown' : money(hourlyCostAfter)}>
         <span class="muted">
           {hourlyCostBefore === null ? 'Not every node has a price' : `Now ${money(hourlyCostBefore)}`}
         </span>
@@ -103,6 +106,7 @@ export function NodeShift({ nodes, costs, bound, money }: Props): JSX.Element {
   const inWords: Scale['inWords'] = (weight) => (isPriced ? `${money(weight)} an hour` : plural(weight, 'node'));
   const scale = { weightOf, inWords, full: Math.max(weightOf(before), weightOf(after)) };
   const least = (isPriced ? bound?.hourlyCost : bound?.nodes) ?? null;
+  const isBest = least !== null && Math.abs(weightOf(after) - least) < BOUND_PRECISION;
   return (
     <>
       <Figures costs={costs} money={money} before={before.length} after={after.length} />
@@ -121,7 +125,7 @@ export function NodeShift({ nodes, costs, bound, money }: Props): JSX.Element {
               <div>
                 <div class="bound" style={{ width: `${Math.min(least / scale.full, 1) * 100}%` }} />
                 <span class="muted small">
-                  No plan gets below {inWords(least)}. The best possible one may be above it.
+                  No plan gets below {inWords(least)}. {isBest ? 'This one reaches that.' : 'The best possible one may be above that.'}
                 </span>
               </div>
             </li>
