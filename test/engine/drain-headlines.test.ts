@@ -52,7 +52,7 @@ describe('a pod selector', () => {
     expect(outcomeWith('app=web')).toMatchObject({
       severity: 'CAUTION',
       text: expect.stringMatching(/with 2 pods undrained$/),
- detail: expect.stringMatching(/stop with their nodes.*: those of default\/dns\.$/),
+      detail: expect.stringMatching(/stop with their nodes.*: those of default\/dns\.$/),
     });
     expect(outcomeWith('app=wbe').detail).toMatch(/matches no pod to evict.*default\/dns and default\/web/);
     expect(outcomeWith('app in (web, dns)').severity).toBe('SAFE');

@@ -29,7 +29,8 @@ async function upgradeGeneralPool() {
 describe('a drain', () => {
   test('is picked by keyboard, charted, saved and opened from its link', async () => {
     await open('#/drain?cluster=demo');
-    for (const key of ['ArrowDown', 'Space']) await visitor.page.getByRole('grid', { name: 'Nodes to pick' }).press(key);
+    for (const key of ['ArrowDown', 'Space'])
+      await visitor.page.getByRole('grid', { name: 'Nodes to pick' }).press(key);
     await sees(card('Verdict'), 'completes in 1m1s');
     await bar(/turned down 6 times with 429, then terminates from 30s/);
     await sees(rows('Timeline'), '5 of 6 at worst');
@@ -97,7 +98,9 @@ describe('a drain', () => {
     await field('Grace period (s)').fill('0');
     await sees(field('Command'), '--grace-period=0');
     const nodesShown = async () => {
-      const words = await rows('Timeline').locator('.track').evaluateAll((all) => all.map((it) => it.ariaLabel));
+      const words = await rows('Timeline')
+        .locator('.track')
+        .evaluateAll((all) => all.map((it) => it.ariaLabel));
       return [...new Set(words.flatMap((text) => /^\S+ on (\S+)/.exec(text ?? '')?.[1] ?? []))];
     };
     for (const name of ['general-4', 'general-2']) {
@@ -182,8 +185,18 @@ describe('an upgrade', () => {
     await upgradeGeneralPool();
     await field('Max surge').fill('2');
     await field('Pod selector').fill('app=web');
-    for (const strategy of ['EKS', 'EKS_MINIMAL', 'GKE_SURGE', 'GKE_BLUE_GREEN', 'AKS', 'TKE_REINSTALL', 'TKE_IN_PLACE']) {
-      const answered = visitor.page.waitForResponse((reply) => reply.request().postData()?.includes(`"${strategy}"`) ?? false);
+    for (const strategy of [
+      'EKS',
+      'EKS_MINIMAL',
+      'GKE_SURGE',
+      'GKE_BLUE_GREEN',
+      'AKS',
+      'TKE_REINSTALL',
+      'TKE_IN_PLACE',
+    ]) {
+      const answered = visitor.page.waitForResponse(
+        (reply) => reply.request().postData()?.includes(`"${strategy}"`) ?? false,
+      );
       await choose('Strategy', strategy);
       expect([strategy, (await answered).status()]).toEqual([strategy, 200]);
     }

@@ -63,7 +63,9 @@ describe('a consolidation', () => {
     expect(await blocks('Now', 'goes')).toEqual(body.nodesRemoved);
     const [now, after] = await Promise.all(
       ['Now', 'After'].map((bar) =>
-        field(bar).locator('.block').evaluateAll((all) => all.reduce((sum, it) => sum + it.getBoundingClientRect().width, 0)),
+        field(bar)
+          .locator('.block')
+          .evaluateAll((all) => all.reduce((sum, it) => sum + it.getBoundingClientRect().width, 0)),
       ),
     );
     expect(Number(after) / Number(now)).toBeCloseTo(body.hourlyCostAfter / body.hourlyCostBefore);

@@ -72,7 +72,9 @@ function selectsNothing(pods: readonly PodFate[]): boolean {
 /** A no stays as it is, with more to its detail. */
 function doubted({ severity, text, detail }: Outcome, doubt: string, sentences: readonly string[]): Outcome {
   const told = [detail, ...sentences].join(' ');
-  return severity === 'DANGER' ? { severity, text, detail: told } : { severity: 'CAUTION', text: `${text} ${doubt}`, detail: told };
+  return severity === 'DANGER'
+    ? { severity, text, detail: told }
+    : { severity: 'CAUTION', text: `${text} ${doubt}`, detail: told };
 }
 
 function endingOf(noun: string, answer: DrainAnswer): Outcome {

@@ -130,7 +130,7 @@ export type TypeOffersQueryVariables = Exact<{
 }>;
 
 
-export type TypeOffersQuery = { instanceTypes: { nodes: Array<{ name: string, vcpu: number, memory: number, hourlyPrice: number | null }> } };
+export type TypeOffersQuery = { instanceTypes: { nodes: Array<{ name: string, vcpu: number, memory: number }> } };
 
 export type PlansQueryVariables = Exact<{
   cluster: string;
@@ -175,5 +175,5 @@ export const HistoryDocument = new TypedDocumentString(`query History($cluster:S
 export const NodesDocument = new TypedDocumentString(`query Nodes($cluster:String!){nodeRows(cluster:$cluster){...Node}}fragment Node on NodeRow{name pool zone instanceType kubeletVersion ready cordoned cpuAllocatable cpuRequested memoryAllocatable memoryRequested podsAllocatable podsRequested podIpsAllocatable podIpsRequested}`) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
 export const FindingsDocument = new TypedDocumentString(`query Findings($cluster:String!){findings(cluster:$cluster){warnings{...Warning}findings{code severity subject message fix{description}}}}fragment Warning on Warning{code severity subject message}`) as unknown as TypedDocumentString<FindingsQuery, FindingsQueryVariables>;
 export const NodeNamesDocument = new TypedDocumentString(`query NodeNames($cluster:String!$snapshot:String){nodeRows(cluster:$cluster snapshot:$snapshot){name pool zone instanceType kubeletVersion cordoned}}`) as unknown as TypedDocumentString<NodeNamesQuery, NodeNamesQueryVariables>;
-export const TypeOffersDocument = new TypedDocumentString(`query TypeOffers($cluster:String!$provider:Provider!$search:String!){instanceTypes(cluster:$cluster provider:$provider search:$search first:50){nodes{name vcpu memory hourlyPrice}}}`) as unknown as TypedDocumentString<TypeOffersQuery, TypeOffersQueryVariables>;
+export const TypeOffersDocument = new TypedDocumentString(`query TypeOffers($cluster:String!$provider:Provider!$search:String!){instanceTypes(cluster:$cluster provider:$provider search:$search first:50){nodes{name vcpu memory}}}`) as unknown as TypedDocumentString<TypeOffersQuery, TypeOffersQueryVariables>;
 export const PlansDocument = new TypedDocumentString(`query Plans($cluster:String!$after:String){cluster(name:$cluster){plans(first:25 after:$after){nodes{id question summary{subject safety headline assumptions warnings}createdAt snapshot{takenAt}}pageInfo{hasNextPage endCursor}}}}`) as unknown as TypedDocumentString<PlansQuery, PlansQueryVariables>;

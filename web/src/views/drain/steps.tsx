@@ -57,9 +57,11 @@ export function Steps({ steps, script, request, note }: Props): JSX.Element {
   const whole = preparation === '' ? script : `${preparation}\n${afterPreparation(script)}`;
   return (
     <Card title="To do it" tools={<span class="muted small">Stowage never changes a cluster.</span>}>
-      {all.length > 0 && (<div class={all.length > 1 ? 'steps numbered' : 'steps'}>
-        <ShortList items={all}>{(step) => <StepBlock {...step} />}</ShortList>
-      </div>)}
+      {all.length > 0 && (
+        <div class={all.length > 1 ? 'steps numbered' : 'steps'}>
+          <ShortList items={all}>{(step) => <StepBlock {...step} />}</ShortList>
+        </div>
+      )}
       {note && <p class="muted">{note}</p>}
       {all.length > 1 && (
         <StepBlock title="All steps" detail="as one script, which stops at the first failure." script={whole} />

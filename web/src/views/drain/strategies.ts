@@ -1,6 +1,9 @@
-import type { UpgradeRequest } from '../../../../src/engine/contract/upgrade.js';
-import { MANAGED_UPGRADES } from '../../../../src/engine/providers/managed-upgrades.js';
-import type { ManagedUpgrade } from '../../../../src/engine/providers/managed-upgrade.js';
+import type {
+  CloudStrategy,
+  UpgradeRequest,
+  UpgradeSettings,
+  WhenBlocked,
+} from '../../../../src/engine/contract/upgrade.js';
 import type { InputOf } from '../../api/ask.js';
 
 export type Strategy = UpgradeRequest['strategy'];
@@ -28,9 +31,32 @@ export const STRATEGIES: Readonly<Record<Strategy, { label: string; course: stri
 export const isKubectl = (strategy: Strategy): strategy is 'IN_PLACE' | 'REPLACE' =>
   strategy === 'IN_PLACE' || strategy === 'REPLACE';
 
-/** The engine's own table says which settings a cloud has, and their defaults. */
-export function cloudOf(strategy: Strategy): ManagedUpgrade | null {
-  return isKubectl(strategy) || strategy === 'KARPENTER_DRIFT' ? null : MANAGED_UPGRADES[strategy];
+export interface CloudSettings {
+  /** The numbers that can be set, each with its default. */
+  numbers: Partial<Omit<UpgradeSettings, 'whenBlocked'>>;
+  /** The default first. */
+  endings: readonly [WhenBlocked, ...WhenBlocked[]];
+}
+
+const EKS: CloudSettings = { numbers: { maxUnavailable: 1 }, endings: ['STOP', 'FORCE'] };
+const TKE: CloudSettings = { numbers: {}, endings: ['STOP'] };
+
+/** A test holds this to the providers' own tables, which would bring most of the engine into the bundle. */
+export const CLOUDS: Readonly<Record<CloudStrategy, CloudSettings>> = {
+  EKS,
+  EKS_MINIMAL: EKS,
+  GKE_SURGE: { numbers: { maxSurge: 1, maxUnavailable: 0 }, endings: ['FORCE'] },
+  GKE_BLUE_GREEN: { numbers: { maxUnavailable: 1, soakSeconds: 3600 }, endings: ['FORCE'] },
+  AKS: {
+    numbers: { maxSurge: 1, maxUnavailable: 0, timeoutSeconds: 1800, soakSeconds: 0 },
+    endings: ['STOP', 'QUARANTINE', 'FORCE'],
+  },
+  TKE_REINSTALL: TKE,
+  TKE_IN_PLACE: TKE,
+};
+
+export function cloudOf(strategy: Strategy): CloudSettings | null {
+  return isKubectl(strategy) || strategy === 'KARPENTER_DRIFT' ? null : CLOUDS[strategy];
 }
 
 /** Only the fields that the form shows for the strategy. The server refuses the others. */
@@ -39,6 +65,6 @@ export function requestOf(fields: UpgradeFields): InputOf<'upgrade'> {
   if (isKubectl(strategy)) return { ...fields, cloud: undefined };
   const cloud = cloudOf(strategy);
   if (cloud === null) return { nodes, strategy, changes };
-  const timeout = cloud.ranges.timeoutSeconds && { timeoutSeconds };
+  const timeout = 'timeoutSeconds' in cloud.numbers && { timeoutSeconds };
   return { nodes, strategy, changes, nodeAwaySeconds, context, cloud: settings, ...timeout };
 }

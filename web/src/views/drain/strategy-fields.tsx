@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import type { WhenBlocked } from '../../../../src/engine/contract/upgrade.js';
-import type { ManagedUpgrade } from '../../../../src/engine/providers/managed-upgrade.js';
 import { Checkbox, NumberField, Select, TextField } from '../../ui/form.js';
-import { cloudOf, isKubectl, STRATEGIES, type Strategy, type UpgradeFields } from './strategies.js';
+import { cloudOf, type CloudSettings, isKubectl, STRATEGIES, type Strategy, type UpgradeFields } from './strategies.js';
 
 const LABELS = Object.fromEntries(Object.entries(STRATEGIES).map(([strategy, { label }]) => [strategy, label]));
 
@@ -54,9 +53,9 @@ function KubectlFields({ fields, edit }: Props): JSX.Element {
   );
 }
 
-function CloudFields({ fields, edit, cloud }: Props & { cloud: ManagedUpgrade }): JSX.Element {
-  const { defaults, ranges, whenBlocked: endings } = cloud;
-  const numbers = CLOUD_NUMBERS.filter(([name]) => name in ranges);
+function CloudFields({ fields, edit, cloud }: Props & { cloud: CloudSettings }): JSX.Element {
+  const { numbers: defaults, endings } = cloud;
+  const numbers = CLOUD_NUMBERS.filter(([name]) => name in defaults);
   return (
     <>
       {numbers.length > 0 && (
@@ -71,7 +70,7 @@ function CloudFields({ fields, edit, cloud }: Props & { cloud: ManagedUpgrade })
               onChange={(value) => edit({ cloud: { ...fields.cloud, [name]: value } })}
             />
           ))}
-          {ranges.timeoutSeconds && (
+          {'timeoutSeconds' in defaults && (
             <NumberField
               label="Timeout (s)"
               placeholder={String(defaults.timeoutSeconds)}
@@ -85,7 +84,7 @@ function CloudFields({ fields, edit, cloud }: Props & { cloud: ManagedUpgrade })
         <Select<WhenBlocked>
           label="When a budget blocks"
           options={Object.fromEntries(endings.map((ending) => [ending, ENDINGS[ending]]))}
-          value={fields.cloud?.whenBlocked ?? defaults.whenBlocked}
+          value={fields.cloud?.whenBlocked ?? endings[0]}
           onChange={(whenBlocked) => edit({ cloud: { ...fields.cloud, whenBlocked } })}
         />
       )}

@@ -125,7 +125,8 @@ export function NodeShift({ nodes, costs, bound, money }: Props): JSX.Element {
               <div>
                 <div class="bound" style={{ width: `${Math.min(least / scale.full, 1) * 100}%` }} />
                 <span class="muted small">
-                  No plan gets below {inWords(least)}. {isBest ? 'This one reaches that.' : 'The best possible one may be above that.'}
+                  No plan gets below {inWords(least)}.{' '}
+                  {isBest ? 'This one reaches that.' : 'The best possible one may be above that.'}
                 </span>
               </div>
             </li>
