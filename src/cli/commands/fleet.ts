@@ -1,22 +1,17 @@
 import type { Command } from 'commander';
-import { withFix } from '../../engine/contract/common.js';
-import type { Cluster, LabelChange } from '../../server/clusters/clusters.schemas.js';
+import { fitRequest } from '../../engine/contract/fit.js';
 import type { FleetAnswer, FleetFitAnswer, FleetFitRow } from '../../server/fleet/fleet.schemas.js';
-import { readFields } from '../files.js';
-import {
-  addOutputFlag,
-  addServerFlags,
-  duration,
-  type OutputFlags,
-  repeatable,
-  type ServerFlags,
-  wholeNumber,
-} from '../flags.js';
-import { addManifestFlags, type ManifestFlags, manifestOf } from '../question.js';
-import { fleetFitReport, fleetReport, labelsInWords } from '../reports/fleet.js';
+import { judge } from '../conclude.js';
+import { addOutputFlag, addServerFlags, type OutputFlags, repeatable, type ServerFlags, wholeNumber } from '../flags.js';
+import { type Check, sentenceOf } from '../gate/checks.js';
+import { readIgnoreFile, type Suppression } from '../gate/suppressions.js';
+import { addGateFlags, addManifestFlags, type ManifestFlags, manifestOf, withExtraFields } from '../question.js';
+import { fleetFitReport, fleetReport } from '../reports/fleet.js';
 import { CliError, EXIT, type Session } from '../session.js';
-import { clusterPath, Server } from '../sources/server.js';
+import { remotePlanner } from '../sources/remote-planner.js';
+import { Server } from '../sources/server.js';
 import { mergedWarnings, withoutSecrets } from '../sources/without-secrets.js';
+import { validated } from '../validated.js';
 
 const SELECTOR = ['-l, --selector <labels>', 'only the clusters with these labels'] as const;
 
@@ -27,16 +22,17 @@ interface FleetFlags extends ServerFlags, OutputFlags {
 interface FitFlags extends FleetFlags, ManifestFlags {
   readonly cluster?: readonly string[];
   readonly replicas?: number;
+  readonly regressionsOnly?: boolean;
   readonly allowPreemption?: boolean;
-  readonly maxAge?: number;
   readonly any?: boolean;
   readonly with?: readonly string[];
+  readonly maxAge?: number;
+  readonly failOn?: readonly string[];
+  readonly ignoreFile?: string;
 }
 
 export function addFleetCommands(program: Command, session: Session): void {
-  const fleet = program
-    .command('fleet')
-    .description("Compare a server's clusters, fit a manifest on all, or label one");
+  const fleet = program.command('fleet').description("Compare a server's clusters, or fit a manifest on all");
 
   const list = fleet.command('list', { isDefault: true }).description('Show a row for each cluster');
   addServerFlags(addOutputFlag(list.option(...SELECTOR))).action(async (flags: FleetFlags) => {
@@ -48,41 +44,54 @@ export function addFleetCommands(program: Command, session: Session): void {
     .option(...SELECTOR)
     .option('--cluster <name>', 'only this cluster', repeatable)
     .option('--replicas <count>', 'override the replicas of a manifest with one workload', wholeNumber)
+    .option('--regressions-only', 'judge only what the manifest changes or makes worse')
     .option('--allow-preemption', 'count it as fitting also where other pods must be preempted')
     .option('--any', 'exit with 0 if it fits on one cluster (default: on all)')
-    .option('--max-age <duration>', 'count an older snapshot as an error', duration)
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable);
-  addServerFlags(addOutputFlag(fit)).action((flags: FitFlags) => fitOnFleet(flags, session));
-
-  const label = fleet
-    .command('label')
-    .description("Set and remove a cluster's labels")
-    .argument('<cluster>', "the cluster's name")
-    .argument('<labels...>', 'key=value to set one, key- to remove one');
-  addServerFlags(label).action(async (name: string, words: string[], flags: ServerFlags) => {
-    const server = new Server(flags, session);
-    const { labels } = await server.request<Cluster>('PATCH', clusterPath(name, 'labels'), labelChangeOf(words));
-    session.note(`The labels of ${name} are now: ${labelsInWords(labels) || 'none'}`);
-  });
+  addGateFlags(addServerFlags(addOutputFlag(fit))).action((flags: FitFlags) => fitOnFleet(flags, session));
 }
 
 async function fitOnFleet(flags: FitFlags, session: Session): Promise<void> {
-  const { namespace, replicas, allowPreemption, maxAge } = flags;
+  const { namespace, replicas, regressionsOnly, allowPreemption, maxAge, output } = flags;
+  const ignored = await readIgnoreFile(flags.ignoreFile, session);
   const manifest = await manifestOf(flags, session);
-  let request: object = { manifest, namespace, replicas, allowPreemption, maxSnapshotAgeSeconds: maxAge };
-  for (const extra of flags.with ?? [])
-    request = withFix(request, { request: await readFields(extra, '--with', session) });
+  const own = { manifest, namespace, replicas, regressionsOnly, allowPreemption, maxSnapshotAgeSeconds: maxAge };
+  const request = await withExtraFields(own, flags.with, session);
 
   const server = new Server(flags, session);
   const rows: FleetFitRow[] = [];
+  const failures = new Map<string, string[]>();
   for (const cluster of await clustersIn(server, flags)) {
     session.progress(`Asking ${cluster}`);
-    rows.push(...(await fitOn(cluster, request, server)));
+    for (const row of await fitOn(cluster, request, server)) {
+      rows.push(row);
+      const failed = await failedChecks(row, request, flags, ignored, session);
+      if (failed.length > 0) failures.set(cluster, failed.map((check) => `${sentenceOf(check)} [${check.code}]`));
+    }
   }
-  if (rows.length === 0) throw new CliError('No cluster is selected. "stowage fleet -o wide" shows their labels.');
-  session.print(flags.output, { rows }, (isWide) => fleetFitReport({ rows }, isWide));
-  if (rows[flags.any === true ? 'some' : 'every'](({ passed }) => passed)) return;
+  if (rows.length === 0) throw new CliError('No cluster is selected. "stowage clusters" shows their labels.');
+  session.print(output, { rows }, (isWide) => fleetFitReport({ rows }, failures, isWide));
+  if (output === 'json' || output === 'yaml') {
+    for (const [cluster, lines] of failures) session.note(...lines.map((line) => `${cluster}: ${line}`));
+  }
+  if (rows[flags.any === true ? 'some' : 'every'](({ cluster, passed }) => passed && !failures.has(cluster))) return;
   session.exitCode = rows.some(({ errorCode }) => errorCode !== null) ? EXIT.error : EXIT.no;
+}
+
+/** A row has too little to judge by, so a cluster that passes is asked for its whole answer, on the same snapshot. */
+async function failedChecks(
+  { cluster, passed, snapshotId }: FleetFitRow,
+  { allowPreemption, ...fields }: { readonly allowPreemption?: boolean },
+  { server, token, failOn }: FitFlags,
+  ignored: readonly Suppression[],
+  session: Session,
+): Promise<Check[]> {
+  if (!passed || failOn === undefined) return [];
+  const planner = await remotePlanner({ server, token, cluster }, session);
+  const request = validated(fitRequest, { ...fields, snapshot: snapshotId, verdicts: false });
+  const result = await planner.ask('fit', request);
+  const { checks } = await judge('fit', { request, result, planner, ignored }, failOn, session);
+  return checks.filter(({ fails }) => fails);
 }
 
 async function clustersIn(server: Server, { cluster, selector }: FitFlags): Promise<string[]> {
@@ -101,16 +110,4 @@ async function fitOn(cluster: string, request: object, server: Server): Promise<
   const body = { ...stripped.request, snapshot: undefined, clusters: [cluster] };
   const { rows } = await server.request<FleetFitAnswer>('POST', 'fleet/fit', body);
   return rows.map((row) => (row.verdict ? { ...row, warnings: mergedWarnings(row.warnings, stripped.warnings) } : row));
-}
-
-/** As `kubectl label` takes them. */
-function labelChangeOf(words: readonly string[]): LabelChange {
-  const [set, remove]: [[string, string][], string[]] = [[], []];
-  for (const word of words) {
-    const equals = word.indexOf('=');
-    if (equals > 0) set.push([word.slice(0, equals), word.slice(equals + 1)]);
-    else if (word.endsWith('-')) remove.push(word.slice(0, -1));
-    else throw new CliError(`Cannot read "${word}"; expected key=value, or key- to remove a label`);
-  }
-  return { set: Object.fromEntries(set), remove };
 }
