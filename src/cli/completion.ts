@@ -9,7 +9,7 @@ export const FILES = ':files';
 export function completions(program: Command, typed: readonly string[]): string[] {
   const { command, pending, operands } = follow(program, typed.slice(0, -1));
   const word = typed.at(-1) ?? '';
-  if (pending) return valuesOf(pending, word);
+  if (pending && (pending.required || !word.startsWith('-'))) return valuesOf(pending, word);
 
   const options = command.createHelp().visibleOptions(withDefault(command));
   const [, flag, value = ''] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];

@@ -2,7 +2,7 @@ import type { AnswerOf, QuestionName, RequestOf } from '../engine/contract/catal
 import type { Finding, FindingsRequest } from '../engine/contract/findings.js';
 import type { FitRequest } from '../engine/contract/fit.js';
 import type { QuestionOptions } from '../engine/contract/question.js';
-import { concernsOf, isConcern } from '../engine/headline/index.js';
+import { type Concern, concernsOf, isConcern } from '../engine/headline/index.js';
 import { type Check, checksOf, type Gate, refusalsOf, sentenceOf } from './gate/checks.js';
 import { failsOnFinding, needsAudit } from './gate/fail-on.js';
 import { renderJunit } from './gate/junit.js';
@@ -17,7 +17,6 @@ import { EXIT, type Session } from './session.js';
 import type { Planner } from './sources/planner.js';
 
 interface Answered<Name extends QuestionName> {
-  readonly question: Question<Name>;
   readonly request: RequestOf<Name>;
   readonly result: AnswerOf<Name>;
   readonly planner: Planner;
@@ -27,12 +26,19 @@ interface Answered<Name extends QuestionName> {
 /** What a gate needs of any request. */
 type Asked = QuestionOptions & Partial<Pick<FitRequest, 'manifest' | 'namespace' | 'regressionsOnly' | 'patches'>>;
 
-/** Judges an answer, prints it, and sets the exit code. */
-export async function conclude<Name extends QuestionName>(
-  { question, request, result, planner, ignored }: Answered<Name>,
-  { output, failOn = [] }: QuestionFlags,
+interface Judgement {
+  readonly gate: Gate;
+  readonly concerns: readonly Concern[];
+  readonly checks: readonly Check[];
+}
+
+/** What speaks against an answer, and which of that fails the gate. */
+export async function judge<Name extends QuestionName>(
+  name: Name,
+  { request, result, planner, ignored }: Answered<Name>,
+  failOn: readonly string[],
   session: Session,
-): Promise<void> {
+): Promise<Judgement> {
   const asked: Asked = request;
   const objects = objectsIn(session.manifests, asked.namespace);
   const own = findingsIn(result);
@@ -44,9 +50,21 @@ export async function conclude<Name extends QuestionName>(
   };
   const findings = own ?? (needsAudit(failOn) ? await audit(planner, asked, result.snapshot.id, failOn) : []);
   const ageSeconds = (Date.now() - (planner.takenBy ?? Date.parse(result.snapshot.takenAt))) / 1000;
-  const concerns = concernsOf(question.name, result, { request: asked, ageSeconds });
+  const concerns = concernsOf(name, result, { request: asked, ageSeconds });
   const checks = checksOf({ concerns, findings, warnings: result.warnings }, gate);
+  return { gate, concerns, checks };
+}
 
+/** Judges an answer, prints it, and sets the exit code. */
+export async function conclude<Name extends QuestionName>(
+  question: Question<Name>,
+  answered: Answered<Name>,
+  { output, failOn = [] }: QuestionFlags,
+  session: Session,
+): Promise<void> {
+  const { result, planner } = answered;
+  const { gate, concerns, checks } = await judge(question.name, answered, failOn, session);
+  const own = findingsIn(result);
   const standing = own?.filter((finding) => reasonToIgnore(gate.suppressions, finding) === undefined);
   const judged = { ...result, ...(standing && { findings: standing }) };
   const isYes = question.isYes(judged);
@@ -75,7 +93,7 @@ export async function conclude<Name extends QuestionName>(
   const all = [...(isYes || own ? [] : refusalsOf(reasons, gate)), ...checks];
   session.write(
     output === 'sarif'
-      ? renderSarif(all, objects.find(({ location }) => location)?.location)
+      ? renderSarif(all, gate.objects.find(({ location }) => location)?.location)
       : renderJunit(`stowage ${question.name}`, headline, all),
   );
 }
@@ -86,8 +104,8 @@ function findingsIn(answer: object & { readonly findings?: Finding[] }): Finding
 
 /** The findings that `--fail-on` names, on the same snapshot, with the same changes and manifest. */
 async function audit(planner: Planner, asked: Asked, snapshot: string, failOn: readonly string[]): Promise<Finding[]> {
-  const { manifest, namespace, regressionsOnly, changes, kubernetesVersion, autoscale, timing, sidecars } = asked;
-  const request: FindingsRequest = { snapshot, changes, kubernetesVersion, autoscale, timing, sidecars };
+  const { manifest, namespace, regressionsOnly, changes, kubernetesVersion, autoscale, timing, sidecars, settings } = asked;
+  const request: FindingsRequest = { snapshot, changes, kubernetesVersion, autoscale, timing, sidecars, settings };
   const { findings } = await planner.ask('findings', {
     ...request,
     ...(manifest !== undefined && { manifest, namespace, regressionsOnly }),

@@ -20,6 +20,30 @@ export interface ClusterFlags extends ServerFlags {
   readonly from?: readonly string[];
 }
 
+export interface ListFlags {
+  readonly limit: number;
+}
+
+const OFFERED_WORDS = new WeakMap<object, readonly string[]>();
+
+/** Notes the values that a flag's parser takes, for the shell to complete. */
+export function offering<Parser extends object>(values: readonly string[], parser: Parser): Parser {
+  OFFERED_WORDS.set(parser, values.map(asTyped));
+  return parser;
+}
+
+export function wordsOfferedBy(parser: object | undefined): readonly string[] {
+  return (parser && OFFERED_WORDS.get(parser)) ?? [];
+}
+
+export function addLimitFlag(command: Command): Command {
+  const positive = (text: string): number => {
+    if (wholeNumber(text) < 1) throw new InvalidArgumentError('Expected 1 or more.');
+    return Number(text);
+  };
+  return command.option('--limit <count>', 'list only so many of the newest', positive, 50);
+}
+
 export function addOutputFlag(command: Command, formats: readonly Format[] = FORMATS): Command {
   return command.addOption(new Option('-o, --output <format>', 'how to print it').choices(formats).default('text'));
 }
@@ -78,14 +102,17 @@ export function duration(text: string): number {
 
 /** One of an API enum's values, which may be typed as `vpc-cni` for VPC_CNI. */
 export function enumValue<Value extends string>(values: readonly Value[]): (text: string) => Value {
-  return (text) => {
+  return offering(values, (text: string): Value => {
     const value = values.find((known) => known === text.toUpperCase().replaceAll('-', '_'));
     if (value === undefined) throw new InvalidArgumentError(`Expected ${spelled(values)}.`);
     return value;
-  };
+  });
 }
 
 export function spelled(values: readonly string[]): string {
-  const words = values.map((value) => value.toLowerCase().replaceAll('_', '-'));
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(values.map(asTyped));
+}
+
+function asTyped(value: string): string {
+  return value.toLowerCase().replaceAll('_', '-');
 }

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { QUESTIONS, type AnswerOf, type QuestionName, type RequestOf } from '../engine/contract/catalog.js';
 import { withFix } from '../engine/contract/common.js';
+import type { QuestionOptions } from '../engine/contract/question.js';
 import { conclude } from './conclude.js';
 import { readFields, readManifests } from './files.js';
 import {
@@ -17,13 +18,14 @@ import { CONDITIONS, failOnList } from './gate/fail-on.js';
 import { readIgnoreFile } from './gate/suppressions.js';
 import type { Report } from './output/report.js';
 import { FORMATS, GATE_FORMATS, type Session } from './session.js';
+import { combined, readSettingsPatch } from './settings.js';
 import type { Planner } from './sources/planner.js';
 import { remotePlanner } from './sources/remote-planner.js';
 import { validated } from './validated.js';
 
 /** What every question takes. */
 export interface QuestionFlags extends ClusterFlags, OutputFlags {
-  readonly settings?: string;
+  readonly settings?: readonly string[];
   readonly snapshot?: string;
   readonly maxAge?: number;
   readonly save?: boolean;
@@ -71,10 +73,8 @@ export async function manifestOf(
   return filename && readManifests(filename, recursive, session);
 }
 
-/** Adds the flags of every question, after the command's own. */
-export function addQuestionFlags(command: Command): Command {
-  const onServer = (flags: string, description: string): Option => new Option(flags, description).conflicts('from');
-  addOutputFlag(command, [...FORMATS, ...GATE_FORMATS])
+export function addGateFlags(command: Command): Command {
+  return command
     .optionsGroup('As a gate:')
     .option(
       '--fail-on <list>',
@@ -83,8 +83,16 @@ export function addQuestionFlags(command: Command): Command {
     )
     .option('--ignore-file <file>', 'findings to accept, each with its reason')
     .option('--max-age <duration>', 'exit with 2 if the snapshot or the dump is older', duration)
+;
+}
+
+/** Adds the flags of every question, after the command's own. */
+export function addQuestionFlags(command: Command): Command {
+  const onServer = (flags: string, description: string): Option => new Option(flags, description).conflicts('from');
+  addGateFlags(addOutputFlag(command, [...FORMATS, ...GATE_FORMATS]))
     .optionsGroup('What if:')
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
+    .option('--settings <file|key=value>', "prices, pools or an autoscaler, laid over a server's own settings and not stored", repeatable)
     .option('--kubernetes-version <version>', "answer as this control plane would (default: the cluster's own)")
     .option('--autoscale', 'let the node autoscaler act (default: where the cluster shows one)')
     .option('--no-autoscale', 'answer for the present nodes alone')
@@ -92,16 +100,10 @@ export function addQuestionFlags(command: Command): Command {
     .option('--pod-shutdown <duration>', 'from deletion to gone (default: the grace period)', duration)
     .optionsGroup('From a dump, with no server:')
     .option('--from <path>', 'a dump, a folder such as a support bundle, or - for standard input', repeatable)
-    .option('--settings <file|json>', "the cluster's settings, such as its network and node pools")
     .optionsGroup('From a server:');
   return addClusterFlags(command)
     .addOption(onServer('--snapshot <id>', 'the snapshot (default: the latest)'))
-    .addOption(onServer('--save', 'store the plan, and print its link'))
-    .hook('preAction', () => {
-      const { settings, from } = command.opts<QuestionFlags>();
-      if (settings !== undefined && from === undefined)
-        command.error("error: --settings needs --from; a server has each cluster's own");
-    });
+    .addOption(onServer('--save', 'store the plan, and print its link'));
 }
 
 /** Asks, prints the answer, and sets the exit code. */
@@ -112,19 +114,38 @@ export async function answer<Name extends QuestionName>(
 ): Promise<void> {
   const ignored = await readIgnoreFile(flags.ignoreFile, session);
   const planner = await plannerFor(flags, session);
-  let fields = { ...commonFields(flags), ...(await question.request(planner.defaultNamespace, planner)) };
-  for (const extra of flags.with ?? []) {
-    fields = withFix(fields, { request: await readFields(extra, '--with', session) });
-  }
+  const own = await question.request(planner.defaultNamespace, planner);
+  const fields = await withExtraFields({ ...commonFields(flags), ...own }, flags.with, session);
   const request = validated(QUESTIONS[question.name].request, fields) as RequestOf<Name>;
   const result = await planner.ask(question.name, request);
-  await conclude({ question, request, result, planner, ignored }, flags, session);
+  await conclude(question, { request, result, planner, ignored }, flags, session);
 }
 
+/** The request with what each `--with` adds. */
+export async function withExtraFields<Request extends object>(
+  request: Request,
+  extras: readonly string[] | undefined,
+  session: Session,
+): Promise<Request> {
+  let fields = request;
+  for (const extra of extras ?? []) fields = withFix(fields, { request: await readFields(extra, '--with', session) });
+  return fields;
+}
+
+/** `--settings` holds for all that a command asks, such as which nodes are in a pool. */
 async function plannerFor(flags: QuestionFlags, session: Session): Promise<Planner> {
-  if (flags.from === undefined) return remotePlanner(flags, session);
-  const { localPlanner } = await import('./sources/local-planner.js');
-  return localPlanner(flags.from, flags.settings, session);
+  const settings = flags.settings && (await readSettingsPatch(flags.settings, '--settings', session));
+  const planner =
+    flags.from === undefined
+      ? await remotePlanner(flags, session)
+      : await (await import('./sources/local-planner.js')).localPlanner(flags.from, settings, session);
+  return {
+    ...planner,
+    ask(name, request) {
+      const { settings: own }: QuestionOptions = request;
+      return planner.ask(name, settings ? { ...request, settings: combined([settings, own ?? {}]) } : request);
+    },
+  };
 }
 
 function commonFields(flags: QuestionFlags): object {

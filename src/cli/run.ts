@@ -3,6 +3,8 @@ import { InputError } from '../engine/base/input-error.js';
 import { RELEASE } from '../runtime/package.js';
 import { addAgreement } from './commands/agreement.js';
 import { addCapacityCommands } from './commands/capacity.js';
+import { addClustersCommands } from './commands/clusters.js';
+import { addCompletionCommands } from './commands/completion.js';
 import { addConsolidate } from './commands/consolidate.js';
 import { addCost } from './commands/cost.js';
 import { addDrainCommands } from './commands/drain.js';
@@ -13,20 +15,21 @@ import { addJobsCommands } from './commands/jobs.js';
 import { addMaxPodsCommand } from './commands/max-pods.js';
 import { addMigrate } from './commands/migrate.js';
 import { addPeak } from './commands/peak.js';
+import { addPlansCommands } from './commands/plans.js';
+import { addPricesCommands } from './commands/prices.js';
 import { addScaleDown } from './commands/scale-down.js';
 import { addServeCommand } from './commands/serve.js';
+import { addSettingsCommands } from './commands/settings.js';
 import { addSnapshotCommand } from './commands/snapshot.js';
+import { addSnapshotsCommands } from './commands/snapshots.js';
 import { addTokenCommands } from './commands/token.js';
+import { addExamples } from './examples.js';
 import { refuseRepeatedFlags } from './flags.js';
 import { items, type Report } from './output/report.js';
 import { addWatchCommands } from './commands/watch.js';
 import { CliError, EXIT, Interrupted, Session, type Terminal } from './session.js';
 
 const EPILOGUE = `
-Examples:
-  helm template shop ./chart | stowage fit -f - -n shop
-  stowage drain worker-1 --ignore-daemonsets --from cluster.json
-
 Stowage never changes a cluster. It exits with 0 for yes, 1 for no and 2 for an error.`;
 
 /** Runs one command line and returns its exit code. */
@@ -71,7 +74,7 @@ export function createProgram(session: Session): Command {
     .version(RELEASE)
     .exitOverride()
     .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) })
-    .addHelpText('after', EPILOGUE);
+;
 
   program.commandsGroup('Placing workloads:');
   addFitCommands(program, session);
@@ -89,14 +92,22 @@ export function createProgram(session: Session): Command {
   program.commandsGroup('Monitoring clusters:');
   addFleetCommands(program, session);
   addWatchCommands(program, session);
+  addAgreement(program, session);
+  program.commandsGroup('What a server stores:');
+  addClustersCommands(program, session);
+  addSettingsCommands(program, session);
+  addPricesCommands(program, session);
+  addSnapshotCommand(program, session);
+  addSnapshotsCommands(program, session);
+  addPlansCommands(program, session);
+  addJobsCommands(program, session);
   program.commandsGroup('Running Stowage:');
   addServeCommand(program, session);
-  addSnapshotCommand(program, session);
-  addAgreement(program, session);
-  addJobsCommands(program, session);
   addTokenCommands(program, session);
+  addCompletionCommands(program, session);
+  addExamples(program);
   refuseRepeatedFlags(program);
-  return program.helpCommand(true);
+  return program.addHelpText('after', EPILOGUE).helpCommand(true);
 }
 
 /** kubectl also takes `-o=json` and `--force=true`, and commander does not. */
@@ -104,7 +115,9 @@ function withKubectlSpellings(args: readonly string[], program: Command): string
   const optionsOf = ({ options, commands }: Command): Option[] => [...options, ...commands.flatMap(optionsOf)];
   const options = optionsOf(program);
   const switches = new Set(options.filter((option) => option.isBoolean()).map(({ long }) => long));
-  return args.flatMap((arg) => {
+  const end = args.indexOf('--');
+  return args.flatMap((arg, index) => {
+    if (end >= 0 && index > end) return arg;
     const [, flag = '', value = ''] = /^(--?[\w-]+)=(.*)$/s.exec(arg) ?? [];
     if (flag.length === 2) return [flag, value];
     if (switches.has(flag) && value === 'true') return flag;

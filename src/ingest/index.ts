@@ -11,5 +11,5 @@ export { DEFAULT_LIMITS, type IngestLimits } from './limits.js';
 export { readDump, readDumpFiles, type DumpOptions, type DumpSummary } from './read-dump.js';
 export { readManifest, validateObject, type ManifestOptions } from './read-manifest.js';
 export { scrubChunk, scrubRequest } from './scrub.js';
-export { stripManifest, stripPatchValue } from './strip.js';
+export { maskPatchValue, stripManifest, stripPatchValue } from './strip.js';
 export { decodeText } from './text/decode.js';

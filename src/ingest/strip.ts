@@ -7,7 +7,7 @@ import { ManifestReader, type ManifestOptions } from './read-manifest.js';
 import { resourceReader } from './reduce/custom/resource.js';
 import { Reading } from './reduce/reading.js';
 import { READERS } from './reduce/reduce.js';
-import { valueAt } from './values.js';
+import { isFields, isList, valueAt } from './values.js';
 
 const REMOVED = '[removed]';
 const NOTHING_KEPT = { apiVersion: 'v1', kind: 'List', items: [] };
@@ -27,6 +27,26 @@ export function stripPatchValue(
   described: ManifestOptions['workloadKinds'] = [],
 ): unknown {
   if (value === undefined || value === null) return value;
+  return keptOf(pointer, value, described)[0] ?? REMOVED;
+}
+
+/**
+ * A JSON Patch's value with a placeholder for each text that no snapshot would keep. Its shape stays, and so does the
+ * answer: to patch a secret field changes a template, whatever the field says.
+ */
+export function maskPatchValue(pointer: string, value: unknown, described: ManifestOptions['workloadKinds'] = []): unknown {
+  const mask = (given: unknown, kept: readonly unknown[]): unknown => {
+    const within = (item: unknown, step: string): unknown => mask(item, kept.map((each) => valueAt(each, step)));
+    if (isList(given)) return given.map((item, index) => within(item, String(index)));
+    if (isFields(given)) return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, within(item, key)]));
+    if (typeof given !== 'string' || given === '') return given;
+    return kept.find((each) => typeof each === 'string') ?? REMOVED;
+  };
+  return mask(value, keptOf(pointer, value, described));
+}
+
+/** What each kind that has something at `pointer` would keep of the value. */
+function keptOf(pointer: string, value: unknown, described: NonNullable<ManifestOptions['workloadKinds']>): unknown[] {
   const steps = pointer
     .split('/')
     .slice(1, DEFAULT_LIMITS.maxDepth)
@@ -37,10 +57,9 @@ export function stripPatchValue(
     ...WORKLOAD_KINDS.map((kind) => READERS[kind]),
     ...adapters.map(({ fields }) => resourceReader(fields)),
   ];
-  for (const reader of readers) {
+  return readers.flatMap((reader) => {
     const reading = new Reading({ strict: false, salt: randomUUID(), limits: DEFAULT_LIMITS }, () => pointer);
     const kept = valueAt(reader(holder, reading), ...steps);
-    if (kept !== undefined) return kept;
-  }
-  return REMOVED;
+    return kept === undefined ? [] : [kept];
+  });
 }

@@ -22,10 +22,10 @@ beforeAll(async () => {
 
 describe('fleet', () => {
   test('labels clusters, and lists those that are selected', async () => {
-    await remote('fleet label small env=prod');
-    await remote('fleet label large env=prod tier=1 old=');
-    expect((await remote('fleet label large old-')).stderr).toBe('The labels of large are now: env=prod,tier=1\n');
-    expect(await remote('fleet label large env')).toMatchObject({
+    await remote('clusters label small env=prod');
+    await remote('clusters label large env=prod tier=1 old=');
+    expect((await remote('clusters label large old-')).stderr).toBe('The labels of large are now: env=prod,tier=1\n');
+    expect(await remote('clusters label large env')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('key=value'),
     });
@@ -42,6 +42,9 @@ describe('fleet', () => {
     ['--cluster large --cluster new --any=true', 0, 'Fits on 1 of 2 clusters'],
     ['--cluster large --cluster new', 2, 'has no snapshot yet'],
     ['-l env=none', 2, 'No cluster is selected'],
+    ['--cluster large --fail-on downtime', 0, 'Fits on 1 of 1 cluster'],
+    ['--cluster large --fail-on weak-snapshot', 1, 'Fits on 1 of 1 cluster; the gate fails on large'],
+    ['--cluster large --fail-on weak-snapshot -o json', 1, '[WEAK_SNAPSHOT]'],
   ])('fit %s exits with %i', async (flags, status, text) => {
     const { code, stdout, stderr } = await remote(`fleet fit -f ${manifest} ${flags}`);
     expect([code, stdout + stderr]).toEqual([status, expect.stringContaining(text)]);

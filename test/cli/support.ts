@@ -1,9 +1,12 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { afterAll } from '@jest/globals';
-import { run } from '../../src/cli/run.js';
+import type { Command } from 'commander';
+import { createProgram, run } from '../../src/cli/run.js';
+import { Session } from '../../src/cli/session.js';
+import { inRoot } from '../api/support/process.js';
 import { asJson, deployment, list, node, SECRET } from '../ingest/support.js';
 
 interface Surroundings {
@@ -43,6 +46,27 @@ export function useFolder() {
     }
     return path;
   };
+}
+
+/** A folder in which a shell finds the built `stowage` on its PATH. */
+export function useInstalledCommand() {
+  const file = useFolder();
+  const launcher = `#!/bin/sh\nexec '${process.execPath}' '${inRoot('dist/cli/main.js')}' "$@"\n`;
+  chmodSync(file('bin/stowage', launcher), 0o755);
+  const env = { PATH: `${file('bin')}:${process.env.PATH}`, HOME: file('') };
+  const read = (name: string) => readFileSync(file(name), 'utf8');
+  return { file, read, options: { cwd: file(''), env, encoding: 'utf8' } as const };
+}
+
+export function program() {
+  const silent = { write: () => undefined };
+  return createProgram(new Session({ stdin: Readable.from([]), stdout: silent, stderr: silent, env: {} }));
+}
+
+/** A command and all that its help leads to, each with the words that name it. */
+export function commandsOf(command: Command, path = ''): { path: string; command: Command }[] {
+  const visible = command.createHelp().visibleCommands(command).filter((each) => each.name() !== 'help');
+  return [{ path, command }, ...visible.flatMap((each) => commandsOf(each, `${path} ${each.name()}`.trim()))];
 }
 
 const containers = (cpu: string) => [{ name: 'app', image: 'app:1', args: [SECRET], resources: { requests: { cpu } } }];

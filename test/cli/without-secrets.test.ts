@@ -54,6 +54,32 @@ test('a manifest among the changes is stripped too', async () => {
   expect(sent.join()).not.toContain(SECRET);
 });
 
+const container = '/spec/template/spec/containers';
+const tolerations = [{ key: 'dedicated', operator: 'Exists', effect: 'NoSchedule' }];
+test.each([
+  [`${container}/0/env`, [{ name: 'KEY', value: SECRET }]],
+  [`${container}/0/command`, ['run', SECRET]],
+  [`${container}/-`, { name: 'side', image: 'side:1', args: [SECRET], resources: { requests: { cpu: '3' } } }],
+  [`${container}/0/resources/requests/cpu`, '3500m'],
+  ['/spec/template/metadata/annotations', { token: SECRET }],
+  ['/spec/template/spec/tolerations', tolerations],
+  ['/spec/template/spec/nodeSelector', { 'kubernetes.io/hostname': 'b' }],
+  ['/spec/strategy', { type: 'Recreate' }],
+  ['/spec/replicas', 20],
+])('a patch of %s is answered as if it had been sent whole', async (path, value) => {
+  const patch = { workload: { kind: 'Deployment', namespace: 'shop', name: 'web' }, op: 'add', path, value };
+  const line = `fit -f - --with ${JSON.stringify({ patches: [patch] })}`;
+  expect(await ask(`${line} ${through()}`, web)).toEqual(await ask(`${line} --from ${dump}`, web));
+  expect(sent.join()).not.toContain(SECRET);
+});
+
+test("a scheduler's credentials in --settings stay here", async () => {
+  const settings = JSON.stringify({ scheduler: { extenders: [{ filterVerb: 'f', urlPrefix: SECRET }] } });
+  await ask(`capacity --settings ${settings} ${through()}`, '');
+  expect(sent.at(-1)).toContain('filterVerb');
+  expect(sent.join()).not.toContain(SECRET);
+});
+
 test('an older server gets no secret either, and the answer says what that costs', async () => {
   const { workloads, warnings } = await ask(`fit -f - ${through('/old')}`, web);
   expect(workloads[0].operation).toBe('UPDATE');

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Survival, survival } from '../../engine/contract/consolidate.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
-import { duration, repeatable } from '../flags.js';
+import { duration, offering, repeatable } from '../flags.js';
 import { addQuestionFlags, answer, type QuestionFlags } from '../question.js';
 import { consolidateReport } from '../reports/consolidate.js';
 import type { Session } from '../session.js';
@@ -42,7 +42,7 @@ export function addConsolidate(program: Command, session: Session): void {
     .option('--min-nodes <pool=count>', 'do not shrink a pool below this', poolMinimum)
     .option('--instance-type <name>', 'a type that may be added (default: those that the cluster has)', repeatable)
     .addOption(new Option('--no-new-nodes', 'only remove nodes').conflicts('instanceType'))
-    .option('--surviving <node|zone|peak>', 'what every pod must still find a place in', survived)
+    .option('--surviving <node|zone|peak>', 'what every pod must still find a place in', offering(survival.options, survived))
     .option('--time-limit <duration>', 'give the best plan so far after this long', duration);
   addQuestionFlags(addDrainFlags(command)).action((flags: ConsolidateFlags) =>
     answer(

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { maxPodsRequest, networkMode, providerName, type ProviderName } from '../../engine/contract/providers.js';
-import { addOutputFlag, enumValue, spelled, wholeNumber, type OutputFlags } from '../flags.js';
+import { addOutputFlag, enumValue, repeatable, spelled, wholeNumber, type OutputFlags } from '../flags.js';
 import { maxPodsReport } from '../reports/max-pods.js';
 import type { Session } from '../session.js';
+import { readSettingsPatch } from '../settings.js';
 import { validated } from '../validated.js';
 
 interface Flags extends OutputFlags {
   readonly provider?: ProviderName;
-  readonly settings?: string;
+  readonly settings?: readonly string[];
 }
 
 export function addMaxPodsCommand(program: Command, session: Session): void {
@@ -30,14 +31,14 @@ export function addMaxPodsCommand(program: Command, session: Session): void {
     .option('--single-eni', 'TKE: VPC-CNI components that use only one ENI')
     .option('--static-ip', 'TKE: VPC-CNI with static pod IPs')
     .option('--custom-networking', 'EKS: pods do not use the primary ENI')
-    .option('--settings <file|json>', "a cluster's settings, for its own instance types and limits");
+    .option('--settings <file|key=value>', "a cluster's settings, for its own instance types and limits", repeatable);
   addOutputFlag(command).action(async (instanceType: string | undefined, flags: Flags) => {
-    const { provider, output, settings, ...fields } = flags;
+    const { provider, output, settings = [], ...fields } = flags;
     const { maxPods, providerAskedFor } = await import('../../engine/providers/index.js');
     const { shippedTables } = await import('../../runtime/type-tables.js');
-    const { readSettings } = await import('../sources/local-planner.js');
+    const { settingsFrom } = await import('../sources/local-planner.js');
     const request = validated(maxPodsRequest, { instanceType, ...fields });
-    const context = { settings: await readSettings(settings, session), tables: shippedTables };
+    const context = { settings: settingsFrom(await readSettingsPatch(settings, '--settings', session)), tables: shippedTables };
     const result = maxPods(provider ?? providerAskedFor(request, context), request, context);
     session.print(output, result, (isWide) => maxPodsReport(result, isWide));
   });

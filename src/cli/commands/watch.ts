@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { withFix } from '../../engine/contract/common.js';
 import type { WatchedQuestion } from '../../server/watches/watched-questions.js';
 import type { Watch } from '../../server/watches/watches.schemas.js';
 import { addDrainFlags, drainFields, type KubectlDrainFlags } from '../drain-flags.js';
-import { readFields } from '../files.js';
 import { addClusterFlags, addOutputFlag, type ClusterFlags, type OutputFlags, repeatable } from '../flags.js';
-import { addManifestFlags, type ManifestFlags, manifestOf } from '../question.js';
+import { addSimpleGate, applySimpleGate, type SimpleGateFlags } from '../gate/simple.js';
+import { addManifestFlags, type ManifestFlags, manifestOf, withExtraFields } from '../question.js';
 import { passes, watchesReport, watchReport } from '../reports/watch.js';
 import { EXIT, type Session } from '../session.js';
 import { targetOf } from '../sources/remote-planner.js';
@@ -46,12 +45,13 @@ export function addWatchCommands(program: Command, session: Session): void {
     .command('show')
     .description("Show a watch's newest result")
     .argument(...NAME);
-  addClusterFlags(addOutputFlag(show)).action(async (name: string, flags: ClusterFlags & OutputFlags) => {
+  addClusterFlags(addOutputFlag(addSimpleGate(show))).action(async (name: string, flags: ClusterFlags & OutputFlags & SimpleGateFlags) => {
     const { server, cluster } = await targetOf(flags, session);
     const found = await server.request<Watch>('GET', watchPath(cluster, name));
     session.print(flags.output, found, (isWide) => watchReport(found, isWide));
     if (found.latest?.error) session.exitCode = EXIT.error;
     else if (found.latest === null || !passes(found.latest)) session.exitCode = EXIT.no;
+    if (found.latest) applySimpleGate(found.latest, flags, session);
   });
 
   const remove = watch
@@ -121,10 +121,8 @@ async function put(
   own: Fields,
 ): Promise<void> {
   const { server, cluster, defaultNamespace } = await targetOf(flags, session);
-  let fields = await own(defaultNamespace);
-  for (const extra of flags.with ?? [])
-    fields = withFix(fields, { request: await readFields(extra, '--with', session) });
-  fields = { ...(await withoutSecrets(fields, server, cluster)).request, snapshot: undefined };
+  const given = await withExtraFields(await own(defaultNamespace), flags.with, session);
+  const fields = { ...(await withoutSecrets(given, server, cluster)).request, snapshot: undefined };
   const request = question === 'headroom' ? fields : { [question]: fields };
   const { revision } = await server.request<Watch>('PUT', watchPath(cluster, name), request);
   session.note(

@@ -2,19 +2,21 @@ import { InvalidArgumentError } from 'commander';
 import { nearMiss } from '../../engine/base/near-words.js';
 import { severity, type Severity } from '../../engine/contract/common.js';
 import { FINDING_CODES } from '../../engine/contract/findings.js';
-import { spelled } from '../flags.js';
+import { offering, spelled } from '../flags.js';
 
 const LEVELS: readonly string[] = severity.options;
 const CODES: readonly string[] = FINDING_CODES;
 export const CONDITIONS = ['DOWNTIME', 'LASTING_HARM', 'PREEMPTION', 'QUORUM', 'WEAK_SNAPSHOT', 'WARNINGS'];
+const KNOWN = [...CONDITIONS, ...LEVELS, ...CODES];
+
+export const failOnList = offering(KNOWN, readFailOn);
 
 /** Reads one `--fail-on`. An unknown word is an error, since a gate with a typo would never fail. */
-export function failOnList(text: string, earlier: readonly string[] = []): string[] {
-  const known = [...CONDITIONS, ...LEVELS, ...CODES];
+function readFailOn(text: string, earlier: readonly string[] = []): string[] {
   const given = text.split(',').map((word) => {
     const name = word.trim().toUpperCase().replaceAll('-', '_');
-    if (known.includes(name)) return name;
-    const near = nearMiss(name, known);
+    if (KNOWN.includes(name)) return name;
+    const near = nearMiss(name, KNOWN);
     const advice = near === undefined ? '' : ` Did you mean ${spelled([near])}?`;
     throw new InvalidArgumentError(`Expected a finding's code, ${spelled([...CONDITIONS, ...LEVELS])}.${advice}`);
   });

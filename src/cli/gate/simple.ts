@@ -1,4 +1,4 @@
-// `--fail-on` for what is read from history or worked out without a cluster, and so has no findings or downtime.
+// `--fail-on` for what is read from a server's history, and so has no findings or downtime.
 import type { Command } from 'commander';
 import type { Warning } from '../../engine/contract/common.js';
 import { enumValue, offering, spelled } from '../flags.js';

@@ -1,8 +1,9 @@
 import type { CapacityAnswer, CapacityRow, DeviceRow } from '../../engine/contract/capacity.js';
+import type { HistoryAnswer } from '../../server/capacity/capacity.schemas.js';
 import { remarksOn } from '../../engine/headline/headcount.js';
 import { type Block, table, type Cell, type Report, type Row } from '../output/report.js';
-import { bytes, number } from '../output/words.js';
-import { upTo } from './common.js';
+import { bytes, moment, number } from '../output/words.js';
+import { upTo, warningsSection } from './common.js';
 
 const GAUGE_WIDTH = 20;
 const NEARLY_FULL = 0.9;
@@ -19,6 +20,20 @@ export function capacityReport({ rows, devices, headcount }: CapacityAnswer, isW
     ...(devices.length > 0 ? [table(DEVICE_COLUMNS, devices.map(deviceLine), upTo(60, isWide))] : []),
     // An older server gives none.
     ...(headcount ? remarksOn(headcount).map((text): Block => ({ type: 'text', text, tone: 'doubt' })) : []),
+  ];
+}
+
+export function historyReport({ rows, warnings }: HistoryAnswer, isWide: boolean): Report {
+  const lines = rows.map((row, index): Row => {
+    const amounts = [row.allocatable, row.requested, row.free].map((value) => amountOf(value, row));
+    const when = row.takenAt === rows[index - 1]?.takenAt ? '' : moment(row.takenAt);
+    return [when, row.group ?? '(none)', row.resource, ...amounts, gauge(row)];
+  });
+  return [
+    rows.length > 0
+      ? table(['Time', 'Group', 'Resource', 'Allocatable', 'Requested', 'Free', 'In use'], lines)
+      : { type: 'text', text: 'No totals are stored for this time.' },
+    ...warningsSection(warnings, isWide),
   ];
 }
 

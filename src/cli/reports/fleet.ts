@@ -1,7 +1,8 @@
 import type { FleetAnswer, FleetFitAnswer, FleetFitRow, FleetRow } from '../../server/fleet/fleet.schemas.js';
-import { type Cell, faint, items, type Report, type Row, section, table } from '../output/report.js';
-import { counted, inWords, moment, money, number, time } from '../output/words.js';
-import { brief, warningsSection } from './common.js';
+import { type Cell, faint, items, type Report, type Row, section, someRows, table } from '../output/report.js';
+import { counted, inWords, listed, moment, money, number, time } from '../output/words.js';
+import { brief, upTo, warningsSection } from './common.js';
+import { labelsInWords } from './stored.js';
 
 const UNKNOWN = faint('-');
 const COLUMNS = [
@@ -16,13 +17,6 @@ const COLUMNS = [
   'Agreement',
   'A month',
 ];
-
-export function labelsInWords(labels: Readonly<Record<string, string>>): string {
-  return Object.entries(labels)
-    .map(([key, value]) => `${key}=${value}`)
-    .sort()
-    .join(',');
-}
 
 export function fleetReport({ rows }: FleetAnswer, isWide: boolean): Report {
   if (rows.length === 0) return [{ type: 'text', text: 'No cluster is selected.' }];
@@ -66,9 +60,16 @@ function findingsCell({ errorFindings, warningFindings }: FleetRow): Cell {
   return errorFindings > 0 ? { text, tone: 'bad' } : text;
 }
 
-export function fleetFitReport({ rows }: FleetFitAnswer, isWide: boolean): Report {
+/** `failures` has, by cluster, what fails the gate although the manifest fits. */
+export function fleetFitReport({ rows }: FleetFitAnswer, failures: ReadonlyMap<string, readonly string[]>, isWide: boolean): Report {
   const fitting = rows.filter(({ passed }) => passed).length;
-  const text = `Fits on ${number(fitting)} of ${counted(rows.length, 'cluster')}`;
+  const passing = fitting - failures.size;
+  const gate = failures.size === 0 ? '' : `; the gate fails on ${listed([...failures.keys()])}`;
+  const text = `Fits on ${number(fitting)} of ${counted(rows.length, 'cluster')}${gate}`;
+  const failed = [...failures].map(([cluster, lines]) => ({
+    text: cluster,
+    details: someRows(lines.map((line) => [brief(line, isWide)]), upTo(5, isWide)),
+  }));
   const reasons = rows.flatMap(({ cluster, errorMessage, message }) => {
     const reason = errorMessage ?? message;
     return reason === null ? [] : { text: cluster, details: [[brief(reason, isWide)]] };
@@ -77,8 +78,9 @@ export function fleetFitReport({ rows }: FleetFitAnswer, isWide: boolean): Repor
     row.warnings.map((it) => ({ ...it, message: `${row.cluster}: ${it.message}` })),
   );
   return [
-    { type: 'verdict', tone: fitting === rows.length ? 'good' : fitting === 0 ? 'bad' : 'doubt', text },
+    { type: 'verdict', tone: passing === rows.length ? 'good' : passing === 0 ? 'bad' : 'doubt', text },
     table(['Cluster', 'Verdict', 'Placed', 'New nodes', 'Adds a month', 'Snapshot'], rows.map(fitCellsOf)),
+    ...section('What fails the gate', items(failed)),
     ...section('Why not', items(reasons)),
     ...warningsSection(warnings, isWide),
   ];

@@ -5,14 +5,14 @@ import { CliError, type Session } from '../session.js';
 import { clusterNameOf, loadKubeconfig } from './kubeconfig.js';
 import type { Planner } from './planner.js';
 import { answerOrCancel, type Job } from './remote-job.js';
-import { clusterPath, Server, ServerError } from './server.js';
+import { clusterPath, type Query, Server, ServerError, withQuery } from './server.js';
 import { mergedWarnings, withoutSecrets } from './without-secrets.js';
 
 const MOST_NAMES = 10;
 /** A server that has no jobs passes this over, and answers as it always did. */
 const JOB_IF_LONG = { prefer: 'respond-async, wait=3' };
 
-interface Target {
+export interface Target {
   readonly server: Server;
   readonly cluster: string;
   readonly defaultNamespace: string | undefined;
@@ -33,21 +33,22 @@ async function explained(error: unknown, { server, cluster }: Target): Promise<u
   return new CliError(`${server.url} has no cluster "${cluster}"\n${advice(await clustersOf(server))}`);
 }
 
-/** For a route of a cluster that is not a question. */
-export async function readFromCluster<Answer>(
-  route: string,
-  query: Readonly<Record<string, string | number | undefined>>,
+/** For whatever is done with a cluster and is not a question. */
+export async function onCluster<Result>(
   flags: ClusterFlags,
   session: Session,
-): Promise<Answer> {
+  work: (target: Target) => Promise<Result>,
+): Promise<Result> {
   const target = await targetOf(flags, session);
-  const parameters = new URLSearchParams();
-  for (const [name, value] of Object.entries(query)) if (value !== undefined) parameters.set(name, String(value));
   try {
-    return await target.server.request<Answer>('GET', `${clusterPath(target.cluster, route)}?${parameters.toString()}`);
+    return await work(target);
   } catch (error) {
     throw await explained(error, target);
   }
+}
+
+export function readFromCluster<Answer>(route: string, query: Query, flags: ClusterFlags, session: Session): Promise<Answer> {
+  return onCluster(flags, session, ({ server, cluster }) => server.request('GET', withQuery(clusterPath(cluster, route), query)));
 }
 
 export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
@@ -55,7 +56,7 @@ export async function remotePlanner(flags: ClusterFlags, session: Session): Prom
   const { server, cluster, defaultNamespace } = target;
   return {
     defaultNamespace,
-    linkTo: (planId) => `${server.url}/#/plans/${planId}`,
+    linkTo: (planId) => server.linkTo(planId),
     async ask<Name extends QuestionName>(name: Name, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
       try {
         const stripped = await withoutSecrets(request, server, cluster);

@@ -6,6 +6,9 @@ import { parseOrUndefined } from './json.js';
 import { proxyFor } from './proxy.js';
 
 const DEFAULT_SERVER = 'http://127.0.0.1:3000';
+const PAGE_SIZE = 500;
+
+export type Query = Readonly<Record<string, string | number | undefined>>;
 
 interface Page<Item> {
   readonly items: readonly Item[];
@@ -56,35 +59,48 @@ export class Server {
   ): Promise<{ status: number; content: unknown }> {
     const isBinary = body instanceof Uint8Array;
     const headers = new Headers({ accept: 'application/json', ...more });
-    if (this.token !== undefined) headers.set('authorization', `Bearer ${this.token}`);
     if (body !== undefined) headers.set('content-type', isBinary ? 'application/gzip' : 'application/json');
 
-    const { status, text } = await this.send(path, { method, headers, body: isBinary ? body : JSON.stringify(body) });
-    const content = status === 204 ? {} : parseOrUndefined(text);
+    const { status, bytes } = await this.send(path, headers, { method, body: isBinary ? body : JSON.stringify(body) });
+    const content = status === 204 ? {} : parseOrUndefined(bytes.toString());
     if (status >= 300 || content === undefined) throw this.refusal(status, content);
     return { status, content };
   }
 
-  async list<Item>(path: string): Promise<Item[]> {
+  async download(path: string): Promise<Buffer> {
+    const { status, bytes } = await this.send(path, new Headers(), {});
+    if (status !== 200) throw this.refusal(status, parseOrUndefined(bytes.toString()));
+    return bytes;
+  }
+
+  async list<Item>(path: string, query: Query = {}, most = Infinity): Promise<Item[]> {
     const items: Item[] = [];
-    let query = '';
+    let cursor: string | undefined;
     do {
-      const page = await this.request<Page<Item>>('GET', path + query);
+      const limit = Math.min(most - items.length, PAGE_SIZE);
+      const page = await this.request<Page<Item>>('GET', withQuery(path, { ...query, limit, cursor }));
       items.push(...page.items);
-      query = page.nextCursor === null ? '' : `?cursor=${encodeURIComponent(page.nextCursor)}`;
-    } while (query !== '');
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor !== undefined && items.length < most);
     return items;
   }
 
-  private async send(path: string, init: RequestInit): Promise<{ status: number; text: string }> {
+  /** Where a saved plan can be seen. */
+  linkTo(planId: string): string {
+    return `${this.url}/#/plans/${planId}`;
+  }
+
+  private async send(path: string, headers: Headers, init: RequestInit): Promise<{ status: number; bytes: Buffer }> {
+    if (this.token !== undefined) headers.set('authorization', `Bearer ${this.token}`);
     const dispatcher = await proxyFor(new URL(this.url), this.session);
     try {
       const response = await fetch(`${this.url}/v1/${path}`, {
         ...init,
+        headers,
         redirect: 'manual',
         dispatcher,
       } as RequestInit);
-      return { status: response.status, text: await response.text() };
+      return { status: response.status, bytes: Buffer.from(await response.arrayBuffer()) };
     } catch (error) {
       const cause = textAt(error, 'cause', 'code') ?? textAt(error, 'cause', 'message') ?? String(error);
       throw new ServerError(
@@ -108,6 +124,12 @@ export class Server {
   }
 }
 
-export function clusterPath(cluster: string, route: string): string {
-  return `clusters/${encodeURIComponent(cluster)}/${route}`;
+export function clusterPath(cluster: string, route?: string): string {
+  return `clusters/${encodeURIComponent(cluster)}${route === undefined ? '' : `/${route}`}`;
+}
+
+export function withQuery(path: string, query: Query): string {
+  const parameters = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) parameters.set(name, String(value));
+  return parameters.size === 0 ? path : `${path}?${parameters.toString()}`;
 }

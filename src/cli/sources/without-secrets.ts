@@ -2,7 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { compareText } from '../../engine/base/collections.js';
 import type { Change } from '../../engine/contract/changes.js';
 import type { Warning } from '../../engine/contract/common.js';
-import { readManifest, stripManifest, type ManifestOptions } from '../../ingest/index.js';
+import type { Patch } from '../../engine/contract/fit.js';
+import { workloadKinds as describedKinds } from '../../engine/contract/workload-kinds.js';
+import { maskPatchValue, readManifest, stripManifest, type ManifestOptions } from '../../ingest/index.js';
+import type { Fields } from '../../ingest/values.js';
+import { patchWithoutSecrets } from '../../server/clusters/scheduler-secrets.js';
 import { clusterPath, type Server, ServerError } from './server.js';
 
 /** How a snapshot's objects were reduced. A manifest compares with them only if it is reduced alike. */
@@ -12,6 +16,8 @@ interface Request {
   readonly snapshot?: string;
   readonly manifest?: string;
   readonly changes?: readonly Change[];
+  readonly patches?: readonly Patch[];
+  readonly settings?: Fields;
 }
 
 export interface StrippedRequest {
@@ -29,13 +35,16 @@ const NOT_COMPARED: Warning = {
 };
 
 /** The request with digests in place of its manifests' secret fields, tied to the snapshot whose salt they have. */
-export async function withoutSecrets(request: Request, server: Server, cluster: string): Promise<StrippedRequest> {
-  const { manifest, changes, snapshot: asked = 'latest' } = request;
-  if (manifest === undefined && !changes?.some(({ apply }) => apply)) return { request, warnings: [] };
+export async function withoutSecrets(given: Request, server: Server, cluster: string): Promise<StrippedRequest> {
+  const { manifest, changes, patches, settings, snapshot: asked = 'latest' } = given;
+  const request = { ...given, settings: settings && patchWithoutSecrets(settings) };
+  const hasManifest = manifest !== undefined || changes?.some(({ apply }) => apply);
+  if (!hasManifest && !patches?.length) return { request, warnings: [] };
 
   const key = await keyOf(server, cluster, asked);
-  const { snapshot = request.snapshot, salt, workloadKinds }: ManifestKey = key ?? { salt: randomUUID() };
-  const warnings = key === null ? [NOT_COMPARED] : [];
+  const { snapshot = request.snapshot, salt, workloadKinds: stored }: ManifestKey = key ?? { salt: randomUUID() };
+  const workloadKinds = describedKinds.safeParse(settings?.workloadKinds).data ?? stored;
+  const warnings = key === null && hasManifest ? [NOT_COMPARED] : [];
   const strip = (text: string, path: string): string => {
     // How large a manifest may be is the server's to say.
     const options = { salt, workloadKinds, path, limits: { maxObjectBytes: Infinity } };
@@ -46,6 +55,7 @@ export async function withoutSecrets(request: Request, server: Server, cluster: 
     ...request,
     snapshot,
     manifest: manifest === undefined ? undefined : strip(manifest, 'manifest'),
+    patches: patches?.map((step) => ({ ...step, value: maskPatchValue(step.path, step.value, workloadKinds) })),
     changes: changes?.map(({ apply, ...others }, i) =>
       apply ? { apply: { ...apply, manifest: strip(apply.manifest, `changes[${i}].apply.manifest`) } } : others,
     ),
