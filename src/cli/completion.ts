@@ -18,7 +18,10 @@ export function completions(program: Command, typed: readonly string[]): string[
     return option ? valuesOf(option, value).map((each) => (each === FILES ? each : `${flag}=${each}`)) : [];
   }
   if (word.startsWith('-')) return options.flatMap(({ long }) => (long?.startsWith(word) ? long : []));
-  const names = command.createHelp().visibleCommands(command).map((each) => each.name());
+  const names = command
+    .createHelp()
+    .visibleCommands(command)
+    .map((each) => each.name());
   if (names.length > 0) return operands > 0 ? [] : names.filter((name) => name.startsWith(word));
   const known = command.registeredArguments;
   const argument = known[operands] ?? known.find(({ variadic }) => variadic);

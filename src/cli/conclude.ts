@@ -104,7 +104,8 @@ function findingsIn(answer: object & { readonly findings?: Finding[] }): Finding
 
 /** The findings that `--fail-on` names, on the same snapshot, with the same changes and manifest. */
 async function audit(planner: Planner, asked: Asked, snapshot: string, failOn: readonly string[]): Promise<Finding[]> {
-  const { manifest, namespace, regressionsOnly, changes, kubernetesVersion, autoscale, timing, sidecars, settings } = asked;
+  const { manifest, namespace, regressionsOnly, changes, kubernetesVersion, autoscale, timing, sidecars, settings } =
+    asked;
   const request: FindingsRequest = { snapshot, changes, kubernetesVersion, autoscale, timing, sidecars, settings };
   const { findings } = await planner.ask('findings', {
     ...request,

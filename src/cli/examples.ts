@@ -4,10 +4,7 @@ const EVICT = '--ignore-daemonsets --delete-emptydir-data';
 
 /** What each command's help ends with. The names are those of the demo cluster, on which a test runs every line. */
 export const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
-  '': [
-    'helm template shop ./chart | stowage fit -f - -n shop',
-    `stowage drain general-1 ${EVICT} --from cluster.json`,
-  ],
+  '': ['helm template shop ./chart | stowage fit -f - -n shop', `stowage drain general-1 ${EVICT} --from cluster.json`],
   fit: [
     'stowage fit -f deployment.yaml --replicas 12',
     'stowage fit -f deployment.yaml --regressions-only --fail-on downtime,weak-snapshot,error -o markdown',

@@ -82,8 +82,7 @@ export function addGateFlags(command: Command): Command {
       failOnList,
     )
     .option('--ignore-file <file>', 'findings to accept, each with its reason')
-    .option('--max-age <duration>', 'exit with 2 if the snapshot or the dump is older', duration)
-;
+    .option('--max-age <duration>', 'exit with 2 if the snapshot or the dump is older', duration);
 }
 
 /** Adds the flags of every question, after the command's own. */
@@ -92,7 +91,11 @@ export function addQuestionFlags(command: Command): Command {
   addGateFlags(addOutputFlag(command, [...FORMATS, ...GATE_FORMATS]))
     .optionsGroup('What if:')
     .option('--with <file|json>', 'further fields of the request, such as changes', repeatable)
-    .option('--settings <file|key=value>', "prices, pools or an autoscaler, laid over a server's own settings and not stored", repeatable)
+    .option(
+      '--settings <file|key=value>',
+      "prices, pools or an autoscaler, laid over a server's own settings and not stored",
+      repeatable,
+    )
     .option('--kubernetes-version <version>', "answer as this control plane would (default: the cluster's own)")
     .option('--autoscale', 'let the node autoscaler act (default: where the cluster shows one)')
     .option('--no-autoscale', 'answer for the present nodes alone')

@@ -73,8 +73,7 @@ export function createProgram(session: Session): Command {
     .description('Placement planning for Kubernetes: will it fit, and what happens if I drain these nodes?')
     .version(RELEASE)
     .exitOverride()
-    .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) })
-;
+    .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) });
 
   program.commandsGroup('Placing workloads:');
   addFitCommands(program, session);

@@ -34,11 +34,20 @@ export function stripPatchValue(
  * A JSON Patch's value with a placeholder for each text that no snapshot would keep. Its shape stays, and so does the
  * answer: to patch a secret field changes a template, whatever the field says.
  */
-export function maskPatchValue(pointer: string, value: unknown, described: ManifestOptions['workloadKinds'] = []): unknown {
+export function maskPatchValue(
+  pointer: string,
+  value: unknown,
+  described: ManifestOptions['workloadKinds'] = [],
+): unknown {
   const mask = (given: unknown, kept: readonly unknown[]): unknown => {
-    const within = (item: unknown, step: string): unknown => mask(item, kept.map((each) => valueAt(each, step)));
+    const within = (item: unknown, step: string): unknown =>
+      mask(
+        item,
+        kept.map((each) => valueAt(each, step)),
+      );
     if (isList(given)) return given.map((item, index) => within(item, String(index)));
-    if (isFields(given)) return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, within(item, key)]));
+    if (isFields(given))
+      return Object.fromEntries(Object.entries(given).map(([key, item]) => [key, within(item, key)]));
     if (typeof given !== 'string' || given === '') return given;
     return kept.find((each) => typeof each === 'string') ?? REMOVED;
   };

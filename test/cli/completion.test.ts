@@ -37,11 +37,18 @@ const installed = useInstalledCommand();
 
 test('Tab completes in a real bash', () => {
   // Bash's line editor reads keys from a pipe as it does from a terminal.
-  const typed = ['watch pu\tres\tx --fail-o\t', 'fit --output=mark\t--fail-on quorum,down\t-f depl\t', 'fit $(touch ran) --regr\t'];
+  const typed = [
+    'watch pu\tres\tx --fail-o\t',
+    'fit --output=mark\t--fail-on quorum,down\t-f depl\t',
+    'fit $(touch ran) --regr\t',
+  ];
   installed.file('deployment.yaml', '');
   // Ctrl-A goes to the start of the line, to make it a comment that only the history keeps.
   const keys = typed.map((line) => `stowage ${line}\x01#\n`).join('');
-  spawnSync('bash', ['--norc', '-i'], { ...installed.options, input: `source <(stowage completion bash)\n${keys}history >typed\n` });
+  spawnSync('bash', ['--norc', '-i'], {
+    ...installed.options,
+    input: `source <(stowage completion bash)\n${keys}history >typed\n`,
+  });
 
   expect(installed.read('typed').match(/(?<=#stowage ).*\S/g)).toEqual([
     'watch put resilience x --fail-o',

@@ -5,7 +5,11 @@ import { DEMO_DUMP, DEMO_SETTINGS, EXAMPLE_MANIFEST } from '../api/support/dumps
 import { useServer } from '../api/support/server.js';
 import { commandsOf, program, stowage, useFolder } from './support.js';
 
-const server = useServer({ STOWAGE_DEMO: 'false', STOWAGE_TOKEN: 'the-token-of-this-test', STOWAGE_JOB_POLL_SECONDS: '0.5' });
+const server = useServer({
+  STOWAGE_DEMO: 'false',
+  STOWAGE_TOKEN: 'the-token-of-this-test',
+  STOWAGE_JOB_POLL_SECONDS: '0.5',
+});
 const file = useFolder();
 const env: Record<string, string> = { STOWAGE_CLUSTER: 'demo', STOWAGE_TOKEN: 'the-token-of-this-test' };
 const home = process.cwd();
@@ -30,7 +34,10 @@ function readByShell(example: string) {
     helm() { cat deployment.yaml; }
     stowage() { printf '%s\\0' "$@" >.arguments; cat >.input; }
     ${example}`;
-  execFileSync('bash', ['--norc', '-euc', script], { env: { ...env, PATH: process.env.PATH, HOME: file('') }, input: '' });
+  execFileSync('bash', ['--norc', '-euc', script], {
+    env: { ...env, PATH: process.env.PATH, HOME: file('') },
+    input: '',
+  });
   return { args: readFileSync('.arguments', 'utf8').split('\0').slice(0, -1), stdin: readFileSync('.input', 'utf8') };
 }
 

@@ -1,20 +1,17 @@
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
-import { stowage } from './support.js';
+import { inRoot } from '../api/support/process.js';
+import { commandsOf, program } from './support.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const manual = readFileSync(`${ROOT}docs/cli.md`, 'utf8');
+const manual = ['cli', 'cli-server'].map((page) => readFileSync(inRoot(`docs/${page}.md`), 'utf8')).join('');
 
-test('the manual has every command, and no flag that does not exist', async () => {
-  const commands = [...(await stowage('--help')).stdout.matchAll(/^ {2}([a-z-]+)[ |]/gm)]
-    .map(([, name = '']) => name)
-    .filter((name) => !['helm', 'stowage', 'help'].includes(name));
-  const helps = await Promise.all([...commands, 'token create'].map((name) => stowage(`${name} --help`)));
-  const known = helps.map(({ stdout }) => stdout).join('');
+test('the manual has every command, and no flag that does not exist', () => {
+  const all = commandsOf(program());
+  const names = all.map(({ path }) => path).filter((path) => /^\S+$/.test(path));
+  const known = ['--help', ...all.flatMap(({ command }) => command.options.map(({ long }) => long))];
   const flags = manual.replace(/^npm .*/gm, '').match(/(?<![\w-])--[a-z-]*[a-z]/g) ?? [];
 
-  expect(commands).toContain('drain');
-  expect(commands.filter((name) => !manual.includes(`| \`${name}`))).toEqual([]);
-  expect(flags.filter((flag) => !known.includes(`${flag} `))).toEqual([]);
+  expect(names).toContain('drain');
+  expect(names.filter((name) => !new RegExp(`^\\|.*\`(stowage )?${name}[ \`]`, 'm').test(manual))).toEqual([]);
+  expect(flags.filter((flag) => !known.includes(flag))).toEqual([]);
 });

@@ -71,7 +71,8 @@ describe('settings', () => {
   });
 
   test('a pool that is only tried can be drained', async () => {
-    const line = 'drain --pool first --settings nodePools.all.selector=none --settings nodePools.first.selector=kubernetes.io/hostname=a';
+    const line =
+      'drain --pool first --settings nodePools.all.selector=none --settings nodePools.first.selector=kubernetes.io/hostname=a';
     expect((await remote(line)).stdout).toContain('The drain of a completes');
   });
 

@@ -65,7 +65,10 @@ export function program() {
 
 /** A command and all that its help leads to, each with the words that name it. */
 export function commandsOf(command: Command, path = ''): { path: string; command: Command }[] {
-  const visible = command.createHelp().visibleCommands(command).filter((each) => each.name() !== 'help');
+  const visible = command
+    .createHelp()
+    .visibleCommands(command)
+    .filter((each) => each.name() !== 'help');
   return [{ path, command }, ...visible.flatMap((each) => commandsOf(each, `${path} ${each.name()}`.trim()))];
 }
 

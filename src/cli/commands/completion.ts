@@ -40,12 +40,18 @@ complete -c stowage -f -a '(__stowage_complete)'
 export function addCompletionCommands(program: Command, session: Session): void {
   program
     .command('completion')
-    .description("Print a script that completes commands, flags and their values in your shell")
+    .description('Print a script that completes commands, flags and their values in your shell')
     .addArgument(new Argument('<shell>', 'the shell').choices(Object.keys(SCRIPTS)))
     .action((shell: keyof typeof SCRIPTS) => session.write(SCRIPTS[shell]));
 
   program
     .command('__complete', { hidden: true })
     .argument('[words...]')
-    .action((words: string[]) => session.write(completions(program, words).map((word) => `${word}\n`).join('')));
+    .action((words: string[]) =>
+      session.write(
+        completions(program, words)
+          .map((word) => `${word}\n`)
+          .join(''),
+      ),
+    );
 }

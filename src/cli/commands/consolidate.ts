@@ -42,7 +42,11 @@ export function addConsolidate(program: Command, session: Session): void {
     .option('--min-nodes <pool=count>', 'do not shrink a pool below this', poolMinimum)
     .option('--instance-type <name>', 'a type that may be added (default: those that the cluster has)', repeatable)
     .addOption(new Option('--no-new-nodes', 'only remove nodes').conflicts('instanceType'))
-    .option('--surviving <node|zone|peak>', 'what every pod must still find a place in', offering(survival.options, survived))
+    .option(
+      '--surviving <node|zone|peak>',
+      'what every pod must still find a place in',
+      offering(survival.options, survived),
+    )
     .option('--time-limit <duration>', 'give the best plan so far after this long', duration);
   addQuestionFlags(addDrainFlags(command)).action((flags: ConsolidateFlags) =>
     answer(

@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import { fitRequest } from '../../engine/contract/fit.js';
 import type { FleetAnswer, FleetFitAnswer, FleetFitRow } from '../../server/fleet/fleet.schemas.js';
 import { judge } from '../conclude.js';
-import { addOutputFlag, addServerFlags, type OutputFlags, repeatable, type ServerFlags, wholeNumber } from '../flags.js';
+import {
+  addOutputFlag,
+  addServerFlags,
+  type OutputFlags,
+  repeatable,
+  type ServerFlags,
+  wholeNumber,
+} from '../flags.js';
 import { type Check, sentenceOf } from '../gate/checks.js';
 import { readIgnoreFile, type Suppression } from '../gate/suppressions.js';
 import { addGateFlags, addManifestFlags, type ManifestFlags, manifestOf, withExtraFields } from '../question.js';
@@ -66,7 +73,11 @@ async function fitOnFleet(flags: FitFlags, session: Session): Promise<void> {
     for (const row of await fitOn(cluster, request, server)) {
       rows.push(row);
       const failed = await failedChecks(row, request, flags, ignored, session);
-      if (failed.length > 0) failures.set(cluster, failed.map((check) => `${sentenceOf(check)} [${check.code}]`));
+      if (failed.length > 0)
+        failures.set(
+          cluster,
+          failed.map((check) => `${sentenceOf(check)} [${check.code}]`),
+        );
     }
   }
   if (rows.length === 0) throw new CliError('No cluster is selected. "stowage clusters" shows their labels.');

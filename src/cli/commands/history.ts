@@ -2,7 +2,15 @@ import type { Command } from 'commander';
 import { type ForecastAnswer, forecastRequest, type ForecastStatus } from '../../engine/contract/forecast.js';
 import type { HistoryAnswer } from '../../server/capacity/capacity.schemas.js';
 import type { CostHistoryAnswer } from '../../server/cost/cost.schemas.js';
-import { addClusterFlags, addOutputFlag, type ClusterFlags, decimal, duration, type OutputFlags, wholeNumber } from '../flags.js';
+import {
+  addClusterFlags,
+  addOutputFlag,
+  type ClusterFlags,
+  decimal,
+  duration,
+  type OutputFlags,
+  wholeNumber,
+} from '../flags.js';
 import { addSimpleGate, applySimpleGate, type SimpleGateFlags } from '../gate/simple.js';
 import { historyReport } from '../reports/capacity.js';
 import { costHistoryReport } from '../reports/cost.js';

@@ -38,7 +38,10 @@ export function addMaxPodsCommand(program: Command, session: Session): void {
     const { shippedTables } = await import('../../runtime/type-tables.js');
     const { settingsFrom } = await import('../sources/local-planner.js');
     const request = validated(maxPodsRequest, { instanceType, ...fields });
-    const context = { settings: settingsFrom(await readSettingsPatch(settings, '--settings', session)), tables: shippedTables };
+    const context = {
+      settings: settingsFrom(await readSettingsPatch(settings, '--settings', session)),
+      tables: shippedTables,
+    };
     const result = maxPods(provider ?? providerAskedFor(request, context), request, context);
     session.print(output, result, (isWide) => maxPodsReport(result, isWide));
   });

@@ -31,7 +31,10 @@ const ID = ['<id>', "the plan's id, or its link"] as const;
 const planPath = (idOrLink: string): string => `plans/${encodeURIComponent(idOrLink.replace(/^.*\/plans\//, ''))}`;
 
 export function addPlansCommands(program: Command, session: Session): void {
-  const plans = program.command('plans').alias('plan').description('List, show and delete the answers that --save stored');
+  const plans = program
+    .command('plans')
+    .alias('plan')
+    .description('List, show and delete the answers that --save stored');
 
   const list = plans.command('list', { isDefault: true }).description("List a cluster's plans, newest first");
   addClusterFlags(addOutputFlag(addLimitFlag(list))).action(async (flags: ClusterFlags & OutputFlags & ListFlags) => {

@@ -66,7 +66,10 @@ export function addPricesCommands(program: Command, session: Session): void {
       flags.currency === undefined ? {} : { pricing: { currency: flags.currency.toUpperCase() } },
     ]);
     const changed = await onCluster(flags, session, ({ server, cluster }) => patchSettings(server, cluster, patch));
-    session.note(`Changed the settings of ${changed.name}.`, ...(changed.settings.pricing?.currency ? [] : [NO_CURRENCY]));
+    session.note(
+      `Changed the settings of ${changed.name}.`,
+      ...(changed.settings.pricing?.currency ? [] : [NO_CURRENCY]),
+    );
   });
 
   const unset = prices.command('unset').description('Remove prices').argument('<names...>', 'instance types');
@@ -105,7 +108,10 @@ function addSearch(prices: Command, session: Session): void {
 }
 
 async function providerOf({ server, cluster }: Target): Promise<ProviderName> {
-  const { provider } = await server.request<{ provider: ProviderName | null }>('GET', clusterPath(cluster, 'pod-limits'));
+  const { provider } = await server.request<{ provider: ProviderName | null }>(
+    'GET',
+    clusterPath(cluster, 'pod-limits'),
+  );
   if (provider === null) throw new CliError(`The nodes of ${cluster} show no provider. Name one with --provider.`);
   return provider;
 }

@@ -37,7 +37,9 @@ export function addSettingsCommands(program: Command, session: Session): void {
   });
 
   const unset = settings.command('unset').description('Remove some settings').argument('<keys...>', 'their keys');
-  addClusterFlags(unset).action((keys: string[], flags: ClusterFlags) => removeSettings(keys.map(stepsOf), flags, session));
+  addClusterFlags(unset).action((keys: string[], flags: ClusterFlags) =>
+    removeSettings(keys.map(stepsOf), flags, session),
+  );
 
   const replace = settings
     .command('replace')

@@ -4,7 +4,14 @@ import type { Command } from 'commander';
 import type { DiffAnswer } from '../../engine/contract/diff.js';
 import type { Snapshot } from '../../server/snapshots/snapshots.schemas.js';
 import { replaceFile, STDIO } from '../files.js';
-import { addClusterFlags, addLimitFlag, addOutputFlag, type ClusterFlags, type ListFlags, type OutputFlags } from '../flags.js';
+import {
+  addClusterFlags,
+  addLimitFlag,
+  addOutputFlag,
+  type ClusterFlags,
+  type ListFlags,
+  type OutputFlags,
+} from '../flags.js';
 import { addSimpleGate, applySimpleGate, type SimpleGateFlags } from '../gate/simple.js';
 import { diffReport } from '../reports/diff.js';
 import { storedSnapshotReport } from '../reports/snapshot.js';

@@ -45,14 +45,16 @@ export function addWatchCommands(program: Command, session: Session): void {
     .command('show')
     .description("Show a watch's newest result")
     .argument(...NAME);
-  addClusterFlags(addOutputFlag(addSimpleGate(show))).action(async (name: string, flags: ClusterFlags & OutputFlags & SimpleGateFlags) => {
-    const { server, cluster } = await targetOf(flags, session);
-    const found = await server.request<Watch>('GET', watchPath(cluster, name));
-    session.print(flags.output, found, (isWide) => watchReport(found, isWide));
-    if (found.latest?.error) session.exitCode = EXIT.error;
-    else if (found.latest === null || !passes(found.latest)) session.exitCode = EXIT.no;
-    if (found.latest) applySimpleGate(found.latest, flags, session);
-  });
+  addClusterFlags(addOutputFlag(addSimpleGate(show))).action(
+    async (name: string, flags: ClusterFlags & OutputFlags & SimpleGateFlags) => {
+      const { server, cluster } = await targetOf(flags, session);
+      const found = await server.request<Watch>('GET', watchPath(cluster, name));
+      session.print(flags.output, found, (isWide) => watchReport(found, isWide));
+      if (found.latest?.error) session.exitCode = EXIT.error;
+      else if (found.latest === null || !passes(found.latest)) session.exitCode = EXIT.no;
+      if (found.latest) applySimpleGate(found.latest, flags, session);
+    },
+  );
 
   const remove = watch
     .command('delete')

@@ -61,14 +61,21 @@ function findingsCell({ errorFindings, warningFindings }: FleetRow): Cell {
 }
 
 /** `failures` has, by cluster, what fails the gate although the manifest fits. */
-export function fleetFitReport({ rows }: FleetFitAnswer, failures: ReadonlyMap<string, readonly string[]>, isWide: boolean): Report {
+export function fleetFitReport(
+  { rows }: FleetFitAnswer,
+  failures: ReadonlyMap<string, readonly string[]>,
+  isWide: boolean,
+): Report {
   const fitting = rows.filter(({ passed }) => passed).length;
   const passing = fitting - failures.size;
   const gate = failures.size === 0 ? '' : `; the gate fails on ${listed([...failures.keys()])}`;
   const text = `Fits on ${number(fitting)} of ${counted(rows.length, 'cluster')}${gate}`;
   const failed = [...failures].map(([cluster, lines]) => ({
     text: cluster,
-    details: someRows(lines.map((line) => [brief(line, isWide)]), upTo(5, isWide)),
+    details: someRows(
+      lines.map((line) => [brief(line, isWide)]),
+      upTo(5, isWide),
+    ),
   }));
   const reasons = rows.flatMap(({ cluster, errorMessage, message }) => {
     const reason = errorMessage ?? message;

@@ -19,7 +19,11 @@ export function clustersReport(clusters: readonly Cluster[]): Report {
     const set = Object.entries<unknown>(settings).flatMap(([key, value]) => (value === null ? [] : key));
     return [name, moment(createdAt), labelsInWords(labels) || NONE, set.join(', ') || NONE];
   });
-  return listing(['Name', 'Created', 'Labels', 'Settings'], rows, 'There are no clusters. "stowage snapshot" stores one.');
+  return listing(
+    ['Name', 'Created', 'Labels', 'Settings'],
+    rows,
+    'There are no clusters. "stowage snapshot" stores one.',
+  );
 }
 
 export function snapshotsReport(snapshots: readonly Snapshot[], limit: number): Report {

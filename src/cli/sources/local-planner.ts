@@ -39,7 +39,9 @@ export async function localPlanner(
     async ask(question, request) {
       const { kubernetesVersion: version, maxSnapshotAgeSeconds: maxAge, settings }: QuestionOptions = request;
       if (maxAge !== undefined) refuseIfOlder(isDated ? takenBy(dump) : await writtenAt(paths, session), maxAge);
-      const cluster = getOrCreate(clusters, JSON.stringify([version, settings]), () => loadDump(name, dump, settingsFrom(settings), version));
+      const cluster = getOrCreate(clusters, JSON.stringify([version, settings]), () =>
+        loadDump(name, dump, settingsFrom(settings), version),
+      );
       return ask(cluster, question, request, await hostFor(question, host));
     },
   };

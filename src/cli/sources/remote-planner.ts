@@ -47,8 +47,15 @@ export async function onCluster<Result>(
   }
 }
 
-export function readFromCluster<Answer>(route: string, query: Query, flags: ClusterFlags, session: Session): Promise<Answer> {
-  return onCluster(flags, session, ({ server, cluster }) => server.request('GET', withQuery(clusterPath(cluster, route), query)));
+export function readFromCluster<Answer>(
+  route: string,
+  query: Query,
+  flags: ClusterFlags,
+  session: Session,
+): Promise<Answer> {
+  return onCluster(flags, session, ({ server, cluster }) =>
+    server.request('GET', withQuery(clusterPath(cluster, route), query)),
+  );
 }
 
 export async function remotePlanner(flags: ClusterFlags, session: Session): Promise<Planner> {
