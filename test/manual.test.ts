@@ -23,7 +23,7 @@ const read = (page: string) => readFileSync(inRoot(page), 'utf8');
 const NEEDS_MORE = /\b(kubectl|helm|docker|npm|micromamba|git|tccli) |stowage (snapshot|serve)|\.ci\//;
 
 /** A command that stores something says so on standard error. */
-const CONFIRMATIONS = /^(The labels of \S+ are now|The watch \S+ of \S+ is at revision).*\n/gm;
+const CONFIRMATIONS = /^(The labels of \S+ are now|The watch \S+ of \S+ is at revision|Changed the settings of).*\n/gm;
 
 const examples = pages.flatMap((page) =>
   [...read(page).matchAll(/```sh\n([^`]*(?:`[^`]+)*?)```\n(?:\n```text\n([^`]*)```)?/g)]
