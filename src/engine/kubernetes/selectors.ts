@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.js';
 import type { Labels, LabelSelector, NodeSelector, NodeSelectorTerm, PodSpec, Requirement } from './index.js';
-import { hasLabels, labelOf, TOPOLOGY_LABELS } from './labels.js';
+import { hasLabels, labelOf } from './labels.js';
 
 export interface LabelledNode {
   readonly name: string;
@@ -150,6 +150,11 @@ export function parseSelector(text: string, path: string): LabelSelector {
   return { matchExpressions };
 }
 
-export function selectsByTopology(selector: LabelSelector = {}): boolean {
-  return requirementsOf(selector).some(({ key }) => TOPOLOGY_LABELS.includes(key));
+/** Whether the selector says anything of one of these labels. */
+export function selectsBy(selector: LabelSelector | undefined, keys: readonly string[]): boolean {
+  const { matchLabels, matchExpressions = [] } = selector ?? {};
+  return (
+    keys.some((key) => labelOf(matchLabels, key) !== undefined) ||
+    matchExpressions.some(({ key }) => keys.includes(key))
+  );
 }

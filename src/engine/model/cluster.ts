@@ -163,12 +163,12 @@ export class Cluster {
     let copies = 0;
     nodes.touch([node]);
     journal.onRevert(() => {
-      for (let i = 0; i < copies; i++) nodes.resources.account(node, pod.shape, -1);
+      for (let i = 0; i < copies; i++) nodes.resources.account(node, pod, -1);
     });
     journal.set(node, 'pods', [...node.pods]);
     do {
       node.pods.push(pod);
-      nodes.resources.account(node, pod.shape, 1);
+      nodes.resources.account(node, pod, 1);
     } while (wantsMore(++copies));
     return copies;
   }
@@ -234,7 +234,7 @@ export class Cluster {
   private occupy(node: ClusterNode, pod: Pod, place: number): void {
     if (place === node.pods.length) node.pods.push(pod);
     else node.pods.splice(place, 0, pod);
-    this.nodes.resources.account(node, pod.shape, 1);
+    this.nodes.resources.account(node, pod, 1);
     for (const claim of pod.claims) {
       getOrCreate(this.claimUsers, `${pod.shape.namespace}/${claim}`, () => new Set<Pod>()).add(pod);
     }
@@ -243,7 +243,7 @@ export class Cluster {
 
   private vacate(node: ClusterNode, pod: Pod, place: number): void {
     node.pods.splice(place, 1);
-    this.nodes.resources.account(node, pod.shape, -1);
+    this.nodes.resources.account(node, pod, -1);
     for (const claim of pod.claims) {
       const key = `${pod.shape.namespace}/${claim}`;
       const users = this.claimUsers.get(key);

@@ -1,5 +1,7 @@
 import type { ContainerPort, Labels, PodAffinity, PodAffinityTerm, PodSpec, PodTemplate } from '../kubernetes/index.js';
 import { NO_LABELS } from '../kubernetes/labels.js';
+import { inlineVolumesOf } from './in-tree-volumes.js';
+import type { AttachedVolume } from './node.js';
 import type { Pod } from './pod.js';
 import { isSidecar, podRequests, scoringRequests, toUnits } from './requests.js';
 import type { VersionRules } from './version-rules.js';
@@ -35,6 +37,8 @@ export class PodShape {
   readonly scoringCpu: number;
   readonly scoringMemory: number;
   readonly hostPorts: readonly HostPort[];
+  /** The disks that it names without a claim. */
+  readonly inlineDisks: readonly AttachedVolume[];
   readonly affinity: readonly PodAffinityTerm[];
   readonly antiAffinity: readonly PodAffinityTerm[];
   readonly preferences: readonly WeightedTerm[];
@@ -60,6 +64,7 @@ export class PodShape {
     this.scoringCpu = toUnits('cpu', scoring.get('cpu'));
     this.scoringMemory = toUnits('memory', scoring.get('memory'));
     this.hostPorts = hostPortsOf(spec, rules);
+    this.inlineDisks = inlineVolumesOf(spec);
 
     const { podAffinity, podAntiAffinity } = spec.affinity ?? {};
     this.affinity = podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? NONE;

@@ -2,6 +2,7 @@ import type { ResourceList } from '../kubernetes/index.js';
 import { getOrCreate } from '../base/collections.js';
 import type { ClusterNode } from './node.js';
 import type { PodShape } from './pod-shape.js';
+import type { Pod } from './pod.js';
 import { milli } from '../base/quantity.js';
 import { toUnits } from './requests.js';
 
@@ -41,6 +42,8 @@ export class ResourceTable {
   /** Requests with the stand-ins that NodeResourcesFit's score uses for missing ones. */
   readonly scoringCpu = new NodeColumn();
   readonly scoringMemory = new NodeColumn();
+  /** The claims and inline disks of the node's pods. One that is shared counts for each. */
+  readonly disks = new NodeColumn();
 
   /** Rises when a resource is first seen, after which `get` answers otherwise for its name. */
   get version(): number {
@@ -62,7 +65,9 @@ export class ResourceTable {
   }
 
   /** Adds or takes away one pod's requests, after the node's list of pods has changed. */
-  account(node: ClusterNode, shape: PodShape, sign: 1 | -1): void {
+  account(node: ClusterNode, { shape, claims }: Pod, sign: 1 | -1): void {
+    const disks = claims.length + shape.inlineDisks.length;
+    if (disks > 0) shift(this.disks, node, sign * disks);
     let exact = shift(this.scoringCpu, node, sign * shape.scoringCpu);
     exact = shift(this.scoringMemory, node, sign * shape.scoringMemory) && exact;
     for (const { name, amount } of shape.demands)

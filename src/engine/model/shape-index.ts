@@ -1,13 +1,15 @@
-import type { Labels, LabelSelector } from '../kubernetes/index.js';
-import { getOrCreate } from '../base/collections.js';
+import type { Labels, LabelSelector, PodAffinityTerm } from '../kubernetes/index.js';
+import { getOrCreate, sumOf } from '../base/collections.js';
+import { POD_INDEX, POD_NAME, TOPOLOGY_LABELS } from '../kubernetes/labels.js';
 import type { Journal } from './journal.js';
 import type { PodShape } from './pod-shape.js';
-import { matchesSelector, requirementsOf, selectsByTopology } from '../kubernetes/selectors.js';
+import { matchesSelector, requirementsOf, selectsBy } from '../kubernetes/selectors.js';
 
 /** Shapes by `key=value`, and under `ANY` those that no label can find. */
 type Postings = Map<string, PodShape[]>;
 
 const ANY = '';
+const IDENTITY_LABELS = [POD_NAME, POD_INDEX];
 
 /** Finds shapes by their labels, and by the labels that their affinity terms look for. */
 export class ShapeIndex {
@@ -20,8 +22,8 @@ export class ShapeIndex {
   count = 0;
   private readonly byNamespace = new Map<string, Postings>();
   private readonly byTarget: Postings = new Map();
-  /** What `byTarget`, as it is now, has given for some labels. */
-  private targeting = new WeakMap<Labels, ReadonlySet<PodShape>>();
+  /** By namespace: the shapes whose terms pick pods by a StatefulSet's name or index for them. */
+  private readonly byIdentity: Postings = new Map();
   private readonly anchors = new WeakMap<LabelSelector, string[][]>();
 
   constructor(private readonly journal: Journal) {}
@@ -29,24 +31,26 @@ export class ShapeIndex {
   /** A shape with no pods changes no answer, so it may outlive the inner fork that added it. */
   add(shape: PodShape): PodShape {
     const postings = getOrCreate(this.byNamespace, shape.namespace, (): Postings => new Map());
-    const labels = [ANY, ...Object.entries(shape.labels).map(([key, value]) => `${key}=${value}`)];
-    const targets = [...new Set(shape.terms.flatMap(({ labelSelector = {} }) => anchorsOf(labelSelector)[0] ?? [ANY]))];
+    const { terms, spec } = shape;
+    const labels = postingsFor(shape.labels);
+    const targets = terms.length === 0 ? [] : targetsOf(terms);
+    const picksByIdentity = terms.some(namesIdentity);
     const { lowestPriority, selectByTopology } = this;
 
     for (const label of labels) post(postings, label, shape);
     for (const target of targets) post(this.byTarget, target, shape);
-    if (targets.length > 0) this.targeting = new WeakMap();
+    if (picksByIdentity) post(this.byIdentity, shape.namespace, shape);
     if (targets.length > 0) this.termVersion++;
     this.lowestPriority = Math.min(lowestPriority, shape.priority);
-    this.selectByTopology ||= [...shape.terms, ...(shape.spec.topologySpreadConstraints ?? [])].some(
-      ({ labelSelector }) => selectsByTopology(labelSelector),
+    this.selectByTopology ||= [...terms, ...(spec.topologySpreadConstraints ?? [])].some(({ labelSelector }) =>
+      selectsBy(labelSelector, TOPOLOGY_LABELS),
     );
     this.count++;
 
     this.journal.onLastRevert(() => {
       for (const label of labels) unpost(postings, label);
       for (const target of targets) unpost(this.byTarget, target);
-      if (targets.length > 0) this.targeting = new WeakMap();
+      if (picksByIdentity) unpost(this.byIdentity, shape.namespace);
       if (postings.size === 0) this.byNamespace.delete(shape.namespace);
       this.lowestPriority = lowestPriority;
       this.selectByTopology = selectByTopology;
@@ -63,6 +67,11 @@ export class ShapeIndex {
     return this.byNamespace.get(namespace)?.get(ANY) ?? [];
   }
 
+  /** Whether some pod of the namespace picks others by their name or index in a StatefulSet. */
+  selectByIdentity(namespace: string): boolean {
+    return this.byIdentity.has(namespace);
+  }
+
   matching(namespace: string, selector: LabelSelector | undefined): PodShape[] {
     const postings = this.byNamespace.get(namespace);
     if (postings === undefined || selector === undefined) return [];
@@ -77,15 +86,31 @@ export class ShapeIndex {
     return candidates.filter((shape) => matchesSelector(selector, shape.labels));
   }
 
-  /** At least every shape with a term whose selector matches these labels. */
+  /** At least every shape with a term whose selector matches these labels. Within one question, they only get more. */
   mayTarget(labels: Labels): ReadonlySet<PodShape> {
-    return getOrCreate(this.targeting, labels, () => {
-      const shapes = new Set(this.byTarget.get(ANY));
-      for (const key in labels)
-        for (const shape of this.byTarget.get(`${key}=${labels[key] ?? ''}`) ?? []) shapes.add(shape);
-      return shapes;
-    });
+    const shapes = new Set<PodShape>();
+    for (const label of postingsFor(labels)) for (const shape of this.byTarget.get(label) ?? []) shapes.add(shape);
+    return shapes;
   }
+
+  countTargeting(labels: Labels): number {
+    return sumOf(postingsFor(labels), (label) => this.byTarget.get(label)?.length ?? 0);
+  }
+}
+
+function postingsFor(labels: Labels): string[] {
+  const postings = [ANY];
+  for (const key in labels) postings.push(`${key}=${labels[key] ?? ''}`);
+  return postings;
+}
+
+function targetsOf(terms: readonly PodAffinityTerm[]): string[] {
+  return [...new Set(terms.flatMap(({ labelSelector = {} }) => anchorsOf(labelSelector)[0] ?? [ANY]))];
+}
+
+function namesIdentity({ labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] }: PodAffinityTerm): boolean {
+  const keys = [...matchLabelKeys, ...mismatchLabelKeys];
+  return selectsBy(labelSelector, IDENTITY_LABELS) || keys.some((key) => IDENTITY_LABELS.includes(key));
 }
 
 /** For each `In` requirement, the labels of which a matching pod must have one. */

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../base/collections.js';
 import { labelOf, TOPOLOGY_LABELS } from '../kubernetes/labels.js';
-import { selectsByTopology } from '../kubernetes/selectors.js';
+import { selectsBy } from '../kubernetes/selectors.js';
 import type { Cluster } from '../model/cluster.js';
 import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
@@ -8,7 +8,7 @@ import type { PodShape } from '../model/pod-shape.js';
 
 const budgetsSelectByTopology = derived(
   ({ objects }: Cluster) =>
-    objects.listEverywhere('PodDisruptionBudget').some(({ spec }) => selectsByTopology(spec?.selector)),
+    objects.listEverywhere('PodDisruptionBudget').some(({ spec }) => selectsBy(spec?.selector, TOPOLOGY_LABELS)),
   ({ objects }) => objects.versionOf('PodDisruptionBudget'),
 );
 

@@ -1,7 +1,8 @@
 // What a workload's spec and pods mean under a release's rules. Two releases differ for it where their words do.
 import { countOf } from '../../base/collections.js';
 import type { Container } from '../../kubernetes/index.js';
-import { selectsByTopology } from '../../kubernetes/selectors.js';
+import { TOPOLOGY_LABELS } from '../../kubernetes/labels.js';
+import { selectsBy } from '../../kubernetes/selectors.js';
 import { budgetsCovering } from '../../model/budgets.js';
 import type { Cluster } from '../../model/cluster.js';
 import type { PodShape } from '../../model/pod-shape.js';
@@ -62,7 +63,7 @@ const topologyLabels: Difference = ({ cluster, shape }) => {
     ...[...shape.terms, ...(shape.spec.topologySpreadConstraints ?? [])].map(({ labelSelector }) => labelSelector),
     ...budgetsCovering(cluster, shape).map(({ spec }) => spec?.selector),
   ];
-  if (!selectors.some((selector) => selectsByTopology(selector))) return null;
+  if (!selectors.some((selector) => selectsBy(selector, TOPOLOGY_LABELS))) return null;
   return ({ copiesTopologyLabels }) =>
     `its selectors on zone or region labels see ${copiesTopologyLabels ? "those of each new pod's node" : 'only those in templates'}`;
 };

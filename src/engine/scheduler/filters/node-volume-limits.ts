@@ -1,12 +1,11 @@
-import { getOrCreate, groupBy } from '../../base/collections.js';
-import { derived } from '../../model/derived.js';
-import type { AttachedVolume, ClusterNode } from '../../model/node.js';
-import type { PodShape } from '../../model/pod-shape.js';
+import { groupBy } from '../../base/collections.js';
+import { inlineVolumesOf } from '../../model/in-tree-volumes.js';
+import type { ClusterNode } from '../../model/node.js';
 import { claimsOf } from '../../model/volumes.js';
 import { localFilter } from '../framework/define.js';
 import type { ClusterView } from '../framework/inputs.js';
 import { PASS, RESOLVABLE, SKIP } from '../framework/plugin.js';
-import { attachedVolumeOf, inlineVolumesOf } from '../volumes/attachments.js';
+import { attachedVolumeOf } from '../volumes/attachments.js';
 
 /** What a pod needs of one CSI driver. */
 interface Need {
@@ -24,9 +23,7 @@ interface Load {
   readonly limit: number;
 }
 
-type Storage = ClusterView<never, 'CSINode' | 'PersistentVolumeClaim' | 'PersistentVolume' | 'StorageClass'>;
-
-const inlineVolumes = derived(() => new WeakMap<PodShape, readonly AttachedVolume[]>());
+type Storage = ClusterView<'resources', 'CSINode' | 'PersistentVolumeClaim' | 'PersistentVolume' | 'StorageClass'>;
 
 const TOO_MANY = 'node(s) exceed max volume count';
 
@@ -40,18 +37,14 @@ function overload(cluster: Storage, node: ClusterNode, { driver, unused, handles
   const limit = cluster.objects.get('CSINode', node.name)?.spec?.drivers?.find(({ name }) => name === driver)
     ?.allocatable?.count;
   if (limit === undefined) return null;
-  const known = inlineVolumes(cluster);
-  const inlineOf = (shape: PodShape): readonly AttachedVolume[] =>
-    getOrCreate(known, shape, () => inlineVolumesOf(shape.spec));
   // Most nodes are within the limit even if every volume is this driver's, which shows without looking any up.
-  let most = unused + handles.length + node.idleVolumes.length;
-  for (const { claims, shape } of node.pods) most += claims.length + (known.get(shape) ?? inlineOf(shape)).length;
-  if (most <= limit) return null;
+  if (unused + handles.length + node.idleVolumes.length + cluster.resources.disks.at(node) <= limit) return null;
 
   const inUse = new Set<string>();
   for (const pod of node.pods) {
     const claimed = claimsOf(cluster, pod).map((claim) => attachedVolumeOf(cluster, claim));
-    for (const volume of [...claimed, ...inlineOf(pod.shape)]) if (volume?.driver === driver) inUse.add(volume.handle);
+    for (const volume of [...claimed, ...pod.shape.inlineDisks])
+      if (volume?.driver === driver) inUse.add(volume.handle);
   }
   const added = unused + handles.filter((handle) => !inUse.has(handle)).length;
   for (const volume of node.idleVolumes) if (volume.driver === driver) inUse.add(volume.handle);
@@ -66,7 +59,7 @@ export const nodeVolumeLimits = localFilter({
   name: 'NodeVolumeLimits',
   reads: {
     pod: ['namespace', 'claims', 'volumes'],
-    cluster: ['usersOf', 'rules'],
+    cluster: ['usersOf', 'rules', 'resources'],
     kinds: ['CSINode', 'CSIDriver', 'PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'],
   },
   preFilter(pod, cluster) {

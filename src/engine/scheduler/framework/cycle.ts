@@ -2,26 +2,20 @@ import type { Cluster } from '../../model/cluster.js';
 import type { ClusterNode } from '../../model/node.js';
 import { hasOwnInputs } from '../../model/pod-inputs.js';
 import type { Pod } from '../../model/pod.js';
-import { Basis } from './basis.js';
 import type { DomainTally } from './domain-tally.js';
 import { NodeTrial } from './node-trial.js';
 import {
   type AbsoluteScore,
   type Candidates,
-  type Filter,
   type NodeCheck,
   PASS,
   PodRejection,
   type Profile,
   type RelativeScore,
   ScoreError,
-  type Scorer,
   type Status,
 } from './plugin.js';
 import { type Preparable, Preparations } from './preparations.js';
-
-/** Past this many changes, it is quicker to count a shape's pods again than to catch up. */
-const MOST_CHANGES_FOLLOWED = 512;
 
 export interface Named<Prepared> {
   readonly plugin: string;
@@ -69,18 +63,16 @@ export class Cycle {
   checks: readonly Named<NodeCheck>[] = [];
   rejection: Named<PodRejection> | null = null;
   /** Those of the checks and, once they are prepared, of the scores. */
-  readonly tallies: DomainTally[] = [];
+  readonly tallies: readonly DomainTally[];
   /** Nodes whose own count has changed in a tally that counts node by node. The reader clears it. */
   readonly recounted = new Set<ClusterNode>();
-  private readonly shared: readonly ReturnType<Filter['prepare']>[];
-  private readonly sharedScores = new Map<Scorer, ReturnType<Scorer['prepare']>>();
+  /** Rises when the tallies have been counted afresh, which `recounted` does not show. */
+  freshCounts = 0;
   private preparedScoring: Scoring | null = null;
   /** Whether the checks were prepared for a pod that stands apart. */
   private isApart: boolean;
-  private readonly basis: Basis;
   private position: number;
   private readonly preparations: Preparations;
-  private readonly skips = (plugin: Preparable<object | null>): boolean => this.prepare(plugin) === null;
 
   constructor(
     readonly cluster: Cluster,
@@ -89,32 +81,24 @@ export class Cycle {
     /** The last cycle of the same shape, from which this one takes what still holds. */
     last?: Cycle,
   ) {
-    this.preparations = last?.pod.controller === pod.controller ? last.preparations : new Preparations();
-    this.basis = new Basis(cluster);
+    const inherited = last?.pod.controller === pod.controller ? last.preparations : undefined;
+    this.preparations = new Preparations(cluster, profile, pod, inherited);
+    this.tallies = this.preparations.tallies;
     this.isApart = standsApart(pod, cluster, profile);
     this.position = cluster.feed.position;
-    this.shared = profile.filters.map((filter) => (filter.perPod ? null : this.prepare(filter)));
     this.prepareChecks();
-    for (const { prepared } of this.checks) this.tallies.push(...(prepared.tallies ?? []));
   }
 
   /** Turns to another pod of the same shape. False if too much has changed, and a new cycle is needed. */
   resume(pod: Pod): boolean {
-    const { feed } = this.cluster;
-    if (pod.controller !== this.pod.controller || !this.basis.holds(this.skips)) return false;
-    if (this.tallies.length > 0 && feed.position - this.position > MOST_CHANGES_FOLLOWED) return false;
-    const changes = this.tallies.length > 0 ? feed.since(this.position) : [];
-    if (changes === null || this.tallies.some((tally) => tally.isStale)) return false;
-    for (const tally of this.tallies) {
-      for (const { node, shape, held, live } of changes) {
-        if (shape && tally.apply(node, shape, held, live) && tally.topology.unique) this.recounted.add(node);
-      }
-    }
-    this.position = feed.position;
-    this.pod = pod;
+    const isApart = standsApart(pod, this.cluster, this.profile);
+    if (pod.controller !== this.pod.controller || !this.preparations.holdFor(pod, isApart)) return false;
+    if (this.tallies.some((tally) => tally.isStale)) return false;
+    this.catchUp();
     const wasApart = this.isApart;
-    this.isApart = standsApart(pod, this.cluster, this.profile);
-    if (wasApart || this.isApart) this.prepareChecks();
+    this.pod = pod;
+    this.isApart = isApart;
+    if (wasApart || isApart) this.prepareChecks();
     return true;
   }
 
@@ -123,8 +107,8 @@ export class Cycle {
     if (this.preparedScoring) return this.preparedScoring;
     const scores: Scoring['scores'][number][] = [];
     let error: string | null = null;
-    for (const { scorer, weight } of this.profile.scorers) {
-      const prepared = this.prepareScore(scorer);
+    for (const [i, { scorer, weight }] of this.profile.scorers.entries()) {
+      const prepared = this.prepare(this.profile.filters.length + i, scorer);
       if (prepared instanceof ScoreError) ({ error } = prepared);
       else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
     }
@@ -231,13 +215,21 @@ export class Cycle {
     return null;
   }
 
-  private prepareScore(scorer: Scorer): ReturnType<Scorer['prepare']> {
-    const known = this.sharedScores.get(scorer);
-    if (known !== undefined) return known;
-    const prepared = this.prepare(scorer);
-    if (!scorer.perPod) this.sharedScores.set(scorer, prepared);
-    if (prepared && 'tallies' in prepared) this.tallies.push(...(prepared.tallies ?? []));
-    return prepared;
+  /** Follows the feed, unless it is quicker to count the pods again. */
+  private catchUp(): void {
+    const { tallies, position } = this;
+    const { feed } = this.cluster;
+    this.position = feed.position;
+    if (tallies.length === 0 || position === feed.position) return;
+    const isNear = tallies.some((tally) => feed.position - position <= tally.costOfCounting);
+    const changes = isNear ? feed.since(position) : null;
+    if (changes === null) this.freshCounts++;
+    for (const tally of tallies) {
+      if (changes === null) tally.count();
+      for (const { node, shape, held, live } of changes ?? []) {
+        if (shape && tally.apply(node, shape, held, live) && tally.topology.unique) this.recounted.add(node);
+      }
+    }
   }
 
   private prepareChecks(): void {
@@ -245,7 +237,7 @@ export class Cycle {
     this.rejection = null;
     this.preparedScoring = null;
     this.profile.filters.forEach((filter, i) => {
-      const prepared = filter.perPod ? this.prepare(filter) : this.shared[i];
+      const prepared = this.prepare(i, filter);
       if (prepared instanceof PodRejection) {
         if (this.rejection === null || prepared.isWholeMessage) this.rejection = { plugin: filter.name, prepared };
       } else if (prepared) checks.push({ plugin: filter.name, prepared });
@@ -253,11 +245,10 @@ export class Cycle {
     this.checks = checks;
   }
 
-  private prepare<Prepared extends object | null>(plugin: Preparable<Prepared>): Prepared {
+  private prepare<Prepared extends object | null>(place: number, plugin: Preparable<Prepared>): Prepared {
     const { pod, cluster, profile } = this;
-    if (plugin.perPod && this.isApart) return plugin.prepare(pod, cluster, profile);
-    const prepared = this.preparations.of(plugin, pod, cluster, profile);
-    this.basis.add(plugin, prepared === null);
-    return prepared;
+    return plugin.perPod && this.isApart
+      ? plugin.prepare(pod, cluster, profile)
+      : this.preparations.at(place, plugin, pod);
   }
 }

@@ -161,7 +161,8 @@ export function localFilter<
     const only = plugin.narrow?.(state as Keyed<State>, clusterView);
     return new KeyedCheck(check, podView, state, inputs.localVersion(cluster), only);
   });
-  return { ...filter, localInputsOf: filter.perPod ? undefined : (pod): object => inputs.ofPod(pod) };
+  const isShared = !filter.perPod && inputs.areLocal;
+  return { ...filter, localInputsOf: isShared ? (pod): object => inputs.ofPod(pod) : undefined };
 }
 
 export function wideFilter<P extends PodInputName, C extends ClusterInputName = never, K extends StoredKind = never>(

@@ -3,10 +3,13 @@ import type { PodShape } from '../../model/pod-shape.js';
 import { byPodId, type Pod } from '../../model/pod.js';
 import { NO_DOMAIN, type Topology } from '../../model/topology.js';
 
+/** Finding the shapes costs about as much as taking in this many changes. */
+const COST_OF_STARTING = 16;
+
 export interface TallyRule {
   readonly topology: Topology;
   /** At least every shape that has a weight now. */
-  readonly shapes: Iterable<PodShape>;
+  readonly shapes: () => Iterable<PodShape>;
   /** What one pod of a shape adds to its domain. */
   readonly weightOf: (shape: PodShape) => number;
   readonly countsTerminating: boolean;
@@ -22,6 +25,8 @@ export interface TallyRule {
  */
 export class DomainTally {
   readonly topology: Topology;
+  /** What the last `count` cost, in changes that could have been taken in meanwhile. */
+  costOfCounting = 0;
   /** Only domains whose count is not zero. */
   private readonly counts = new Map<number, number>();
   private lowest: number | null = null;
@@ -30,11 +35,7 @@ export class DomainTally {
 
   constructor(private readonly rule: TallyRule) {
     this.topology = rule.topology;
-    for (const shape of rule.shapes) {
-      const weight = rule.weightOf(shape);
-      if (weight === 0) continue;
-      for (const pod of shape.pods) if (pod.node && this.includes(pod)) this.add(pod.node, weight);
-    }
+    this.count();
   }
 
   get isStale(): boolean {
@@ -48,6 +49,19 @@ export class DomainTally {
   /** The domains whose count is not zero. */
   get domains(): Iterable<number> {
     return this.counts.keys();
+  }
+
+  /** Starts again from the pods as they are now. */
+  count(): void {
+    if (!this.isEmpty) this.counts.clear();
+    this.lowest = this.histogram = null;
+    this.costOfCounting = COST_OF_STARTING;
+    for (const shape of this.rule.shapes()) {
+      const weight = this.rule.weightOf(shape);
+      if (weight === 0) continue;
+      this.costOfCounting += 1 + shape.pods.size;
+      for (const pod of shape.pods) if (pod.node && this.includes(pod)) this.add(pod.node, weight);
+    }
   }
 
   at(node: ClusterNode): number {

@@ -1,6 +1,6 @@
 // What a plugin can declare that it reads, and which version guards each. docs/invalidation.md has the whole picture.
 import type { Cluster } from '../../model/cluster.js';
-import type { HasDerived } from '../../model/derived.js';
+import { derived, type HasDerived } from '../../model/derived.js';
 import type { NodeTable } from '../../model/node-table.js';
 import type { ObjectReader, ObjectStore, StoredKind } from '../../model/object-store.js';
 import { POD_INPUTS, type PodInputName, type PodView } from '../../model/pod-inputs.js';
@@ -51,20 +51,16 @@ const WIDE_INPUTS = {
     ({ nodes }): PresentNodes => nodes,
     ({ nodes }) => nodes.presenceVersion,
   ),
-  shapes: input(
-    ({ shapes }) => shapes,
-    ({ shapes }) => shapes.termVersion,
-  ),
+  /** A cycle ends when a shape arrives whose terms may be about its pod, and no version need move for the others. */
+  shapes: input(({ shapes }) => shapes),
   usersOf: input((cluster) => (namespace: string, claim: string) => cluster.usersOf(namespace, claim)),
 };
 
 const CLUSTER_INPUTS = { ...LOCAL_INPUTS, ...WIDE_INPUTS };
 
-const VERSIONS = Object.values(CLUSTER_INPUTS).flatMap(({ version }) => version ?? []);
-
-/** Moves whenever the version of any input or kind does. */
-export function versionOfAll(cluster: Cluster): number {
-  return cluster.objects.version + sumOf(VERSIONS, cluster);
+/** Moves whenever the version of any input or kind does: the nodes' other versions raise `presenceVersion` too. */
+export function versionOfAll({ objects, nodes }: Cluster): number {
+  return objects.version + nodes.presenceVersion + nodes.resources.version;
 }
 
 export type ClusterInputName = keyof typeof CLUSTER_INPUTS;
@@ -84,12 +80,23 @@ export interface Reads<P extends PodInputName, C extends ClusterInputName, K ext
   readonly kinds?: readonly K[];
 }
 
+/** One declaration's share of a cluster, which is the same for every pod until some version moves. */
+interface Share {
+  readonly version: number;
+  readonly localVersion: number;
+  views: { readonly args: PluginArguments; readonly whole: object; readonly local: object } | null;
+}
+
+const shares = derived(() => new Map<object, Share>(), versionOfAll);
+
 const isLocal = (name: ClusterInputName): name is LocalInputName => name in LOCAL_INPUTS;
 
 /** Hands out what a declaration names, and nothing else. */
 export class Inputs<P extends PodInputName, C extends ClusterInputName, K extends StoredKind> {
   /** Whether two pods of one shape and controller can look different. */
   readonly areOwn: boolean;
+  /** Whether nothing that it names looks across nodes. */
+  readonly areLocal: boolean;
   private readonly names: readonly C[];
   private readonly versions: readonly Version[];
   private readonly localVersions: readonly Version[];
@@ -99,6 +106,7 @@ export class Inputs<P extends PodInputName, C extends ClusterInputName, K extend
     this.areOwn = reads.pod.some((name) => POD_INPUTS[name].isOwn);
     this.names = reads.cluster ?? [];
     this.localNames = this.names.filter((name) => isLocal(name));
+    this.areLocal = this.localNames.length === this.names.length;
     this.versions = versionsOf(this.names, reads.kinds);
     this.localVersions = versionsOf(this.localNames, reads.kinds);
   }
@@ -110,19 +118,39 @@ export class Inputs<P extends PodInputName, C extends ClusterInputName, K extend
   }
 
   ofCluster(cluster: Cluster, args: PluginArguments): ClusterView<C, K> {
-    return viewOf(this.names, cluster, args);
+    return this.viewsOf(cluster, args).whole as ClusterView<C, K>;
   }
 
   localTo(cluster: Cluster, args: PluginArguments): ClusterView<C & LocalInputName, K> {
-    return viewOf(this.localNames, cluster, args);
+    return this.viewsOf(cluster, args).local as ClusterView<C & LocalInputName, K>;
   }
 
   version(cluster: Cluster): number {
-    return sumOf(this.versions, cluster);
+    return this.shareOf(cluster).version;
   }
 
   localVersion(cluster: Cluster): number {
-    return sumOf(this.localVersions, cluster);
+    return this.shareOf(cluster).localVersion;
+  }
+
+  private shareOf(cluster: Cluster): Share {
+    const known = shares(cluster);
+    let share = known.get(this);
+    if (share === undefined) {
+      share = { version: sumOf(this.versions, cluster), localVersion: sumOf(this.localVersions, cluster), views: null };
+      known.set(this, share);
+    }
+    return share;
+  }
+
+  private viewsOf(cluster: Cluster, args: PluginArguments): NonNullable<Share['views']> {
+    const share = this.shareOf(cluster);
+    if (share.views?.args === args) return share.views;
+    return (share.views = {
+      args,
+      whole: viewOf(this.names, cluster, args),
+      local: viewOf(this.localNames, cluster, args),
+    });
   }
 }
 
@@ -140,12 +168,8 @@ function sumOf(versions: readonly Version[], cluster: Cluster): number {
   return sum;
 }
 
-function viewOf<C extends ClusterInputName, K extends StoredKind>(
-  names: readonly C[],
-  cluster: Cluster,
-  args: PluginArguments,
-): ClusterView<C, K> {
+function viewOf(names: readonly ClusterInputName[], cluster: Cluster, args: PluginArguments): object {
   const view: Record<string, unknown> = { derived: cluster.derived, objects: cluster.objects };
   for (const name of names) view[name] = CLUSTER_INPUTS[name].read(cluster, args);
-  return view as ClusterView<C, K>;
+  return view;
 }

@@ -50,7 +50,7 @@ export class NodeTrial {
       const last = node.pods.pop();
       if (last && place < node.pods.length) node.pods[place] = last;
     }
-    observer.cluster.nodes.resources.account(node, pod.shape, sign);
+    observer.cluster.nodes.resources.account(node, pod, sign);
     // Like kube-scheduler, this moves a spread count even for a terminating pod, which was never in it.
     for (const tally of observer.tallies) tally.apply(node, pod.shape, sign, sign);
   }

@@ -98,7 +98,7 @@ export interface Filter extends Plugin {
   readonly reservation?: Reservation;
   prepare(pod: Pod, cluster: Cluster, args: PluginArguments): NodeCheck | PodRejection | typeof SKIP;
   hintFor(pod: Pod, args: PluginArguments): readonly QueueingHint[] | null;
-  /** For a local filter that is not `perPod`: all that it reads of a pod, as plain data. */
+  /** For a local filter that is not `perPod`, and has no wide input: all that it reads of a pod, as plain data. */
   readonly localInputsOf?: (pod: Pod) => object;
 }
 

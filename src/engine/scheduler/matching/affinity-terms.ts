@@ -48,10 +48,10 @@ export class IncomingTerm {
   tally(weightOf: (shape: PodShape) => number): DomainTally {
     const { cluster, term, owner } = this;
     const listed = term.namespaces?.length ? new Set(term.namespaces) : [owner.namespace];
-    const namespaces = term.namespaceSelector ? cluster.shapes.namespaces : listed;
+    const matchingIn = (namespace: string): PodShape[] => cluster.shapes.matching(namespace, term.labelSelector);
     return new DomainTally({
       topology: cluster.nodes.topology(term.topologyKey),
-      shapes: [...namespaces].flatMap((namespace) => cluster.shapes.matching(namespace, term.labelSelector)),
+      shapes: () => [...(term.namespaceSelector ? cluster.shapes.namespaces : listed)].flatMap(matchingIn),
       weightOf: (shape) => (this.matches(shape) ? weightOf(shape) : 0),
       countsTerminating: true,
     });
@@ -76,7 +76,7 @@ export function talliesTargeting(
     ([key, weights]) =>
       new DomainTally({
         topology: cluster.nodes.topology(key),
-        shapes: weights.keys(),
+        shapes: () => weights.keys(),
         weightOf: (shape) => weights.get(shape) ?? 0,
         countsTerminating: true,
       }),

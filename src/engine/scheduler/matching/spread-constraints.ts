@@ -137,7 +137,7 @@ export function countSpread(
   const isHard = constraint.whenUnsatisfiable === 'DoNotSchedule';
   const tally = new DomainTally({
     topology: cluster.nodes.topology(topologyKey, perNode),
-    shapes: cluster.shapes.matching(pod.namespace, selector),
+    shapes: () => cluster.shapes.matching(pod.namespace, selector),
     weightOf: (other) => Number(other.namespace === pod.namespace && matchesSelector(selector, other.labels)),
     countsTerminating: false,
     admits: perNode ? undefined : (node): boolean => eligible.has(node),

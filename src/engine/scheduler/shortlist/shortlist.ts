@@ -20,6 +20,7 @@ export class Shortlist {
   private nodeTallies: readonly DomainTally[] = [];
   /** Stands for this shortlist in a ranking, which lives longer and should not keep it alive. */
   private token = {};
+  private freshCounts = 0;
 
   constructor(private readonly cycle: Cycle) {}
 
@@ -62,8 +63,9 @@ export class Shortlist {
   }
 
   private tagNodes(ranking: Ranking): void {
-    const { recounted, cluster } = this.cycle;
-    if (ranking.taggedBy !== this.token) {
+    const { recounted, cluster, freshCounts } = this.cycle;
+    if (ranking.taggedBy !== this.token || freshCounts !== this.freshCounts) {
+      this.freshCounts = freshCounts;
       ranking.taggedBy = this.token;
       ranking.clearTags();
       for (const tally of this.nodeTallies) {

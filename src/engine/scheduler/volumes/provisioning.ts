@@ -10,11 +10,11 @@ import type { Cluster } from '../../model/cluster.js';
 import { getOrCreate } from '../../base/collections.js';
 import { labelOf, ZONE } from '../../kubernetes/labels.js';
 import { derived } from '../../model/derived.js';
+import { driverOf } from '../../model/in-tree-volumes.js';
 import type { ClusterNode } from '../../model/node.js';
 import { milli } from '../../base/quantity.js';
 import { matchesSelector, requirementsOf } from '../../kubernetes/selectors.js';
 import type { ClusterView } from '../framework/inputs.js';
-import { driverOf } from './attachments.js';
 import { LabelIndex } from './label-index.js';
 
 /** Undefined where the class may provision anywhere. */

@@ -3,7 +3,6 @@ import type { Cluster } from '../../model/cluster.js';
 import { countOf, getOrCreate } from '../../base/collections.js';
 import { POD_INDEX, POD_NAME } from '../../kubernetes/labels.js';
 import { derived } from '../../model/derived.js';
-import type { PodShape } from '../../model/pod-shape.js';
 import type { Pod } from '../../model/pod.js';
 import { maxUnavailableOf, STATEFUL_SET } from '../../model/workload-kinds/stateful-set.js';
 import { asKind } from '../../model/workload-kinds/workload-kind.js';
@@ -48,16 +47,15 @@ function rollsOut(pod: Pod): boolean {
 
 interface PreparedTemplate {
   readonly template: PodTemplate;
-  readonly identityMatters: boolean;
+  readonly selectsByIdentity: boolean;
 }
 
-const prepared = derived(() => new WeakMap<PodTemplate, Map<string, PreparedTemplate>>());
+const prepared = derived(() => new WeakMap<PodTemplate, PreparedTemplate>());
 
 const selectingNamespaces = derived(
   () => new Map<string, boolean>(),
   ({ objects }: Cluster) => objects.versionOf('Service') + objects.versionOf('PodDisruptionBudget'),
 );
-const selectingAffinities = derived(() => new WeakMap<object, boolean>());
 
 function namesIdentity(selectors: object): boolean {
   const text = JSON.stringify(selectors);
@@ -71,28 +69,16 @@ function isSelectedByIdentity(cluster: Cluster, namespace: string): boolean {
     const selecting = [...objects.list('Service', namespace), ...objects.list('PodDisruptionBudget', namespace)];
     return namesIdentity(selecting.map(({ spec }) => spec?.selector));
   });
-  const known = selectingAffinities(cluster);
-  const selects = ({ spec: { affinity } }: PodShape): boolean =>
-    affinity !== undefined && getOrCreate(known, affinity, () => namesIdentity(affinity));
-  return byObjects || shapes.inNamespace(namespace).some(selects);
+  return byObjects || shapes.selectByIdentity(namespace);
 }
 
-/** Pods can share a shape unless some selector tells them apart by name or index. */
 function prepare(cluster: Cluster, controller: Controller, template: PodTemplate): PreparedTemplate {
-  const { objects, shapes } = cluster;
-  const key = `${objects.version} ${shapes.termVersion}`;
-  const versions = getOrCreate(prepared(cluster), template, () => new Map<string, PreparedTemplate>());
-  return getOrCreate(versions, key, () => {
+  return getOrCreate(prepared(cluster), template, () => {
+    const { spec } = template;
     const claimed = new Set(specOf(controller)?.volumeClaimTemplates?.map(({ metadata }) => metadata.name));
-    const volumes = template.spec.volumes?.filter(({ name }) => !claimed.has(name));
-    const identityMatters =
-      namesIdentity([template.spec.affinity, template.spec.topologySpreadConstraints]) ||
-      isSelectedByIdentity(cluster, controller.namespace);
-    const [earlier] = versions.values();
-    versions.clear();
     return {
-      template: earlier?.template ?? { ...template, spec: { ...template.spec, volumes } },
-      identityMatters,
+      template: { ...template, spec: { ...spec, volumes: spec.volumes?.filter(({ name }) => !claimed.has(name)) } },
+      selectsByIdentity: namesIdentity([spec.affinity, spec.topologySpreadConstraints]),
     };
   });
 }
@@ -109,7 +95,9 @@ function ordinalOrder(cluster: Cluster, controller: Controller, ordinal: number,
     return source && { controller, name, source, outdated: source.outdated };
   }
 
-  const { template, identityMatters } = prepare(cluster, controller, chosen);
+  const { template, selectsByIdentity } = prepare(cluster, controller, chosen);
+  // Pods can share a shape unless some selector tells them apart by name or index.
+  const identityMatters = selectsByIdentity || isSelectedByIdentity(cluster, controller.namespace);
   const claims = spec?.volumeClaimTemplates?.map((claim) => ({
     ...claim,
     metadata: { ...claim.metadata, name: `${claim.metadata.name}-${name}` },
