@@ -1,22 +1,15 @@
 import type { JSX } from 'preact';
-import { useQuery } from '../../api/use-query.js';
-import { CapacityDocument, type CapacityFragment } from '../../generated/graphql.js';
-import { percent, plural } from '../../lib/format.js';
-import { groupBy } from '../../../../src/engine/base/collections.js';
-import { Card, Stat } from '../../ui/parts.js';
+import { countOf, groupBy } from '../../../../src/engine/base/collections.js';
+import type { CapacityRow, Headcount } from '../../../../src/engine/contract/capacity.js';
+import { useQuestion } from '../../api/use-question.js';
+import type { NodeFragment } from '../../generated/graphql.js';
+import { number, plural } from '../../lib/format.js';
+import { Card } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
 import { Await } from '../../ui/states.js';
-import {
-  describeUsage,
-  type Grouping,
-  heatOf,
-  type Resource,
-  RESOURCE_NAMES,
-  RESOURCES,
-  shareOf,
-} from './resources.js';
+import { describeShare, describeUsage, type Grouping, heatOf, type Resource, RESOURCE_NAMES, RESOURCES, shareOf } from './resources.js';
 
-function Meter({ share }: { share: number | null }): JSX.Element {
+export function Meter({ share }: { share: number | null }): JSX.Element {
   return (
     <span class="meter">
       {share !== null && <span class={heatOf(share)} style={{ width: `${Math.min(share, 1) * 100}%` }} />}
@@ -24,84 +17,79 @@ function Meter({ share }: { share: number | null }): JSX.Element {
   );
 }
 
-function figuresOf(
-  rows: CapacityFragment[],
-  resource: Resource,
-): { share: number | null; short: string; long: string } {
+type Coverage = Pick<Headcount, 'nodes' | 'nodesWithPodIpLimit' | 'nodesWithAssumedPodIps'>;
+
+interface Figures {
+  share: number | null;
+  short: string;
+  long: string;
+}
+
+export function figuresOf(rows: readonly CapacityRow[], resource: Resource, coverage: Coverage): Figures {
   const row = rows.find((other) => other.resource === resource);
-  const share = row ? shareOf(row) : null;
+  if (!row) return { share: null, short: 'Unknown', long: 'The snapshot does not show the limit' };
+  const { nodes, nodesWithPodIpLimit: known, nodesWithAssumedPodIps: assumed } = coverage;
+  const isPodIps = resource === 'pod-ips';
+  const usage = { ...row, isAssumed: isPodIps && assumed > 0 };
+  const isPartial = isPodIps && known < nodes;
   return {
-    share,
-    short: share === null ? '–' : percent(share),
-    long: row ? describeUsage(row, resource) : 'No known limit',
+    share: shareOf(usage),
+    short: describeShare(usage) + (isPartial ? '*' : ''),
+    long: describeUsage(usage, resource) + (isPartial ? `, on only ${number(known)} of ${plural(nodes, 'node')}` : ''),
   };
 }
 
-export function Totals({ cluster }: { cluster: string }): JSX.Element {
-  const loaded = useQuery(CapacityDocument, { cluster, groupBy: 'cluster', resources: RESOURCE_NAMES });
-  return (
-    <Await loaded={loaded}>
-      {({ capacity }) => (
-        <div class="stats">
-          {RESOURCE_NAMES.map((resource) => {
-            const { share, short, long } = figuresOf(capacity.rows, resource);
-            return (
-              <Stat key={resource} label={`${RESOURCES[resource]} requested`} value={short}>
-                <Meter share={share} />
-                <span class="muted">{long}</span>
-              </Stat>
-            );
-          })}
-        </div>
-      )}
-    </Await>
-  );
+const coverageOf = (nodes: readonly NodeFragment[] = []): Coverage => ({
+  nodes: nodes.length,
+  nodesWithPodIpLimit: countOf(nodes, (node) => node.podIpsAllocatable !== null),
+  nodesWithAssumedPodIps: countOf(nodes, (node) => node.podIpsAssumed),
+});
+
+interface Props {
+  nodes: readonly NodeFragment[];
+  grouping: Grouping;
 }
 
-function Groups({ rows, grouping }: { rows: CapacityFragment[]; grouping: Grouping }): JSX.Element {
+function Groups({ rows, nodes, grouping }: Props & { rows: CapacityRow[] }): JSX.Element {
+  const members = groupBy(nodes, (node) => node[grouping]);
+  const groups = [...groupBy(rows, ({ group }) => group)].map(([group, own]) => ({
+    name: group ?? `No ${grouping}`,
+    size: own[0]?.nodes ?? 0,
+    cells: RESOURCE_NAMES.map((resource) => ({ resource, ...figuresOf(own, resource, coverageOf(members.get(group))) })),
+  }));
   return (
     <RowGrid
       label={`Capacity by ${grouping}`}
       class="capacity"
-      rows={[...groupBy(rows, ({ group }) => group)]}
+      rows={groups}
       height={8}
-      header={
-        <>
-          <Heading>Name</Heading>
-          {RESOURCE_NAMES.map((resource) => (
-            <Heading key={resource}>{RESOURCES[resource]}</Heading>
-          ))}
-        </>
-      }
-      detail={([, figures]) =>
-        RESOURCE_NAMES.map((resource) => `${RESOURCES[resource]}: ${figuresOf(figures, resource).long}`).join(' · ')
-      }
+      header={['Name', ...Object.values(RESOURCES)].map((name) => (
+        <Heading key={name}>{name}</Heading>
+      ))}
+      detail={({ cells }) => cells.map(({ resource, long }) => `${RESOURCES[resource]}: ${long}`).join(' · ')}
     >
-      {([group, figures]) => (
+      {({ name, size, cells }) => (
         <>
-          <Cell title={group ?? undefined}>
-            {group ?? `No ${grouping}`} <span class="muted small">{plural(figures[0]?.nodes ?? 0, 'node')}</span>
+          <Cell title={name}>
+            {name} <span class="muted small">{plural(size, 'node')}</span>
           </Cell>
-          {RESOURCE_NAMES.map((resource) => {
-            const { share, short, long } = figuresOf(figures, resource);
-            return (
-              <Cell key={resource} class="gauge" title={long}>
-                <span class="figure">{short}</span>
-                <Meter share={share} />
-              </Cell>
-            );
-          })}
+          {cells.map(({ resource, share, short, long }) => (
+            <Cell key={resource} class="gauge" title={long}>
+              <span class={share === null ? 'figure muted' : 'figure'}>{short}</span>
+              {share !== null && <Meter share={share} />}
+            </Cell>
+          ))}
         </>
       )}
     </RowGrid>
   );
 }
 
-export function Capacity({ cluster, grouping }: { cluster: string; grouping: Grouping }): JSX.Element {
-  const loaded = useQuery(CapacityDocument, { cluster, groupBy: grouping, resources: RESOURCE_NAMES });
+export function Capacity({ nodes, grouping }: Props): JSX.Element {
+  const question = useQuestion('capacity', { groupBy: grouping, resources: RESOURCE_NAMES });
   return (
     <Card title={`Requested by ${grouping}`}>
-      <Await loaded={loaded}>{({ capacity }) => <Groups rows={capacity.rows} grouping={grouping} />}</Await>
+      <Await loaded={question}>{({ answer }) => <Groups rows={answer.rows} nodes={nodes} grouping={grouping} />}</Await>
     </Card>
   );
 }

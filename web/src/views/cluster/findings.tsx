@@ -1,41 +1,61 @@
 import type { JSX } from 'preact';
-import { useQuery } from '../../api/use-query.js';
-import { FindingsDocument } from '../../generated/graphql.js';
+import type { FindingsAnswer } from '../../../../src/engine/contract/findings.js';
+import { headlineOf } from '../../../../src/engine/headline/index.js';
+import { type Answered, useQuestion } from '../../api/use-question.js';
+import { secondsSince } from '../../lib/format.js';
+import { AwaitAnswer } from '../../ui/answer.js';
 import { Card, SeverityBadge, ShortList, WarningList } from '../../ui/parts.js';
-import { Await } from '../../ui/states.js';
+import { SAFETY_TONES } from '../../ui/verdict.js';
 
-export function Findings({ cluster }: { cluster: string }): JSX.Element {
-  const loaded = useQuery(FindingsDocument, { cluster });
+function Summary({ answer, request }: Answered<'findings'>): JSX.Element {
+  const ageSeconds = secondsSince(answer.snapshot.takenAt);
+  const { severity, text } = headlineOf('findings', answer, { request, ageSeconds });
+  return (
+    <p role="status">
+      <span class={`dot ${SAFETY_TONES[severity]}`} />
+      {text}.
+    </p>
+  );
+}
+
+function FindingList({ findings }: Pick<FindingsAnswer, 'findings'>): JSX.Element {
+  return (
+    <ShortList items={findings}>
+      {({ severity, subject, message, fix }) => (
+        <>
+          <SeverityBadge severity={severity} />
+          <div>
+            <strong>{subject}</strong>
+            <p class="muted">{message}</p>
+            {fix && <p class="fix">{fix.description}</p>}
+          </div>
+        </>
+      )}
+    </ShortList>
+  );
+}
+
+export function FindingsResult({ answer: { findings, warnings } }: { answer: FindingsAnswer }): JSX.Element {
+  return (
+    <>
+      {findings.length > 0 && <FindingList findings={findings} />}
+      {warnings.length > 0 && (
+        <details>
+          <summary class="muted">What the audit could not take into account</summary>
+          <WarningList warnings={warnings} />
+        </details>
+      )}
+    </>
+  );
+}
+
+export function Findings(): JSX.Element {
+  const question = useQuestion('findings', {});
   return (
     <Card title="Findings">
-      <Await loaded={loaded}>
-        {({ findings: { findings, warnings } }) => (
-          <div class="stack tight">
-            {findings.length === 0 ? (
-              <p class="empty muted">The audit found no risk in this snapshot.</p>
-            ) : (
-              <ShortList items={findings}>
-                {({ severity, subject, message, fix }) => (
-                  <>
-                    <SeverityBadge severity={severity} />
-                    <div>
-                      <strong>{subject}</strong>
-                      <p class="muted">{message}</p>
-                      {fix && <p class="fix">{fix.description}</p>}
-                    </div>
-                  </>
-                )}
-              </ShortList>
-            )}
-            {warnings.length > 0 && (
-              <details>
-                <summary class="muted">What the audit could not take into account</summary>
-                <WarningList warnings={warnings} />
-              </details>
-            )}
-          </div>
-        )}
-      </Await>
+      <AwaitAnswer question={question} top={(answered) => <Summary {...answered} />}>
+        {(answer) => <FindingsResult answer={answer} />}
+      </AwaitAnswer>
     </Card>
   );
 }
