@@ -20,6 +20,7 @@ export const forecastRequest = z.strictObject({
     .max(730)
     .optional()
     .describe("From ordering a node until it is Ready. By default, the pool's `provisionSeconds`."),
+  curves: z.boolean().default(false).describe('Gives each row its `curve`.'),
 });
 export type ForecastRequest = z.output<typeof forecastRequest>;
 
@@ -30,6 +31,17 @@ export type ForecastStatus = z.output<typeof forecastStatus>;
 
 const date = z.string().nullable();
 const amount = z.number().nullable();
+
+const forecastCurve = z
+  .object({
+    firstDate: z.string().describe('The day on which `past` begins.'),
+    past: z.array(amount).describe("Each day's peak demand at the present size, up to the latest snapshot's day."),
+    low: z.array(z.number()).describe("The low end of the 90% range, for each day from the latest snapshot's on."),
+    expected: z.array(z.number()).describe('The expected demand on those days.'),
+    high: z.array(z.number()).describe('The high end of the range.'),
+  })
+  .meta({ id: 'ForecastCurve', description: 'The figures behind a forecast, for a chart.' });
+export type ForecastCurve = z.output<typeof forecastCurve>;
 
 export const forecastRow = z
   .object({
@@ -58,6 +70,7 @@ export const forecastRow = z
     backtestError: amount.describe('Its mean absolute error there, in `unit`.'),
     backtestNaiveError: amount.describe('The error of assuming that the last week repeats.'),
     backtestCoverage: amount.describe('The share of those days that were within the 90% range.'),
+    curve: forecastCurve.nullable().describe('Null unless `curves` is set and there is a forecast.'),
   })
   .meta({ id: 'ForecastRow', description: 'When one thing runs out.' });
 export type ForecastRow = z.output<typeof forecastRow>;

@@ -3,6 +3,7 @@ import type { ForecastAnswer, ForecastRequest } from '../contract/forecast.js';
 import type { Host } from '../inputs.js';
 import type { Cluster } from '../model/cluster.js';
 import { Warnings } from '../model/warnings.js';
+import { curveOf } from './curve.js';
 import type { History } from './history.js';
 import { outlookOf } from './outlook.js';
 import { dateOf, dayOf } from './series.js';
@@ -20,7 +21,8 @@ export function forecastOf(
   const today = dayOf(cluster.takenAt);
   const rows = subjectsOf(cluster, history, request).map((subject) => {
     host.checkpoint();
-    return outlookOf(subject, today, request.horizonDays);
+    const row = outlookOf(subject, today, request.horizonDays);
+    return request.curves && row.reason === null ? { ...row, curve: curveOf(subject, today, request.horizonDays) } : row;
   });
   const isRefused = rows.every(({ reason }) => reason !== null);
   const warnings = new Warnings();

@@ -2,7 +2,7 @@ import { counted } from '../base/words.js';
 import { type ForecastRow, LEAST_HISTORY_DAYS } from '../contract/forecast.js';
 import { backtestOf } from './backtest.js';
 import { dateOf, type Series, WEEK } from './series.js';
-import { type Prediction, trendOf } from './trend.js';
+import { type Prediction, type Trend, trendOf } from './trend.js';
 
 /** Something that can run out. */
 export interface Subject extends Pick<
@@ -27,10 +27,11 @@ const NO_FORECAST = {
   backtestError: null,
   backtestNaiveError: null,
   backtestCoverage: null,
+  curve: null,
 } satisfies Partial<ForecastRow>;
 
 /** More digits would claim a precision that no forecast has. Adding 0 turns −0 into 0. */
-const figure = (value: number): number => Number(Number(value.toFixed(6)).toPrecision(4)) + 0;
+export const figure = (value: number): number => Number(Number(value.toFixed(6)).toPrecision(4)) + 0;
 
 function whyTooThin(demand: Series, today: number): string | null {
   if (demand.length < LEAST_HISTORY_DAYS) {
@@ -41,6 +42,12 @@ function whyTooThin(demand: Series, today: number): string | null {
   return today - last > WEEK ? `The history ends on ${dateOf(last)}, over a week before the latest snapshot.` : null;
 }
 
+/** From today, which is known, so that its range has no width. */
+export function daysAhead(trend: Trend, used: number, today: number, horizonDays: number): Prediction[] {
+  const ahead = Array.from({ length: horizonDays }, (_, i) => trend.at(today + i + 1));
+  return [{ low: used, expected: used, high: used }, ...ahead];
+}
+
 /** When the subject runs out, within `horizonDays` after `today`. */
 export function outlookOf({ demand, order, ...subject }: Subject, today: number, horizonDays: number): ForecastRow {
   const reason = whyTooThin(demand, today);
@@ -49,9 +56,7 @@ export function outlookOf({ demand, order, ...subject }: Subject, today: number,
 
   const { used, limit } = subject;
   const trend = trendOf(demand);
-  // Today is known, so its range has no width.
-  const ahead = Array.from({ length: horizonDays }, (_, i) => trend.at(today + i + 1));
-  const days = [{ low: used, expected: used, high: used }, ...ahead];
+  const days = daysAhead(trend, used, today, horizonDays);
   const dateWhenFull = (end: keyof Prediction, daysEarlier = 0): string | null => {
     const index = days.findIndex((day) => day[end] >= limit);
     return index < 0 ? null : dateOf(today + index - daysEarlier);

@@ -18,6 +18,8 @@ import { checkManifest, type FitFigures, fitOnMember, type MemberFit } from './f
 const UNANSWERED: FitFigures = {
   verdict: null,
   passed: false,
+  headline: null,
+  severity: null,
   requested: null,
   placed: null,
   nodesAdded: null,

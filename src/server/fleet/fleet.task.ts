@@ -1,5 +1,6 @@
 import { sumOf } from '../../engine/base/collections.js';
 import type { FitRequest } from '../../engine/contract/fit.js';
+import { headlineOf } from '../../engine/headline/index.js';
 import { ask } from '../../engine/index.js';
 import { type IngestLimits, readManifest } from '../../ingest/index.js';
 import { fitGist } from '../answers/gist.js';
@@ -31,9 +32,12 @@ export const fitOnMember = snapshotTask<MemberFit, FitFigures>(
     const answer = ask(cluster, 'fit', request, host);
     const { verdict, workloads, bill, warnings } = answer;
     const { passed, reasons } = fitGist(answer, allowPreemption);
+    const { text, severity } = headlineOf('fit', answer, { request, ageSeconds: (Date.now() - cluster.takenAt) / 1000 });
     return {
       verdict,
       passed,
+      headline: text,
+      severity,
       requested: sumOf(workloads, ({ requested }) => requested),
       placed: sumOf(workloads, ({ placed }) => placed),
       nodesAdded: bill?.nodesAdded ?? 0,

@@ -115,6 +115,12 @@ describe('a forecast', () => {
     expect([code, stdout]).toEqual([0, expect.stringContaining('pool main: 5 nodes, the first by 2025-04-12')]);
   });
 
+  test('gives its curve on request, which meets the limit on the expected day', async () => {
+    const [{ curve, limit }] = (await server.get('/v1/clusters/growing/forecast?curves=true&horizonDays=40')).rows;
+    expect(curve).toMatchObject({ firstDate: '2025-03-01', past: Array.from({ length: DAYS }, (_, day) => 12 + day) });
+    expect([curve.low.length, curve.high.length, curve.expected.indexOf(limit)]).toEqual([41, 41, 32]);
+  });
+
   test('is refused for a new cluster, with the reason', async () => {
     const { reason, rows } = await server.get('/v1/clusters/demo/forecast');
     expect(reason).toContain('figures for 1 day');

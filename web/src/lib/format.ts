@@ -1,6 +1,7 @@
 import * as words from '../../../src/engine/base/words.js';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' });
 
 export const number = (value: number): string => words.number(Number(value.toFixed(1)));
 
@@ -8,7 +9,10 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export const plural = words.counted;
 
-export const date = (iso: string): string => DATE.format(new Date(iso));
+export const date = (time: string | number): string => DATE.format(new Date(time));
+
+/** A forecast's days are in UTC. */
+export const day = (time: string | number): string => DAY.format(new Date(time));
 
 export const secondsSince = (iso: string, until?: string): number =>
   ((until === undefined ? Date.now() : Date.parse(until)) - Date.parse(iso)) / 1000;

@@ -42,7 +42,7 @@ function Chart({ rows: all, resource, onPick }: ChartProps): JSX.Element {
         ]}
         unit={UNITS[resource]}
         formatValue={amountIn(UNITS[resource])}
-        formatTime={(time) => date(new Date(time).toISOString())}
+        formatTime={date}
         noteAt={noteAt}
         onPick={onPick && ((index) => onPick((rows[index] ?? last).takenAt))}
       />
