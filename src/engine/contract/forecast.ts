@@ -20,7 +20,7 @@ export const forecastRequest = z.strictObject({
     .max(730)
     .optional()
     .describe("From ordering a node until it is Ready. By default, the pool's `provisionSeconds`."),
-  curves: z.boolean().default(false).describe('Gives each row its `curve`.'),
+  curves: z.boolean().optional().describe('Gives each row its `curve`.'),
 });
 export type ForecastRequest = z.output<typeof forecastRequest>;
 

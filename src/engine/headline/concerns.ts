@@ -73,17 +73,23 @@ export function concernsOf<Name extends QuestionName>(
   answer: AnswerOf<Name>,
   { request = {}, ageSeconds = 0 }: Circumstances = {},
 ): Concern[] {
-  const concerns = [...(HARMS[name]?.(answer) ?? []), ...answer.warnings.flatMap(ofWarning)];
-  if (ageSeconds > OLD_SECONDS) {
-    const message = `The snapshot is ${counted(Math.floor(ageSeconds / OLD_SECONDS), 'day')} old.`;
-    concerns.push({ kind: 'WEAK_SNAPSHOT', severity: 'CAUTION', subject: null, message });
-  }
+  const concerns = [...(HARMS[name]?.(answer) ?? []), ...snapshotConcerns(answer.warnings, ageSeconds)];
   const assumed = (request.changes?.length ?? 0) + (request.patches?.length ?? 0);
   if (assumed > 0) {
     const message = `This assumes ${counted(assumed, 'change that has', 'changes that have')} not been made.`;
     concerns.push({ kind: 'ASSUMED_CHANGES', severity: 'CAUTION', subject: null, message });
   }
   return concerns.sort((a, b) => CONCERN_KINDS.indexOf(a.kind) - CONCERN_KINDS.indexOf(b.kind));
+}
+
+/** Those that any answer can have, whatever was asked. */
+export function snapshotConcerns(warnings: readonly Warning[], ageSeconds: number): Concern[] {
+  const concerns = warnings.flatMap(ofWarning);
+  if (ageSeconds > OLD_SECONDS) {
+    const message = `The snapshot is ${counted(Math.floor(ageSeconds / OLD_SECONDS), 'day')} old.`;
+    concerns.push({ kind: 'WEAK_SNAPSHOT', severity: 'CAUTION', subject: null, message });
+  }
+  return concerns;
 }
 
 export function isConcern({ code }: Warning): boolean {

@@ -3,6 +3,7 @@ import { currency, moneyFields } from '../../engine/contract/bill.js';
 import { answerFields } from '../../engine/contract/common.js';
 import { fitAnswer, fitRequest } from '../../engine/contract/fit.js';
 import { allowPreemption } from '../answers/gist.js';
+import { planSummary } from '../answers/summary.js';
 import { cluster } from '../clusters/clusters.schemas.js';
 import { clusterName } from '../platform/schema/cluster-name.js';
 
@@ -69,6 +70,8 @@ export const fleetFitRow = z
     ...rowFields,
     verdict: fitAnswer.shape.verdict.nullable().describe('As for a fit; null after an error.'),
     passed: z.boolean().describe('Whether it fits for certain, and without preemption unless that is allowed.'),
+    headline: planSummary.shape.headline.nullable().describe("The fit's result and what speaks against it; null after an error."),
+    safety: planSummary.shape.safety.nullable().describe('How safe that is; null likewise.'),
     requested: figure('The replicas that are asked for.'),
     placed: figure('Those that end up on a node.'),
     nodesAdded: figure('The nodes that come for them.'),

@@ -19,7 +19,7 @@ const UNANSWERED: FitFigures = {
   verdict: null,
   passed: false,
   headline: null,
-  severity: null,
+  safety: null,
   requested: null,
   placed: null,
   nodesAdded: null,

@@ -37,7 +37,7 @@ export const fitOnMember = snapshotTask<MemberFit, FitFigures>(
       verdict,
       passed,
       headline: text,
-      severity,
+      safety: severity,
       requested: sumOf(workloads, ({ requested }) => requested),
       placed: sumOf(workloads, ({ placed }) => placed),
       nodesAdded: bill?.nodesAdded ?? 0,

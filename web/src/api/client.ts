@@ -106,27 +106,30 @@ export async function callRest<Result>(path: string, options: RequestInit = {}, 
 
 export interface Upload {
   cluster: string;
-  file: File;
+  body: FormData;
   kinds?: string;
   onProgress: (share: number) => void;
+  signal: AbortSignal;
 }
 
 /** Dumps go over REST, since they can have gigabytes, and by XMLHttpRequest, since `fetch` reports no progress. */
-export function upload({ cluster, file, kinds, onProgress }: Upload): Promise<void> {
+export function upload({ cluster, body, kinds, onProgress, signal }: Upload): Promise<void> {
   return new Promise((resolve, reject) => {
     const call = new XMLHttpRequest();
     call.open('POST', `v1/clusters/${encodeURIComponent(cluster)}/snapshots${kinds ? `?kinds=${kinds}` : ''}`);
     call.responseType = 'json';
-    for (const header of Object.entries({ 'Content-Type': 'application/octet-stream', ...credentials() })) {
+    for (const header of Object.entries(credentials())) {
       call.setRequestHeader(...header);
     }
     call.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    signal.addEventListener('abort', () => call.abort());
+    call.onabort = () => reject(new ApiError('You cancelled the upload. If it was nearly done, it may still be stored.'));
     call.onerror = () => reject(unreachable());
     call.onload = () => {
       const problem = call.response as (Refusal & { detail: string }) | null;
       if (call.status === 201) resolve();
       else reject(problem ? refused(problem.detail, problem) : unreadable(call.status));
     };
-    call.send(file);
+    call.send(body);
   });
 }

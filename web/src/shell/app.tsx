@@ -6,15 +6,18 @@ import { isBackFromSso, watchSession } from '../api/session.js';
 import { type Loaded, useLoad } from '../api/use-query.js';
 import { ShellDocument, type ShellQuery } from '../generated/graphql.js';
 import { Await, Empty, ErrorNotice, Loading } from '../ui/states.js';
-import { type Dump, UploadView } from '../views/cluster/upload-view.js';
 import { PlanView } from '../views/plans/plan-view.js';
+import { fromDrop } from '../views/upload/picked-files.js';
+import { UploadStatus } from '../views/upload/upload-status.js';
+import { UploadView } from '../views/upload/upload-view.js';
+import { UploadsContext, useUploadState } from '../views/upload/use-uploads.js';
 import { MayAdminister, MayStore, mayStore, rolesOn } from './access.js';
 import { Header } from './header.js';
 import { Navigation } from './navigation.js';
 import { linkTo, type Route, useRoute } from './route.js';
 import { ScopeBar } from './scope/scope-bar.js';
 import { SignIn } from './sign-in.js';
-import { useDroppedFile } from './use-dropped-file.js';
+import { useDroppedFiles } from './use-dropped-files.js';
 import { VIEWS } from './views.js';
 
 interface Shell {
@@ -32,17 +35,17 @@ interface ViewProps {
   route: Route;
   shell: Shell;
   cluster?: string;
-  dump: Dump;
 }
 
-function View({ route, shell, cluster, dump }: ViewProps): JSX.Element {
+function View({ route, shell, cluster }: ViewProps): JSX.Element {
   const { view, id, params } = route;
   const [crash] = useErrorBoundary() as [Error | undefined, unknown];
   if (crash) return <ErrorNotice error={crash} onRetry={() => location.reload()} />;
 
   if (view === 'plans' && id) return <PlanView id={id} />;
   const known = shell.clusters.find(({ name }) => name === cluster);
-  const upload = <UploadView cluster={cluster} isFirst={!known?.snapshot} {...dump} />;
+  const filled = shell.clusters.flatMap(({ name, snapshot }) => (snapshot ? name : []));
+  const upload = <UploadView cluster={cluster} filled={filled} />;
   if (view === 'upload') return upload;
   const found = VIEWS.find(({ path }) => path === view);
   if (!found) {
@@ -100,9 +103,9 @@ function Console(): JSX.Element {
   useFreshList(loaded, cluster, place);
   const scope = useScopeOf(cluster ?? '', route);
   const [isMenuOpen, setIsMenuOpen] = useState(false);
-  const [file, setFile] = useState<File>();
-  useDroppedFile((dropped) => {
-    setFile(dropped);
+  const uploads = useUploadState(loaded.reload);
+  useDroppedFiles((transfer) => {
+    uploads.pick(fromDrop(transfer));
     if (route.view !== 'upload') location.assign(linkTo('upload', { cluster }));
   });
   const title = [VIEWS.find(({ path }) => path === route.view)?.label, cluster, 'Stowage'].filter(Boolean).join(' · ');
@@ -126,7 +129,7 @@ function Console(): JSX.Element {
             <div class="frame">
               <Navigation current={route.view} isOpen={isMenuOpen} onFollow={() => setIsMenuOpen(false)} />
               <MayAdminister.Provider value={rolesOn(shell.viewer, cluster).includes('ADMIN')}>
-                <main>
+                <UploadsContext.Provider value={uploads}><main><div class="upload-news"><UploadStatus /></div>
                   {loaded.loading ? (
                     <Loading />
                   ) : (
@@ -135,10 +138,9 @@ function Console(): JSX.Element {
                       route={route}
                       shell={shell}
                       cluster={cluster}
-                      dump={{ file, onFile: setFile, onUploaded: loaded.reload }}
                     />
                   )}
-                </main>
+                </main></UploadsContext.Provider>
               </MayAdminister.Provider>
             </div>
           </ScopeContext.Provider>

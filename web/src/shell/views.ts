@@ -1,10 +1,14 @@
 import type { JSX } from 'preact';
 import { AgreementView } from '../views/agreement/agreement-view.js';
 import { ClusterView } from '../views/cluster/cluster-view.js';
+import { CostView } from '../views/cost/cost-view.js';
 import { DevicesView } from '../views/devices/devices-view.js';
 import { DrainView } from '../views/drain/drain-view.js';
 import { UpgradeView } from '../views/drain/upgrade-view.js';
 import { FitView } from '../views/fit/fit-view.js';
+import { FleetView } from '../views/fleet/fleet-view.js';
+import { ForecastView } from '../views/forecast/forecast-view.js';
+import { HistoryView } from '../views/history/history-view.js';
 import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
 import { MigrateView } from '../views/migrate/migrate-view.js';
 import { PeakView } from '../views/peak/peak-view.js';
@@ -30,6 +34,7 @@ export interface View {
 /** In the order of the navigation. */
 export const VIEWS: readonly View[] = [
   { path: 'cluster', label: 'Cluster', group: 'Overview', needs: 'questions', Page: ClusterView },
+  { path: 'history', label: 'History', group: 'Overview', needs: 'snapshot', Page: HistoryView },
   { path: 'devices', label: 'Devices', group: 'Overview', needs: 'questions', Page: DevicesView },
   { path: 'agreement', label: 'Agreement', group: 'Overview', needs: 'questions', Page: AgreementView },
 
@@ -41,6 +46,10 @@ export const VIEWS: readonly View[] = [
   { path: 'scale-down', label: 'Scale-down', group: 'Nodes', needs: 'questions', Page: ScaleDownView },
   { path: 'consolidate', label: 'Consolidate', group: 'Nodes', needs: 'questions', Page: ConsolidateView },
   { path: 'migrate', label: 'Migrate', group: 'Nodes', needs: 'questions', Page: MigrateView },
+
+  { path: 'cost', label: 'Cost', group: 'Outlook', needs: 'questions', Page: CostView },
+  { path: 'forecast', label: 'Forecast', group: 'Outlook', needs: 'snapshot', Page: ForecastView },
+  { path: 'fleet', label: 'Fleet', group: 'Outlook', needs: 'nothing', Page: FleetView },
 
   { path: 'plans', label: 'Plans', group: 'More', needs: 'cluster', Page: PlansView },
   { path: 'settings', label: 'Settings', group: 'More', needs: 'cluster', Page: SettingsView },

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type Concern, headlineOf, type Safety } from '../../../src/engine/headline/index.js';
+import type { SnapshotRef, Warning } from '../../../src/engine/contract/common.js';
+import { type Concern, type Headline, headlineOf, type Safety } from '../../../src/engine/headline/index.js';
 import type { Answered, QuestionName } from '../api/ask.js';
 import { age, date, plural, secondsSince } from '../lib/format.js';
 import { ShortList, type Tone } from './parts.js';
@@ -24,6 +25,43 @@ function Concerns({ concerns }: { concerns: readonly Concern[] }): JSX.Element {
   );
 }
 
+interface Sourced {
+  snapshot: SnapshotRef;
+  warnings: readonly Warning[];
+}
+
+function Standing({ snapshot: { takenAt }, warnings }: Sourced): JSX.Element {
+  return (
+        <p class="muted small">
+          <span title={date(takenAt)}>Snapshot taken {age(takenAt)}</span> ·{' '}
+          {warnings.length === 0 ? 'No warnings' : plural(warnings.length, 'warning')}
+        </p>
+  );
+}
+
+interface HeadlineProps {
+  headline: Headline;
+  /** Absent where the headline is about several snapshots. */
+  answer?: Sourced;
+  tools?: ComponentChildren;
+}
+
+export function HeadlineCard({ headline, answer, tools }: HeadlineProps): JSX.Element {
+  const { severity, text, detail, concerns } = headline;
+  return (
+    <section class={`card verdict ${SAFETY_TONES[severity]}`} aria-label="Verdict">
+      <span class="verdict-mark" />
+      <div role="status">
+        <h1>{text}</h1>
+        {detail && <p class="muted">{detail}</p>}
+        {answer && <Standing {...answer} />}
+      </div>
+      {tools}
+      {concerns.length > 0 && <Concerns concerns={concerns} />}
+    </section>
+  );
+}
+
 type Props<Name extends QuestionName> = Answered<Name> & {
   /** When it was asked, if not just now. */
   askedAt?: string;
@@ -34,23 +72,9 @@ type Props<Name extends QuestionName> = Answered<Name> & {
 export function AnswerVerdict<Name extends QuestionName>(props: Props<Name>): JSX.Element {
   const { name, request, answer, askedAt, tools } = props;
   const { takenAt } = answer.snapshot;
-  const { severity, text, detail, concerns } = useMemo(
+  const headline = useMemo(
     () => headlineOf(name, answer, { request, ageSeconds: secondsSince(takenAt, askedAt) }),
     [name, answer, request, takenAt, askedAt],
   );
-  return (
-    <section class={`card verdict ${SAFETY_TONES[severity]}`} aria-label="Verdict">
-      <span class="verdict-mark" />
-      <div role="status">
-        <h1>{text}</h1>
-        {detail && <p class="muted">{detail}</p>}
-        <p class="muted small">
-          <span title={date(takenAt)}>Snapshot taken {age(takenAt)}</span> ·{' '}
-          {answer.warnings.length === 0 ? 'No warnings' : plural(answer.warnings.length, 'warning')}
-        </p>
-      </div>
-      {tools}
-      {concerns.length > 0 && <Concerns concerns={concerns} />}
-    </section>
-  );
+  return <HeadlineCard headline={headline} answer={answer} tools={tools} />;
 }

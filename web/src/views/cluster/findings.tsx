@@ -35,7 +35,7 @@ function FindingList({ findings }: Pick<FindingsAnswer, 'findings'>): JSX.Elemen
   );
 }
 
-export function FindingsResult({ answer: { findings, warnings } }: { answer: FindingsAnswer }): JSX.Element {
+function Details({ findings, warnings }: FindingsAnswer): JSX.Element {
   return (
     <>
       {findings.length > 0 && <FindingList findings={findings} />}
@@ -49,12 +49,18 @@ export function FindingsResult({ answer: { findings, warnings } }: { answer: Fin
   );
 }
 
+export function FindingsResult({ answer }: { answer: FindingsAnswer }): JSX.Element | null {
+  if (answer.findings.length + answer.warnings.length === 0) return null;
+  return (
+<Card title="Findings"><Details {...answer} /></Card>);
+}
+
 export function Findings(): JSX.Element {
   const question = useQuestion('findings', {});
   return (
     <Card title="Findings">
       <AwaitAnswer question={question} top={(answered) => <Summary {...answered} />}>
-        {(answer) => <FindingsResult answer={answer} />}
+        {(answer) => <Details {...answer} />}
       </AwaitAnswer>
     </Card>
   );

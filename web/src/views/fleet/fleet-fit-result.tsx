@@ -20,10 +20,10 @@ function factsOf({ placed, requested, nodesAdded, monthlyCost, currency, takenAt
 }
 
 function Row({ row }: { row: MemberFit }): JSX.Element {
-  const { cluster, passed, severity, headline, errorMessage, message, warnings } = row;
+  const { cluster, passed, safety, headline, errorMessage, message, warnings } = row;
   return (
     <>
-      <Badge tone={severity === null ? 'plain' : SAFETY_TONES[severity]}>{passed ? 'Fits' : severity === null ? 'Error' : 'No'}</Badge>
+      <Badge tone={safety === null ? 'plain' : SAFETY_TONES[safety]}>{passed ? 'Fits' : safety === null ? 'Error' : 'No'}</Badge>
       <div>
         <a href={linkTo('cluster', { cluster })}>{cluster}</a> <strong>{headline}</strong>
         {(errorMessage ?? message) && <p>{errorMessage ?? message}</p>}

@@ -1,6 +1,8 @@
 import type { ComponentType } from 'preact';
 import type { AnswerOf, InputOf, QuestionName } from '../../api/ask.js';
 import { AgreementResult } from '../agreement/agreement-result.js';
+import { FindingsResult } from '../cluster/findings.js';
+import { CostResult } from '../cost/cost-result.js';
 import { FitResult } from '../fit/fit-result.js';
 import { PeakResult } from '../peak/peak-result.js';
 import { DrainResult, UpgradeResult } from '../drain/drain-result.js';
@@ -16,6 +18,8 @@ export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {
   explain: FitResult,
   peak: PeakResult,
   agreement: AgreementResult,
+  findings: FindingsResult,
+  cost: CostResult,
 
   drain: DrainResult,
   upgrade: UpgradeResult,

@@ -18,21 +18,20 @@ export function UploadProgress(): JSX.Element {
 
 /** How an upload fares, above any view but its own form. */
 export function UploadStatus(): JSX.Element | null {
-  const { cluster, running, error, stored, dismiss } = useUploads();
+  const { cluster, running, error, stored, formShows, show, dismiss } = useUploads();
+  if (formShows) return null;
   if (running) return <UploadProgress />;
   if (!error && stored === undefined) return null;
   return (
     <div class={error ? 'notice bad' : 'notice good'} role={error ? 'alert' : 'status'}>
       <p>{error ? `The upload failed. ${error.message}` : `The dump is stored in ${stored ?? ''}.`}</p>
-      <div class="row notice-tools">
-        {error ? (
+      <div class="row">
+        {stored === undefined ? (
           <a class="button" href={linkTo('upload', { cluster })}>
             Back to the upload
           </a>
         ) : (
-          <a class="button" href={linkTo('cluster', { cluster: stored })} onClick={dismiss}>
-            Open it
-          </a>
+          <button onClick={() => show(stored)}>Open it</button>
         )}
         <button onClick={dismiss}>Dismiss</button>
       </div>

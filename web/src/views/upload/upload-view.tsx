@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useContext, useId, useRef } from 'preact/hooks';
+import { useContext, useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { sumOf } from '../../../../src/engine/base/collections.js';
 import { listed } from '../../../../src/engine/base/words.js';
 import { bytes, plural } from '../../lib/format.js';
@@ -55,7 +55,11 @@ interface Props {
 
 export function UploadView({ cluster, filled }: Props): JSX.Element {
   const mayStore = useContext(MayStore);
-  const { cluster: typed, hasAllKinds, running, error, edit, send } = useUploads();
+  const { cluster: typed, hasAllKinds, running, error, edit, send, setFormShows } = useUploads();
+  useLayoutEffect(() => {
+    setFormShows(true);
+    return () => setFormShows(false);
+  }, [setFormShows]);
   const names = useId();
   const isFirst = cluster === undefined || !filled.includes(cluster);
   const title = isFirst ? (cluster ? `There is no snapshot of ${cluster}` : 'Add your first cluster') : 'Upload a dump';

@@ -31,6 +31,9 @@ export interface Uploads extends Draft {
   edit: (fields: Partial<Pick<Draft, 'cluster' | 'hasAllKinds'>>) => void;
   send: (cluster: string) => void;
   cancel: () => void;
+  show: (cluster: string) => void;
+  formShows: boolean;
+  setFormShows: (shows: boolean) => void;
   dismiss: () => void;
   /** Tells the shell that a snapshot has come or gone. */
   onChanged: () => void;
@@ -38,14 +41,15 @@ export interface Uploads extends Draft {
 
 const EMPTY: Draft = { files: [], passedOver: 0, hasAllKinds: false };
 
-export function useUploadState(isOnForm: boolean, onChanged: () => void): Uploads {
+export function useUploadState(onChanged: () => void): Uploads {
   const [draft, setDraft] = useState(EMPTY);
   const [sent, setSent] = useState(0);
   const [stored, setStored] = useState<string>();
   const { run, running, error, clearError } = useAction();
   const sending = useRef<AbortController>();
-  const isWatched = useRef(isOnForm);
-  isWatched.current = isOnForm;
+  const [formShows, setFormShows] = useState(false);
+  const isWatched = useRef(formShows);
+  isWatched.current = formShows;
 
   const dismiss = (): void => {
     clearError();
@@ -62,6 +66,11 @@ export function useUploadState(isOnForm: boolean, onChanged: () => void): Upload
       edit({ files, passedOver: all.length - files.length });
       if (files.length === 0 && all.length > 0) throw new Error('The folder has no JSON or YAML file.');
     });
+  const show = (cluster: string): void => {
+    setStored(undefined);
+    location.assign(linkTo('cluster', { cluster }));
+    onChanged();
+  };
   const send: Uploads['send'] = (cluster) =>
     run(async () => {
       if (draft.files.length === 0) throw new Error('Choose a dump first.');
@@ -74,12 +83,12 @@ export function useUploadState(isOnForm: boolean, onChanged: () => void): Upload
         sending.current = undefined;
       });
       setDraft(EMPTY);
-      if (isWatched.current) location.assign(linkTo('cluster', { cluster }));
+      // Another view is not drawn anew under someone's hands.
+      if (isWatched.current) show(cluster);
       else setStored(cluster);
-      onChanged();
     });
   const cancel = (): void => sending.current?.abort();
-  return { ...draft, running: running && sending.current !== undefined, sent, error, stored, pick, edit, send, cancel, dismiss, onChanged };
+  return { ...draft, running: running && sending.current !== undefined, sent, error, stored, pick, edit, send, cancel, show, formShows, setFormShows, dismiss, onChanged };
 }
 
 export const UploadsContext = createContext<Uploads | null>(null);
