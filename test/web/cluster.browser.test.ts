@@ -32,7 +32,10 @@ async function drop(files: Record<string, string>): Promise<void> {
 describe('the totals', () => {
   test('stand beside the nodes that are not Ready and the Pending pods, which are findings too', async () => {
     const nodes = ['a', 'b', 'c', 'd'].map((name) => readyNode(name, {}, name === 'a' ? 'True' : 'Unknown'));
-    const waiting = running(deployment('web', { cpu: '5' }), Array.from({ length: 30 }, () => null));
+    const waiting = running(
+      deployment('web', { cpu: '5' }),
+      Array.from({ length: 30 }, () => null),
+    );
     const done = pod('done', { on: 'a', namespace: 'jobs', status: { phase: 'Succeeded' } });
     await server.upload('sick', listOf(...nodes, ...waiting, pod('p', { on: 'a', cpu: '3680m' }), done));
     await open('#/cluster?cluster=sick');
@@ -44,13 +47,26 @@ describe('the totals', () => {
   test('say above all that a JSON Lines dump was cut between two lines', async () => {
     const { items } = JSON.parse(DEMO_DUMP) as { items: Raw[] };
     const cut = items.findLastIndex(({ kind }) => kind === 'Pod');
-    await server.upload('cut', items.slice(0, cut).map((item) => `${JSON.stringify(item)}\n`).join(''));
+    await server.upload(
+      'cut',
+      items
+        .slice(0, cut)
+        .map((item) => `${JSON.stringify(item)}\n`)
+        .join(''),
+    );
     await open('#/cluster?cluster=cut');
     await sees(card('This dump is partial'), 'Controllers count 1 more pod');
   });
 
   test('say on which nodes the pod IPs are known, and where they are assumed', async () => {
-    await server.upload('addresses', listOf(tkeNode('a', { type: 'XX9.SMALL2', cpu: '1' }), ...['b', 'c', 'd'].map((name) => readyNode(name)), pod('p', { on: 'a' })));
+    await server.upload(
+      'addresses',
+      listOf(
+        tkeNode('a', { type: 'XX9.SMALL2', cpu: '1' }),
+        ...['b', 'c', 'd'].map((name) => readyNode(name)),
+        pod('p', { on: 'a' }),
+      ),
+    );
     await open('#/cluster?cluster=addresses');
     await sees(card('Totals'), '1 of an assumed 5, on only 1 of 4 nodes');
     await card('Nodes').getByRole('radio', { name: 'Pod IPs' }).check();
@@ -63,7 +79,10 @@ describe('an upload', () => {
   test('takes every dropped file, and is not offered to the demo', async () => {
     await open('#/cluster?cluster=demo');
     await sees(card('Findings'), 'StatefulSet shop/postgres');
-    await drop({ 'nodes.json': listOf(node('a', { zone: 'east' })), 'pods.json': listOf(pod('p', { on: 'a', cpu: '1' })) });
+    await drop({
+      'nodes.json': listOf(node('a', { zone: 'east' })),
+      'pods.json': listOf(pod('p', { on: 'a', cpu: '1' })),
+    });
     expect(await field('Cluster name').inputValue()).toBe('');
     await field('Cluster name').fill('dropped');
     await click(/^Upload$/);
@@ -126,7 +145,8 @@ describe('an upload', () => {
 });
 
 test('the history shows a cluster that doubles, what changed, and the way to an older snapshot', async () => {
-  const dumpOf = (...names: string[]): string => listOf(...names.map((name) => node(name)), ...running(deployment('web', { cpu: '1' }), names));
+  const dumpOf = (...names: string[]): string =>
+    listOf(...names.map((name) => node(name)), ...running(deployment('web', { cpu: '1' }), names));
   await server.upload('doubled', dumpOf('a'), { takenAt: '2025-03-01T12:00:00Z' });
   await server.upload('doubled', dumpOf('a', 'b'));
   await open('#/history?cluster=doubled');
@@ -155,19 +175,27 @@ describe('the heat map', () => {
   test('of many nodes is sorted and searched, and tells overfull from full', async () => {
     const nameOf = (index: number): string => `gke-production-default-pool-3f2a9c1b-n${100 + index}`;
     const nodes = Array.from({ length: 60 }, (_, index) => readyNode(nameOf(index)));
-    await server.upload('many', listOf(...nodes, pod('p', { on: nameOf(51), cpu: '3600m' }), pod('q', { on: nameOf(57), cpu: '5080m' })));
+    await server.upload(
+      'many',
+      listOf(...nodes, pod('p', { on: nameOf(51), cpu: '3600m' }), pod('q', { on: nameOf(57), cpu: '5080m' })),
+    );
     await open('#/cluster?cluster=many');
     await visitor.page.getByRole('radio', { name: 'Fullest first' }).check();
     await field('Name, pool, zone, type or state').fill('n15');
     await sees(card('Nodes'), '10 of 60 nodes');
     expect((await tiles().allTextContents()).slice(0, 2)).toEqual(['…3f2a9c1b-n157 127%', '…3f2a9c1b-n151 90%']);
-    const [overfull, full] = await tiles().evaluateAll((all) => all.map((tile) => getComputedStyle(tile).backgroundColor));
+    const [overfull, full] = await tiles().evaluateAll((all) =>
+      all.map((tile) => getComputedStyle(tile).backgroundColor),
+    );
     expect(overfull).not.toBe(full);
   });
 
   test('shows names as text', async () => {
     const markup = '<img src=x onerror=alert(1)>';
-    await server.upload('markup', listOf(EXPORT_HEADER, node(markup, { zone: markup }), node('b'), ...running(deployment('web'), [markup])));
+    await server.upload(
+      'markup',
+      listOf(EXPORT_HEADER, node(markup, { zone: markup }), node('b'), ...running(deployment('web'), [markup])),
+    );
     await open('#/cluster?cluster=markup');
     await sees(rows('Capacity by zone'), markup);
     await visitor.page.getByRole('option', { name: markup }).click();

@@ -14,7 +14,13 @@ const OLD = deployment('old', { namespace: 'blog', workload: { strategy: { type:
 beforeAll(async () => {
   await server.api.put('/v1/clusters/growing').send({ settings: PRICES, labels: { env: 'prod' } });
   for (let cores = 12; cores <= 32; cores++) {
-    const load = pod('p', { on: 'a', namespace: 'shop', cpu: String(cores), memory: `${4 * cores}Gi`, labels: { team: 'red' } });
+    const load = pod('p', {
+      on: 'a',
+      namespace: 'shop',
+      cpu: String(cores),
+      memory: `${4 * cores}Gi`,
+      labels: { team: 'red' },
+    });
     const takenAt = new Date(Date.now() - (32 - cores) * DAY_MS).toISOString();
     await server.upload('growing', listOf(...NODES, load, ...running(OLD, ['b'])), { takenAt });
   }

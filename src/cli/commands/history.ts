@@ -98,7 +98,7 @@ function addForecast(program: Command, session: Session): void {
   addSimpleGate(command, ['RUNS_OUT', 'MAY_RUN_OUT', 'NO_FORECAST']);
   addClusterFlags(addOutputFlag(command)).action(async (flags: ForecastFlags) => {
     const { horizonDays, historyDays, fullAt, leadDays } = flags;
-    const query = validated(forecastRequest, { horizonDays, historyDays, fullAt, leadDays });
+    const query = validated(forecastRequest.omit({ curves: true }), { horizonDays, historyDays, fullAt, leadDays });
     const answer = await readFromCluster<ForecastAnswer>('forecast', query, flags, session);
     session.print(flags.output, answer, (isWide) => forecastReport(answer, isWide));
     const has = (...wanted: ForecastStatus[]): boolean => answer.rows.some(({ status }) => wanted.includes(status));

@@ -22,7 +22,9 @@ export function forecastOf(
   const rows = subjectsOf(cluster, history, request).map((subject) => {
     host.checkpoint();
     const row = outlookOf(subject, today, request.horizonDays);
-    return request.curves && row.reason === null ? { ...row, curve: curveOf(subject, today, request.horizonDays) } : row;
+    return request.curves && row.reason === null
+      ? { ...row, curve: curveOf(subject, today, request.horizonDays) }
+      : row;
   });
   const isRefused = rows.every(({ reason }) => reason !== null);
   const warnings = new Warnings();

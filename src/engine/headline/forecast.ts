@@ -23,7 +23,8 @@ export function forecastOutcome({ reason, rows, horizonDate }: ForecastAnswer): 
   const known = soonestFirst(rows);
   const [first] = known;
   const unknown = rows.length - known.length;
-  const detail = unknown > 0 ? `${counted(unknown, 'limit has', 'limits have')} too little history to tell.` : undefined;
+  const detail =
+    unknown > 0 ? `${counted(unknown, 'limit has', 'limits have')} too little history to tell.` : undefined;
   if (!first?.earliestDate) {
     return { severity: unknown > 0 ? 'CAUTION' : 'SAFE', text: `Nothing runs out by ${horizonDate}`, detail };
   }

@@ -70,7 +70,9 @@ export const fleetFitRow = z
     ...rowFields,
     verdict: fitAnswer.shape.verdict.nullable().describe('As for a fit; null after an error.'),
     passed: z.boolean().describe('Whether it fits for certain, and without preemption unless that is allowed.'),
-    headline: planSummary.shape.headline.nullable().describe("The fit's result and what speaks against it; null after an error."),
+    headline: planSummary.shape.headline
+      .nullable()
+      .describe("The fit's result and what speaks against it; null after an error."),
     safety: planSummary.shape.safety.nullable().describe('How safe that is; null likewise.'),
     requested: figure('The replicas that are asked for.'),
     placed: figure('Those that end up on a node.'),

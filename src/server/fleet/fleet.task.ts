@@ -32,7 +32,10 @@ export const fitOnMember = snapshotTask<MemberFit, FitFigures>(
     const answer = ask(cluster, 'fit', request, host);
     const { verdict, workloads, bill, warnings } = answer;
     const { passed, reasons } = fitGist(answer, allowPreemption);
-    const { text, severity } = headlineOf('fit', answer, { request, ageSeconds: (Date.now() - cluster.takenAt) / 1000 });
+    const { text, severity } = headlineOf('fit', answer, {
+      request,
+      ageSeconds: (Date.now() - cluster.takenAt) / 1000,
+    });
     return {
       verdict,
       passed,

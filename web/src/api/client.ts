@@ -123,7 +123,8 @@ export function upload({ cluster, body, kinds, onProgress, signal }: Upload): Pr
     }
     call.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     signal.addEventListener('abort', () => call.abort());
-    call.onabort = () => reject(new ApiError('You cancelled the upload. If it was nearly done, it may still be stored.'));
+    call.onabort = () =>
+      reject(new ApiError('You cancelled the upload. If it was nearly done, it may still be stored.'));
     call.onerror = () => reject(unreachable());
     call.onload = () => {
       const problem = call.response as (Refusal & { detail: string }) | null;

@@ -129,18 +129,14 @@ function Console(): JSX.Element {
             <div class="frame">
               <Navigation current={route.view} isOpen={isMenuOpen} onFollow={() => setIsMenuOpen(false)} />
               <MayAdminister.Provider value={rolesOn(shell.viewer, cluster).includes('ADMIN')}>
-                <UploadsContext.Provider value={uploads}><main><div class="upload-news"><UploadStatus /></div>
-                  {loaded.loading ? (
-                    <Loading />
-                  ) : (
-                    <View
-                      key={place}
-                      route={route}
-                      shell={shell}
-                      cluster={cluster}
-                    />
-                  )}
-                </main></UploadsContext.Provider>
+                <UploadsContext.Provider value={uploads}>
+                  <main>
+                    <div class="upload-news">
+                      <UploadStatus />
+                    </div>
+                    {loaded.loading ? <Loading /> : <View key={place} route={route} shell={shell} cluster={cluster} />}
+                  </main>
+                </UploadsContext.Provider>
               </MayAdminister.Provider>
             </div>
           </ScopeContext.Provider>

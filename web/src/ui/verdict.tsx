@@ -32,10 +32,10 @@ interface Sourced {
 
 function Standing({ snapshot: { takenAt }, warnings }: Sourced): JSX.Element {
   return (
-        <p class="muted small">
-          <span title={date(takenAt)}>Snapshot taken {age(takenAt)}</span> ·{' '}
-          {warnings.length === 0 ? 'No warnings' : plural(warnings.length, 'warning')}
-        </p>
+    <p class="muted small">
+      <span title={date(takenAt)}>Snapshot taken {age(takenAt)}</span> ·{' '}
+      {warnings.length === 0 ? 'No warnings' : plural(warnings.length, 'warning')}
+    </p>
   );
 }
 

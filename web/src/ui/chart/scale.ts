@@ -14,7 +14,9 @@ export function ticksUpTo(highest: number, unit: 'BYTE' | 'INTEGER' | 'CORE' = '
 
 /** An SVG path through the points, which breaks off where one is missing. A lone point is a dot. */
 export function pathThrough(points: readonly (readonly [x: number, y: number] | null)[]): string {
-  return points.map((point, i) => (point ? (points[i - 1] ? `L${point.join(' ')}` : `M${point.join(' ')}h0`) : '')).join('');
+  return points
+    .map((point, i) => (point ? (points[i - 1] ? `L${point.join(' ')}` : `M${point.join(' ')}h0`) : ''))
+    .join('');
 }
 
 export function nearestIndex(values: readonly number[], wanted: number): number {

@@ -38,14 +38,22 @@ function readingOf({ values, lows }: Series, index: number, format: Props['forma
   return low === null ? format(value) : `${format(low)} to ${format(value)}`;
 }
 
-function Shape({ series, pointsOf }: { series: Series; pointsOf: (values: Values) => ([number, number] | null)[] }): JSX.Element {
+function Shape({
+  series,
+  pointsOf,
+}: {
+  series: Series;
+  pointsOf: (values: Values) => ([number, number] | null)[];
+}): JSX.Element {
   const { colour, values, lows, look } = series;
   const floor = lows ?? (look === 'area' ? values.map((value) => (value === null ? null : 0)) : undefined);
   const outline = floor && [...pointsOf(values), ...pointsOf(floor).reverse()].filter((point) => point !== null);
   return (
     <g class={`hue-${colour}`}>
       {outline && <path class="chart-fill" d={pathThrough(outline)} />}
-      {!lows && <path class={look === 'dashed' ? 'chart-line dashed' : 'chart-line'} d={pathThrough(pointsOf(values))} />}
+      {!lows && (
+        <path class={look === 'dashed' ? 'chart-line dashed' : 'chart-line'} d={pathThrough(pointsOf(values))} />
+      )}
     </g>
   );
 }

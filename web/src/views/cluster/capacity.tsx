@@ -7,7 +7,16 @@ import { number, plural } from '../../lib/format.js';
 import { Card } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
 import { Await } from '../../ui/states.js';
-import { describeShare, describeUsage, type Grouping, heatOf, type Resource, RESOURCE_NAMES, RESOURCES, shareOf } from './resources.js';
+import {
+  describeShare,
+  describeUsage,
+  type Grouping,
+  heatOf,
+  type Resource,
+  RESOURCE_NAMES,
+  RESOURCES,
+  shareOf,
+} from './resources.js';
 
 export function Meter({ share }: { share: number | null }): JSX.Element {
   return (
@@ -55,7 +64,10 @@ function Groups({ rows, nodes, grouping }: Props & { rows: CapacityRow[] }): JSX
   const groups = [...groupBy(rows, ({ group }) => group)].map(([group, own]) => ({
     name: group ?? `No ${grouping}`,
     size: own[0]?.nodes ?? 0,
-    cells: RESOURCE_NAMES.map((resource) => ({ resource, ...figuresOf(own, resource, coverageOf(members.get(group))) })),
+    cells: RESOURCE_NAMES.map((resource) => ({
+      resource,
+      ...figuresOf(own, resource, coverageOf(members.get(group))),
+    })),
   }));
   return (
     <RowGrid

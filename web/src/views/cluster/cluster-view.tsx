@@ -26,15 +26,17 @@ const DOUBTS = new Map([
 function Doubts({ cluster, id, warnings }: { cluster: string } & OverviewQuery['snapshot']): JSX.Element {
   return (
     <>
-      {warnings.filter(({ code }) => DOUBTS.has(code)).map(({ code, message }) => (
-        <section key={code} class="notice warn doubt" aria-label={DOUBTS.get(code)}>
-          <div>
-            <strong>{DOUBTS.get(code)}</strong>
-            <p>{message}</p>
-          </div>
-          {code === 'NO_NODE_IN_COMMON' && <DeleteUpload cluster={cluster} id={id} then="cluster" />}
-        </section>
-      ))}
+      {warnings
+        .filter(({ code }) => DOUBTS.has(code))
+        .map(({ code, message }) => (
+          <section key={code} class="notice warn doubt" aria-label={DOUBTS.get(code)}>
+            <div>
+              <strong>{DOUBTS.get(code)}</strong>
+              <p>{message}</p>
+            </div>
+            {code === 'NO_NODE_IN_COMMON' && <DeleteUpload cluster={cluster} id={id} then="cluster" />}
+          </section>
+        ))}
     </>
   );
 }

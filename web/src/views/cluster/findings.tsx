@@ -52,7 +52,10 @@ function Details({ findings, warnings }: FindingsAnswer): JSX.Element {
 export function FindingsResult({ answer }: { answer: FindingsAnswer }): JSX.Element | null {
   if (answer.findings.length + answer.warnings.length === 0) return null;
   return (
-<Card title="Findings"><Details {...answer} /></Card>);
+    <Card title="Findings">
+      <Details {...answer} />
+    </Card>
+  );
 }
 
 export function Findings(): JSX.Element {

@@ -6,7 +6,17 @@ import { number, plural } from '../../lib/format.js';
 import { linkTo } from '../../shell/route.js';
 import { matcher, Search, Segmented } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
-import { describeUsage, type Grouping, GROUPINGS, HEAT_LEGEND, type Resource, RESOURCE_NAMES, RESOURCES, shareOf, usageOf } from './resources.js';
+import {
+  describeUsage,
+  type Grouping,
+  GROUPINGS,
+  HEAT_LEGEND,
+  type Resource,
+  RESOURCE_NAMES,
+  RESOURCES,
+  shareOf,
+  usageOf,
+} from './resources.js';
 import { stateOf, Tiles } from './tiles.js';
 
 const ORDERS = { name: 'By name', fullest: 'Fullest first' };

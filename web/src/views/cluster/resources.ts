@@ -6,7 +6,12 @@ export const RESOURCES = { cpu: 'CPU', memory: 'Memory', pods: 'Pod slots', 'pod
 export type Resource = keyof typeof RESOURCES;
 export const RESOURCE_NAMES = Object.keys(RESOURCES) as Resource[];
 
-export const UNITS: Readonly<Record<Resource, ResourceUnit>> = { cpu: 'CORE', memory: 'BYTE', pods: 'INTEGER', 'pod-ips': 'INTEGER' };
+export const UNITS: Readonly<Record<Resource, ResourceUnit>> = {
+  cpu: 'CORE',
+  memory: 'BYTE',
+  pods: 'INTEGER',
+  'pod-ips': 'INTEGER',
+};
 
 export const GROUPINGS = { pool: 'By pool', zone: 'By zone' };
 export type Grouping = keyof typeof GROUPINGS;
@@ -23,7 +28,11 @@ const NODE_FIELDS = { cpu: 'cpu', memory: 'memory', pods: 'pods', 'pod-ips': 'po
 
 export function usageOf(node: NodeFragment, resource: Resource): Usage {
   const field = NODE_FIELDS[resource];
-  return { requested: node[`${field}Requested`], allocatable: node[`${field}Allocatable`], isAssumed: resource === 'pod-ips' && node.podIpsAssumed };
+  return {
+    requested: node[`${field}Requested`],
+    allocatable: node[`${field}Allocatable`],
+    isAssumed: resource === 'pod-ips' && node.podIpsAssumed,
+  };
 }
 
 export const shareOf = ({ requested, allocatable }: Usage): number | null =>

@@ -23,7 +23,9 @@ function middlesOf(names: readonly string[]): string[] {
   const lists = names.map(wordsOf);
   const start = sharedWords(lists);
   const end = sharedWords(lists.map((words) => words.slice(start).reverse()));
-  return lists.map((words) => `${start > 0 ? '…' : ''}${trimmed(words.slice(start, words.length - end))}${end > 0 ? '…' : ''}`);
+  return lists.map(
+    (words) => `${start > 0 ? '…' : ''}${trimmed(words.slice(start, words.length - end))}${end > 0 ? '…' : ''}`,
+  );
 }
 
 /** Keeps the part that tells nodes apart: a cloud's names begin alike, and may end in the same domain. */

@@ -10,7 +10,8 @@ import { shortNames } from './short-names.js';
 export const MOST_NAMED = 48;
 const MOST_LARGE = 600;
 
-export const stateOf = ({ ready, cordoned }: NodeFragment): string => (ready ? (cordoned ? 'cordoned' : '') : 'not Ready');
+export const stateOf = ({ ready, cordoned }: NodeFragment): string =>
+  ready ? (cordoned ? 'cordoned' : '') : 'not Ready';
 
 /** Where the arrow keys lead from a tile, in a grid whose width only the browser knows. */
 function neighbour(tile: HTMLElement, key: string): Element | undefined {
@@ -32,7 +33,13 @@ interface Props {
   onChoose: (name: string) => void;
 }
 
-function Group({ name, nodes, resource, onChoose, isNamed }: Omit<Props, 'grouping'> & { name: string; isNamed: boolean }): JSX.Element {
+function Group({
+  name,
+  nodes,
+  resource,
+  onChoose,
+  isNamed,
+}: Omit<Props, 'grouping'> & { name: string; isNamed: boolean }): JSX.Element {
   const labels = isNamed ? shortNames(nodes.map((node) => node.name)) : [];
   return (
     <div>
@@ -72,7 +79,14 @@ export function Tiles({ nodes, resource, grouping, onChoose }: Props): JSX.Eleme
   const groups = useMemo(
     () =>
       [...groupBy(nodes, (node) => node[grouping] ?? `No ${grouping}`)].map(([name, members]) => (
-        <Group key={name} name={name} nodes={members} resource={resource} onChoose={onChoose} isNamed={size === 'named'} />
+        <Group
+          key={name}
+          name={name}
+          nodes={members}
+          resource={resource}
+          onChoose={onChoose}
+          isNamed={size === 'named'}
+        />
       )),
     [nodes, resource, grouping, onChoose, size],
   );

@@ -19,7 +19,8 @@ interface Bar {
 const totalOf = ({ requested, idle }: Bar): number => requested + idle;
 
 function barOf(name: string, rows: readonly CostRow[]): Bar {
-  const sum = (wanted: CostRow['part']): number => sumOf(rows, (row) => (row.part === wanted ? row.knownHourlyCost : 0));
+  const sum = (wanted: CostRow['part']): number =>
+    sumOf(rows, (row) => (row.part === wanted ? row.knownHourlyCost : 0));
   const unpricedNodes = Math.max(...rows.map((row) => row.unpricedNodes));
   return { name, requested: sum('REQUESTED'), idle: sum('IDLE'), unpricedNodes };
 }
@@ -29,7 +30,9 @@ function barsOf(rows: readonly CostRow[], noun: string): Bar[] {
   const idle = rows.filter(({ part }) => part === 'IDLE');
   const isOfPods = rows.some(({ group }) => group !== null) && idle.every(({ group }) => group === null);
   const grouped = groupBy(isOfPods ? rows.filter(({ part }) => part !== 'IDLE') : rows, ({ group }) => group);
-  const bars = [...grouped].map(([group, own]) => barOf(group ?? `No ${noun}`, own)).sort((a, b) => totalOf(b) - totalOf(a));
+  const bars = [...grouped]
+    .map(([group, own]) => barOf(group ?? `No ${noun}`, own))
+    .sort((a, b) => totalOf(b) - totalOf(a));
   return isOfPods && idle.length > 0 ? [barOf('Idle: no pod requests it', idle), ...bars] : bars;
 }
 
@@ -37,7 +40,8 @@ export function CostBars({ rows, noun }: { rows: readonly CostRow[]; noun: strin
   const bars = barsOf(rows, noun);
   const longest = bars.reduce((most, bar) => Math.max(most, totalOf(bar)), 0) || 1;
   const whole = sumOf(bars, totalOf) || 1;
-  const monthly = (hourly: number): string => money(hourly * HOURS_PER_MONTH, 2, rows.find(({ currency }) => currency)?.currency);
+  const monthly = (hourly: number): string =>
+    money(hourly * HOURS_PER_MONTH, 2, rows.find(({ currency }) => currency)?.currency);
   const noteOn = (bar: Bar): string => {
     if (bar.unpricedNodes > 0) return `${plural(bar.unpricedNodes, 'node')} without a price`;
     const idleShare = bar.requested > 0 && bar.idle > 0 ? ` · ${percent(bar.idle / totalOf(bar))} idle` : '';
@@ -52,13 +56,22 @@ export function CostBars({ rows, noun }: { rows: readonly CostRow[]; noun: strin
               <strong>{bar.name}</strong> <span class="muted small">{noteOn(bar)}</span>
             </span>
             <span class="figure">
-              {bar.unpricedNodes === 0 ? monthly(totalOf(bar)) : totalOf(bar) > 0 ? `At least ${monthly(totalOf(bar))}` : 'Unknown'}
+              {bar.unpricedNodes === 0
+                ? monthly(totalOf(bar))
+                : totalOf(bar) > 0
+                  ? `At least ${monthly(totalOf(bar))}`
+                  : 'Unknown'}
             </span>
             <span class="cost-track">
               {(['requested', 'idle'] as const).map(
                 (part) =>
                   bar[part] > 0 && (
-                    <span key={part} class={`cost-${part}`} title={`${monthly(bar[part])} ${part}`} style={{ width: `${(100 * bar[part]) / longest}%` }} />
+                    <span
+                      key={part}
+                      class={`cost-${part}`}
+                      title={`${monthly(bar[part])} ${part}`}
+                      style={{ width: `${(100 * bar[part]) / longest}%` }}
+                    />
                   ),
               )}
             </span>

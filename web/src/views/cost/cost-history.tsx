@@ -18,7 +18,9 @@ function Chart({ rows, byGroup }: { rows: readonly Row[]; byGroup: boolean }): J
   const currency = rows.findLast(({ monthlyCost }) => monthlyCost !== null)?.currency;
   // Nothing is converted, so a point in another currency is as unknown as one without a price.
   const sum = (own: readonly Row[]): number | null =>
-    own.some((row) => row.monthlyCost === null || row.currency !== currency) ? null : sumOf(own, (row) => row.monthlyCost ?? 0);
+    own.some((row) => row.monthlyCost === null || row.currency !== currency)
+      ? null
+      : sumOf(own, (row) => row.monthlyCost ?? 0);
   const points = [...groupBy(rows, ({ takenAt }) => takenAt)];
   const valuesOf = (isPart: (row: Row) => boolean): (number | null)[] =>
     points.map(([, own]) => (sum(own) === null ? null : sum(own.filter(isPart))));
@@ -37,7 +39,10 @@ function Chart({ rows, byGroup }: { rows: readonly Row[]; byGroup: boolean }): J
     <>
       <p class="muted">
         {currency ?? 'Cost'} a month for the whole cluster, at the prices of each snapshot's time
-        {groups.length > dearest.length && dearest.length > 0 && `, with the ${number(dearest.length)} dearest of ${number(groups.length)} groups`}.
+        {groups.length > dearest.length &&
+          dearest.length > 0 &&
+          `, with the ${number(dearest.length)} dearest of ${number(groups.length)} groups`}
+        .
       </p>
       <TimeChart
         label="Cost over time"

@@ -20,7 +20,11 @@ function Unpriced({ unpricedNodes, snapshot: { cluster } }: CostAnswer): JSX.Ele
       <ShortList items={[...groupBy(unpricedNodes, ({ reason }) => reason)]}>
         {([reason, nodes]) => (
           <div>
-            <strong>{plural(nodes.length, 'node')}</strong>: {listed(nodes.map(({ name }) => name), 3)}
+            <strong>{plural(nodes.length, 'node')}</strong>:{' '}
+            {listed(
+              nodes.map(({ name }) => name),
+              3,
+            )}
             <p class="muted">{reason}</p>
           </div>
         )}
@@ -39,7 +43,9 @@ function Sources({ priceSources }: CostAnswer): JSX.Element {
           </div>
         )}
       </ShortList>
-      <p class="muted small">Only nodes count: no disks, traffic, load balancers or control plane fee. A month is 730 hours.</p>
+      <p class="muted small">
+        Only nodes count: no disks, traffic, load balancers or control plane fee. A month is 730 hours.
+      </p>
     </Card>
   );
 }

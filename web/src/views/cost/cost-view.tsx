@@ -23,16 +23,33 @@ function requestOf({ grouping, key = '', selector }: CostForm): InputOf<'cost'> 
 export function CostView({ cluster }: { cluster: string }): JSX.Element {
   const [form, setForm] = useDraft<CostForm>('cost', { grouping: 'pool' });
   const question = useQuestion('cost', requestOf(useSettled(form)));
-  const invitation = <Empty title="Which label?">Give the key of a label of nodes, pods or namespaces, such as app or team.</Empty>;
+  const invitation = (
+    <Empty title="Which label?">Give the key of a label of nodes, pods or namespaces, such as app or team.</Empty>
+  );
   return (
     <div class="split">
       <Form class="card stack">
         <h2>What does it cost?</h2>
-        <Select label="Group by" options={COST_GROUPINGS} value={form.grouping} onChange={(grouping) => setForm({ ...form, grouping })} />
+        <Select
+          label="Group by"
+          options={COST_GROUPINGS}
+          value={form.grouping}
+          onChange={(grouping) => setForm({ ...form, grouping })}
+        />
         {form.grouping === 'label' && (
-          <TextField label="Label key" placeholder="Such as app" value={form.key} onChange={(key) => setForm({ ...form, key })} />
+          <TextField
+            label="Label key"
+            placeholder="Such as app"
+            value={form.key}
+            onChange={(key) => setForm({ ...form, key })}
+          />
         )}
-        <TextField label="Only these nodes" placeholder="A selector, such as pool=general" value={form.selector} onChange={(selector) => setForm({ ...form, selector })} />
+        <TextField
+          label="Only these nodes"
+          placeholder="A selector, such as pool=general"
+          value={form.selector}
+          onChange={(selector) => setForm({ ...form, selector })}
+        />
       </Form>
       <div class="stack">
         <Answer question={question} invitation={invitation}>

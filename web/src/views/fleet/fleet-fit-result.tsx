@@ -13,7 +13,9 @@ function factsOf({ placed, requested, nodesAdded, monthlyCost, currency, takenAt
   const facts = [
     placed !== null && requested !== null && `${number(placed)} of ${plural(requested, 'replica')} placed`,
     nodesAdded && plural(nodesAdded, 'new node'),
-    monthlyCost ? `${money(monthlyCost, 2, currency)} more a month` : nodesAdded && monthlyCost === null && 'price unknown',
+    monthlyCost
+      ? `${money(monthlyCost, 2, currency)} more a month`
+      : nodesAdded && monthlyCost === null && 'price unknown',
     takenAt && `Snapshot taken ${age(takenAt)}`,
   ];
   return facts.filter(Boolean).join(' · ');
@@ -23,7 +25,9 @@ function Row({ row }: { row: MemberFit }): JSX.Element {
   const { cluster, passed, safety, headline, errorMessage, message, warnings } = row;
   return (
     <>
-      <Badge tone={safety === null ? 'plain' : SAFETY_TONES[safety]}>{passed ? 'Fits' : safety === null ? 'Error' : 'No'}</Badge>
+      <Badge tone={safety === null ? 'plain' : SAFETY_TONES[safety]}>
+        {passed ? 'Fits' : safety === null ? 'Error' : 'No'}
+      </Badge>
       <div>
         <a href={linkTo('cluster', { cluster })}>{cluster}</a> <strong>{headline}</strong>
         {(errorMessage ?? message) && <p>{errorMessage ?? message}</p>}

@@ -19,7 +19,12 @@ export function FleetFit({ selector }: { selector: string }): JSX.Element {
   const [allowPreemption, setAllowPreemption] = useState(false);
   const [editor, setEditor] = useState<CodeEditor>();
   const [asked, setAsked] = useState<FleetFitQueryVariables | null>(null);
-  const onScreen = { manifest: form.manifest, namespace: form.namespace?.trim() || undefined, selector, allowPreemption };
+  const onScreen = {
+    manifest: form.manifest,
+    namespace: form.namespace?.trim() || undefined,
+    selector,
+    allowPreemption,
+  };
   const isCurrent = JSON.stringify(asked) === JSON.stringify(onScreen);
   const isBlank = form.manifest.trim() === '';
   const { data, error, loading, reload } = useQuery(FleetFitDocument, isCurrent ? asked : null);
@@ -43,7 +48,9 @@ export function FleetFit({ selector }: { selector: string }): JSX.Element {
     if (data) return <FleetFitResult rows={data.fleetFit.rows} />;
     return (
       <Empty title={asked === null || isBlank ? 'Where does it fit?' : 'The question has changed'}>
-        {asked === null || isBlank ? 'Paste a manifest to try it on each of the clusters above.' : 'Check it again for an answer to what is on screen.'}
+        {asked === null || isBlank
+          ? 'Paste a manifest to try it on each of the clusters above.'
+          : 'Check it again for an answer to what is on screen.'}
       </Empty>
     );
   };
@@ -58,8 +65,17 @@ export function FleetFit({ selector }: { selector: string }): JSX.Element {
           onChange={(manifest) => setForm({ ...form, manifest })}
           onReady={setEditor}
         />
-        <TextField label="Namespace" placeholder="default" value={form.namespace} onChange={(namespace) => setForm({ ...form, namespace })} />
-        <Checkbox label="Count it as a fit where other pods are preempted" value={allowPreemption} onChange={setAllowPreemption} />
+        <TextField
+          label="Namespace"
+          placeholder="default"
+          value={form.namespace}
+          onChange={(namespace) => setForm({ ...form, namespace })}
+        />
+        <Checkbox
+          label="Count it as a fit where other pods are preempted"
+          value={allowPreemption}
+          onChange={setAllowPreemption}
+        />
         <button class="primary" title="Ctrl+Enter" disabled={isBlank}>
           Check every cluster
         </button>

@@ -32,7 +32,8 @@ function sorted(rows: readonly MemberFragment[], { column, direction }: Order): 
 function Members({ rows }: { rows: readonly MemberFragment[] }): JSX.Element {
   const [order, setOrder] = useDraft<Order>('fleet/order', { column: NAME_COLUMN, direction: 'ascending' });
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
-  if (rows.length === 0) return <p class="empty muted">No cluster matches. Give one labels with stowage fleet label.</p>;
+  if (rows.length === 0)
+    return <p class="empty muted">No cluster matches. Give one labels with stowage fleet label.</p>;
   const sortBy = (column: Column): void => {
     const isAscending = column === order.column ? order.direction === 'descending' : column === NAME_COLUMN;
     setOrder({ column, direction: isAscending ? 'ascending' : 'descending' });
@@ -51,17 +52,27 @@ function Members({ rows }: { rows: readonly MemberFragment[] }): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {sorted(rows, order).slice(0, limit).map((row) => (
-              <tr key={row.cluster}>
-                {COLUMNS.map(({ label, cell }) => (
-                  <td key={label}>{cell(row) ?? <span class="muted" title="Not known">–</span>}</td>
-                ))}
-              </tr>
-            ))}
+            {sorted(rows, order)
+              .slice(0, limit)
+              .map((row) => (
+                <tr key={row.cluster}>
+                  {COLUMNS.map(({ label, cell }) => (
+                    <td key={label}>
+                      {cell(row) ?? (
+                        <span class="muted" title="Not known">
+                          –
+                        </span>
+                      )}
+                    </td>
+                  ))}
+                </tr>
+              ))}
           </tbody>
         </table>
       </div>
-      {rows.length > limit && <button onClick={() => setLimit(4 * limit)}>Show more ({number(rows.length - limit)} left)</button>}
+      {rows.length > limit && (
+        <button onClick={() => setLimit(4 * limit)}>Show more ({number(rows.length - limit)} left)</button>
+      )}
     </div>
   );
 }

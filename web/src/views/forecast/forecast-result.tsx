@@ -76,8 +76,8 @@ function ThinHistory({ snapshot, rows }: ForecastAnswer): JSX.Element {
   return (
     <Card title="How to get one">
       <p class="muted">
-        {snapshot.cluster} has figures for {plural(days, 'day')}. Take a snapshot at least once a day, as the Helm chart's
-        collector does. Old dumps count too, if they are uploaded with their <code>takenAt</code>.
+        {snapshot.cluster} has figures for {plural(days, 'day')}. Take a snapshot at least once a day, as the Helm
+        chart's collector does. Old dumps count too, if they are uploaded with their <code>takenAt</code>.
       </p>
     </Card>
   );

@@ -9,7 +9,8 @@ import { amountIn, RESOURCES } from '../cluster/resources.js';
 const DAY_MS = 86_400_000;
 const NOUNS = new Map(Object.entries({ ...RESOURCES, nodes: 'Nodes', replicas: 'Replicas' }));
 
-export const titleOf = (row: ForecastRow): string => `${NOUNS.get(row.resource) ?? row.resource} in ${scopeInWords(row)}`;
+export const titleOf = (row: ForecastRow): string =>
+  `${NOUNS.get(row.resource) ?? row.resource} in ${scopeInWords(row)}`;
 
 function Curve({ row, curve }: { row: ForecastRow; curve: ForecastCurve }): JSX.Element {
   const { firstDate, past, low, expected, high } = curve;
@@ -60,13 +61,14 @@ export function Outlook({ row, horizonDate }: { row: ForecastRow; horizonDate: s
           <dt>Past error</dt>
           <dd>
             Tried on this history, up to {plural(row.backtestDays ?? 0, 'day')} ahead, it was off by{' '}
-            {amount(row.backtestError)} on average; repeating the last week was off by {amount(row.backtestNaiveError)}. The
-            range held on {percent(row.backtestCoverage ?? 0)} of the days.
+            {amount(row.backtestError)} on average; repeating the last week was off by {amount(row.backtestNaiveError)}.
+            The range held on {percent(row.backtestCoverage ?? 0)} of the days.
           </dd>
           <dt>Based on</dt>
           <dd>
             {plural(historyDays, 'day')}
-            {resizedBy !== 0 && `, as if there had always been today's nodes (${resizedBy > 0 ? '+' : '−'}${number(Math.abs(resizedBy))} since)`}
+            {resizedBy !== 0 &&
+              `, as if there had always been today's nodes (${resizedBy > 0 ? '+' : '−'}${number(Math.abs(resizedBy))} since)`}
             . The trend is a straight line, and knows no season or launch.
           </dd>
         </dl>

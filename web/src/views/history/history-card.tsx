@@ -7,7 +7,15 @@ import { TimeChart } from '../../ui/chart/time-chart.js';
 import { Segmented } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Await } from '../../ui/states.js';
-import { amountIn, describeUsage, type Resource, RESOURCE_NAMES, RESOURCES, shareOf, UNITS } from '../cluster/resources.js';
+import {
+  amountIn,
+  describeUsage,
+  type Resource,
+  RESOURCE_NAMES,
+  RESOURCES,
+  shareOf,
+  UNITS,
+} from '../cluster/resources.js';
 
 interface ChartProps {
   rows: HistoryQuery['history']['rows'];
@@ -21,7 +29,8 @@ function Chart({ rows: all, resource, onPick }: ChartProps): JSX.Element {
   }
   const rows = all.filter((row) => row.resource === resource);
   const [first, last] = [rows[0], rows.at(-1)];
-  if (!first || !last || first === last) return <p class="empty muted">Fewer than two snapshots have a known limit on this.</p>;
+  if (!first || !last || first === last)
+    return <p class="empty muted">Fewer than two snapshots have a known limit on this.</p>;
   const noteAt = (index: number): string => {
     const row = rows[index] ?? last;
     return `${percent(shareOf(row) ?? 0)} requested · ${plural(row.nodes ?? 0, 'node')}`;
@@ -29,9 +38,8 @@ function Chart({ rows: all, resource, onPick }: ChartProps): JSX.Element {
   return (
     <div class="stack tight">
       <p class="muted">
-        From {describeUsage(first, resource)} on {plural(first.nodes ?? 0, 'node')} to {describeUsage(last, resource)} on{' '}
-        {plural(last.nodes ?? 0, 'node')}.
-        {resource === 'pod-ips' && ' Only nodes with a known limit count.'}
+        From {describeUsage(first, resource)} on {plural(first.nodes ?? 0, 'node')} to {describeUsage(last, resource)}{' '}
+        on {plural(last.nodes ?? 0, 'node')}.{resource === 'pod-ips' && ' Only nodes with a known limit count.'}
       </p>
       <TimeChart
         label={`${RESOURCES[resource]} over time`}
@@ -63,7 +71,9 @@ export function HistoryCard({ cluster, onPick, children }: Props): JSX.Element {
       title="History"
       tools={<Segmented label="Resource over time" options={RESOURCES} value={resource} onChange={setResource} />}
     >
-      <Await loaded={loaded}>{({ history }) => <Chart rows={history.rows} resource={resource} onPick={onPick} />}</Await>
+      <Await loaded={loaded}>
+        {({ history }) => <Chart rows={history.rows} resource={resource} onPick={onPick} />}
+      </Await>
       {children}
     </Card>
   );

@@ -19,18 +19,35 @@ interface Listing {
   total: number;
 }
 
-async function loadUploads(cluster: string, pages: number, signal: AbortSignal, after?: string | null): Promise<Listing> {
-  const { nodes, totalCount, pageInfo } = (await request(UploadsDocument, { cluster, after }, signal)).cluster.snapshots;
-  const older = pages > 1 && pageInfo.hasNextPage ? await loadUploads(cluster, pages - 1, signal, pageInfo.endCursor) : null;
+async function loadUploads(
+  cluster: string,
+  pages: number,
+  signal: AbortSignal,
+  after?: string | null,
+): Promise<Listing> {
+  const { nodes, totalCount, pageInfo } = (await request(UploadsDocument, { cluster, after }, signal)).cluster
+    .snapshots;
+  const older =
+    pages > 1 && pageInfo.hasNextPage ? await loadUploads(cluster, pages - 1, signal, pageInfo.endCursor) : null;
   return { uploads: [...nodes, ...(older?.uploads ?? [])], total: totalCount };
 }
 
 const doubtsAbout = ({ warnings }: UploadFragment): UploadFragment['warnings'] =>
   warnings.filter(({ severity }) => severity !== 'INFO');
 
-function Chosen({ cluster, upload, older }: { cluster: string; upload: UploadFragment; older: UploadFragment[] }): JSX.Element {
+function Chosen({
+  cluster,
+  upload,
+  older,
+}: {
+  cluster: string;
+  upload: UploadFragment;
+  older: UploadFragment[];
+}): JSX.Element {
   const [from, setFrom] = useState(older[0]?.id);
-  const options = older.map(({ id, takenAt, counts }) => [id, `${date(takenAt)} · ${plural(counts.nodes, 'node')}`] as const);
+  const options = older.map(
+    ({ id, takenAt, counts }) => [id, `${date(takenAt)} · ${plural(counts.nodes, 'node')}`] as const,
+  );
   return (
     <div class="stack">
       <Card title={`Snapshot of ${date(upload.takenAt)}`}>
@@ -44,7 +61,11 @@ function Chosen({ cluster, upload, older }: { cluster: string; upload: UploadFra
       </Card>
       <Card
         title="What changed"
-        tools={from !== undefined && <Select label="Since" options={Object.fromEntries(options)} value={from} onChange={setFrom} />}
+        tools={
+          from !== undefined && (
+            <Select label="Since" options={Object.fromEntries(options)} value={from} onChange={setFrom} />
+          )
+        }
       >
         {from === undefined ? (
           <p class="empty muted">No older snapshot is listed to compare it with.</p>
@@ -61,7 +82,8 @@ export function HistoryView({ cluster, params }: { cluster: string; params: URLS
   const [pages, setPages] = useState(1);
   const [wanted, want] = useState<{ id?: string; takenAt?: string }>({ takenAt: params.get('at') ?? undefined });
   const loaded = useLoad(useCallback((signal: AbortSignal) => loadUploads(cluster, pages, signal), [cluster, pages]));
-  const isWanted = ({ id, takenAt }: UploadFragment): boolean => id === (wanted.id ?? id) && takenAt === (wanted.takenAt ?? takenAt);
+  const isWanted = ({ id, takenAt }: UploadFragment): boolean =>
+    id === (wanted.id ?? id) && takenAt === (wanted.takenAt ?? takenAt);
   return (
     <div class="stack">
       <HistoryCard cluster={cluster} onPick={(takenAt) => want({ takenAt })} />

@@ -27,7 +27,10 @@ function FilePicker(): JSX.Element {
     bytes(sumOf(files, ({ file }) => file.size)),
     passedOver > 0 && `${plural(passedOver, 'other file')} left out`,
   ];
-  const names = listed(files.map(({ path }) => path), 3);
+  const names = listed(
+    files.map(({ path }) => path),
+    3,
+  );
   return (
     <div class="stack tight">
       <label class="drop-zone">
@@ -72,14 +75,22 @@ export function UploadView({ cluster, filled }: Props): JSX.Element {
       <Form class="card stack" onSubmit={() => send(name)}>
         <h1>{title}</h1>
         <FilePicker />
-        <TextField label="Cluster name" placeholder="Such as prod" list={names} value={text} onChange={(next = '') => edit({ cluster: next })} />
+        <TextField
+          label="Cluster name"
+          placeholder="Such as prod"
+          list={names}
+          value={text}
+          onChange={(next = '') => edit({ cluster: next })}
+        />
         <datalist id={names}>
           {filled.map((each) => (
             <option key={each} value={each} />
           ))}
         </datalist>
         <p class="muted small">
-          {filled.includes(name) ? `The dump joins the history of ${name}. For another cluster, give a new name.` : 'A new name adds a cluster.'}
+          {filled.includes(name)
+            ? `The dump joins the history of ${name}. For another cluster, give a new name.`
+            : 'A new name adds a cluster.'}
         </p>
         <Checkbox
           label="It comes from the kubectl command below, so a kind that it lacks is empty"

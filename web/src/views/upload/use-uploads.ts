@@ -88,7 +88,22 @@ export function useUploadState(onChanged: () => void): Uploads {
       else setStored(cluster);
     });
   const cancel = (): void => sending.current?.abort();
-  return { ...draft, running: running && sending.current !== undefined, sent, error, stored, pick, edit, send, cancel, show, formShows, setFormShows, dismiss, onChanged };
+  return {
+    ...draft,
+    running: running && sending.current !== undefined,
+    sent,
+    error,
+    stored,
+    pick,
+    edit,
+    send,
+    cancel,
+    show,
+    formShows,
+    setFormShows,
+    dismiss,
+    onChanged,
+  };
 }
 
 export const UploadsContext = createContext<Uploads | null>(null);
