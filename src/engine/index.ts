@@ -9,7 +9,7 @@ export * from './providers/index.js';
 export { ask } from './questions/ask.js';
 export { isSweep, joinParts } from './questions/join-parts.js';
 export type { Part } from './simulation/session.js';
-export { rehearse } from './questions/rehearsal.js';
+export { rehearse, rehearseFits } from './questions/rehearsal.js';
 
 /** Throws an InputError for settings that are well-formed and yet cannot be used. */
 export function checkSettings(settings: ClusterSettings, tables: TypeTables): void {

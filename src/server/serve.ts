@@ -10,6 +10,7 @@ import { connect } from './platform/database/connection.js';
 import { StartupError } from './platform/errors/startup-error.js';
 import { Jobs } from './platform/jobs.js';
 import { createLogger } from './platform/logger.js';
+import { Preloader } from './snapshots/preloader.js';
 import { RELEASE } from '../runtime/package.js';
 
 /** Longer than load balancers keep a connection idle, so that they never reuse one that is being closed. */
@@ -55,6 +56,7 @@ export async function serve(environment: Environment = process.env): Promise<voi
     app = await createApp({ config, logger, pool: connection.pool, schemas: connection.schemas });
     await app.get(Authenticator).assertSafeToListen();
     await app.get(Jobs).start();
+    if (config.warmsUp) await app.get(Preloader).run();
     if (connection.isNew && config.loadsDemo) await loadDemo(app);
     const stopSignal = nextStopSignal();
     const url = await listen(app.getHttpServer(), config);

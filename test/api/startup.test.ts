@@ -82,6 +82,14 @@ describe('a server', () => {
     expect(body.hourlyCostAfter).toBeLessThan(body.hourlyCostBefore);
   });
 
+  test('loads the last upload before it listens again, and its rehearsal changes no answer', async () => {
+    const before = await server.get('/v1/clusters/demo-autoscaled/capacity');
+    await server.restart();
+    const steps = server.process.logs.filter(({ msg }) => ['preloaded', 'listening'].includes(msg));
+    expect(steps[0]).toMatchObject({ msg: 'preloaded', cluster: 'demo-autoscaled' });
+    expect(await server.get('/v1/clusters/demo-autoscaled/capacity')).toEqual(before);
+  });
+
   test('does not bring back a demo cluster that was deleted', async () => {
     await server.api.delete('/v1/clusters/demo-autoscaled').expect(204);
     await server.api.delete('/v1/clusters/demo').expect(204);

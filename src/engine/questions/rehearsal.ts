@@ -24,11 +24,31 @@ const CONSTRAINTS = {
 /** V8 discards compiled code when the last object of a class that it knows is collected, so one of each stays. */
 const specimens: object[] = [];
 
-function manifestWith(rules: object): string {
+function manifestWith(rules: object, replicas = REPLICAS): string {
   const containers = [{ name: 'app', image: 'app:1', resources: { requests: { cpu: '10m', memory: '16Mi' } } }];
   const template = { metadata: { labels }, spec: { containers, ...rules } };
-  const spec = { replicas: REPLICAS, selector: labelSelector, template };
+  const spec = { replicas, selector: labelSelector, template };
   return JSON.stringify({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: labels.app }, spec });
+}
+
+/**
+ * Asks some fits of a cluster that has just been loaded. That builds what its first question would have to, and has V8
+ * compile again what was compiled for another cluster's objects.
+ */
+export function rehearseFits(cluster: Cluster, rounds: number, host: Host): void {
+  const replicas = Math.min(REPLICAS, Math.ceil(cluster.nodes.all.length / 2));
+  for (let round = 0; round < rounds; round++) {
+    for (const rules of [{}, CONSTRAINTS]) {
+      const answer = ask(
+        cluster,
+        'fit',
+        fitRequest.parse({ manifest: manifestWith(rules, replicas), verdicts: false }),
+        host,
+      );
+      // The search for fixes is long, and no usual question's path.
+      if (!answer.fits) return;
+    }
+  }
 }
 
 /**

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
-import type { Cluster } from '../../engine/index.js';
+import { type Cluster, rehearseFits } from '../../engine/index.js';
 import type { Host, SnapshotFacts } from '../../engine/inputs.js';
 import type { IngestLimits, ManifestOptions } from '../../ingest/index.js';
 import { createHost } from '../../runtime/host.js';
@@ -47,8 +47,8 @@ interface Load {
   readonly cacheBytes: number;
 }
 
-/** Returns the keys of all that the thread holds afterwards. */
-export const loadSnapshot: Task<Load, string[]> = {
+/** Returns all that the thread holds afterwards. */
+export const loadSnapshot: Task<Load, { keys: string[]; bytes: number }> = {
   module: import.meta.url,
   name: 'loadSnapshot',
   run({ key, source: { facts, settings, format }, chunks, cacheBytes }) {
@@ -56,7 +56,8 @@ export const loadSnapshot: Task<Load, string[]> = {
     // A cluster that is larger than the whole cache has it to itself.
     const size = Math.min(Math.max(Math.ceil(cluster.estimatedBytes), MIN_ENTRY_BYTES), cacheBytes);
     clusters ??= new LRUCache({ maxSize: cacheBytes });
-    return [...clusters.set(key, cluster, { size }).keys()];
+    clusters.set(key, cluster, { size });
+    return { keys: [...clusters.keys()], bytes: clusters.calculatedSize };
   },
 };
 
@@ -79,6 +80,11 @@ export function snapshotTask<Input, Output>(
     },
   };
 }
+
+export const rehearsal = snapshotTask<number, null>(import.meta.url, 'rehearsal', (rounds, { cluster, host }) => {
+  rehearseFits(cluster, rounds, host);
+  return null;
+});
 
 export const snapshotWarnings = snapshotTask<null, readonly Warning[]>(
   import.meta.url,

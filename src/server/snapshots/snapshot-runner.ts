@@ -6,13 +6,20 @@ import type { Requester } from '../platform/workers/lifetime.js';
 import type { RunOptions, Worker } from '../platform/workers/worker.js';
 import type { Claim, WorkerPool } from '../platform/workers/worker-pool.js';
 import { Workers } from '../platform/workers/workers.js';
-import { loadSnapshot, type SnapshotCall, type SnapshotSource, type SnapshotTask } from './loaded-snapshots.task.js';
+import {
+  loadSnapshot,
+  rehearsal,
+  type SnapshotCall,
+  type SnapshotSource,
+  type SnapshotTask,
+} from './loaded-snapshots.task.js';
 import type { Chunk } from './snapshots.repository.js';
 import type { OpenSnapshot } from './snapshots.service.js';
 
 export const BACKGROUND_SECONDS = 900;
 /** Too small for any cluster, so that the thread holds only the one that it loaded last. */
 const ONE_SNAPSHOT = 1;
+const REHEARSAL_ROUNDS = 8;
 
 export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'> & Pick<SnapshotCall<never>, 'deadline'>;
 
@@ -51,6 +58,13 @@ export class SnapshotRunner {
     claim: SnapshotClaim,
   ): Promise<Output> {
     return this.runIn({ ...claim, isAdmitted: true }, snapshot, task, input);
+  }
+
+  /** Readies a loaded snapshot for its first questions until `signal` aborts, unless a worker has better to do. */
+  async rehearse(snapshot: OpenSnapshot, signal: AbortSignal, rounds = REHEARSAL_ROUNDS): Promise<void> {
+    if (!this.config.warmsUp || this.workers.questions.load.busy > 0) return;
+    // Whatever stops it costs only speed.
+    await this.runAdmitted(snapshot, rehearsal, rounds, { signal, isLong: true }).catch(() => null);
   }
 
   /** For the server's own work. Its thread has its own copy of the snapshot, so that no question waits for it. */
@@ -100,11 +114,13 @@ export class SnapshotRunner {
     const chunks: Chunk[] = [];
     for await (const chunk of snapshot.chunks()) chunks.push(chunk);
     const { facts, settings, salt, format } = snapshot;
-    worker.holds = await worker.run(loadSnapshot, {
+    const { keys, bytes } = await worker.run(loadSnapshot, {
       key,
       source: { facts, settings, salt, format },
       chunks,
       cacheBytes,
     });
+    worker.holds = keys;
+    worker.heldBytes = bytes;
   }
 }

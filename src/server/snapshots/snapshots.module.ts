@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { HeadsRepository } from './heads.repository.js';
+import { Preloader } from './preloader.js';
 import { SnapshotRunner } from './snapshot-runner.js';
 import { SnapshotsController } from './snapshots.controller.js';
 import { SnapshotsRepository } from './snapshots.repository.js';
@@ -14,6 +15,7 @@ import { UploadsService } from './uploads.service.js';
   providers: [
     ClusterSnapshotsResolver,
     HeadsRepository,
+    Preloader,
     SnapshotRunner,
     SnapshotsRepository,
     SnapshotsResolver,

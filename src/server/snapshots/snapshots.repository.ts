@@ -64,6 +64,13 @@ export class SnapshotsRepository {
     return (await this.counts(cluster))[0]?._count ?? 0;
   }
 
+  /** The names of the clusters with the most recent uploads, the last first. */
+  async lastUploadedTo(take: number): Promise<string[]> {
+    const orderBy = { _max: { sequence: 'desc' } } as const;
+    const groups = await this.database.snapshot.groupBy({ by: ['clusterName'], orderBy, take });
+    return groups.map(({ clusterName }) => clusterName);
+  }
+
   /** Yields fewer chunks than the snapshot has if it is deleted meanwhile. */
   async *chunks({ id, chunkCount }: SnapshotHead): AsyncGenerator<Chunk> {
     for (let start = 0; start < chunkCount; start += CHUNKS_PER_QUERY) {

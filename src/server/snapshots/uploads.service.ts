@@ -156,11 +156,16 @@ export class UploadsService {
       idempotencyKey,
       uploadDigest,
     };
-    const row = await this.snapshots.create(data, chunks, async (transaction, created) => {
-      const snapshot = presentSnapshot(created);
-      for (const [index, step] of this.steps.entries()) await step.write(transaction, snapshot, outputs[index]);
-      for (const write of this.writes) await write(transaction, snapshot);
-    });
+    // The worker is idle while the database writes.
+    const stored = new AbortController();
+    void this.runner.rehearse(open, stored.signal);
+    const row = await this.snapshots
+      .create(data, chunks, async (transaction, created) => {
+        const snapshot = presentSnapshot(created);
+        for (const [index, step] of this.steps.entries()) await step.write(transaction, snapshot, outputs[index]);
+        for (const write of this.writes) await write(transaction, snapshot);
+      })
+      .finally(() => stored.abort());
     if (row.uploadDigest === uploadDigest) return presentSnapshot(row);
     throw ApiError.of(422, 'IDEMPOTENCY_KEY_REUSED', 'This Idempotency-Key was used for a different upload.');
   }

@@ -1,12 +1,18 @@
 // The entry point of every pooled thread.
 import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { getOrCreate } from '../../../engine/base/collections.js';
 import { deliberateRefusal } from '../errors/api-error.js';
 import type { Task, TaskCall, TaskResult } from './task.js';
+
+type Tasks = Record<string, Task<unknown, unknown> | undefined>;
+
+/** `import` resolves its specifier anew each time. */
+const modules = new Map<string, Promise<Tasks>>();
 
 export default async function runTask({ module, name, input, abandoned, progress }: TaskCall): Promise<unknown> {
   const buffers: ArrayBuffer[] = [];
   try {
-    const task = ((await import(module)) as Record<string, Task<unknown, unknown> | undefined>)[name];
+    const task = (await getOrCreate(modules, module, () => import(module) as Promise<Tasks>))[name];
     if (!task) throw new Error(`${module} exports no task called ${name}`);
     const output = await task.run(input, {
       checkpoint: () => {

@@ -7,6 +7,8 @@ import { Worker, type WorkerOptions } from './worker.js';
 const PATIENCE_MS = 250;
 /** A question that takes longer is no quick one. */
 const QUICK_MS = 200;
+/** The first worker is the warm one. It is not passed over for holding less than this, such as the demo. */
+const LIGHT_BYTES = 8 * 2 ** 20;
 
 export interface PoolOptions extends WorkerOptions {
   readonly size: number;
@@ -219,6 +221,7 @@ export class WorkerPool {
     const holders = this.workers.filter((worker) => key !== undefined && worker.holds.includes(key));
     const holder = holders.find((worker) => idle.includes(worker));
     if (holder || (holders.length > 0 && isPatient)) return holder;
-    return idle.sort((a, b) => a.tasks - b.tasks || a.holds.length - b.holds.length)[0];
+    const burden = ({ heldBytes }: Worker): number => Math.floor(heldBytes / LIGHT_BYTES);
+    return idle.sort((a, b) => a.tasks - b.tasks || burden(a) - burden(b))[0];
   }
 }

@@ -31,6 +31,7 @@ export interface RunOptions {
 export class Worker {
   /** The keys of what the thread has in memory, as far as is known. */
   holds: readonly string[] = [];
+  heldBytes = 0;
   /** How many tasks the thread has. Only those that mostly wait share one. */
   tasks = 0;
   private isClosed = false;
@@ -47,7 +48,7 @@ export class Worker {
       atomics: 'disabled',
       resourceLimits: { maxOldGenerationSizeMb: heapBytes / MIB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
     });
-    this.thread.on('error', () => (this.holds = []));
+    this.thread.on('error', () => this.forget());
   }
 
   async run<Input, Output>(task: Task<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
@@ -60,6 +61,11 @@ export class Worker {
   close(): Promise<void> {
     this.isClosed = true;
     return this.thread.destroy();
+  }
+
+  private forget(): void {
+    this.holds = [];
+    this.heldBytes = 0;
   }
 
   private async call<Input>(
@@ -86,7 +92,7 @@ export class Worker {
     try {
       return await this.thread.run({ module, name, input, abandoned, progress }, { transferList: transfer as never });
     } catch (cause) {
-      this.holds = [];
+      this.forget();
       const fate = (cause as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'ran out of memory' : 'died';
       throw ApiError.unavailable('WORKER_LOST', `The worker for this request ${fate}.`, cause);
     } finally {

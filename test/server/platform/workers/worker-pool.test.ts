@@ -75,6 +75,9 @@ test('work goes to the worker that holds its key, and elsewhere only after a wai
   const workerFor = (key: string) => pool.use({ key }, async (worker) => worker);
   const holder = await workerFor('a');
   holder.holds = ['a'];
+  holder.heldBytes = MIB;
+  expect(await workerFor('b')).toBe(holder);
+  holder.heldBytes = 50 * MIB;
   expect(await workerFor('b')).not.toBe(holder);
   expect(await workerFor('a')).toBe(holder);
 
