@@ -1,3 +1,4 @@
+import { amended } from '../base/collections.js';
 import { milli } from '../base/quantity.js';
 import type { Container, PodSpec, Resources } from '../kubernetes/index.js';
 import { allContainers, containerTotal, isPodLevelResource } from '../model/requests.js';
@@ -6,7 +7,7 @@ import { type AdmissionStep, mapContainers, withSpec } from './step.js';
 
 function requestsFromLimits(container: Container): Container {
   const { limits, requests } = container.resources ?? {};
-  return limits ? { ...container, resources: { limits, requests: { ...limits, ...requests } } } : container;
+  return limits ? { ...container, resources: { limits, requests: amended(limits, requests ?? {}) } } : container;
 }
 
 function withHostPorts(container: Container): Container {

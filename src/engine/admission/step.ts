@@ -1,3 +1,4 @@
+import { amended } from '../base/collections.js';
 import type { SidecarOverride } from '../contract/question.js';
 import { type Container, type Kind, KINDS, type PodSpec, type PodTemplate } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
@@ -47,7 +48,7 @@ export function refusalMessage({ verdict, reason }: Refusal, name: string, kind:
 }
 
 export function withSpec(pod: PodTemplate, change: Partial<PodSpec>): PodTemplate {
-  return { ...pod, spec: { ...pod.spec, ...change } };
+  return { ...pod, spec: amended(pod.spec, change) };
 }
 
 export function mapContainers(pod: PodTemplate, change: (container: Container) => Container): PodTemplate {

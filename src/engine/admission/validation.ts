@@ -21,6 +21,7 @@ function invalid(path: string, value: string, rule: string, bound: string): stri
 
 function requestFaults({ requests, limits }: Resources = {}, path: string): string[] {
   return pairs(requests, limits).flatMap(({ name, value, bound }) => {
+    if (value === bound) return [];
     const mustEqual = isExtendedResource(name) || name.startsWith('hugepages-');
     if (mustEqual ? milli(value) === milli(bound) : milli(value) <= milli(bound)) return [];
     return invalid(

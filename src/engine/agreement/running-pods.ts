@@ -36,9 +36,8 @@ function objection(scheduler: Scheduler, pod: Pod, node: ClusterNode): Reason | 
   const cycle = scheduler.cycleFor(pod);
   return NodeTrial.run(cycle, node, (trial) => {
     trial.remove(pod);
-    return reasonsByCheck(cycle, node)
-      .flat()
-      .find((reason) => mustStillHold(reason, pod, node));
+    const failures = reasonsByCheck(cycle, node);
+    return failures.length === 0 ? undefined : failures.flat().find((reason) => mustStillHold(reason, pod, node));
   });
 }
 

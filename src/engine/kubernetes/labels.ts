@@ -19,6 +19,11 @@ export function labelOf(labels: Labels | undefined, key: string): string | undef
   return typeof value === 'string' ? value : undefined;
 }
 
+export function hasAnyLabel(labels: Labels | undefined): boolean {
+  for (const _key in labels) return true;
+  return false;
+}
+
 export function hasLabels(labels: Labels, wanted: Labels | undefined): boolean {
   for (const key in wanted) if (labels[key] !== wanted[key]) return false;
   return true;

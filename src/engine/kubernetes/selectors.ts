@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error.js';
 import type { Labels, LabelSelector, NodeSelector, NodeSelectorTerm, PodSpec, Requirement } from './index.js';
-import { hasLabels, labelOf } from './labels.js';
+import { hasAnyLabel, hasLabels, labelOf } from './labels.js';
 
 export interface LabelledNode {
   readonly name: string;
@@ -57,8 +57,8 @@ export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: Labe
   return [...equalities, ...matchExpressions];
 }
 
-export function isEmptySelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector): boolean {
-  return matchExpressions.length === 0 && Object.keys(matchLabels).length === 0;
+export function isEmptySelector({ matchLabels, matchExpressions }: LabelSelector): boolean {
+  return !matchExpressions?.length && !hasAnyLabel(matchLabels);
 }
 
 /** Narrows a selector to the pods that share, or do not share, a pod's values of some labels. */

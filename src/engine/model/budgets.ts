@@ -5,7 +5,7 @@ import { byName, firstBy, getOrCreate } from '../base/collections.js';
 import { derived } from './derived.js';
 import type { PodShape } from './pod-shape.js';
 import { byPodId, type Pod } from './pod.js';
-import { matchesSelector } from '../kubernetes/selectors.js';
+import { SelectorIndex } from './selector-index.js';
 import type { GroupKind } from './workload-kinds/workload-kind.js';
 import type { Controller, Workload } from './workload.js';
 
@@ -23,18 +23,26 @@ export function budgetId({ metadata }: PodDisruptionBudget): string {
 }
 
 const coverings = derived(
-  () => new WeakMap<PodShape, readonly PodDisruptionBudget[]>(),
+  () => ({
+    byShape: new WeakMap<PodShape, readonly PodDisruptionBudget[]>(),
+    byNamespace: new Map<string, SelectorIndex<PodDisruptionBudget>>(),
+  }),
   ({ objects }: Cluster) => objects.versionOf('PodDisruptionBudget'),
 );
 
 /** By name. */
 export function budgetsCovering(cluster: Cluster, shape: PodShape): readonly PodDisruptionBudget[] {
-  return getOrCreate(coverings(cluster), shape, () =>
-    cluster.objects
-      .list('PodDisruptionBudget', shape.namespace)
-      .filter(({ spec }) => matchesSelector(spec?.selector, shape.labels))
-      .sort((a, b) => byName(a.metadata, b.metadata)),
-  );
+  const { byShape, byNamespace } = coverings(cluster);
+  const known = byShape.get(shape);
+  if (known) return known;
+  const index = getOrCreate(byNamespace, shape.namespace, () => {
+    const budgets = cluster.objects.list('PodDisruptionBudget', shape.namespace);
+    return new SelectorIndex(
+      budgets.sort((a, b) => byName(a.metadata, b.metadata)),
+      ({ spec }) => spec?.selector,
+    );
+  });
+  return getOrCreate(byShape, shape, () => index.selecting(shape.labels));
 }
 
 export function podsUnder(cluster: Cluster, { metadata, spec }: PodDisruptionBudget): Pod[] {

@@ -40,5 +40,5 @@ export function migratedVolumeOf(sources: VolumeSources): AttachedVolume | null 
 
 /** Inline CSI volumes are not attached, so they do not count. */
 export function inlineVolumesOf({ volumes }: Pick<PodSpec, 'volumes'>): AttachedVolume[] {
-  return volumes?.flatMap((volume) => migratedVolumeOf(volume) ?? []) ?? [];
+  return volumes?.map(migratedVolumeOf).filter((volume) => volume !== null) ?? [];
 }

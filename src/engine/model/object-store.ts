@@ -1,5 +1,5 @@
 import type { Kind, KubeObject, Labels, ObjectOf } from '../kubernetes/index.js';
-import { getOrCreate } from '../base/collections.js';
+import { amended, getOrCreate } from '../base/collections.js';
 import type { Journal } from './journal.js';
 import type { NodeTable } from './node-table.js';
 import type { ClusterNode } from './node.js';
@@ -86,7 +86,7 @@ export class ObjectStore {
 
   /** The API server gives every namespace its own name as a label. */
   namespaceLabels(name: string): Labels {
-    return { ...this.get('Namespace', name)?.metadata.labels, 'kubernetes.io/metadata.name': name };
+    return amended(this.get('Namespace', name)?.metadata.labels ?? {}, { 'kubernetes.io/metadata.name': name });
   }
 
   /** Null where the object can bear on any node. A node that comes later is judged anew in any case. */

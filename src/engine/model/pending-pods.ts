@@ -10,6 +10,7 @@ export class PendingPods implements Iterable<Pod> {
   private readonly uploadedBy = new Map<Controller, Pod[]>();
   private readonly remaining = new Set<Pod>();
   private readonly added = new Set<Pod>();
+  private remainingList: readonly Pod[] | null = null;
 
   constructor(private readonly journal: Journal) {}
 
@@ -23,7 +24,13 @@ export class PendingPods implements Iterable<Pod> {
   }
 
   [Symbol.iterator](): Iterator<Pod> {
-    return [...this.remaining, ...this.added].values();
+    return this.list().values();
+  }
+
+  /** As they are now. */
+  list(): readonly Pod[] {
+    this.remainingList ??= [...this.remaining];
+    return this.added.size === 0 ? this.remainingList : [...this.remainingList, ...this.added];
   }
 
   has(pod: Pod): boolean {
@@ -42,10 +49,15 @@ export class PendingPods implements Iterable<Pod> {
     }
     this.uploaded.push(pod);
     this.remaining.add(pod);
+    this.remainingList = null;
     getOrCreate(this.uploadedBy, pod.controller, (): Pod[] => []).push(pod);
   }
 
   delete(pod: Pod): void {
-    this.journal.delete(this.added.has(pod) ? this.added : this.remaining, pod);
+    this.journal.delete(this.added, pod);
+    if (pod.simulated || !this.remaining.has(pod)) return;
+    this.journal.delete(this.remaining, pod);
+    this.remainingList = null;
+    this.journal.onRevert(() => (this.remainingList = null));
   }
 }

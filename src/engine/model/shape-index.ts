@@ -24,6 +24,7 @@ export class ShapeIndex {
   private readonly byTarget: Postings = new Map();
   /** By namespace: the shapes whose terms pick pods by a StatefulSet's name or index for them. */
   private readonly byIdentity: Postings = new Map();
+  private readonly spelt = new WeakMap<Labels, readonly string[]>();
   private readonly anchors = new WeakMap<LabelSelector, string[][]>();
 
   constructor(private readonly journal: Journal) {}
@@ -89,12 +90,16 @@ export class ShapeIndex {
   /** At least every shape with a term whose selector matches these labels. Within one question, they only get more. */
   mayTarget(labels: Labels): ReadonlySet<PodShape> {
     const shapes = new Set<PodShape>();
-    for (const label of postingsFor(labels)) for (const shape of this.byTarget.get(label) ?? []) shapes.add(shape);
+    for (const label of this.postingsFor(labels)) for (const shape of this.byTarget.get(label) ?? []) shapes.add(shape);
     return shapes;
   }
 
   countTargeting(labels: Labels): number {
-    return sumOf(postingsFor(labels), (label) => this.byTarget.get(label)?.length ?? 0);
+    return sumOf(this.postingsFor(labels), (label) => this.byTarget.get(label)?.length ?? 0);
+  }
+
+  private postingsFor(labels: Labels): readonly string[] {
+    return getOrCreate(this.spelt, labels, () => postingsFor(labels));
   }
 }
 

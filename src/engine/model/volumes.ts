@@ -37,7 +37,9 @@ export function claimsOf(
   { objects }: Having<'PersistentVolumeClaim'>,
   { namespace, claims }: Pick<Pod, 'namespace' | 'claims'>,
 ): PersistentVolumeClaim[] {
-  return claims.flatMap((name) => objects.get('PersistentVolumeClaim', name, namespace) ?? []);
+  return claims
+    .map((name) => objects.get('PersistentVolumeClaim', name, namespace))
+    .filter((claim) => claim !== undefined);
 }
 
 /**

@@ -1,26 +1,36 @@
-import { compareText, getOrCreate } from '../base/collections.js';
-import type { ClusterNode } from '../model/node.js';
+import { compareText } from '../base/collections.js';
 import { deallocationNote, NO_STATE } from './deallocation.js';
 import type { Cycle } from './framework/cycle.js';
 import { NOT_NAMED } from './filters/named-nodes.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
-import { outlookOn } from './victims.js';
+import type { NodeGroup } from './shortlist/ranking.js';
+import type { Shortlist } from './shortlist/shortlist.js';
+import { nodesWithPodsBelow, outlookOn, withoutVictims } from './victims.js';
 
 export const GATED = 'Scheduling is blocked due to non-empty scheduling gates';
 
-const none = (): { nodes: number } => ({ nodes: 0 });
+/** How many nodes give each reason. */
+class Histogram {
+  private readonly counts = new Map<string, number>();
 
-/** Counts the nodes by reason. Entries are sorted as whole strings, so `10 …` comes before `2 …`. */
-function histogram(cycle: Cycle, reasonsOn: (node: ClusterNode) => readonly string[] | null): string {
-  const counts = new Map<string, { nodes: number }>();
-  for (const node of cycle.cluster.nodes.all) {
-    for (const reason of reasonsOn(node) ?? []) getOrCreate(counts, reason, none).nodes++;
+  add(reasons: readonly string[] | null, nodes: number): void {
+    for (const reason of reasons ?? []) this.counts.set(reason, (this.counts.get(reason) ?? 0) + nodes);
   }
-  return [...counts]
-    .filter(([reason]) => isCounted(cycle, reason))
-    .map(([reason, { nodes }]) => `${nodes} ${reason}`)
-    .sort(compareText)
-    .join(', ');
+
+  /** Entries are sorted as whole strings, so `10 …` comes before `2 …`. */
+  spell(cycle: Cycle): string {
+    return [...this.counts]
+      .filter(([reason, nodes]) => nodes > 0 && isCounted(cycle, reason))
+      .map(([reason, nodes]) => `${nodes} ${reason}`)
+      .sort(compareText)
+      .join(', ');
+  }
+}
+
+function whyNoNode(cycle: Cycle, groups: readonly NodeGroup[]): string {
+  const histogram = new Histogram();
+  for (const { node, size } of groups) histogram.add(cycle.messagesOn(node), size);
+  return histogram.spell(cycle);
 }
 
 function summary(nodeCount: number, body: string): string {
@@ -33,18 +43,17 @@ export function isCounted({ cluster }: Cycle, message: string): boolean {
 }
 
 /** Why preemption helps on no node; null if it does on one. Budgets only rank victims, so they play no part. */
-function whyNoVictims(cycle: Cycle): string | null {
-  const { all } = cycle.cluster.nodes;
-  const reasons: (readonly string[])[] = [];
-  for (const node of all) {
+function whyNoVictims(cycle: Cycle, groups: readonly NodeGroup[]): string | null {
+  const { cluster, pod } = cycle;
+  const histogram = new Histogram();
+  for (const { node, size } of groups) histogram.add(withoutVictims(cycle, node).reasons, size);
+  for (const node of nodesWithPodsBelow(cluster, pod.shape.priority)) {
     const outlook = outlookOn(cycle, node, () => Infinity);
     if ('pods' in outlook) return null;
-    reasons[node.index] = outlook.reasons;
+    histogram.add(withoutVictims(cycle, node).reasons, -1);
+    histogram.add(outlook.reasons, 1);
   }
-  return summary(
-    all.length,
-    histogram(cycle, (node) => reasons[node.index] ?? null),
-  );
+  return summary(cluster.nodes.all.length, histogram.spell(cycle));
 }
 
 function placementFound(search: PreemptionSearch): string | null {
@@ -56,7 +65,7 @@ function placementFound(search: PreemptionSearch): string | null {
 }
 
 /** What the PostFilter plugins add. Before v1.37, that is nothing where preemption finds room. */
-function suffix(cycle: Cycle, search: PreemptionSearch): string {
+function suffix(cycle: Cycle, groups: readonly NodeGroup[], search: PreemptionSearch): string {
   const { cluster, profile } = cycle;
   const note = deallocationNote(cycle);
   if (note === NO_STATE) return note;
@@ -64,7 +73,9 @@ function suffix(cycle: Cycle, search: PreemptionSearch): string {
   if (!profile.preempts) return parts.join();
 
   const outcome =
-    whyNotEligible(cycle) ?? whyNoVictims(cycle) ?? (cluster.rules.reportsPreemption ? placementFound(search) : null);
+    whyNotEligible(cycle) ??
+    whyNoVictims(cycle, groups) ??
+    (cluster.rules.reportsPreemption ? placementFound(search) : null);
   return outcome === null ? '' : [...parts, `preemption: ${outcome}`].join(', ');
 }
 
@@ -72,7 +83,7 @@ function suffix(cycle: Cycle, search: PreemptionSearch): string {
  * The FailedScheduling text, byte for byte, for a pod that no node takes.
  * Mirrors FitError in pkg/scheduler/framework/types.go.
  */
-export function failureMessage(cycle: Cycle, search = new PreemptionSearch(cycle)): string {
+export function failureMessage(cycle: Cycle, shortlist?: Shortlist, search = new PreemptionSearch(cycle)): string {
   const { cluster, pod, rejection } = cycle;
   const { nodeName, schedulingGates } = pod.shape.spec;
   if (schedulingGates?.length) return GATED;
@@ -83,8 +94,9 @@ export function failureMessage(cycle: Cycle, search = new PreemptionSearch(cycle
   if (!rejection && error !== null && cycle.feasibleNodes().nodes.length > 1) return error;
   const failure = rejection ? undefined : cycle.filterError();
   if (failure !== undefined) return failure;
-  const body = rejection?.prepared.rejection ?? histogram(cycle, (node) => cycle.messagesOn(node));
-  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, search)}`.trimEnd();
+  const groups = shortlist?.groups() ?? cluster.nodes.all.map((node) => ({ node, size: 1 }));
+  const body = rejection?.prepared.rejection ?? whyNoNode(cycle, groups);
+  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, groups, search)}`.trimEnd();
 }
 
 /** A pod that names its node never meets the scheduler. */

@@ -1,11 +1,12 @@
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import { budgetsCovering, budgetStatus, podsUnder } from '../model/budgets.js';
-import { getOrCreate } from '../base/collections.js';
+import { byName, getOrCreate } from '../base/collections.js';
+import { Heap } from '../base/heap.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './framework/cycle.js';
 import { UNRESOLVABLE } from './framework/plugin.js';
-import { outlookOn, type Victims } from './victims.js';
+import { type NodeOutlook, outlookOn, type Victims } from './victims.js';
 
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */
 export function whyNotEligible(cycle: Cycle): string | null {
@@ -18,9 +19,9 @@ export function whyNotEligible(cycle: Cycle): string | null {
   return isWaiting ? 'not eligible due to a terminating pod on the nominated node.' : null;
 }
 
-function isCheaper(a: Victims, b: Victims): boolean {
-  for (let i = 0; i < a.cost.length; i++) if (a.cost[i] !== b.cost[i]) return (a.cost[i] ?? 0) < (b.cost[i] ?? 0);
-  return a.node.name < b.node.name;
+function byCost(a: Victims, b: Victims): number {
+  for (let i = 0; i < a.cost.length; i++) if (a.cost[i] !== b.cost[i]) return (a.cost[i] ?? 0) - (b.cost[i] ?? 0);
+  return byName(a.node, b.node);
 }
 
 /**
@@ -29,7 +30,9 @@ function isCheaper(a: Victims, b: Victims): boolean {
  * Mirrors pkg/scheduler/framework/preemption/preemption.go.
  */
 export class PreemptionSearch {
-  private readonly candidates = new Map<ClusterNode, Victims>();
+  private readonly outlooks = new Map<ClusterNode, NodeOutlook>();
+  /** Victims that are out of date stay until they come to the top. */
+  private queue = new Heap(byCost);
   private readonly allowed = new Map<PodDisruptionBudget, number>();
   private position = -Infinity;
   private instant: symbol | null = null;
@@ -46,12 +49,11 @@ export class PreemptionSearch {
       getOrCreate(this.allowed, budget, () => this.allowedNow(budget));
     for (const node of this.staleNodes(instant)) {
       const outlook = outlookOn(cycle, node, allowed);
-      if ('pods' in outlook) this.candidates.set(node, outlook);
-      else this.candidates.delete(node);
+      if ('pods' in outlook) this.queue.push(outlook);
+      this.outlooks.set(node, outlook);
     }
-    let best: Victims | null = null;
-    for (const victims of this.candidates.values()) if (best === null || isCheaper(victims, best)) best = victims;
-    return best;
+    while (this.queue.top && this.outlooks.get(this.queue.top.node) !== this.queue.top) this.queue.pop();
+    return this.queue.top ?? null;
   }
 
   private allowedNow(budget: PodDisruptionBudget): number {
@@ -79,7 +81,8 @@ export class PreemptionSearch {
       isAnotherCase ||
       changes.some(({ shape }) => shape && this.reachesOtherNodes(shape))
     ) {
-      this.candidates.clear();
+      this.outlooks.clear();
+      this.queue = new Heap(byCost);
       this.allowed.clear();
       return namedNodes ?? cluster.nodes.all;
     }

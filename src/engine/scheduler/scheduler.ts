@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { getOrCreate } from '../base/collections.js';
 import { setAllocation } from '../devices/ledger.js';
 import type { Cluster } from '../model/cluster.js';
@@ -23,7 +22,7 @@ import type { Victims } from './victims.js';
 /** What a kubelet checks of a pod that is created with its node's name. */
 const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeResourcesFit']);
 
-const KEPT_CYCLES = 2048;
+const KEPT_CYCLES = 4096;
 
 export interface SchedulerOptions {
   /** Nothing is remembered, and every node is looked at for every pod. The answers are the same; tests hold that. */
@@ -54,11 +53,8 @@ export class Scheduler {
   private readonly setup: Setup;
   private readonly plain: boolean;
   private readonly topologyLabels: TopologyLabels;
-  /** Bounded by size, since `max` sets all its room aside at once, and a question makes many schedulers. */
-  private readonly prepared = new LRUCache<PodShape, Prepared>({
-    maxSize: KEPT_CYCLES,
-    sizeCalculation: (): number => 1,
-  });
+  /** Emptied when it is full. A question makes many schedulers, and an LRU cache costs too much to set up. */
+  private readonly prepared = new Map<PodShape, Prepared>();
 
   private indifference: Indifference | null = null;
 
@@ -196,7 +192,11 @@ export class Scheduler {
     if (pod.nominatedNode !== null) return failureMessage(cycle);
     const { position } = this.cluster.feed;
     if (failure?.position === position && failure.checks === cycle.checks) return failure.message;
-    const message = failureMessage(cycle, (entry.search ??= new PreemptionSearch(cycle)));
+    const message = failureMessage(
+      cycle,
+      this.plain ? undefined : entry.shortlist,
+      (entry.search ??= new PreemptionSearch(cycle)),
+    );
     entry.failure = { position, checks: cycle.checks, message };
     return message;
   }
@@ -206,6 +206,7 @@ export class Scheduler {
     if (known?.cycle.resume(pod)) return known;
     const cycle = new Cycle(this.cluster, this.profileOf(pod.shape), pod, known?.cycle);
     const entry: Prepared = { cycle, shortlist: new Shortlist(cycle), search: null, failure: null };
+    if (this.prepared.size === KEPT_CYCLES) this.prepared.clear();
     this.prepared.set(pod.shape, entry);
     return entry;
   }

@@ -1,8 +1,11 @@
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import { budgetsCovering } from '../model/budgets.js';
 import type { Cluster } from '../model/cluster.js';
+import { getOrCreate } from '../base/collections.js';
+import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
+import { hasAnyLabel } from '../kubernetes/labels.js';
 import { isEmptySelector } from '../kubernetes/selectors.js';
 import type { Cycle } from './framework/cycle.js';
 import { NodeTrial } from './framework/node-trial.js';
@@ -35,12 +38,30 @@ function mostImportantFirst(a: Pod, b: Pod): number {
   return b.shape.priority - a.shape.priority || startOf(a) - startOf(b) || byPodId(a, b);
 }
 
+const holdersByPriority = derived(
+  () => new Map<number, readonly ClusterNode[]>(),
+  ({ feed }: Cluster) => feed.position,
+);
+
+/** The only nodes that can have victims. */
+export function nodesWithPodsBelow(cluster: Cluster, priority: number): readonly ClusterNode[] {
+  if (priority <= cluster.shapes.lowestPriority) return [];
+  return getOrCreate(holdersByPriority(cluster), priority, () =>
+    cluster.nodes.all.filter(({ pods }) => pods.some(({ shape }) => shape.priority < priority)),
+  );
+}
+
+/** The outlook on a node that has no pod of lower priority. */
+export function withoutVictims(cycle: Cycle, node: ClusterNode): Exclude<NodeOutlook, Victims> {
+  return cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE ? NOT_HELPFUL : NO_VICTIMS;
+}
+
 /**
  * Removes every pod of lower priority, then puts back as many as leave room, those under a budget first.
  * Mirrors pkg/scheduler/framework/plugins/defaultpreemption/default_preemption.go.
  */
 export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsAllowed): NodeOutlook {
-  if (cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE) return NOT_HELPFUL;
+  if (withoutVictims(cycle, node) === NOT_HELPFUL) return NOT_HELPFUL;
   const { priority } = cycle.pod.shape;
   if (priority <= cycle.cluster.shapes.lowestPriority) return NO_VICTIMS;
   const lower = node.pods.filter((pod) => pod.shape.priority < priority);
@@ -82,7 +103,7 @@ function violationsAmong(
   for (const pod of pods) {
     for (const budget of budgetsCovering(cluster, pod.shape)) {
       // Unlike the Eviction API, the scheduler passes over empty selectors and pods with no labels.
-      if (isEmptySelector(budget.spec?.selector ?? {}) || Object.keys(pod.shape.labels).length === 0) continue;
+      if (isEmptySelector(budget.spec?.selector ?? {}) || !hasAnyLabel(pod.shape.labels)) continue;
       const remaining = (left.get(budget) ?? allowed(budget)) - 1;
       left.set(budget, remaining);
       if (remaining < 0) violations.set(pod, [...(violations.get(pod) ?? []), budget]);

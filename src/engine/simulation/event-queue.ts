@@ -1,3 +1,5 @@
+import { Heap } from '../base/heap.js';
+
 /** What goes first at one instant: a poll still sees a pod that goes then, and the cluster moves before kubectl retries. */
 export const Phase = { POLL: 0, CLUSTER: 1, CONTROLLERS: 2, SCHEDULER: 3, CLIENT: 4, AUTOSCALER: 5 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
@@ -25,8 +27,8 @@ const CHECKPOINT_EVERY = 1024;
 
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000);
 
-function precedes(a: QueuedEvent, b: QueuedEvent): boolean {
-  return a.at < b.at || (a.at === b.at && a.order < b.order);
+function inOrder(a: QueuedEvent, b: QueuedEvent): number {
+  return a.at < b.at || (a.at === b.at && a.order < b.order) ? -1 : 1;
 }
 
 /**
@@ -39,7 +41,7 @@ export class EventQueue {
   now = 0;
   /** Rises whenever the cluster may have changed. */
   progress = 0;
-  private readonly heap: QueuedEvent[] = [];
+  private readonly heap = new Heap(inOrder);
   private progressAt = 0;
   private queued = 0;
   private changes = 0;
@@ -73,7 +75,7 @@ export class EventQueue {
     if (this.hopefulWaiters > 0) return this.now;
     if (this.changes === 0) return Infinity;
     if (this.now - this.progressAt < LULL) return this.now;
-    return this.heap.reduce((next, { at, seen }) => (seen === null ? Math.min(next, at) : next), Infinity);
+    return this.heap.items.reduce((next, { at, seen }) => (seen === null ? Math.min(next, at) : next), Infinity);
   }
 
   /** Queues a change to the cluster. */
@@ -100,7 +102,7 @@ export class EventQueue {
   run(): void {
     for (let count = 0; !this.stalled || this.boundedWaiters > 0; count++) {
       if (count % CHECKPOINT_EVERY === 0) this.checkpoint();
-      const event = this.pop();
+      const event = this.heap.pop();
       if (event === undefined) return;
       this.now = event.at;
       if (event.seen === null) {
@@ -116,38 +118,12 @@ export class EventQueue {
   }
 
   private push(delay: number, phase: Phase, action: () => void, seen: number | null, bounded: boolean): void {
-    const { heap } = this;
-    const event = {
+    this.heap.push({
       at: this.now + Math.max(0, delay),
       order: phase * PHASE_SPAN + this.queued++,
       action,
       seen,
       bounded,
-    };
-    let place = heap.length;
-    while (place > 0) {
-      const parent = heap[(place - 1) >> 1];
-      if (parent === undefined || !precedes(event, parent)) break;
-      heap[place] = parent;
-      place = (place - 1) >> 1;
-    }
-    heap[place] = event;
-  }
-
-  private pop(): QueuedEvent | undefined {
-    const { heap } = this;
-    const first = heap[0];
-    const last = heap.pop();
-    if (last === undefined || last === first) return first;
-    let place = 0;
-    for (let left = 1; left < heap.length; left = 2 * place + 1) {
-      const [a, b] = [heap[left], left + 1 < heap.length ? heap[left + 1] : undefined];
-      const child = a && b && precedes(b, a) ? b : a;
-      if (child === undefined || !precedes(child, last)) break;
-      heap[place] = child;
-      place = child === a ? left : left + 1;
-    }
-    heap[place] = last;
-    return first;
+    });
   }
 }

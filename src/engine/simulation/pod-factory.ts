@@ -38,12 +38,14 @@ export function buildPod(session: Session, order: PodOrder): Pod | string {
   const shape = shapeFor(session, order);
   if (typeof shape === 'string') return shape;
 
-  const ephemeral = (shape.spec.volumes ?? []).flatMap((volume): ClaimTemplate[] => {
-    const template = volume.ephemeral?.volumeClaimTemplate;
-    return template
-      ? [{ metadata: { ...template.metadata, name: ephemeralClaimName(name, volume) }, spec: template.spec }]
-      : [];
-  });
+  const ephemeral = (shape.spec.volumes ?? [])
+    .filter((volume) => volume.ephemeral)
+    .flatMap((volume): ClaimTemplate[] => {
+      const template = volume.ephemeral?.volumeClaimTemplate;
+      return template
+        ? [{ metadata: { ...template.metadata, name: ephemeralClaimName(name, volume) }, spec: template.spec }]
+        : [];
+    });
   for (const claim of [...claims, ...ephemeral]) {
     const refusal = ensureClaim(session, shape.namespace, claim);
     if (refusal !== null) return refusal;

@@ -41,7 +41,7 @@ export class Session {
   ) {
     this.scheduler = new Scheduler(cluster, options);
     this.admission = new Admission(cluster, this.warnings, options.sidecars ?? []);
-    this.initiallyPending = [...cluster.pending];
+    this.initiallyPending = cluster.pending.list();
     this.timing = new PodTiming(options.timing);
   }
 

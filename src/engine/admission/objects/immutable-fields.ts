@@ -19,7 +19,7 @@ import { aggregate, type Refusal } from '../step.js';
 
 type UpdateRule<Object> = (live: Object, next: Object) => string[];
 
-const differs = (a: unknown, b: unknown): boolean => canonical({ it: a }) !== canonical({ it: b });
+const differs = (a: unknown, b: unknown): boolean => a !== b && canonical({ it: a }) !== canonical({ it: b });
 const immutable = (path: string, value: string): string => `${path}: Invalid value: ${value}: field is immutable`;
 
 interface Selecting {
@@ -30,7 +30,9 @@ interface Selecting {
 const selectorRule: UpdateRule<Selecting> = (live, { spec: { selector } }) =>
   differs(live.spec.selector, selector) ? [immutable('spec.selector', JSON.stringify(selector))] : [];
 
-function fixedPartOf({ spec }: StatefulSet): object {
+const FIXED_IN_SETS = ['selector', 'serviceName', 'podManagementPolicy', 'volumeClaimTemplates'] as const;
+
+function fixedPartOf(spec: Pick<StatefulSet['spec'], (typeof FIXED_IN_SETS)[number]>): object {
   const { selector, serviceName, podManagementPolicy = 'OrderedReady', volumeClaimTemplates } = spec;
   const claimOf = ({ metadata: { name, labels = {} }, spec: claim }: ClaimTemplate): object => ({
     name,
@@ -48,7 +50,8 @@ function fixedPartOf({ spec }: StatefulSet): object {
 const statefulSetRule: UpdateRule<StatefulSet> = (live, next) => {
   const open = "'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', ";
   const fields = `${open}'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds'`;
-  return differs(fixedPartOf(live), fixedPartOf(next))
+  const isPlainlySame = FIXED_IN_SETS.every((field) => live.spec[field] === next.spec[field]);
+  return !isPlainlySame && differs(fixedPartOf(live.spec), fixedPartOf(next.spec))
     ? [`spec: Forbidden: updates to statefulset spec for fields other than ${fields} are forbidden`]
     : [];
 };

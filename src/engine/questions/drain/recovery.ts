@@ -65,13 +65,17 @@ export function recoveryOf(simulation: Simulation, avoided: ReadonlySet<ClusterN
 
 /** Every workload that lost a replica. */
 export function impactsOf(simulation: Simulation, lost: readonly Pod[] = disruptedPods(simulation)): WorkloadImpact[] {
-  const workloads = [...new Set(lost.flatMap((pod) => (pod.belongsToNode ? [] : pod.workload)))];
+  const workloads = [...new Set(lost.filter((pod) => !pod.belongsToNode).map((pod) => pod.workload))];
   return workloads
     .sort((a, b) => byWorkload(a.ref, b.ref))
     .map((workload) => {
       const { initial, lowest, current, downtimeSeconds, steps } = simulation.recorder.availabilityOf(workload);
+      const { group, kind, namespace, name } = workload.ref;
       return {
-        ...workload.ref,
+        group,
+        kind,
+        namespace,
+        name,
         initialReady: initial,
         minReady: lowest,
         finalReady: current,

@@ -1,6 +1,6 @@
 import { HOSTNAME } from '../../kubernetes/labels.js';
 import { chargePod } from '../../admission/resource-quota.js';
-import { countOf } from '../../base/collections.js';
+import { countOf, getOrCreate } from '../../base/collections.js';
 import { needsDevices } from '../../devices/reserving.js';
 import { requiredFeatures } from '../../model/declared-features.js';
 import { sharedDisks } from '../../model/held-volumes.js';
@@ -9,6 +9,8 @@ import type { Pod } from '../../model/pod.js';
 import { updateRulesOf } from '../../model/workload-kinds/index.js';
 import { wantedReplicas, type Workload, type WorkloadObject } from '../../model/workload.js';
 import { Cycle } from '../../scheduler/framework/cycle.js';
+import type { Profile } from '../../scheduler/framework/plugin.js';
+import { derived } from '../../model/derived.js';
 import { NodeTrial } from '../../scheduler/framework/node-trial.js';
 import { nextOrder } from '../../simulation/controllers/index.js';
 import { freeAddresses } from '../../simulation/kubelets.js';
@@ -19,10 +21,12 @@ import { type PlacedPod, placedPods } from './audit.js';
 
 const SPREAD = 'PodTopologySpread';
 
-function unscoredCycle({ cluster, scheduler }: Session, pod: Pod, without?: string): Cycle {
+const lenientProfiles = derived(() => new WeakMap<Profile, Profile>());
+
+function cycleWithoutSpread({ cluster, scheduler }: Session, pod: Pod): Cycle {
   const profile = scheduler.profileOf(pod.shape);
-  const filters = profile.filters.filter(({ name }) => name !== without);
-  return new Cycle(cluster, { ...profile, filters, scorers: [] }, pod);
+  const lenient = (): Profile => ({ ...profile, filters: profile.filters.filter(({ name }) => name !== SPREAD) });
+  return new Cycle(cluster, getOrCreate(lenientProfiles(cluster), profile, lenient), pod);
 }
 
 function startsOn(cycle: Cycle, node: ClusterNode): boolean {
@@ -71,11 +75,11 @@ export function mayStall(session: Session, workload: Workload, object: WorkloadO
 
   const pods = placedPods(workload);
   if (pods.length < wantedReplicas(object)) return true;
-  if (workload.type.keepsNames) return !pods.every((pod) => takesThePlaceOf(unscoredCycle(session, pod), pod));
+  if (workload.type.keepsNames) return !pods.every((pod) => takesThePlaceOf(session.scheduler.cycleFor(pod), pod));
 
   const probe = buildPod(session, order);
   if (typeof probe === 'string' || sharedDisks(session.cluster, probe).length > 0) return true;
-  const cycle = unscoredCycle(session, probe, SPREAD);
+  const cycle = cycleWithoutSpread(session, probe);
   const displaced = countOf(pods, (pod) => !takesThePlaceOf(cycle, pod));
   if (displaced > 0 && shape.antiAffinity.some(({ topologyKey }) => topologyKey !== HOSTNAME)) return true;
   // A spread can send any of the new pods to any domain.

@@ -45,8 +45,8 @@ export const podTopologySpread = wideFilter({
     if (constraints.length === 0) return SKIP;
     const keys = constraints.map(({ topologyKey }) => topologyKey);
     const spreads = constraints.map((constraint): HardSpread => ({
-      ...countSpread(pod, cluster, constraint, keys),
       self: Number(matchesSelector(constraint.labelSelector, pod.labels)),
+      ...countSpread(pod, cluster, constraint, keys),
     }));
     const broken = (node: ClusterNode): HardSpread | undefined =>
       spreads.find((spread) => !spread.tally.topology.covers(node) || skewOn(node, spread) > spread.constraint.maxSkew);

@@ -10,7 +10,8 @@ interface Observer {
 
 /** Tries one node with more or fewer pods, as one cycle's checks see it. Nothing else hears of it, and it is always undone. */
 export class NodeTrial {
-  private readonly steps: [Pod, 1 | -1][] = [];
+  private readonly added: Pod[] = [];
+  private readonly removed: Pod[] = [];
 
   private constructor(
     private readonly observer: Observer,
@@ -24,34 +25,36 @@ export class NodeTrial {
     try {
       return work(trial);
     } finally {
-      for (const [pod, sign] of trial.steps.reverse()) trial.move(pod, sign === 1 ? -1 : 1);
+      for (const pod of trial.added) trial.move(pod, -1);
+      for (const pod of trial.removed) trial.move(pod, 1);
       node.pods = pods;
     }
   }
 
   add(pod: Pod): void {
     this.move(pod, 1);
-    this.steps.push([pod, 1]);
+    if (!takeOut(this.removed, pod)) this.added.push(pod);
   }
 
   remove(pod: Pod): void {
     this.move(pod, -1);
-    const last = this.steps.at(-1);
-    if (last?.[0] === pod && last[1] === 1) this.steps.pop();
-    else this.steps.push([pod, -1]);
+    if (!takeOut(this.added, pod)) this.removed.push(pod);
   }
 
   private move(pod: Pod, sign: 1 | -1): void {
     const { node, observer } = this;
-    if (sign === 1) {
-      node.pods.push(pod);
-    } else {
-      const place = node.pods.lastIndexOf(pod);
-      const last = node.pods.pop();
-      if (last && place < node.pods.length) node.pods[place] = last;
-    }
+    if (sign === 1) node.pods.push(pod);
+    else takeOut(node.pods, pod);
     observer.cluster.nodes.resources.account(node, pod, sign);
     // Like kube-scheduler, this moves a spread count even for a terminating pod, which was never in it.
     for (const tally of observer.tallies) tally.apply(node, pod.shape, sign, sign);
   }
+}
+
+/** Does not keep the order. */
+function takeOut(pods: Pod[], pod: Pod): boolean {
+  const place = pods.lastIndexOf(pod);
+  const last = place < 0 ? undefined : pods.pop();
+  if (last && place < pods.length) pods[place] = last;
+  return place >= 0;
 }

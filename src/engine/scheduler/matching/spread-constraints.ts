@@ -1,10 +1,11 @@
 // Mirrors pkg/scheduler/framework/plugins/podtopologyspread/common.go.
 import { LRUCache } from 'lru-cache';
-import { countOf, getOrCreate, groupBy } from '../../base/collections.js';
-import type { LabelSelector, TopologySpreadConstraint } from '../../kubernetes/index.js';
-import { hasLabels } from '../../kubernetes/labels.js';
+import { amended, countOf, getOrCreate, groupBy } from '../../base/collections.js';
+import type { Labels, LabelSelector, TopologySpreadConstraint } from '../../kubernetes/index.js';
+import { hasLabels, NO_LABELS } from '../../kubernetes/labels.js';
 import { isEmptySelector, matchesNodeSelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors.js';
 import { untoleratedTaint } from '../../kubernetes/taints.js';
+import { SelectorIndex } from '../../model/selector-index.js';
 import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { PodView } from '../../model/pod-inputs.js';
@@ -31,27 +32,35 @@ export function spreadConstraints(
 ): TopologySpreadConstraint[] {
   const constraints = constraintsFor(pod, cluster.args).filter((c) => c.whenUnsatisfiable === kind);
   if (pod.topologySpreadConstraints?.length) {
-    return constraints.map((c) => ({
-      ...c,
-      labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', pod.labels),
-    }));
+    return constraints.map((c) =>
+      c.matchLabelKeys
+        ? { ...c, labelSelector: withLabelKeys(c.labelSelector, c.matchLabelKeys, 'In', pod.labels) }
+        : c,
+    );
   }
   const labelSelector = constraints.length > 0 ? defaultSelector(pod, cluster) : {};
-  return isEmptySelector(labelSelector) ? [] : constraints.map((constraint) => ({ ...constraint, labelSelector }));
+  return isEmptySelector(labelSelector) ? [] : constraints.map((constraint) => amended(constraint, { labelSelector }));
 }
+
+const servicesByNamespace = derived(
+  () => new Map<string, SelectorIndex<Labels | undefined>>(),
+  ({ objects }: ClusterView<never, 'Service'>) => objects.versionOf('Service'),
+);
 
 /** The selectors of the pod's Services and of its controller, ANDed. */
 function defaultSelector(
   pod: PodView<'namespace' | 'labels' | 'ownerSelector'>,
-  { objects }: ClusterView<never, 'Service'>,
+  cluster: ClusterView<never, 'Service'>,
 ): LabelSelector {
-  let selector = pod.ownerSelector ?? {};
-  for (const { spec } of objects.list('Service', pod.namespace)) {
-    if (spec?.selector && hasLabels(pod.labels, spec.selector)) {
-      selector = { ...selector, matchLabels: { ...spec.selector, ...selector.matchLabels } };
-    }
-  }
-  return selector;
+  const services = getOrCreate(servicesByNamespace(cluster), pod.namespace, () => {
+    const selectors = cluster.objects.list('Service', pod.namespace).map(({ spec }) => spec?.selector);
+    return new SelectorIndex(selectors, (matchLabels) => matchLabels && { matchLabels });
+  });
+  const own = pod.ownerSelector ?? {};
+  // A Service nearly always asks for less than the controller does.
+  const further = services.selecting(pod.labels).filter((labels) => !hasLabels(own.matchLabels ?? NO_LABELS, labels));
+  if (further.length === 0) return own;
+  return { ...own, matchLabels: further.reduce((all, labels) => ({ ...labels, ...all }), own.matchLabels) };
 }
 
 /** The nodes whose pods and domains a constraint takes into account, whenever they are present. */

@@ -7,6 +7,12 @@ export const INFEASIBLE = -1;
 /** Splits a cell further. Zero is the tag of every node that has not been given one. */
 export type Tag = number | string;
 
+/** One node, standing for all that get its verdict in the same words. */
+export interface NodeGroup {
+  readonly node: ClusterNode;
+  size: number;
+}
+
 export interface RankingRule {
   /** Nodes in one cell are alike in all that is not theirs alone. */
   cellOf(node: ClusterNode): number;
@@ -35,6 +41,8 @@ interface Entry extends HeapEntry {
 export class Ranking {
   /** Stands for the shortlist whose counts the tags are. */
   taggedBy: object | null = null;
+  /** The nodes that it leaves out, until the next change. */
+  refused: readonly NodeGroup[] | null = null;
   /** By node index. */
   private readonly entries: (Entry | undefined)[] = [];
   private readonly untagged: NodeHeap<Entry>[] = [];
@@ -49,10 +57,16 @@ export class Ranking {
 
   catchUp(): void {
     const { feed, nodes } = this.cluster;
+    if (this.position === feed.position) return;
     const changes = feed.since(this.position);
     this.position = feed.position;
+    this.refused = null;
     if (changes) for (const { node } of changes) this.refresh(node.index);
     else for (let i = 0; i < Math.max(nodes.indexed.length, this.entries.length); i++) this.refresh(i);
+  }
+
+  has(node: ClusterNode): boolean {
+    return Boolean(this.entries[node.index]?.group);
   }
 
   setTag(node: ClusterNode, tag: Tag): void {

@@ -3,7 +3,8 @@ import type { Cycle } from '../framework/cycle.js';
 import type { DomainTally } from '../framework/domain-tally.js';
 import { type Candidates, type NodeCheck, PASS } from '../framework/plugin.js';
 import { rankingFor } from './ranking-rule.js';
-import type { Ranking, Tag } from './ranking.js';
+import type { NodeGroup, Ranking, Tag } from './ranking.js';
+import { refusedGroups } from './refusals.js';
 
 /**
  * The fast way to find candidates. Nodes that agree in every domain, count and raw score get the same verdict from the
@@ -25,11 +26,8 @@ export class Shortlist {
   constructor(private readonly cycle: Cycle) {}
 
   candidates(): Candidates {
-    const { cycle } = this;
-    const ranking = cycle.namedNodes ? null : this.currentRanking();
-    if (ranking === null) return cycle.feasibleNodes();
-    ranking.catchUp();
-    this.tagNodes(ranking);
+    const ranking = this.taggedRanking();
+    if (ranking === null) return this.cycle.feasibleNodes();
 
     const nodes: ClusterNode[] = [];
     const sizes: number[] = [];
@@ -41,6 +39,26 @@ export class Shortlist {
       absoluteTotals.push(rating);
     });
     return { nodes, sizes, absoluteTotals };
+  }
+
+  /** Every present node, feasible or not, by its verdict; null where each must be asked. */
+  groups(): NodeGroup[] | null {
+    const { checks } = this.cycle;
+    const firstCounting = checks.findIndex(({ prepared }) => prepared.tallies);
+    if (firstCounting >= 0 && checks.slice(firstCounting).some(({ prepared }) => !prepared.tallies)) return null;
+    const ranking = this.taggedRanking();
+    if (ranking === null) return null;
+    const groups = [...(ranking.refused ??= refusedGroups(this.cycle, ranking))];
+    ranking.forEachGroup((node, _rating, size) => groups.push({ node, size }));
+    return groups;
+  }
+
+  private taggedRanking(): Ranking | null {
+    const ranking = this.cycle.namedNodes ? null : this.currentRanking();
+    if (ranking === null) return null;
+    ranking.catchUp();
+    this.tagNodes(ranking);
+    return ranking;
   }
 
   /** A ranked node has passed the other checks, unless it must also make room for nominated pods. */
