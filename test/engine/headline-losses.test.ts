@@ -4,8 +4,10 @@ import { change } from '../../src/engine/contract/changes.js';
 import { assumptionsOf, changeInWords, headlineOf, subjectOf } from '../../src/engine/headline/index.js';
 import { member, status } from '../support/cluster-autoscaler.js';
 import { Lab } from '../support/engine.js';
-import { budget, deployment, EXPORT_HEADER, node, pod, type Raw, running } from '../support/objects.js';
+import { budget, deployment, node, pod, type Raw, running } from '../support/objects.js';
 
+/** With one namespace only, a snapshot counts as partial. */
+const elsewhere = pod('hopeless', { namespace: 'other', cpu: '1000' });
 const TYPE = 'node.kubernetes.io/instance-type';
 const room = { cpu: '4', memory: '16Gi', pods: '110' };
 const instanceTypes = ['old', 'new'].map((name) => ({ name, capacity: room, allocatable: room, hourlyPrice: 1 }));
@@ -15,7 +17,7 @@ function labOf(...objects: Raw[][]): Promise<Lab> {
   const nodes = ['web-1', 'web-2'].map((name) => member(name, { labels: { [TYPE]: 'old' } }));
   const busy = running(deployment('busy', { cpu: '1100m' }), ['web-2', 'web-2']);
   const paced = budget('busy', { maxUnavailable: 1 });
-  return Lab.of([EXPORT_HEADER, nodes, status(['web', 0, 9]), busy, paced, ...objects], {
+  return Lab.of([elsewhere, nodes, status(['web', 0, 9]), busy, paced, ...objects], {
     settings: { instanceTypes },
     solver: true,
   });
@@ -55,7 +57,7 @@ describe.each([
 });
 
 test('a forced drainability that loses a bare pod is red', async () => {
-  const lab = await Lab.of([EXPORT_HEADER, node('a'), node('b'), pod('bare', { on: 'a' })]);
+  const lab = await Lab.of([elsewhere, node('a'), node('b'), pod('bare', { on: 'a' })]);
   expect(headlineOf('drainability', lab.ask('drainability', { force: true }))).toMatchObject({
     severity: 'DANGER',
     concerns: [{ message: 'Draining a: default/bare is gone for good, as nothing replaces it.' }],

@@ -2,17 +2,19 @@ import { describe, expect, test } from '@jest/globals';
 import { dumpOf } from '../api/support/dumps.js';
 import { ENDLESS_CHANGES } from '../api/support/long-work.js';
 import { eventually } from '../api/support/process.js';
-import { deployment, EXPORT_HEADER, node, running } from '../support/objects.js';
+import { deployment, node, pod, running } from '../support/objects.js';
 import { listOf, useConsole } from './console.js';
 
 const { server, visitor, open } = useConsole({ STOWAGE_JOB_POLL_SECONDS: '0.5' });
 const { alert, card, click, field, follow, sees } = visitor;
 
+/** With one namespace only, a snapshot counts as partial. */
+const elsewhere = pod('hopeless', { namespace: 'other', cpu: '1000' });
 const web = running(deployment('web', { cpu: '1500m' }), ['a', 'b']);
 
 describe('any question', () => {
   test('takes what-if changes from a form, and its plan tells them in words', async () => {
-    await server.upload('tight', listOf(EXPORT_HEADER, node('a', { cpu: '2' }), node('b', { cpu: '2' }), ...web));
+    await server.upload('tight', listOf(elsewhere, node('a', { cpu: '2' }), node('b', { cpu: '2' }), ...web));
     await open('#/drain?cluster=tight&node=a');
     await sees(card('Verdict'), 'do not recover');
 
@@ -38,10 +40,10 @@ describe('any question', () => {
     const takenAt = new Date(Date.now() - 3.5 * 86_400_000).toISOString();
     const { id } = await server.upload(
       'grown',
-      listOf(EXPORT_HEADER, node('a', { cpu: '2' }), node('b', { cpu: '2' }), ...web),
+      listOf(elsewhere, node('a', { cpu: '2' }), node('b', { cpu: '2' }), ...web),
       { takenAt },
     );
-    await server.upload('grown', listOf(EXPORT_HEADER, node('a'), node('b'), ...web));
+    await server.upload('grown', listOf(elsewhere, node('a'), node('b'), ...web));
     await open('#/drain?cluster=grown&node=a');
     await sees(card('Verdict'), 'every replacement is Ready');
     await field('Snapshot').selectOption(id);
@@ -76,7 +78,7 @@ describe('any question', () => {
 });
 
 test('a drain that completes and takes a service down is not listed as safe', async () => {
-  await server.upload('single', listOf(EXPORT_HEADER, node('a'), node('b'), ...running(deployment('cache'), ['a'])));
+  await server.upload('single', listOf(elsewhere, node('a'), node('b'), ...running(deployment('cache'), ['a'])));
   await server.ask('single', 'drain', { nodes: ['a'], save: true });
   await server.ask('single', 'resilience', { save: true });
   await open('#/plans?cluster=single');

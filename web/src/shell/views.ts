@@ -13,6 +13,7 @@ import { MaxPodsView } from '../views/max-pods/max-pods-view.js';
 import { MigrateView } from '../views/migrate/migrate-view.js';
 import { PeakView } from '../views/peak/peak-view.js';
 import { PlansView } from '../views/plans/plans-view.js';
+import { ResilienceView } from '../views/resilience/resilience-view.js';
 import { ConsolidateView } from '../views/savings/consolidate-view.js';
 import { ScaleDownView } from '../views/savings/scale-down-view.js';
 import { SettingsView } from '../views/settings/settings-view.js';
@@ -43,6 +44,7 @@ export const VIEWS: readonly View[] = [
 
   { path: 'drain', label: 'Drain', group: 'Nodes', needs: 'questions', Page: DrainView },
   { path: 'upgrade', label: 'Upgrade', group: 'Nodes', needs: 'questions', Page: UpgradeView },
+  { path: 'resilience', label: 'Resilience', group: 'Nodes', needs: 'questions', Page: ResilienceView },
   { path: 'scale-down', label: 'Scale-down', group: 'Nodes', needs: 'questions', Page: ScaleDownView },
   { path: 'consolidate', label: 'Consolidate', group: 'Nodes', needs: 'questions', Page: ConsolidateView },
   { path: 'migrate', label: 'Migrate', group: 'Nodes', needs: 'questions', Page: MigrateView },

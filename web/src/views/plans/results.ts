@@ -7,8 +7,10 @@ import { FitResult } from '../fit/fit-result.js';
 import { PeakResult } from '../peak/peak-result.js';
 import { DrainResult, UpgradeResult } from '../drain/drain-result.js';
 import { MigrateResult } from '../migrate/migrate-result.js';
+import { DrainabilityResult, ResilienceResult } from '../resilience/scenarios.js';
 import { ConsolidateResult } from '../savings/consolidate-result.js';
 import { ScaleDownResult } from '../savings/scale-down-result.js';
+import { HeadroomResult, ScaleUpResult } from './room-results.js';
 
 export type Result<Name extends QuestionName> = ComponentType<{ answer: AnswerOf<Name>; request: InputOf<Name> }>;
 
@@ -26,4 +28,8 @@ export const RESULTS: { readonly [Name in QuestionName]?: Result<Name> } = {
   scaleDown: ScaleDownResult,
   consolidate: ConsolidateResult,
   migrate: MigrateResult,
+  drainability: DrainabilityResult,
+  resilience: ResilienceResult,
+  headroom: HeadroomResult,
+  scaleUp: ScaleUpResult,
 };
