@@ -13,6 +13,7 @@ import type { Report } from './output/report.js';
 import type { Question, QuestionFlags } from './question.js';
 import { closingBlocks } from './reports/common.js';
 import { withHeadline } from './reports/headline.js';
+import { withPreparation } from './reports/preparation.js';
 import { EXIT, type Session } from './session.js';
 import type { Planner } from './sources/planner.js';
 
@@ -77,7 +78,7 @@ export async function conclude<Name extends QuestionName>(
   const link = result.planId === null ? undefined : planner.linkTo?.(result.planId);
   const warnings = result.warnings.filter((warning) => !isConcern(warning));
   const report = (isWide: boolean): Report => [
-    ...withHeadline(question.report(judged, isWide), concerns, news, isWide),
+    ...withHeadline(withPreparation(question.report(judged, isWide), answered.request), concerns, news, isWide),
     ...closingBlocks({ ...result, warnings: isWide ? result.warnings : warnings }, link, isWide),
   ];
   if (output !== 'sarif' && output !== 'junit') {

@@ -20,6 +20,12 @@ test('--kubernetes-version answers as that control plane would', async () => {
   expect(stdout).toContain('OTHER_VERSION');
 });
 
+test("a plan's assumed changes stand before its commands", async () => {
+  const { stdout } = await local('upgrade a --with {"changes":[{"addNodes":{"like":"a","count":2}}]}');
+  expect(stdout).toMatch(/if you first add 2 nodes like a.*have_joined 2.*kubectl drain a/s);
+  expect((await local('upgrade a')).stdout).not.toContain('Before the commands');
+});
+
 describe('the verdict comes first, and sets the exit code', () => {
   test.each(
     (

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import { orExit, say, subshell } from '../base/shell.js';
-import { counted, inWords, listed } from '../base/words.js';
+import { counted, listed } from '../base/words.js';
 import type { AddNodes, change } from '../contract/changes.js';
 import type { CommandFlags } from '../contract/drain.js';
+import { changeInWords } from '../headline/assumptions.js';
 import { isSubdomain } from '../kubernetes/names.js';
 import { kubectl } from './kubectl.js';
 import { AFTER_SUCCESS } from './upgrade.js';
@@ -19,7 +20,7 @@ interface Part {
 const WHOLE_SPECS = ['PodDisruptionBudget', 'ResourceQuota'];
 
 /** These words come from requests and labels, and a terminal would act on a control character. */
-const legible = (text: string): string => text.replace(/[^\w ,()./:-]/g, '?');
+const legible = (text: string): string => text.replace(/[^\w ,=()./:-]/g, '?');
 
 function addingNodes({ count = 1, like, pool, instanceType }: Partial<AddNodes>, flags: CommandFlags): Part {
   const kind = [instanceType && `of the type ${instanceType}`, like && `like ${like}`, pool && `to the pool ${pool}`];
@@ -69,10 +70,10 @@ function replacingSpec({ apply }: Change, flags: CommandFlags): Part | undefined
 }
 
 /** A what-if that removes a node or a workload is often a feared event and no wish, so no command does it. */
-function byHand(step: Change, index: number): Part {
-  const key = inWords(Object.keys(step).join().replace(/[A-Z]/g, '_$&'));
-  const words = `make change ${index + 1} (${key}) by hand`;
-  return { words, lines: [say(`Now ${words}, and press Enter.`), orExit('read -r _ </dev/tty')] };
+function byHand(step: Change): Part {
+  const what = legible(changeInWords(step));
+  const lines = [say(`Do this now, and press Enter: ${what}.`), orExit('read -r _ </dev/tty')];
+  return { words: what.charAt(0).toLowerCase() + what.slice(1), lines };
 }
 
 /** What makes a question's `changes` true. No lines for none. */
@@ -81,10 +82,10 @@ export function preparationCommands(
   flags: CommandFlags,
 ): { summary: string; commands: string[] } {
   if (changes.length === 0) return { summary: '', commands: [] };
-  const parts = changes.map((step, index) =>
+  const parts = changes.map((step) =>
     step.addNodes
       ? addingNodes(step.addNodes, flags)
-      : (uncordoning(step, flags) ?? scaling(step, flags) ?? replacingSpec(step, flags) ?? byHand(step, index)),
+      : (uncordoning(step, flags) ?? scaling(step, flags) ?? replacingSpec(step, flags) ?? byHand(step)),
   );
   return {
     summary: `The plan holds only if you first ${listed(parts.map(({ words }) => words))}.`,
