@@ -1,4 +1,5 @@
 import type { TypedDocumentString } from '../generated/graphql.js';
+import { toJson } from './json.js';
 
 const TOKEN = 'stowage.token';
 
@@ -58,7 +59,7 @@ export async function request<Result, Variables>(
   const response = await fetch('graphql', {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...credentials() },
-    body: JSON.stringify({ query: operation.toString(), variables }),
+    body: toJson({ query: operation.toString(), variables }),
     signal,
   }).catch(() => Promise.reject(unreachable()));
   const { data, errors } = (await response.json().catch(() => Promise.reject(unreadable(response.status)))) as {
@@ -85,7 +86,7 @@ export async function rest<Result>(path: string, { body, headers, ...options }: 
   const response = await fetch(path, {
     ...options,
     headers: { 'Content-Type': 'application/json', ...credentials(), ...headers },
-    body: JSON.stringify(body),
+    body: toJson(body),
   }).catch(() => Promise.reject(unreachable()));
   if (response.status === 204) return undefined as Result;
   const reply: unknown = await response.json().catch(() => Promise.reject(unreadable(response.status)));

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useMemo, useState } from 'preact/hooks';
 import { type Operation, request, rest } from './client.js';
+import { toJson } from './json.js';
 
 export interface Loaded<Result> {
   /** While a new result loads, the one before it, so that the page does not jump. */
@@ -47,7 +48,7 @@ export function useQuery<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables> | null,
 ): Loaded<Result> {
-  const text = variables === null ? null : JSON.stringify(variables);
+  const text = variables === null ? null : toJson(variables);
   const load = useMemo(
     () => (text === null ? null : (signal: AbortSignal) => request(operation, JSON.parse(text) as Variables, signal)),
     [operation, text],

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { useDraft } from '../lib/hooks.js';
 import { type Answered, ask, type InputOf, type Job, type QuestionName } from './ask.js';
+import { toJson } from './json.js';
 import { type Change, type Scope, useScope } from './scope.js';
 import { type Load, type Loaded, useLoad } from './use-query.js';
 
@@ -37,7 +38,7 @@ export function useQuestion<Name extends QuestionName>(
 ): Question<Name> {
   const scope = useScope();
   const { cluster } = scope;
-  const text = request && JSON.stringify(within(name, request, scope));
+  const text = request && toJson(within(name, request, scope));
   const [running, setRunning] = useState<{ signal: AbortSignal; job: Job }>();
   const load = useMemo((): Load<Answered<Name>> | null => {
     if (text === null) return null;
@@ -77,7 +78,7 @@ export function useFormQuestion<Name extends QuestionName>(
 ): FormQuestion<Name> {
   const [asked, setAsked] = useDraft<InputOf<Name> | null>(`asked/${name}/${useScope().cluster}`, null);
   const question = useQuestion(name, asked);
-  const isAsked = (request: InputOf<Name> | null): boolean => JSON.stringify(request) === JSON.stringify(asked);
+  const isAsked = (request: InputOf<Name> | null): boolean => toJson(request) === toJson(asked);
   const submit = (request: InputOf<Name> | null = onScreen): void => {
     if (question.loading && isAsked(request)) return;
     setAsked(request);

@@ -44,17 +44,25 @@ export const changesBill = (bill: Bill): boolean => bill.nodesAdded + bill.nodes
 interface Props {
   nodes: readonly AddedNode[];
   bill?: Bill | null;
+  title?: string;
+  /** For prices that come with no bill. */
+  currency?: string | null;
 }
 
 /** The autoscaler's nodes, and what they and the what-if changes do to the bill. */
-export function AddedNodes({ nodes, bill }: Props): JSX.Element | null {
+export function AddedNodes({
+  nodes,
+  bill,
+  title = 'Nodes that the autoscaler adds',
+  currency = bill?.currency,
+}: Props): JSX.Element | null {
   const cost = bill && changesBill(bill) ? <p class="bill">{billInWords(bill)}</p> : null;
   if (nodes.length === 0) return cost && <Card title="Bill">{cost}</Card>;
   return (
-    <Card title="Nodes that the autoscaler adds">
+    <Card title={title}>
       {cost}
       <ShortList items={[...groupBy(nodes, kindOf)]}>
-        {([kind, alike]) => <Alike kind={kind} nodes={alike} currency={bill?.currency ?? null} />}
+        {([kind, alike]) => <Alike kind={kind} nodes={alike} currency={currency ?? null} />}
       </ShortList>
     </Card>
   );

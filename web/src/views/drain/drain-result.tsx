@@ -51,7 +51,7 @@ export function DrainResult({ answer, request, onTry }: ResultProps<'drain'>): J
   return (
     <>
       <WhatHappens answer={answer} stages={stages} harms={harms} onTry={onTry} />
-      <AddedNodes nodes={answer.nodesAdded} />
+      <AddedNodes nodes={answer.nodesAdded} bill={answer.bill} />
       <Steps steps={[{ title: 'Command', script: answer.command }]} script={answer.command} request={request} />
       <Warnings warnings={answer.warnings} />
     </>
@@ -69,7 +69,12 @@ export function UpgradeResult({ answer, request, onTry }: ResultProps<'upgrade'>
   return (
     <>
       <WhatHappens answer={answer} stages={stages} harms={harms} onTry={onTry} />
-      <AddedNodes nodes={answer.nodesAdded} />
+      <AddedNodes
+        title="Nodes that are added"
+        nodes={answer.nodesAdded}
+        bill={answer.bill}
+        currency={answer.priceSources[0]?.currency}
+      />
       <Steps steps={steps} script={command} request={request} note={noCommandReason} />
       <Warnings warnings={answer.warnings} />
     </>

@@ -63,9 +63,7 @@ export function Steps({ steps, script, request, note }: Props): JSX.Element {
         </div>
       )}
       {note && <p class="muted">{note}</p>}
-      {all.length > 1 && (
-        <StepBlock title="All steps" detail="as one script, which stops at the first failure." script={whole} />
-      )}
+      {all.length > 1 && <StepBlock title="All steps" detail="as one script." script={whole} />}
     </Card>
   );
 }

@@ -42,7 +42,7 @@ export function ScaleDownResult({ answer, onTry }: ResultProps<'scaleDown'>): JS
         onTry={onTry}
       />
       <NodeReasons title="Nodes that go" nodes={nodes.filter(({ action }) => action !== 'KEEP').map(noted)} />
-      <AddedNodes nodes={nodesAdded} />
+      <AddedNodes nodes={nodesAdded} currency={priceSources[0]?.currency} />
       <Warnings warnings={answer.warnings} />
       <PriceSources sources={priceSources} />
     </>
