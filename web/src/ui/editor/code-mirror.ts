@@ -33,6 +33,13 @@ const marks = StateField.define<DecorationSet>({
 /** Ctrl+Enter is left to the form around the editor. */
 const KEYS = [...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...historyKeymap];
 
+/** Left to replace coloured text itself, Chromium keeps the colour in an inline style, which the page's policy forbids. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  return true;
+}
+
 export class CodeEditor {
   private readonly view: EditorView;
 
@@ -51,8 +58,11 @@ export class CodeEditor {
         [lineNumbers(), highlightActiveLine(), highlightSpecialChars({ addSpecialChars: /\u00a0/ }), marks, theme],
         [history(), keymap.of(KEYS), yaml(), placeholder(hint)],
         EditorView.contentAttributes.of({ 'aria-label': label }),
-        // Files are read by the component, which knows more encodings.
-        EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
+        EditorView.domEventHandlers({
+          beforeinput: typeOverSelection,
+          // Files are read by the component, which knows more encodings.
+          drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
+        }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (!docChanged) return;
           this.text = state.doc.toString();
