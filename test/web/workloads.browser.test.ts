@@ -3,7 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { Locator } from 'playwright-core';
 import { inRoot } from '../api/support/process.js';
 import { allocatedClaim, gpuClass, gpus, slice, usesClaim } from '../support/devices.js';
-import { deployment, node, pod, running } from '../support/objects.js';
+import { deployment, node, pod, priorityClass, running } from '../support/objects.js';
 import { listOf, useConsole } from './console.js';
 
 const { server, visitor, open } = useConsole();
@@ -34,10 +34,13 @@ describe('a peak', () => {
   });
 
   test('shows who is preempted, and a zone that is lost', async () => {
-    const spec = { priority: 1000, priorityClassName: 'system-cluster-critical' };
+    const spec = { priority: 1000, priorityClassName: 'high' };
     const urgent = running(deployment('urgent', { cpu: '2', spec }), ['a']);
     const nodes = [node('a', { zone: 'east' }), node('b', { zone: 'west' })];
-    await server.upload('tight', listOf(...nodes, ...urgent, pod('bare', { on: 'a', cpu: '2' })));
+    await server.upload(
+      'tight',
+      listOf(...nodes, priorityClass('high', 1000), ...urgent, pod('bare', { on: 'a', cpu: '2' })),
+    );
     await open('#/peak?cluster=tight');
     await select('A zone fails meanwhile', 'west');
     await click("Set one workload's replicas");
