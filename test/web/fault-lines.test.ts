@@ -24,7 +24,7 @@ const items = [deployment('a', { cpu: '1' }), deployment('b', { cpu: 'plenty' })
 const secondContainer = `${EXAMPLE}        # The proxy\n        - name: proxy\n          image: proxy\n          "ports": 7\n`;
 
 test.each([
-  ['a field', broken, 'requests: { cpu: plenty, memory: 1Gi }'],
+  ['a field', broken, 'cpu: plenty'],
   ['a later document', `${EXAMPLE.replaceAll('recommendations', 'other')}---\n# Source: x\n${broken}`, 'plenty'],
   ['a later item, with a quoted key', secondContainer, '"ports": 7'],
   ['a key with dots', EXAMPLE.replace('pool: General', 'example.com/pool: [1]'), 'example.com/pool'],

@@ -171,7 +171,7 @@ test("the autoscaler's nodes come with their cost, or with the reason that none 
   await sees(card('Nodes that the autoscaler adds'), /the bill rises by [\d.]+ USD an hour.*Ready after/);
   await sees(rows('Node verdicts'), 'A new node');
   await check(deployment('huge', { cpu: '4000' }));
-  await sees(card('Deployment default/huge'), /The autoscaler adds no node.*instance type/);
+  await sees(card('Hints'), /Karpenter adds no node: .*instance type/);
 });
 
 describe('the editor', () => {

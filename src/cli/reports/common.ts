@@ -2,7 +2,7 @@ import { groupBy } from '../../engine/base/collections.js';
 import type { Bill } from '../../engine/contract/bill.js';
 import type { Fix, Hint, Severity, SnapshotRef, Warning } from '../../engine/contract/common.js';
 import type { Placement } from '../../engine/contract/fit.js';
-import { billInWords } from '../../engine/headline/index.js';
+import { billInWords, withoutPreemptionClause } from '../../engine/headline/index.js';
 import { faint, items, section, type Block, type Row, type Tone } from '../output/report.js';
 import { listed, moment, number } from '../output/words.js';
 
@@ -13,11 +13,8 @@ export function upTo(most: number, isWide: boolean): number {
   return isWide ? Infinity : most;
 }
 
-/** A message without the scheduler's clause on preemption, which doubles its length and seldom tells anything. */
 export function brief(message: string, isWide: boolean): string {
-  return isWide
-    ? message
-    : message.replace(/(?<=\.) (?:no new claims to deallocate, )?preemption: (?!found)[^.]*\./g, '');
+  return isWide ? message : withoutPreemptionClause(message);
 }
 
 /** What ends every answer. */

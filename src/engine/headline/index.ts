@@ -25,6 +25,7 @@ export * from './fewer-nodes.js';
 export * from './drains.js';
 export * from './fit.js';
 export * from './max-pods.js';
+export * from './messages.js';
 export * from './outcomes.js';
 export * from './room.js';
 export * from './subject.js';

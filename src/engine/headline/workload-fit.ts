@@ -18,6 +18,7 @@ const MARKS = {
   NOWHERE: ['CAUTION', 'on no node'],
 } as const satisfies Record<string, readonly [Safety, string]>;
 export type MarkCode = keyof typeof MARKS;
+export const MARK_CODES = Object.keys(MARKS) as MarkCode[];
 
 export interface Mark {
   readonly code: MarkCode;
@@ -43,9 +44,11 @@ export function marksOf(workload: WorkloadFit, warnings: readonly Warning[]): Ma
     HELD_BACK: isHeldBack,
     NOWHERE: kind === 'DaemonSet' && requested === 0,
   };
-  return (Object.keys(MARKS) as MarkCode[])
-    .filter((code) => holds[code])
-    .map((code) => ({ code, severity: MARKS[code][0], text: MARKS[code][1] }));
+  return MARK_CODES.filter((code) => holds[code]).map((code) => ({
+    code,
+    severity: MARKS[code][0],
+    text: MARKS[code][1],
+  }));
 }
 
 export function comesBack({ replacements }: Preemption, victim: number): boolean {

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { listed } from '../../../src/engine/base/words.js';
 import type { Preemption, Replacement } from '../../../src/engine/contract/fit.js';
-import { comesBack } from '../../../src/engine/headline/index.js';
+import { comesBack, withoutPreemptionClause } from '../../../src/engine/headline/index.js';
 import { duration, plural } from '../lib/format.js';
 import { Badge, Card, ShortList } from './parts.js';
 
 function fateOf(replacement: Replacement | null): string {
   if (replacement === null) return 'Nothing replaces it.';
   const { node, readyAtSeconds, message } = replacement;
-  if (readyAtSeconds === null) return `Its replacement never turns Ready. ${message ?? ''}`;
+  if (readyAtSeconds === null) return `Its replacement never turns Ready. ${withoutPreemptionClause(message ?? '')}`;
   return `Its replacement is Ready on ${node ?? 'another node'} after ${duration(readyAtSeconds)}.`;
 }
 

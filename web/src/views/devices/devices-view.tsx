@@ -66,7 +66,10 @@ export function DevicesView(): JSX.Element {
       <div class="row spread">
         <div>
           <h1>Devices</h1>
-          <p class="muted">GPUs and whatever else the nodes offer to resource claims, or as extended resources.</p>
+          <p class="muted">
+            GPUs and whatever else the nodes offer to resource claims, or as extended resources. Cordoned and NotReady
+            nodes count too.
+          </p>
         </div>
         <Segmented label="Groups" options={GROUPINGS} value={groupBy} onChange={setGroupBy} />
       </div>

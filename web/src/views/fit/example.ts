@@ -18,5 +18,7 @@ spec:
         - name: app
           image: recommendations:1.8.0
           resources:
-            requests: { cpu: 750m, memory: 1Gi }
+            requests:
+              cpu: 750m
+              memory: 1Gi
 `;

@@ -29,7 +29,7 @@ interface WorkloadProps {
 
 function Workload({ row, warnings, isOnly, onTry }: WorkloadProps): JSX.Element {
   const { fit } = row;
-  const { rollout, hints, injectedContainers: sidecars } = fit;
+  const { rollout, hints, autoscalerMessage, injectedContainers: sidecars } = fit;
   const advice = rollout?.cause
     ? [{ message: `The rollout is stuck: ${rollout.cause}`, fix: rollout.fix }, ...hints]
     : hints;
@@ -46,10 +46,10 @@ function Workload({ row, warnings, isOnly, onTry }: WorkloadProps): JSX.Element 
         {!isOnly && <p>{fateInWords(fit, warnings)}</p>}
         {time && <p>{time}</p>}
         {fit.message && <p class="quote">{fit.message}</p>}
-        {fit.autoscalerMessage && (
+        {autoscalerMessage && !hints.some(({ message }) => message.includes(autoscalerMessage)) && (
           <>
             <p>The autoscaler adds no node for the next replica:</p>
-            <p class="quote">{fit.autoscalerMessage}</p>
+            <p class="quote">{autoscalerMessage}</p>
           </>
         )}
         {fit.withoutIp > 0 && (

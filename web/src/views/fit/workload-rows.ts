@@ -1,5 +1,5 @@
 import type { FitAnswer, WorkloadFit } from '../../../../src/engine/contract/fit.js';
-import { type Mark, marksOf, type Safety } from '../../../../src/engine/headline/index.js';
+import { type Mark, MARK_CODES, marksOf, type Safety } from '../../../../src/engine/headline/index.js';
 
 export interface WorkloadRow {
   fit: WorkloadFit;
@@ -7,12 +7,9 @@ export interface WorkloadRow {
   severity: Safety;
 }
 
-const RANKS: Record<Safety, number> = { DANGER: 0, CAUTION: 2, SAFE: 4 };
-
-/** A workload that does not run comes before one that runs at a cost, and one with a hint before the rest. */
-function rankOf({ fit, marks, severity }: WorkloadRow): number {
-  const isSecond = severity === 'SAFE' ? fit.hints.length === 0 : marks[0]?.code === 'VICTIM_LOST';
-  return RANKS[severity] + Number(isSecond);
+/** By the gravest mark. Of those without one, a workload with a hint comes first. */
+function rankOf({ fit, marks: [gravest] }: WorkloadRow): number {
+  return gravest ? MARK_CODES.indexOf(gravest.code) : MARK_CODES.length + Number(fit.hints.length === 0);
 }
 
 /** Those that fare worst come first, and otherwise the manifest's order holds. */

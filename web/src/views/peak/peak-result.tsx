@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { listed } from '../../../../src/engine/base/words.js';
+import type { HeadroomLimit } from '../../../../src/engine/contract/headroom.js';
 import type { PeakAnswer, WorkloadPeak } from '../../../../src/engine/contract/peak.js';
 import { duration, number, plural } from '../../lib/format.js';
 import { AddedNodes } from '../../ui/added-nodes.js';
@@ -10,10 +11,10 @@ import { Empty } from '../../ui/states.js';
 
 const FIRST_WORKLOADS = 12;
 const BASES: Record<WorkloadPeak['basis'], string> = {
-  MAXIMUM: 'to its maximum',
-  MULTIPLIER: 'by the factor',
-  OVERRIDE: 'as set',
-  PRESENT: 'does not grow, and loses a pod',
+  MAXIMUM: 'scaled to its maximum',
+  MULTIPLIER: 'multiplied',
+  OVERRIDE: 'scaled as set',
+  PRESENT: 'loses a pod',
 };
 
 const missingOf = ({ wanted, started }: WorkloadPeak): number => wanted - started;
@@ -27,13 +28,19 @@ function sharesOf({ current, wanted, started }: Pick<WorkloadPeak, 'current' | '
   ];
 }
 
+function limitInWords({ message, nodes }: HeadroomLimit): string {
+  if (nodes === 0) return message;
+  const count = plural(nodes, 'node');
+  return message.startsWith('node(s) ') ? message.replace('node(s)', count) : `${message} on ${count}`;
+}
+
 function Obstacles({ workload: { limitedBy, message, autoscalerMessage } }: { workload: WorkloadPeak }): JSX.Element {
   return (
     <div class="notes small">
-      {limitedBy.map(({ message: limit, nodes }) => (
-        <p key={limit}>
+      {limitedBy.map((limit) => (
+        <p key={limit.message}>
           <span class="dot bad" />
-          {limit} {nodes > 0 && <span class="muted">on {plural(nodes, 'node')}</span>}
+          {limitInWords(limit)}
         </p>
       ))}
       {autoscalerMessage && <p>The autoscaler adds no node: {autoscalerMessage}</p>}
@@ -56,8 +63,7 @@ function Workload({ workload, scale }: { workload: WorkloadPeak; scale: number }
           {namespace}/{name}
         </strong>
         <p class="muted small">
-          {kind}, {basis !== 'PRESENT' && `from ${number(current)} `}
-          {BASES[basis]}
+          {kind} of {number(current)}, {BASES[basis]}
         </p>
       </div>
       <ShareBar shares={sharesOf(workload)} scale={scale} />
