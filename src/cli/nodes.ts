@@ -45,7 +45,7 @@ export async function chosenNodes(
   const known = [...new Set(nodes.flatMap(({ pool }) => pool ?? []))].sort();
   const missing = pools?.find((pool) => !known.includes(pool));
   if (missing !== undefined) {
-    const advice = known.length === 0 ? 'Select the nodes with -l.' : `There is ${listed(known, 10)}.`;
+    const advice = known.length === 0 ? 'Select the nodes with -l.' : `Give ${listed(known, 10, 'or')}.`;
     throw new CliError(
       `No node${selector === undefined ? '' : ' that -l selects'} is in a pool "${missing}". ${advice}`,
     );

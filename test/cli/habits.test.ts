@@ -41,7 +41,7 @@ test('max-pods finds the provider of a type', async () => {
 
 test.each([
   ['capacity --by node --by zone', '--by is given twice'],
-  ['drain --pool green', 'No node is in a pool "green". There is blue.'],
+  ['drain --pool green', 'No node is in a pool "green". Give blue.'],
   ['explain -n shpo', 'no namespace "shpo"'],
   ['upgrade a --max-unavailable 120%', 'a percentage such as 25%'],
 ])('%s is an error', async (line, words) => {
