@@ -22,8 +22,9 @@ const read = (page: string) => readFileSync(inRoot(page), 'utf8');
 /** These need a live cluster, a container engine or the network, or never end. */
 const NEEDS_MORE = /\b(kubectl|helm|docker|npm|micromamba|git|tccli) |stowage (snapshot|serve)|\.ci\//;
 
-/** A command that stores something says so on standard error. */
-const CONFIRMATIONS = /^(The labels of \S+ are now|The watch \S+ of \S+ is at revision|Changed the settings of).*\n/gm;
+/** A command that stores something, or becomes a job on a busy machine, says so on standard error. */
+const CONFIRMATIONS =
+  /^(The labels of \S+ are now|The watch \S+ of \S+ is at revision|Changed the settings of|This takes a while).*\n/gm;
 
 const examples = pages.flatMap((page) =>
   [...read(page).matchAll(/```sh\n([^`]*(?:`[^`]+)*?)```\n(?:\n```text\n([^`]*)```)?/g)]

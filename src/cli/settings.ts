@@ -88,7 +88,8 @@ function placeOf(words: readonly string[], schema: Schema, steps: readonly strin
   const field = fields.get(first);
   if (field !== undefined) return placeOf(rest, field, [...steps, first]);
   const near = nearMiss(first, fields.keys());
-  const known = fields.size > 0 ? `Expected ${listed([...fields.keys()], Infinity, 'or')}.` : `Set ${steps.join('.')} whole.`;
+  const known =
+    fields.size > 0 ? `Expected ${listed([...fields.keys()], Infinity, 'or')}.` : `Set ${steps.join('.')} whole.`;
   throw new CliError(`There is no setting ${[...steps, first].join('.')}. ${near ? `Did you mean ${near}?` : known}`);
 }
 
