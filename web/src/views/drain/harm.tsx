@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { WorkloadRef } from '../../../../src/engine/contract/common.js';
 import type { DrainAnswer } from '../../../../src/engine/contract/drain.js';
 import type { UpgradeAnswer } from '../../../../src/engine/contract/upgrade.js';
 import { undrainedPods } from '../../../../src/engine/headline/index.js';
@@ -42,6 +43,11 @@ export function harmsOf({ workloads = [], strandedPods = [], pods = [], lostPods
     }),
     ...lostEmptyDirs.map((subject): Harm => ({ tone: 'warn', label: 'Loses emptyDir data', subject })),
   ];
+}
+
+/** For an answer that names the workloads, and not their times. */
+export function outageHarms(outages: readonly WorkloadRef[]): Harm[] {
+  return outages.map((workload) => ({ tone: 'warn', label: 'Down for a while', subject: keyOf(workload) }));
 }
 
 export function upgradeHarmsOf(answer: UpgradeAnswer): Harm[] {

@@ -6,7 +6,7 @@ import { nameOf } from '../../../../src/engine/headline/index.js';
 import { plural, sentence } from '../../lib/format.js';
 import { Warnings } from '../../ui/parts.js';
 import type { ResultProps } from '../drain/drain-result.js';
-import { type Harm, HarmList, harmsOf } from '../drain/harm.js';
+import { HarmList, harmsOf, outageHarms } from '../drain/harm.js';
 import { type Step, Steps } from '../drain/steps.js';
 import { moneyIn, PriceSources } from './money.js';
 import { NodeReasons } from './node-reasons.js';
@@ -54,11 +54,6 @@ export function ConsolidateResult({ answer, request }: ResultProps<'consolidate'
     detail: detailOf(step, nodesAdded),
     script: step.commands.join('\n'),
   }));
-  const downtimes = outages.map((workload): Harm => ({
-    tone: 'warn',
-    label: 'Down for a while',
-    subject: nameOf(workload),
-  }));
   const kept = nodesKept.map((node) => ({
     ...node,
     reason: sentence(node.reason),
@@ -72,7 +67,7 @@ export function ConsolidateResult({ answer, request }: ResultProps<'consolidate'
         bound={{ hourlyCost: answer.hourlyCostLowerBound, nodes: answer.nodesLowerBound }}
         money={money}
       />
-      <HarmList harms={[...downtimes, ...harmsOf(answer)]} />
+      <HarmList harms={[...outageHarms(outages), ...harmsOf(answer)]} />
       {command !== null && <Steps steps={steps} script={command} request={request} />}
       <NodeReasons title="Nodes that stay" nodes={kept} />
       <Warnings warnings={answer.warnings} />

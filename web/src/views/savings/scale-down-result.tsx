@@ -5,6 +5,7 @@ import { AddedNodes } from '../../ui/added-nodes.js';
 import { Warnings } from '../../ui/parts.js';
 import { Empty } from '../../ui/states.js';
 import type { ResultProps } from '../drain/drain-result.js';
+import { HarmList, harmsOf, outageHarms } from '../drain/harm.js';
 import { moneyIn, PriceSources } from './money.js';
 import { type NodeReason, NodeReasons } from './node-reasons.js';
 import { NodeShift, type ShiftedNode } from './node-shift.js';
@@ -42,6 +43,7 @@ export function ScaleDownResult({ answer, onTry }: ResultProps<'scaleDown'>): JS
         onTry={onTry}
       />
       <NodeReasons title="Nodes that go" nodes={nodes.filter(({ action }) => action !== 'KEEP').map(noted)} />
+      <HarmList harms={[...outageHarms(answer.outages), ...harmsOf({ ...answer, lostEmptyDirs: [] })]} />
       <AddedNodes nodes={nodesAdded} currency={priceSources[0]?.currency} />
       <Warnings warnings={answer.warnings} />
       <PriceSources sources={priceSources} />
