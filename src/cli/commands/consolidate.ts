@@ -17,6 +17,7 @@ interface ConsolidateFlags extends QuestionFlags, KubectlDrainFlags {
   readonly minNodes?: readonly PoolMinimum[];
   readonly instanceType?: readonly string[];
   readonly newNodes: boolean;
+  readonly matchKarpenter: boolean;
   readonly surviving?: readonly Survival[];
   readonly timeLimit?: number;
 }
@@ -47,6 +48,7 @@ export function addConsolidate(program: Command, session: Session): void {
       'what every pod must still find a place in',
       offering(survival.options, survived),
     )
+    .option('--no-match-karpenter', 'add no drain flag for a node that Karpenter would remove anyway')
     .option('--time-limit <duration>', 'give the best plan so far after this long', duration);
   addQuestionFlags(addDrainFlags(command)).action((flags: ConsolidateFlags) =>
     answer(
@@ -59,6 +61,7 @@ export function addConsolidate(program: Command, session: Session): void {
           minNodes: flags.minNodes,
           candidates: flags.newNodes ? flags.instanceType?.map((instanceType) => ({ instanceType })) : [],
           surviving: flags.surviving,
+          matchKarpenter: flags.matchKarpenter,
           timeLimitSeconds: flags.timeLimit,
           context: flags.context,
         }),

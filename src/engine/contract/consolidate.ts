@@ -38,6 +38,12 @@ export const consolidateRequest = z
       .meta({ id: 'PeakScenario', description: 'Which peak is meant.' })
       .optional()
       .describe('The peak for `surviving`; by default every autoscaled workload at its maximum.'),
+    matchKarpenter: z
+      .boolean()
+      .default(true)
+      .describe(
+        'Lets a node that Karpenter would remove anyway go, even if that takes `force` or `deleteEmptyDirData`.',
+      ),
     timeLimitSeconds: seconds.optional().describe('Ends the search after this long, with the best plan so far.'),
     ...drainFlagFields,
     ignoreDaemonSets: z.boolean().default(true).describe('Leaves DaemonSet pods, which go with their nodes.'),
@@ -88,6 +94,10 @@ export const consolidationStep = z
     startedAtSeconds: z.number().describe('When it starts, counted from when the new nodes are Ready.'),
     podsMoved: z.int().describe('The pods that it evicts, and those that their replacements preempt.'),
     worstAvailability: worstAvailability.nullable().describe('Null where no workload loses a Ready pod.'),
+    awaited: z
+      .array(workloadRef)
+      .describe('The workloads that must have a Ready pod on another node before it starts.'),
+    podsMovedFirst: z.array(z.string()).describe('Pods that are deleted before that wait, as all replicas are here.'),
     commands: z.array(z.string()).describe('Lines for a POSIX shell.'),
   })
   .meta({ id: 'ConsolidationStep', description: 'One step of a consolidation.' });
@@ -104,7 +114,12 @@ export const consolidateAnswer = z
     objective: z
       .enum(['COST', 'NODES'])
       .meta({ id: 'ConsolidationObjective', description: 'What is saved: nodes, where a price is unknown.' }),
-    stopped: z.boolean().describe('Whether time ran out, so that this is the best plan so far.'),
+    stopped: z
+      .boolean()
+      .describe('Whether time ran out or its job was cancelled, so that this is the best plan so far.'),
+    leftToKarpenter: z
+      .boolean()
+      .describe("Whether the plan is Karpenter's own scale-down, which no drain matched. It has no steps."),
     nodesRemoved: z.array(z.string()).describe('The nodes to remove, in the order of their drain.'),
     removedPrices: z.array(z.number().nullable()).describe('Their hourly prices; null where unknown.'),
     nodesAdded: z.array(plannedNode).describe('The nodes to add first.'),

@@ -38,9 +38,17 @@ export function consolidateOutcome(answer: ConsolidateAnswer): Outcome {
   }
   const today = message === null ? [] : [`Today: ${message}`];
   const detail = [...savingInWords(answer, outcome === 'PLANNED'), ...boundInWords(answer), ...today].join(' ');
-  if (outcome === 'NO_SAVING') return { severity: 'CAUTION', text: 'No saving was found', detail };
+  if (outcome === 'NO_SAVING') {
+    const text = answer.stopped ? 'The search was stopped before it found a saving' : 'No saving was found';
+    return { severity: 'CAUTION', text, detail };
+  }
   const adds = nodesAdded.length === 0 ? '' : `, and add ${number(nodesAdded.length)}`;
-  const text = `Remove ${number(nodesRemoved.length)} of ${counted(nodesBefore, 'node')}${adds}`;
+  const share = `${number(nodesRemoved.length)} of ${counted(nodesBefore, 'node')}${adds}`;
+  if (answer.leftToKarpenter) {
+    const why = 'It gets there by itself, in rounds; draining these nodes at once would leave pods Pending.';
+    return { severity: 'SAFE', text: `Let Karpenter remove ${share}`, detail: `${why} ${detail}` };
+  }
+  const text = nodesRemoved.length === 0 ? `Add ${counted(nodesAdded.length, 'node')}` : `Remove ${share}`;
   return { severity: 'SAFE', text, detail };
 }
 

@@ -145,6 +145,60 @@ describe('consolidate', () => {
   });
 });
 
+describe('the way there', () => {
+  const timing = { podStartupSeconds: 60, podShutdownSeconds: 1 };
+  const ontoA = { protectedNodes: ['a'], candidates: [], timing };
+  const dnsOn = (...nodes: string[]) => running(deployment('dns', { cpu: '100m' }), nodes);
+  const waits = ({ steps }: ConsolidateAnswer) =>
+    steps.filter(({ awaited }) => awaited.length > 0).map(({ nodes, podsMovedFirst }) => [...nodes, ...podsMovedFirst]);
+
+  it('waits for a replacement before it drains the last replica, where one drain of all nodes would not', async () => {
+    const lab = await fourNodes(dnsOn('b', 'c'));
+    const answer = lab.ask('consolidate', ontoA);
+    expect(lab.ask('drain', { nodes: answer.nodesRemoved, timing }).workloads).toMatchObject([{ minReady: 0 }]);
+    expect([answer.nodesAfter, answer.outages, waits(answer)]).toEqual([1, [], [['c']]]);
+    expect(answer.steps.find(({ nodes }) => nodes.join() === 'c')?.startedAtSeconds).toBeGreaterThanOrEqual(60);
+    expect(answer.command).toMatch(
+      /drain b [^]*wait_until ready_elsewhere app=dns default c \|\| exit\n *kubectl drain c /,
+    );
+  });
+
+  it('has that wait in the script although pods start quickly, and none where a budget does it', async () => {
+    const quick = { ...ontoA, timing: { podStartupSeconds: 1, podShutdownSeconds: 30 } };
+    expect(waits((await fourNodes(dnsOn('b', 'c'))).ask('consolidate', quick))).toEqual([['c']]);
+    const budgeted = await fourNodes(dnsOn('b', 'c'), budget('dns', { maxUnavailable: 1 }));
+    expect(waits(budgeted.ask('consolidate', ontoA))).toEqual([]);
+  });
+
+  it('sends one replica ahead where a node has them all', async () => {
+    const answer = (await fourNodes(dnsOn('b', 'b'))).ask('consolidate', ontoA);
+    expect([answer.outages, waits(answer)]).toEqual([[], [['b', 'default/dns-1']]]);
+    expect(answer.command).toMatch(
+      /cordon [^]*kubectl delete pod dns-1 --namespace=default[^]*ready_elsewhere app=dns/,
+    );
+  });
+
+  it('keeps the node of a single replica rather than another, and names the outage where that costs more', async () => {
+    const lab = await fourNodes(running(deployment('web', { cpu: '100m' }), ['a', 'a', 'a', 'b']), dnsOn('d'));
+    expect(lab.ask('consolidate', { candidates: [] })).toMatchObject({ nodesKept: [{ name: 'd' }], outages: [] });
+    expect(lab.ask('consolidate', ontoA).outages).toMatchObject([{ name: 'dns' }]);
+  });
+
+  it('warns of a pool or zone that it empties', async () => {
+    const nodePools = [...SETTINGS.nodePools, { name: 'batch', selector: 'pool=batch', hourlyPrice: 1 }];
+    const idle = node('idle', { zone: 'far', labels: { pool: 'batch' } });
+    const lab = await labOf([NAMES.map((name) => large(name, 'near')), idle, web('1')], { ...SETTINGS, nodePools });
+    expect(lab.ask('consolidate', {}).warnings).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ code: 'POOL_EMPTIED', subject: 'batch', severity: 'WARNING' }),
+        expect.objectContaining({ code: 'ZONE_EMPTIED', message: expect.stringContaining('far') }),
+      ]),
+    );
+    const kept = lab.ask('consolidate', { minNodes: [{ pool: 'batch', nodes: 1 }] });
+    expect(kept.warnings.map(({ subject }) => subject)).not.toContain('batch');
+  });
+});
+
 describe('scale-up', () => {
   it('mixes types where that is cheaper than any one', async () => {
     const lab = await labOf([large('a'), running(deployment('old', { cpu: '8' }), ['a'])]);

@@ -10,6 +10,7 @@ import { Disruption } from './disruption/disruption.js';
 import { replaceDrifted } from './disruption/drift-waves.js';
 import { mostNodesLike } from './most-nodes.js';
 import { Planner } from './planner.js';
+import { poolLimitsOf } from './pool-limits.js';
 import { provision } from './provisioning.js';
 import { remediesFor } from './remedies.js';
 
@@ -31,6 +32,7 @@ function autoscalerWith(config: Config): Autoscaler {
     scaleDown: (session, patience) => new Disruption(new Planner(session, config), patience).run(),
     replaceDrifted: (fleet, nodes) => replaceDrifted(new Planner(fleet.plane.session, config), fleet, nodes),
     mostNodesLike: (members) => mostNodesLike(config, members),
+    poolLimits: () => poolLimitsOf(config),
     pinnedNodes: ({ cluster }) => pinnedNodes(cluster, config),
   };
 }

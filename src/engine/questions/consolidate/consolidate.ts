@@ -1,4 +1,4 @@
-import { number } from '../../base/words.js';
+import { sumOf } from '../../base/collections.js';
 import { consolidationCommands } from '../../commands/consolidation.js';
 import type { ConsolidateAnswer, ConsolidateRequest } from '../../contract/consolidate.js';
 import type { Host } from '../../inputs.js';
@@ -17,32 +17,19 @@ import { Session } from '../../simulation/session.js';
 import { cheapestCover } from '../packing/cover.js';
 import type { Body, Question } from '../question.js';
 import { type Candidate, Candidates } from '../scale-up/candidates.js';
-import { karpentersPlan, type Rival } from './karpenter.js';
+import { warnOfPlan, warnOfSearch } from './caveats.js';
+import { karpentersPlan, leftToKarpenter, type Rival } from './karpenter.js';
 import { NOT_TRIED, reasonsToStay } from './kept.js';
 import { defaultKinds, requestedKinds } from './kinds.js';
+import { NO_PLAN } from './plan.js';
 import { type Draft, type Problem, problemOf, type Setting } from './problem.js';
-import { type Plan, Prover } from './proof.js';
+import { Prover } from './proof.js';
 import { poolOfNode, scopeOf } from './scope.js';
 import { Search } from './search.js';
 import { finishesInTime } from './time-limit.js';
 
 /** About how much of the time goes on measuring the cluster, before the search. */
 const SURVEY_SHARE = 0.2;
-
-const NO_PLAN: Plan = {
-  removed: [],
-  nodesAdded: [],
-  changes: [],
-  prices: [],
-  steps: [],
-  durationSeconds: 0,
-  podsLeftPending: 0,
-  outages: [],
-  lostPods: [],
-  lostEmptyDirs: [],
-  timing: [],
-  warnings: [],
-};
 
 /** What the work has come to, wherever it was stopped. */
 interface Findings {
@@ -60,14 +47,16 @@ export const consolidate: Question<ConsolidateRequest, ConsolidateAnswer> = (ses
   const kinds = request.candidates
     ? requestedKinds(session, source, request.candidates, scope.selected)
     : defaultKinds(session, source, scope.selected);
-  const setting = { request, scope, kinds, priceOf: pricing(session, source, kinds) };
+  const limits = session.autoscaler?.poolLimits?.() ?? [];
+  const setting = { request, scope, kinds, limits, priceOf: pricing(session, source, kinds) };
 
   const findings: Findings = {};
   const isFinished = finishesInTime(session.host, request.timeLimitSeconds, (host) =>
     explore(session, host, setting, source, findings),
   );
   const answer = { ...report(session, setting, findings), stopped: !isFinished };
-  warn(session, answer, findings.rival?.hourlySavings ?? null);
+  warnOfPlan(session, findings.search?.best?.plan ?? NO_PLAN);
+  warnOfSearch(session, answer, findings.rival ?? null);
   return answer;
 };
 
@@ -108,7 +97,8 @@ function explore(session: Session, host: Host, setting: Setting, source: Candida
   const rivalKinds = new Map(launched.flatMap(({ spec, count }) => source.given([spec], []).map((it) => [it, count])));
 
   const survey = sessionWith((done, total) => host.progress((SURVEY_SHARE * done) / total, 1));
-  const problem = problemOf(survey, { ...setting, kinds: [...setting.kinds, ...rivalKinds.keys()] });
+  const doomed = new Set(request.matchKarpenter ? rival?.removed : []);
+  const problem = problemOf(survey, { ...setting, kinds: [...setting.kinds, ...rivalKinds.keys()] }, doomed);
   session.warnings.merge(survey.warnings.list());
   findings.problem = problem;
   findings.bound = cheapestCover(solver, problem.choices, problem.needs)?.bound;
@@ -116,7 +106,7 @@ function explore(session: Session, host: Host, setting: Setting, source: Candida
   const prover = new Prover(
     sessionWith(silent),
     problem,
-    request,
+    setting,
     request.autoscale ? options.autoscalerIn : undefined,
   );
   findings.search = new Search(problem, prover, solver, findings.bound ?? 0, (share) =>
@@ -127,6 +117,14 @@ function explore(session: Session, host: Host, setting: Setting, source: Candida
     ...problem.offers.map(({ kind }) => rivalKinds.get(kind) ?? 0),
   ];
   findings.search.run(rivalDraft);
+
+  if (!rival?.placesAll || !rivalDraft || !request.matchKarpenter || problem.invariants.length > 0) return;
+  if ([...rival.removed].some((node) => problem.fixed.has(node))) return;
+  findings.search.consider(rivalDraft, () => {
+    const added = prover.additionsOf(rivalDraft);
+    const hasAll = added?.nodesAdded.length === sumOf(rival.added, ({ count }) => count);
+    return hasAll ? leftToKarpenter(cluster, rival, added) : null;
+  });
 }
 
 function report(
@@ -147,9 +145,10 @@ function report(
   const isPriced = problem?.isPriced ?? hourlyCostBefore !== null;
   const isUnmet = search?.unmet && search.best === null;
   return {
-    outcome: plan.steps.length > 0 ? 'PLANNED' : isUnmet ? 'CONSTRAINT_UNMET' : 'NO_SAVING',
+    outcome: removed.length + nodesAdded.length > 0 ? 'PLANNED' : isUnmet ? 'CONSTRAINT_UNMET' : 'NO_SAVING',
     message: search?.unmet?.message ?? null,
     objective: isPriced ? 'COST' : 'NODES',
+    leftToKarpenter: plan.isKarpenters ?? false,
     nodesRemoved: removed.map(({ name }) => name),
     removedPrices: pricesOf(removed).map((price) => price?.hourly ?? null),
     nodesAdded: [...nodesAdded],
@@ -180,19 +179,4 @@ function report(
 /** To six decimals. A sum of floats may be a hair below the figure that it stands for. */
 function roundedDown(cost: number): number {
   return Math.max(0, Math.floor(cost * 1e6 + 1e-4) / 1e6);
-}
-
-function warn({ warnings, autoscaler }: Session, answer: Body<ConsolidateAnswer>, rivalSavings: number | null): void {
-  if (answer.stopped) {
-    const message = 'Time ran out, so this is the best plan that was proved until then. A job may take longer.';
-    warnings.add('SEARCH_STOPPED', null, message);
-  }
-  if (autoscaler && answer.steps.length > 0) {
-    const message = `The plan is proved without ${autoscaler.name}, which may remove new nodes while they are empty, or add others. Pause it meanwhile.`;
-    warnings.add('AUTOSCALER_MAY_INTERFERE', null, message, 'INFO');
-  }
-  if (rivalSavings !== null && rivalSavings > (answer.hourlySavings ?? Infinity)) {
-    const message = `Left alone, Karpenter saves ${number(rivalSavings)} an hour. It is not bound by this request's constraints or kubectl's refusals; see why each node stays.`;
-    warnings.add('KARPENTER_GOES_FURTHER', null, message, 'INFO');
-  }
 }

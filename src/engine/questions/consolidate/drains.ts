@@ -1,5 +1,6 @@
+import type { DrainFlags } from '../../contract/drain.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
+import { type DrainOptions, sortPod } from '../../simulation/kubectl/drain-filters.js';
 import type { Session } from '../../simulation/session.js';
 import { obstaclesOf, toBlocker } from '../drain/obstacles.js';
 import { disruptedPods, recoveryOf } from '../drain/recovery.js';
@@ -37,18 +38,39 @@ export function whyFailed({ simulation, drains }: DrainRun): Reason {
   return { reason: homeless ? NO_ROOM : 'NOT_RECOVERED', message };
 }
 
+/** With these, kubectl evicts every pod that Karpenter does. */
+export function likeKarpenter(options: DrainOptions): DrainOptions {
+  return { ...options, force: true, deleteEmptyDirData: true };
+}
+
+/** By node: the flags without which kubectl would have refused it, where the run had more than were `asked` for. */
+export function addedFlagsOf(
+  { simulation, drains, options }: DrainRun,
+  asked: DrainOptions,
+): Map<string, Partial<DrainFlags>> {
+  const added = (['force', 'deleteEmptyDirData'] as const).filter((flag) => options[flag] && !asked[flag]);
+  return new Map(
+    drains.flatMap(({ node, sortings }) => {
+      const needed = added.filter((flag) =>
+        [...sortings.keys()].some((pod) => sortPod(pod, { ...options, [flag]: false }, simulation).action === 'REFUSE'),
+      );
+      return needed.length > 0 ? [[node.name, Object.fromEntries(needed.map((flag) => [flag, true]))] as const] : [];
+    }),
+  );
+}
+
 /** Drains each node alone, and gives those for which that fails. */
 export function screen(
   session: Session,
   nodes: readonly ClusterNode[],
-  options: DrainOptions,
+  optionsFor: (node: ClusterNode) => DrainOptions,
 ): Map<ClusterNode, Reason> {
   const scenarios = new Scenarios(session);
   const failures = new Map<ClusterNode, Reason>();
   for (const [done, node] of nodes.entries()) {
     session.host.progress(done, nodes.length);
     const failure = scenarios.run([node], () => {
-      const run = simulateDrain(session, [node], options, false);
+      const run = simulateDrain(session, [node], optionsFor(node), false);
       return succeeds(run) ? null : whyFailed(run);
     });
     if (failure) failures.set(node, failure);

@@ -1,10 +1,12 @@
-import { countOf, getOrCreate, groupBy } from '../../base/collections.js';
+import { countOf, getOrCreate, groupBy, sumOf } from '../../base/collections.js';
 import { listed } from '../../base/words.js';
 import type { ConsolidateRequest } from '../../contract/consolidate.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Pod } from '../../model/pod.js';
 import type { Workload } from '../../model/workload.js';
 import { instanceTypeOf, type Price } from '../../providers/index.js';
+import type { DrainOptions } from '../../simulation/kubectl/drain-filters.js';
+import type { PoolLimit } from '../../simulation/scaling/autoscaler.js';
 import type { Session } from '../../simulation/session.js';
 import { settlePendingPods } from '../../simulation/simulation.js';
 import { drainOptionsOf } from '../drain/simulate-drain.js';
@@ -13,8 +15,10 @@ import { type Load, loadsOf, type Region } from '../packing/loads.js';
 import { type Need, needsOf, roomsOf } from '../packing/needs.js';
 import { growthLimits, type Offer, sampleOffers } from '../packing/offers.js';
 import type { Candidate } from '../scale-up/candidates.js';
-import { NO_ROOM, screen } from './drains.js';
+import { likeKarpenter, NO_ROOM, screen } from './drains.js';
 import { guidesOf } from './guides.js';
+import { isSoleReplica } from './pacing.js';
+import { needsOfLimits } from './pool-limits.js';
 import type { Reason, Scope } from './scope.js';
 import { sizeLimits } from './sizes.js';
 import { type Invariant, invariantsOf } from './surviving.js';
@@ -24,8 +28,14 @@ export type Draft = readonly number[];
 
 /** A consolidation in numbers. */
 export interface Problem {
-  /** The present nodes, the fullest first, since of two that are alike the first is kept. */
+  /** The present nodes. Of two that are alike the first is kept, so they go by their downtime, and then the fullest. */
   readonly nodes: readonly ClusterNode[];
+  /** For each of them, how much its drain takes down in any order. */
+  readonly downtimes: readonly number[];
+  /** With which any of the nodes that are not fixed may be drained. */
+  readonly options: DrainOptions;
+  /** The nodes whose drain may have more flags than the request gives. */
+  readonly doomed: ReadonlySet<ClusterNode>;
   readonly offers: readonly Offer<Candidate>[];
   readonly isPriced: boolean;
   /** The nodes, and then the offers. */
@@ -47,6 +57,14 @@ export interface Setting {
   readonly scope: Scope;
   readonly kinds: readonly Candidate[];
   readonly priceOf: (node: ClusterNode) => Price | null;
+  readonly limits: readonly PoolLimit[];
+}
+
+/** One of the cluster's own services, such as its DNS, weighs as much as this many others. */
+const CRITICAL = { priority: 2_000_000_000, weight: 100 };
+
+function downtimeOf({ pods }: ClusterNode): number {
+  return sumOf(pods.filter(isSoleReplica), ({ shape }) => (shape.priority >= CRITICAL.priority ? CRITICAL.weight : 1));
 }
 
 const UNPRICED: Reason = {
@@ -64,19 +82,27 @@ export function waitingPods({ cluster }: Session): Map<Workload, number> {
   return new Map([...groupBy(pending, (pod) => pod.workload)].map(([workload, pods]) => [workload, pods.length]));
 }
 
-/** Measures the cluster, and leaves no trace but warnings. */
-export function problemOf(session: Session, { request, scope, kinds, priceOf }: Setting): Problem {
+/** Measures the cluster, and leaves no trace but warnings. Karpenter would evict all pods of the `doomed` nodes. */
+export function problemOf(
+  session: Session,
+  { request, scope, kinds, priceOf, limits }: Setting,
+  doomed: ReadonlySet<ClusterNode>,
+): Problem {
   const { cluster, warnings } = session;
   return session.trial((trial) => {
     const late = new Set(cluster.pending);
     settlePendingPods(trial);
     const waiting = waitingPods(trial);
-    const nodes = cluster.nodes.all.toSorted((a, b) => b.pods.length - a.pods.length);
+    const ranked = cluster.nodes.all
+      .map((node) => ({ node, downtime: downtimeOf(node) }))
+      .sort((a, b) => b.downtime - a.downtime || b.node.pods.length - a.node.pods.length);
+    const nodes = ranked.map(({ node }) => node);
+    const asked = drainOptionsOf(request);
     const pods = nodes.flatMap((node) => node.pods.filter(mustRun));
     const failures = screen(
       trial,
       nodes.filter((node) => !scope.barred.has(node)),
-      drainOptionsOf(request),
+      (node) => (doomed.has(node) ? likeKarpenter(asked) : asked),
     );
     const fixed = new Map([...scope.barred, ...[...failures].filter(([, { reason }]) => reason !== NO_ROOM)]);
 
@@ -104,6 +130,7 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
     const invariants = invariantsOf(session, request, packing);
     const rules = [
       ...sizeLimits(scope.sizes, nodes, places.slice(nodes.length)),
+      ...needsOfLimits(limits, nodes, places.slice(nodes.length)),
       ...growthLimits(offers, nodes.length),
       ...invariants.flatMap(({ needs }) => needs),
     ];
@@ -112,6 +139,9 @@ export function problemOf(session: Session, { request, scope, kinds, priceOf }: 
     const costOf = (price: Price | null): number => (isPriced ? (price?.hourly ?? 0) : 1);
     return {
       nodes,
+      downtimes: ranked.map(({ downtime }) => downtime),
+      options: doomed.size > 0 ? likeKarpenter(asked) : asked,
+      doomed,
       offers,
       isPriced,
       choices: [

@@ -61,6 +61,10 @@ export function scopeOf(session: Session, request: ConsolidateRequest): Scope {
   return { selected, barred, sizes: sizesOf(session, pools, request) };
 }
 
+export function isWorker({ object }: ClusterNode): boolean {
+  return !isControlPlane(object) && !isServerless(object);
+}
+
 function whyNoWorker(cluster: Cluster, node: ClusterNode): Reason | null {
   if (isControlPlane(node.object)) return { reason: 'CONTROL_PLANE', message: 'It is part of the control plane.' };
   if (isServerless(node.object)) return { reason: 'SERVERLESS', message: 'It is no machine, and is paid for by pod.' };

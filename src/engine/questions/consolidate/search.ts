@@ -3,8 +3,9 @@ import type { Solver } from '../../inputs.js';
 import { instanceTypeOf, zoneOf } from '../../providers/index.js';
 import { cheapestCover, suppliedBy, withMargin } from '../packing/cover.js';
 import type { Need } from '../packing/needs.js';
+import type { Plan } from './plan.js';
 import type { Draft, Problem } from './problem.js';
-import type { Plan, Prover } from './proof.js';
+import type { Prover } from './proof.js';
 import type { Reason } from './scope.js';
 
 /** Room beyond the pods' sum, for what the scheduler leaves in pieces. */
@@ -15,8 +16,11 @@ const EFFORT = { perPod: 1.5, floor: 6000 };
 /** It goes on for this many times as long while the best plan is further than `CLOSE` from the bound. */
 const PERSISTENCE = 3;
 const CLOSE = 1.1;
+/** Within this of the bound, only the floor is spent: the scheduler's pieces leave little more to gain. */
+const VERY_CLOSE = 1.02;
 /** Replacing a node is work and risk, so the solver takes a new one to cost this much more than it does. */
 const CHURN = 1.01;
+const MOST_ORDERS = 120;
 const EPSILON = 1e-9;
 
 /** Gives up one node, and perhaps takes a cheaper one for it. Both are positions among the choices. */
@@ -31,7 +35,7 @@ interface Move {
  *
  * 1. The cheapest nodes with 3% to spare are drained. If that works, 1% is tried, and then none; if not, 6%, 12%, ….
  * 2. The first draft that fails is also repaired, by sparing the nodes whose drains get stuck.
- * 3. The best plan then gives up or swaps one node at a time.
+ * 3. The best plan then gives up or swaps one node at a time. At the same cost, less downtime is better.
  *
  * `best` is a proved plan at every moment, so the search can be stopped at any.
  */
@@ -63,6 +67,23 @@ export class Search {
     for (const guide of this.problem.guides) this.descend(guide);
     if (rival) this.attempt(rival);
     this.polish();
+    if (rival && this.match(rival)) this.polish();
+  }
+
+  /** Karpenter packs in many rounds. One drain may get the same nodes as full, if it takes them in another order. */
+  private match(rival: Draft): boolean {
+    const end = this.prover.effort + EFFORT.floor;
+    for (let variant = 1; variant <= MOST_ORDERS && this.prover.effort < end; variant++) {
+      if (this.attempt(rival, variant)) return true;
+    }
+    return false;
+  }
+
+  /** Takes a plan that something else has proved, if it is cheaper and keeps the pools' bounds. */
+  consider(draft: Draft, planOf: () => Plan | null): void {
+    const cost = this.costOf(draft);
+    const plan = cost < (this.best?.cost ?? Infinity) - EPSILON && this.keepsLimits(draft) ? planOf() : null;
+    if (plan) this.best = { draft, plan, cost };
   }
 
   failureOf(draft: Draft): Reason | undefined {
@@ -70,8 +91,9 @@ export class Search {
   }
 
   private mayGoOn(): boolean {
-    const isClose = this.best !== null && this.best.cost <= this.bound * CLOSE;
-    return this.prover.effort < this.allowance * (isClose ? 1 : PERSISTENCE);
+    const cost = this.best?.cost ?? Infinity;
+    if (cost <= this.bound * VERY_CLOSE) return this.prover.effort < EFFORT.floor;
+    return this.prover.effort < this.allowance * (cost <= this.bound * CLOSE ? 1 : PERSISTENCE);
   }
 
   private descend(guide: readonly Need[]): void {
@@ -117,12 +139,14 @@ export class Search {
     }
   }
 
-  /** The moves that save something, and after which every need is still met. */
+  /** The moves that save cost or downtime, and after which every need is still met. */
   private movesFrom(draft: Draft): Move[] {
-    const { choices, needs, nodes } = this.problem;
+    const { choices, needs, nodes, downtimes } = this.problem;
     const spare = needs.map((need) => suppliedBy(draft, need) - need.amount);
     const meetsNeeds = ({ out, into = -1 }: Move): boolean =>
-      needs.every(({ supply }, n) => !((spare[n] ?? 0) + (supply[into] ?? 0) - (supply[out] ?? 0) < 0));
+      needs.every(({ supply }, n) => !((spare[n] ?? 0) + (supply[into] ?? 0) - (supply[out] ?? 0) < -EPSILON));
+    const isGentler = ({ out, into = -1, saving }: Move): boolean =>
+      saving > -EPSILON && (downtimes[into] ?? 0) > (downtimes[out] ?? 0);
     const counted = choices.map((choice, position) => ({ ...choice, position, count: draft[position] ?? 0 }));
     const kindOf = ({ position, cost }: (typeof counted)[number]): string => {
       const object = nodes[position]?.object;
@@ -136,15 +160,31 @@ export class Search {
         { out, saving: cost },
         ...substitutes.map((other) => ({ out, into: other.position, saving: cost - other.cost })),
       ])
-      .filter((move) => move.saving > EPSILON && meetsNeeds(move));
+      .filter((move) => (move.saving > EPSILON || isGentler(move)) && meetsNeeds(move));
   }
 
-  /** Whether the best plan is now at least as cheap as the draft. */
-  private attempt(draft: Draft): boolean {
-    const cost = this.problem.choices.reduce((sum, choice, i) => sum + choice.cost * (draft[i] ?? 0), 0);
-    if (this.best && this.best.cost <= cost + EPSILON) return true;
-    if (this.failureOf(draft)) return false;
-    const result = this.prover.prove(draft);
+  private costOf(draft: Draft): number {
+    return this.problem.choices.reduce((sum, { cost }, i) => sum + cost * (draft[i] ?? 0), 0);
+  }
+
+  private downtimeOf(draft: Draft): number {
+    return this.problem.downtimes.reduce((sum, each, i) => (draft[i] === 0 ? sum + each : sum), 0);
+  }
+
+  /** The simulation knows nothing of pools' sizes and limits, and not every draft comes from the solver. */
+  private keepsLimits(draft: Draft): boolean {
+    return this.problem.needs.every((need) => !need.isLimit || suppliedBy(draft, need) >= need.amount - EPSILON);
+  }
+
+  /** Whether the best plan is now at least as good as the draft. */
+  private attempt(draft: Draft, variant = 0): boolean {
+    const cost = this.costOf(draft);
+    if (this.best && this.best.cost <= cost + EPSILON) {
+      const isTie = cost <= this.best.cost + EPSILON;
+      if (!isTie || this.downtimeOf(this.best.draft) <= this.downtimeOf(draft)) return true;
+    }
+    if ((variant === 0 && this.failureOf(draft)) || !this.keepsLimits(draft)) return false;
+    const result = this.prover.prove(draft, variant);
     this.onProgress(Math.min(1, this.prover.effort / (this.allowance * PERSISTENCE)));
     if ('reason' in result) {
       this.failures.set(draft.join(), result);

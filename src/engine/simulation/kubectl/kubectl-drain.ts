@@ -8,13 +8,14 @@ import { NodeDrain } from './node-drain.js';
 
 /**
  * Starts one `kubectl drain`: it cordons all the nodes, then drains them one by one, and goes on after a failure.
- * `onExit` is never called if a node is blocked.
+ * `onExit` is never called if a node is blocked. `holdBack` stands for a script that pauses before each node.
  */
 export function startDrain(
   plane: ControlPlane,
   nodes: readonly ClusterNode[],
   options: DrainOptions,
   onExit?: () => void,
+  holdBack = (_node: ClusterNode, start: () => void): void => start(),
 ): NodeDrain[] {
   const { clock, session } = plane;
   if (!options.disableEviction) warnIfUnknown(session, 'PodDisruptionBudget', 'no budget was taken into account');
@@ -22,7 +23,8 @@ export function startDrain(
   const drains = nodes.map((node) => new NodeDrain(plane, client, options, node));
   const drainFrom = (index: number): void => {
     const next = (): void => clock.after(0, Phase.CLIENT, () => drainFrom(index + 1));
-    if (index < drains.length) drains[index]?.start(next);
+    const drain = drains[index];
+    if (drain) holdBack(drain.node, () => drain.start(next));
     else onExit?.();
   };
   clock.after(0, Phase.CLIENT, () => {

@@ -73,6 +73,16 @@ export interface Renewal {
   readonly kept: ReadonlyMap<ClusterNode, Fate>;
 }
 
+/** The most that a pool's nodes may have of a resource, in all. */
+export interface PoolLimit {
+  readonly pool: string;
+  /** Or `nodes`. */
+  readonly resource: string;
+  readonly most: number;
+  /** Zero for a node of another pool. */
+  readonly shareOf: (node: ClusterNode) => number;
+}
+
 /** A program that adds and removes nodes, as one cluster has it configured. It keeps no state of a question. */
 export interface Autoscaler {
   readonly kind: AutoscalerKind;
@@ -97,6 +107,8 @@ export interface Autoscaler {
   replaceDrifted?(fleet: Fleet, nodes: readonly ClusterNode[]): Renewal;
   /** How many nodes its bounds allow a pool, if they are like these, which are all that the pool has. */
   mostNodesLike(members: readonly ClusterNode[]): number;
+  /** Absent where its pools are bounded by their number of nodes alone. */
+  poolLimits?(): PoolLimit[];
   /** The nodes that a pod, budget or annotation keeps, however idle they become. It changes nothing. */
   pinnedNodes(session: Session): ReadonlyMap<ClusterNode, Fate>;
 }
