@@ -60,6 +60,19 @@ export const answerQuestion = snapshotTask<Question, Answer>(
   },
 );
 
+/** Gives a stored answer as JSON, with the defaults of the fields that its release lacked. */
+export const completeAnswer: Task<{ name: QuestionName; packed: Uint8Array }, Uint8Array> = {
+  module: import.meta.url,
+  name: 'completeAnswer',
+  run({ name, packed }, { transfer }) {
+    const answer = unpack(packed);
+    // Whatever a release stored must open, even where today's schema is stricter.
+    const json = encode(QUESTIONS[name].answer.safeParse(answer).data ?? answer);
+    transfer(json);
+    return json;
+  },
+};
+
 /** Gives some fields of a stored answer, as JSON, and its outline. */
 export const openAnswer: Task<{ packed: Uint8Array; projection: Projection }, { json: Uint8Array; outline: Outline }> =
   {

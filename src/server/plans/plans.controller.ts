@@ -4,10 +4,12 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { Caller, Requires } from '../auth/access.js';
 import type { Principal } from '../auth/principal.js';
+import { RequestedBy } from '../auth/requester.js';
 import { ClusterParam } from '../clusters/cluster-param.js';
 import { Answers } from '../platform/http/decorators.js';
 import { type Page, type PageQuery, pageQuery, restPage } from '../platform/paging.js';
-import { type Plan, planDetail, planPage } from './plans.schemas.js';
+import type { Requester } from '../platform/workers/lifetime.js';
+import { type Plan, planDetail, planPage, type PlanQuery, planQuery } from './plans.schemas.js';
 import { PlansService } from './plans.service.js';
 
 @ApiTags('Plans')
@@ -23,8 +25,8 @@ export class PlansController {
 
   @Get('plans/:id')
   @Answers(planDetail, 'Reads a saved question and answer')
-  async getPlan(@Caller() caller: Principal, @Param('id') id: string, @Res() response: Response): Promise<void> {
-    await pipeline(await this.service.getDetail(caller, id), response.type('json'));
+  async getPlan(@Caller() caller: Principal, @Param('id') id: string, @Query({ schema: planQuery }) query: PlanQuery, @RequestedBy() requester: Requester, @Res() response: Response): Promise<void> {
+    await pipeline(await this.service.getDetail(caller, id, query, requester), response.type('json'));
   }
 
   @Delete('plans/:id')

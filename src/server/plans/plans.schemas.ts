@@ -31,6 +31,11 @@ export const planDetail = plan
   .extend(planBody.shape)
   .meta({ id: 'PlanDetail', description: 'A saved plan, with its question and answer.' });
 
+export const planQuery = z.object({
+  withDefaults: z.boolean().optional().describe('Gives the answer the fields that later releases have added.'),
+});
+export type PlanQuery = z.output<typeof planQuery>;
+
 export const planArgs = z.strictObject({ id: plan.shape.id });
 export const planPage = pageOf(plan);
 export const planConnection = connectionOf(plan);

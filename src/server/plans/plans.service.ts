@@ -3,20 +3,24 @@ import { gzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { StoredAnswer } from '../answers/answer-reader.js';
-import type { NewPlan } from '../answers/answer.task.js';
+import { completeAnswer, type NewPlan } from '../answers/answer.task.js';
 import { unpacked } from '../answers/unpacked.js';
 import type { Principal } from '../auth/principal.js';
 import { ClustersService } from '../clusters/clusters.service.js';
+import type { QuestionName } from '../../engine/contract/catalog.js';
 import { type ClusterSettings, clusterSettings } from '../../engine/contract/settings.js';
 import type { Prisma } from '../generated/prisma/client.js';
+import { Config } from '../platform/config.js';
 import { ApiError } from '../platform/errors/api-error.js';
 import { RELEASE } from '../../runtime/package.js';
 import { type Connection, type PageArgs, paginate } from '../platform/paging.js';
 import { withNulls } from '../platform/schema/nulls.js';
+import type { Requester } from '../platform/workers/lifetime.js';
+import { Workers } from '../platform/workers/workers.js';
 import type { SnapshotSource } from '../snapshots/loaded-snapshots.task.js';
 import { snapshotNotFound } from '../snapshots/snapshots.service.js';
 import { type PlanRow, PlansRepository } from './plans.repository.js';
-import type { Plan } from './plans.schemas.js';
+import type { Plan, PlanQuery } from './plans.schemas.js';
 
 const pack = promisify(gzip);
 
@@ -39,11 +43,13 @@ function present(row: PlanRow): Plan {
   };
 }
 
-async function* detailJson(plan: Plan, request: Uint8Array, answer: Uint8Array): AsyncGenerator<string | Uint8Array> {
+type Json = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+async function* detailJson(plan: Plan, request: Json, answer: Json): AsyncGenerator<string | Uint8Array> {
   yield `${JSON.stringify(plan).slice(0, -1)},"request":`;
-  yield* unpacked(request);
+  yield* request;
   yield ',"answer":';
-  yield* unpacked(answer);
+  yield* answer;
   yield '}';
 }
 
@@ -52,6 +58,8 @@ export class PlansService {
   constructor(
     private readonly plans: PlansRepository,
     private readonly clusters: ClustersService,
+    private readonly workers: Workers,
+    private readonly config: Config,
   ) {}
 
   async save({ facts, settings }: SnapshotSource, plan: NewPlan): Promise<void> {
@@ -87,9 +95,24 @@ export class PlansService {
   }
 
   /** A PlanDetail as a stream of JSON. */
-  async getDetail(caller: Principal, id: string): Promise<AsyncIterable<string | Uint8Array>> {
+  async getDetail(
+    caller: Principal,
+    id: string,
+    { withDefaults }: PlanQuery,
+    requester: Requester,
+  ): Promise<AsyncIterable<string | Uint8Array>> {
     const plan = await this.get(caller, id);
-    return detailJson(plan, await this.bodyOf(id, 'request'), await this.bodyOf(id, 'answer'));
+    const [request, packed] = [await this.bodyOf(id, 'request'), await this.bodyOf(id, 'answer')];
+    const answer = withDefaults ? [await this.completed(plan, packed, requester)] : unpacked(packed);
+    return detailJson(plan, unpacked(request), answer);
+  }
+
+  private completed({ question }: Plan, packed: Uint8Array, requester: Requester): Promise<Uint8Array> {
+    const input = { name: question as QuestionName, packed };
+    const signal = requester.lifetime.deadline(this.config.limits.questionSeconds);
+    return this.workers.questions.use({ requester, signal }, (worker, lease) =>
+      lease.repeatable((interrupt) => worker.run(completeAnswer, input, { signal, interrupt })),
+    );
   }
 
   /** Gzipped JSON. */

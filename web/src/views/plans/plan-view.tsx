@@ -57,7 +57,7 @@ function SavedPlan<Name extends QuestionName>(plan: Plan<Name>): JSX.Element {
 }
 
 export function PlanView({ id }: { id: string }): JSX.Element {
-  const loaded = useRest<Plan>(`v1/plans/${encodeURIComponent(id)}`);
+  const loaded = useRest<Plan>(`v1/plans/${encodeURIComponent(id)}?withDefaults=true`);
   const cluster = loaded.data?.cluster;
   useEffect(() => {
     // A link need not name the cluster, but the navigation leads on to the plan's own.

@@ -10,7 +10,7 @@ import { Await, Empty } from '../../ui/states.js';
 import { SAFETY_TONES } from '../../ui/verdict.js';
 import { Assumptions } from './assumptions.js';
 
-const SAFETY_WORDS: Readonly<Record<Safety, string>> = { SAFE: 'Safe', CAUTION: 'Caution', DANGER: 'Unsafe' };
+const SAFETY_WORDS: Readonly<Record<Safety, string>> = { SAFE: 'Good', CAUTION: 'Caution', DANGER: 'Danger' };
 
 type Plan = PlansQuery['cluster']['plans']['nodes'][number];
 

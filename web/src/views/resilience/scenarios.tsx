@@ -66,9 +66,7 @@ function Scenarios({ title, scenarios }: { title: string; scenarios: Scenario[] 
 }
 
 function ofDrain(node: NodeDrainability): Scenario {
-  const { name, outcome, recovered, blockers, durationSeconds } = node;
-  // A plan of release 0.1.0 has neither.
-  const { outages = [], lostPods = [] } = node as Partial<NodeDrainability>;
+  const { name, outcome, recovered, blockers, durationSeconds, outages, lostPods } = node;
   const stuck = outcome === 'COMPLETED' ? [] : [`${sentence(outcome)}. ${blockers[0]?.message ?? ''}`];
   const short = outcome === 'COMPLETED' && !recovered ? ['Drained, but a workload does not recover.'] : [];
   const ending = `Drained in ${duration(durationSeconds ?? 0)}.`;
