@@ -7,24 +7,12 @@ import { filesUnder, inRoot } from './project.js';
 
 const HEADER = '// Written by `npm run schemas` from schema.graphql and web/src/**/*.graphql.\n';
 
-/**
- * Turns `query Fit { fit @allArguments {…} }` into an operation with one variable for each argument of `fit`.
- * A fix may set any argument of its question, and GraphQL silently drops a variable that is not declared.
- */
-function passAllArguments(text, schema) {
-  return text.replace(/(query|mutation) (\w+) \{\s*(\w+: |)(\w+) @allArguments/g, (_, type, name, alias, field) => {
-    const { args } = schema.getRootType(type).getFields()[field];
-    const variables = args.map((arg) => `$${arg.name}: ${arg.type}`);
-    return `${type} ${name}(${variables}) { ${alias}${field}(${args.map((arg) => `${arg.name}: $${arg.name}`)})`;
-  });
-}
-
 /** The TypeScript source of the console's operations. It throws if one of them does not match the schema. */
 export async function consoleTypes(schemaText) {
   const schema = buildSchema(schemaText);
   const documents = filesUnder(inRoot('web/src'), '.graphql').map((location) => ({
     location,
-    document: parse(passAllArguments(readFileSync(location, 'utf8'), schema)),
+    document: parse(readFileSync(location, 'utf8')),
   }));
   const source = await codegen({
     filename: 'graphql.ts',

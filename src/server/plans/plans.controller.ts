@@ -25,7 +25,13 @@ export class PlansController {
 
   @Get('plans/:id')
   @Answers(planDetail, 'Reads a saved question and answer')
-  async getPlan(@Caller() caller: Principal, @Param('id') id: string, @Query({ schema: planQuery }) query: PlanQuery, @RequestedBy() requester: Requester, @Res() response: Response): Promise<void> {
+  async getPlan(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Query({ schema: planQuery }) query: PlanQuery,
+    @RequestedBy() requester: Requester,
+    @Res() response: Response,
+  ): Promise<void> {
     await pipeline(await this.service.getDetail(caller, id, query, requester), response.type('json'));
   }
 

@@ -51,6 +51,15 @@ function credentials(secret = token.get()): Record<string, string> {
 
 export type Operation<Result, Variables> = TypedDocumentString<Result, Variables>;
 
+const OUTDATED = 'The server does not know what this page asks for. It may have been upgraded: reload the page.';
+
+/** GraphQL's own errors speak of variables and types, which the user never saw. */
+const PLAIN_WORDS = new Map<string | undefined, string>([
+  ['GRAPHQL_PARSE_FAILED', OUTDATED],
+  ['GRAPHQL_VALIDATION_FAILED', OUTDATED],
+  ['BAD_USER_INPUT', 'A field or the address holds a value that cannot be used, such as a number that is too large.'],
+]);
+
 export async function request<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: Variables,
@@ -66,7 +75,8 @@ export async function request<Result, Variables>(
     data?: Result;
     errors?: { message: string; extensions?: Refusal }[];
   };
-  if (errors?.[0]) throw refused(errors[0].message, errors[0].extensions);
+  if (errors?.[0])
+    throw refused(PLAIN_WORDS.get(errors[0].extensions?.code) ?? errors[0].message, errors[0].extensions);
   if (!data) throw unreadable(response.status);
   return data;
 }

@@ -30,14 +30,6 @@ export type Severity =
   | 'INFO'
   | 'WARNING';
 
-export type WarningFragment = { code: string, severity: Severity, subject: string | null, message: string };
-
-export type AddedNodeFragment = { pool: string, instanceType: string | null, capacityType: string | null, zone: string | null, readyAtSeconds: number, uncertainty: string | null };
-
-export type FixFragment = { description: string, request: Record<string, unknown> };
-
-export type HintFragment = { code: string, message: string, fix: { description: string, request: Record<string, unknown> } | null };
-
 export type SnapshotTimesQueryVariables = Exact<{
   cluster: string;
   after?: string | null | undefined;
@@ -185,10 +177,6 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
-export const WarningFragmentDoc = new TypedDocumentString(`fragment Warning on Warning{code severity subject message}`, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
-export const AddedNodeFragmentDoc = new TypedDocumentString(`fragment AddedNode on AddedNode{pool instanceType capacityType zone readyAtSeconds uncertainty}`, {"fragmentName":"AddedNode"}) as unknown as TypedDocumentString<AddedNodeFragment, unknown>;
-export const FixFragmentDoc = new TypedDocumentString(`fragment Fix on Fix{description request}`, {"fragmentName":"Fix"}) as unknown as TypedDocumentString<FixFragment, unknown>;
-export const HintFragmentDoc = new TypedDocumentString(`fragment Hint on Hint{code message fix{...Fix}}fragment Fix on Fix{description request}`, {"fragmentName":"Hint"}) as unknown as TypedDocumentString<HintFragment, unknown>;
 export const NodeFragmentDoc = new TypedDocumentString(`fragment Node on NodeRow{name pool zone instanceType kubeletVersion ready cordoned serverless cpuAllocatable cpuRequested memoryAllocatable memoryRequested podsAllocatable podsRequested podIpsAllocatable podIpsAssumed podIpsRequested}`, {"fragmentName":"Node"}) as unknown as TypedDocumentString<NodeFragment, unknown>;
 export const MemberFragmentDoc = new TypedDocumentString(`fragment Member on FleetRow{cluster labels takenAt errorMessage kubernetesVersion nodes pendingPods tightestResource tightestShare checkedSnapshotAt undrainableNodes unrecoverableNodes errorFindings warningFindings agreement monthlyCost currency unpricedNodes}`, {"fragmentName":"Member"}) as unknown as TypedDocumentString<MemberFragment, unknown>;
 export const MemberFitFragmentDoc = new TypedDocumentString(`fragment MemberFit on FleetFitRow{cluster takenAt errorMessage passed headline safety requested placed nodesAdded monthlyCost currency message warnings{code severity subject message}}`, {"fragmentName":"MemberFit"}) as unknown as TypedDocumentString<MemberFitFragment, unknown>;

@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Severity } from '../../../src/engine/contract/common.js';
-import type { WarningFragment } from '../generated/graphql.js';
+import type { Severity, Warning } from '../../../src/engine/contract/common.js';
 import { number, sentence } from '../lib/format.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
@@ -35,23 +34,6 @@ export function Badge({ tone, children }: { tone: Tone; children: ComponentChild
 
 export function SeverityBadge({ severity }: { severity: Severity }): JSX.Element {
   return <Badge tone={SEVERITY_TONES[severity]}>{sentence(severity)}</Badge>;
-}
-
-interface VerdictProps extends CardProps {
-  tone: Tone;
-}
-
-export function Verdict({ tone, title, tools, children }: VerdictProps): JSX.Element {
-  return (
-    <section class={`card verdict ${tone}`} aria-label="Verdict">
-      <span class="verdict-mark" />
-      <div role="status">
-        <h1>{title}</h1>
-        <p class="muted">{children}</p>
-      </div>
-      {tools}
-    </section>
-  );
 }
 
 export function Stat({
@@ -96,7 +78,12 @@ export function ShortList<Item>({ items, first = FIRST_ITEMS, children }: ListPr
   );
 }
 
-export function WarningList({ warnings }: { warnings: WarningFragment[] }): JSX.Element {
+interface WarningsProps {
+  /** GraphQL knows a code only as text. */
+  warnings: readonly (Omit<Warning, 'code'> & { code: string })[];
+}
+
+export function WarningList({ warnings }: WarningsProps): JSX.Element {
   return (
     <ShortList items={warnings}>
       {({ severity, subject, code, message }) => (
@@ -112,7 +99,7 @@ export function WarningList({ warnings }: { warnings: WarningFragment[] }): JSX.
   );
 }
 
-export function Warnings({ warnings }: { warnings: WarningFragment[] }): JSX.Element | null {
+export function Warnings({ warnings }: WarningsProps): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (
     <Card title="Warnings">

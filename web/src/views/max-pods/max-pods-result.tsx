@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { MaxPodsAnswer } from '../../../../src/engine/contract/providers.js';
 import { maxPodsOutcome } from '../../../../src/engine/headline/index.js';
 import { bytes, number, sentence } from '../../lib/format.js';
-import { Badge, Card, ShortList, Stat, Verdict } from '../../ui/parts.js';
+import { Badge, Card, ShortList, Stat } from '../../ui/parts.js';
 import { type Share, ShareBar, ShareLegend } from '../../ui/share-bar.js';
-import { SAFETY_TONES } from '../../ui/verdict.js';
+import { HeadlineCard } from '../../ui/verdict.js';
 
 function slotsOf({ maxPods, podIps, hostNetworkSlots }: MaxPodsAnswer): Share[] {
   const shares: Share[] = [
@@ -17,13 +17,10 @@ function slotsOf({ maxPods, podIps, hostNetworkSlots }: MaxPodsAnswer): Share[] 
 
 export function MaxPodsResult({ answer }: { answer: MaxPodsAnswer }): JSX.Element {
   const { maxPods, podIps, eniIps, maxNodes, allocatableCpu, allocatableMemory, reservationVersions, figures } = answer;
-  const { severity, text, detail } = maxPodsOutcome(answer);
   const slots = slotsOf(answer);
   return (
     <div class="stack">
-      <Verdict tone={SAFETY_TONES[severity]} title={text}>
-        {detail}
-      </Verdict>
+      <HeadlineCard headline={{ ...maxPodsOutcome(answer), concerns: [] }} />
       <div class="stats">
         <Stat label="Pod slots" value={number(maxPods)} />
         <Stat label="Pod IPs" value={number(podIps)} />
