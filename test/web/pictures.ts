@@ -15,9 +15,9 @@ interface Picture {
 const WIDTH = 1280;
 
 const PICTURES: Record<string, Picture> = {
-  drain: { route: 'drain?cluster=demo&node=general-1', height: 860 },
-  cluster: { route: 'cluster?cluster=demo', height: 860 },
-  fit: { route: 'fit?cluster=demo', height: 860, button: 'Try an example' },
+  drain: { route: 'drain?cluster=demo&node=general-1', height: 760 },
+  fit: { route: 'fit?cluster=demo', height: 760, button: 'Try an example' },
+  consolidate: { route: 'consolidate?cluster=demo', height: 760, button: 'Find a plan' },
 };
 
 async function take(page: Page, name: string, { height, button }: Picture): Promise<void> {
