@@ -92,6 +92,8 @@ export interface Host {
   now(): number;
   /** When the question will be abandoned; Infinity if never. */
   readonly deadline: number;
+  /** Whether the caller wants a search to end now, with the best that it has. */
+  isStopped(): boolean;
   /** Only for the questions whose contract has `usesSolver`. */
   readonly solver?: Solver;
   /** The most replicas that one question may create. */

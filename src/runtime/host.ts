@@ -10,6 +10,8 @@ export interface HostOptions {
   readonly progress?: Host['progress'];
   /** In milliseconds since the epoch. */
   readonly deadline?: number;
+  /** Memory that another thread sets to 1, to stop a search. */
+  readonly stop?: Int32Array;
 }
 
 const DEFAULT_MAX_REPLICAS = 200_000;
@@ -22,6 +24,7 @@ export function createHost({
   checkpoint,
   progress,
   deadline = Infinity,
+  stop,
 }: HostOptions): Host {
   return {
     readManifest: (text, path, workloadKinds) => readManifest(text, { salt, limits, path, workloadKinds }),
@@ -30,6 +33,7 @@ export function createHost({
     progress: progress ?? ((): void => undefined),
     now: Date.now,
     deadline,
+    isStopped: () => stop !== undefined && Atomics.load(stop, 0) !== 0,
     maxReplicas,
   };
 }

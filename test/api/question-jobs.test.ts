@@ -94,6 +94,19 @@ test('a client that would wait gets the answer if it is quick, and else a job, w
   expect((await server.api.get(`/v1/jobs/${id}/result`).expect(409)).body.code).toBe('JOB_CANCELLED');
 });
 
+test('a consolidation that is cancelled gives its best plan so far', async () => {
+  // Each plan that it tries has to start 190,000 pods.
+  const changes = [{ apply: { manifest: manifestOf(1, { resources: { requests: { cpu: '10m' } } }) } }];
+  const peak = { overrides: [{ workload: { name: 'api' }, replicas: 190_000 }] };
+  const id = await start('large/consolidate', { changes, surviving: ['PEAK'], peak });
+  await untilLoad(server, 1, 0);
+  expect(await cancel(id)).toMatchObject({ state: 'CANCELLED', endedAt: null, hasAnswer: false });
+  expect(await ended(id)).toMatchObject({ state: 'CANCELLED', hasAnswer: true });
+  expect(await server.get(`/v1/jobs/${id}/result`)).toMatchObject({ stopped: true, nodesBefore: 3000 });
+  const { data } = await server.graphql(`{ job(id: "${id}") { consolidate { stopped } } }`);
+  expect(data.job.consolidate).toEqual({ stopped: true });
+});
+
 test('a caller has only so many jobs, and they hold up no quick question', async () => {
   const ids = [await startEndless(), await startEndless()];
   expect((await post(server, 'demo/capacity', {}).expect(429)).body.code).toBe('TOO_MANY_JOBS');

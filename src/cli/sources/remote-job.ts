@@ -48,7 +48,7 @@ export async function answerOf<Answer>(
   return server.request('GET', `${jobPath(job.id)}/result`);
 }
 
-/** As `answerOf`, for a job that this command started: Ctrl-C cancels it. A second Ctrl-C ends the command at once. */
+/** As `answerOf`, for a job that this command started: Ctrl-C cancels it, and a search then gives its best so far. A second Ctrl-C ends the command at once. */
 export async function answerOrCancel<Answer>(job: Job, server: Server, session: Session): Promise<Answer> {
   const interrupt = new AbortController();
   const abort = (): void => interrupt.abort();
@@ -58,8 +58,10 @@ export async function answerOrCancel<Answer>(job: Job, server: Server, session: 
     return await answerOf(job, server, session, interrupt.signal);
   } catch (error) {
     if (!interrupt.signal.aborted) throw error;
-    await server.request('POST', `${jobPath(job.id)}/cancel`);
-    throw new Interrupted(`Cancelled the job ${job.id}.`);
+    const cancelled = await server.request<Job>('POST', `${jobPath(job.id)}/cancel`);
+    if (cancelled.endedAt !== null) throw new Interrupted(`Cancelled the job ${job.id}.`);
+    session.note(`Cancelled the job ${job.id}. Its best answer so far follows.`);
+    return await answerOf(cancelled, server, session);
   } finally {
     session.terminal.off?.('SIGINT', abort);
   }

@@ -23,6 +23,8 @@ export interface QuestionContract {
   readonly answer: z.ZodObject;
   /** Whether its host has to load the solver first. */
   readonly usesSolver?: true;
+  /** Whether it gives the best that it has when its host says `isStopped`. */
+  readonly answersWhenStopped?: true;
 }
 
 /** Every question, by its GraphQL name. An entry here is a REST route, an OpenAPI operation and a GraphQL query. */
@@ -41,6 +43,7 @@ export const QUESTIONS = {
     route: 'consolidate',
     request: consolidateRequest,
     answer: consolidateAnswer,
+    answersWhenStopped: true,
     usesSolver: true,
   },
   findings: { method: 'GET', route: 'findings', request: findingsRequest, answer: findingsAnswer },

@@ -49,7 +49,10 @@ export function consolidateOutcome(answer: ConsolidateAnswer): Outcome {
     return { severity: 'SAFE', text: `Let Karpenter remove ${share}`, detail: `${why} ${detail}` };
   }
   const text = nodesRemoved.length === 0 ? `Add ${counted(nodesAdded.length, 'node')}` : `Remove ${share}`;
-  return { severity: 'SAFE', text, detail };
+  const saves = answer.objective === 'COST' ? (answer.hourlySavings ?? 0) >= 0 : answer.nodesAfter <= nodesBefore;
+  return saves
+    ? { severity: 'SAFE', text, detail }
+    : { severity: 'CAUTION', text: `${text}: surviving takes more than there is today`, detail };
 }
 
 function boundInWords({ hourlyCostLowerBound, nodesLowerBound }: ConsolidateAnswer): string[] {

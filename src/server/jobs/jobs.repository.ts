@@ -55,12 +55,23 @@ export class JobsRepository {
     return this.database.questionJob.count({ where: scope });
   }
 
-  /** The first ending stands. The steps go with it, which is how those that still run learn of it. */
+  /** Cancels a running job without ending it, so that it can still store an answer. False if it is queued or has ended. */
+  async askToStop(id: string): Promise<boolean> {
+    const where = { id, state: { not: 'QUEUED' as const }, ...UNFINISHED };
+    return (await this.database.questionJob.updateMany({ where, data: { state: 'CANCELLED' } })).count > 0;
+  }
+
+  async isCancelled(id: string): Promise<boolean> {
+    return (await this.database.questionJob.count({ where: { id, state: 'CANCELLED' } })) > 0;
+  }
+
+  /** The first ending stands, and a cancelled job stays so. The steps go with it, which is how those that still run learn of it. */
   async end(id: string, ending: Ending, keepSeconds: number): Promise<void> {
     const endedAt = new Date();
     const data = { ...ending, endedAt, expiresAt: new Date(endedAt.getTime() + keepSeconds * 1000), request: null };
     await this.database.$transaction([
-      this.database.questionJob.updateMany({ where: { id, ...UNFINISHED }, data }),
+      this.database.questionJob.updateMany({ where: { id, state: { not: 'CANCELLED' }, ...UNFINISHED }, data }),
+      this.database.questionJob.updateMany({ where: { id, ...UNFINISHED }, data: { ...data, state: 'CANCELLED' } }),
       this.database.jobStep.deleteMany({ where: { jobId: id } }),
     ]);
   }

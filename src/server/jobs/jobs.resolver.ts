@@ -34,17 +34,13 @@ export class JobsResolver {
     return this.service.list(caller, page);
   }
 
-  @FieldOf(
-    jobAnswer.nullable(),
-    'The answer, once it has succeeded. The field named after the question has it typed.',
-    BODY,
-  )
+  @FieldOf(jobAnswer.nullable(), 'The answer, once it has one. The field named after the question has it typed.', BODY)
   async answer(
-    @Parent() { id, state }: Job,
+    @Parent() { id, hasAnswer }: Job,
     @Caller() caller: Principal,
     @Context() context: GraphqlContext,
   ): Promise<RawJson | null> {
-    return state === 'SUCCEEDED' ? this.reader.whole((await this.service.answerOf(caller, id)).load, context) : null;
+    return hasAnswer ? this.reader.whole((await this.service.answerOf(caller, id)).load, context) : null;
   }
 
   @MutationOf(job, 'Cancels a job, unless it has ended.')
@@ -55,7 +51,7 @@ export class JobsResolver {
 
 /** Gives a job a typed field for each question, such as `job { drain { outcome } }`. */
 export const jobAnswerResolvers = QUESTION_NAMES.map((name): Type => {
-  const description = `The answer, if the question was \`${name}\` and the job has succeeded.`;
+  const description = `The answer, if the question was \`${name}\` and the job has one.`;
 
   @ResolverOf(job)
   class JobAnswerResolver {
@@ -66,12 +62,12 @@ export const jobAnswerResolvers = QUESTION_NAMES.map((name): Type => {
 
     @FieldOf(QUESTIONS[name].answer.nullable(), description, { ...BODY, name })
     async typedAnswer(
-      @Parent() { id, question, state }: Job,
+      @Parent() { id, question, hasAnswer }: Job,
       @Caller() caller: Principal,
       @Context() context: GraphqlContext,
       @Info() info: GraphQLResolveInfo,
     ): Promise<unknown> {
-      if (question !== name || state !== 'SUCCEEDED') return null;
+      if (question !== name || !hasAnswer) return null;
       return this.reader.fields(await this.service.answerOf(caller, id), projectionOf(info), context);
     }
   }

@@ -20,6 +20,7 @@ export const job = z
     question: z.string().describe("The question's name, such as `drainability`."),
     state: jobState.describe('Where it stands.'),
     progress: z.number().describe('The share that is done, from 0 to 1. Some questions report none before they end.'),
+    hasAnswer: z.boolean().describe('True once it has succeeded, or has been cancelled and gave its best so far.'),
     error: jobError.nullable().describe('Why it failed, if it did.'),
     createdAt: z.string().describe('When it was asked for, as an ISO date.'),
     endedAt: z.string().nullable().describe('When it succeeded, failed or was cancelled.'),

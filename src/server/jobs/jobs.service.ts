@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { QuestionName } from '../../engine/contract/catalog.js';
+import { type QuestionContract, type QuestionName, QUESTIONS } from '../../engine/contract/catalog.js';
 import type { QuestionOptions } from '../../engine/contract/question.js';
 import { isSweep } from '../../engine/index.js';
 import type { StoredAnswer } from '../answers/answer-reader.js';
@@ -67,6 +67,7 @@ function present(row: JobRow): Job {
     question,
     state,
     progress: progressOf(row),
+    hasAnswer: row.outline !== null,
     error: error && { code: error.code, message: error.message },
     createdAt: row.createdAt.toISOString(),
     endedAt: row.endedAt?.toISOString() ?? null,
@@ -138,19 +139,21 @@ export class JobsService {
     return present(await this.find(caller, id));
   }
 
-  /** A job that has ended stays as it is. */
+  /** A job that has ended stays as it is. A search that runs ends a moment later, with the best that it has. */
   async cancel(caller: Principal, id: string): Promise<Job> {
-    await this.find(caller, id);
-    await this.jobs.end(id, { state: 'CANCELLED' }, this.config.jobKeepSeconds);
+    const { question } = await this.find(caller, id);
+    const { answersWhenStopped }: QuestionContract = QUESTIONS[question as QuestionName];
+    const isStopping = answersWhenStopped && (await this.jobs.askToStop(id));
+    if (!isStopping) await this.jobs.end(id, { state: 'CANCELLED' }, this.config.jobKeepSeconds);
     return this.get(caller, id);
   }
 
   /** For a job that failed, throws what the question would have. */
   async answerOf(caller: Principal, id: string): Promise<StoredAnswer> {
-    const { state, error, outline } = await this.find(caller, id);
+    const { state, error, outline, endedAt } = await this.find(caller, id);
     if (state === 'FAILED') throw new ApiError(error as unknown as Refusal);
-    if (state === 'CANCELLED') throw ApiError.of(409, 'JOB_CANCELLED', 'The job was cancelled, and has no answer.');
-    if (state !== 'SUCCEEDED') throw ApiError.of(409, 'JOB_NOT_FINISHED', 'The job has no answer yet.');
+    if (endedAt === null) throw ApiError.of(409, 'JOB_NOT_FINISHED', 'The job has no answer yet.');
+    if (outline === null) throw ApiError.of(409, 'JOB_CANCELLED', 'The job was cancelled, and has no answer.');
     const load = async (): Promise<Uint8Array> => {
       const answer = await this.jobs.findAnswer(id);
       if (!answer) throw jobNotFound();

@@ -62,8 +62,10 @@ export class StepJob implements Job<StepId> {
     }
     const superseded = new AbortController();
     const progress = new Float32Array(new SharedArrayBuffer(Float32Array.BYTES_PER_ELEMENT));
+    const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
     const beat = async (): Promise<void> => {
       if (!(await this.steps.keepAlive(attempt, progress[0] ?? 0))) superseded.abort();
+      else if (await this.jobs.isCancelled(step.jobId)) Atomics.store(stop, 0, 1);
     };
     const heart = setInterval(() => {
       beat().catch((error: unknown) => report(error, this.logger));
@@ -74,7 +76,7 @@ export class StepJob implements Job<StepId> {
     const signal = AbortSignal.any([superseded.signal, late]);
     try {
       const requester = { caller: attempt.job.owner, lifetime: new Lifetime(signal) };
-      await this.work(attempt, { requester, signal, progress, deadline, isLong: true });
+      await this.work(attempt, { requester, signal, progress, deadline, stop, isLong: true });
     } catch (error) {
       if (superseded.signal.aborted) return;
       const refusal = report(late.aborted ? jobTooLate(jobSeconds) : error, this.logger);

@@ -39,10 +39,8 @@ export class StepsRepository {
           AND (alive_at IS NULL OR alive_at < now() - make_interval(secs => ${silenceSeconds}::float8))
         RETURNING attempts`;
       if (!taken) return null;
-      const { request, ...job } = await transaction.questionJob.update({
-        where: { id: jobId },
-        data: { state: 'RUNNING' },
-      });
+      await transaction.questionJob.updateMany({ where: { id: jobId, state: 'QUEUED' }, data: { state: 'RUNNING' } });
+      const { request, ...job } = await transaction.questionJob.findUniqueOrThrow({ where: { id: jobId } });
       return request && { jobId, position, number: taken.attempts, job: { ...job, request } };
     });
   }

@@ -26,6 +26,8 @@ export interface SnapshotCall<Input> {
   readonly maxReplicas: number;
   /** When the work will be abandoned, in milliseconds since the epoch. */
   readonly deadline?: number;
+  /** Shared memory, which is not zero once a search should end with what it has. */
+  readonly stop?: Int32Array;
   readonly input: Input;
 }
 
@@ -70,12 +72,12 @@ export function snapshotTask<Input, Output>(
   return {
     module,
     name,
-    async run({ key, salt, limits, maxReplicas, deadline, input }, context) {
+    async run({ key, salt, limits, maxReplicas, deadline, stop, input }, context) {
       const cluster = clusters?.get(key);
       if (!cluster) return null;
       const manifestOptions = { salt, limits, workloadKinds: cluster.settings.workloadKinds };
       const { checkpoint, progress } = context;
-      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress, deadline });
+      const host = createHost({ ...manifestOptions, maxReplicas, checkpoint, progress, deadline, stop });
       return { output: await work(input, { ...context, cluster, host, manifestOptions }) };
     },
   };

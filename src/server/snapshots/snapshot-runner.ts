@@ -21,7 +21,9 @@ export const BACKGROUND_SECONDS = 900;
 const ONE_SNAPSHOT = 1;
 const REHEARSAL_ROUNDS = 8;
 
-export type SnapshotClaim = Omit<Claim, 'key'> & Pick<RunOptions, 'progress'> & Pick<SnapshotCall<never>, 'deadline'>;
+export type SnapshotClaim = Omit<Claim, 'key'> &
+  Pick<RunOptions, 'progress'> &
+  Pick<SnapshotCall<never>, 'deadline' | 'stop'>;
 
 /** A cluster is built for one snapshot, one set of settings and one version, so a key never goes stale. */
 function keyOf({ facts, settings }: SnapshotSource): string {
@@ -84,7 +86,7 @@ export class SnapshotRunner {
   }
 
   private runIn<Input, Output>(
-    { progress, deadline, ...claim }: SnapshotClaim,
+    { progress, deadline, stop, ...claim }: SnapshotClaim,
     snapshot: OpenSnapshot,
     task: SnapshotTask<Input, Output>,
     input: Input,
@@ -95,7 +97,7 @@ export class SnapshotRunner {
       ingestLimits: limits,
       limits: { replicas: maxReplicas },
     } = this.config;
-    const call = { key, salt: snapshot.salt, limits, maxReplicas, deadline, input };
+    const call = { key, salt: snapshot.salt, limits, maxReplicas, deadline, stop, input };
     const isBackground = pool === this.workers.background;
     const cacheBytes = isBackground ? ONE_SNAPSHOT : this.config.workers.cacheBytes;
     return pool.use({ ...claim, key }, async (worker, lease) => {
