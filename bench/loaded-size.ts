@@ -1,17 +1,24 @@
 // Run with --expose-gc and a dump's path. Prints the bytes that the snapshot holds once it is loaded, as in a worker.
 import { createReadStream } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadDump } from '../src/runtime/load-cluster.js';
 import { reduceDump } from '../src/runtime/reduced-dump.js';
 
-function bytesInUse(): number {
-  globalThis.gc?.();
+async function bytesInUse(): Promise<number> {
+  // Buffers are freed a while after the collection that finds them unused.
+  for (let round = 0; round < 3; round++) await sleep(100).then(() => globalThis.gc?.());
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
 
-const content = createReadStream(process.argv[2] ?? '', { highWaterMark: 2 ** 20 });
-const dump = await reduceDump([{ name: '', content }]);
+const dump = await reduceDump([{ name: '', content: createReadStream(process.argv[2] ?? '') }]);
 
-const before = bytesInUse();
+const before = await bytesInUse();
 const cluster = loadDump('bench', dump);
-console.log(JSON.stringify({ bytes: bytesInUse() - before, estimatedBytes: cluster.estimatedBytes }));
+console.log(
+  JSON.stringify({
+    bytes: (await bytesInUse()) - before,
+    estimatedBytes: cluster.estimatedBytes,
+    chunks: dump.chunks.length,
+  }),
+);
