@@ -46,15 +46,7 @@ function WhatHappens({ answer, stages, harms, onTry }: CourseProps): JSX.Element
   );
 }
 
-/** What a plan that release 0.1.0 saved lacks. */
-const LATER_FIELDS = { nodesAdded: [], priceSources: [], forcedPods: [], noCommandReason: null };
-
-function useCompleted<Answer extends DrainAnswer>(answer: Answer): Answer {
-  return useMemo(() => ({ ...LATER_FIELDS, ...answer }), [answer]);
-}
-
-export function DrainResult({ answer: given, request, onTry }: ResultProps<'drain'>): JSX.Element {
-  const answer = useCompleted(given);
+export function DrainResult({ answer, request, onTry }: ResultProps<'drain'>): JSX.Element {
   const [stages, harms] = useMemo(() => [drainStages(answer.nodes), harmsOf(answer)], [answer]);
   return (
     <>
@@ -66,8 +58,7 @@ export function DrainResult({ answer: given, request, onTry }: ResultProps<'drai
   );
 }
 
-export function UpgradeResult({ answer: given, request, onTry }: ResultProps<'upgrade'>): JSX.Element {
-  const answer = useCompleted(given);
+export function UpgradeResult({ answer, request, onTry }: ResultProps<'upgrade'>): JSX.Element {
   const { waves, command, noCommandReason } = answer;
   const [stages, harms, ofWaves] = useMemo(
     () => [waveStages(waves), upgradeHarmsOf(answer), waveSteps(waves)],

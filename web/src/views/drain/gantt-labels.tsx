@@ -51,8 +51,8 @@ export function Labels({ row }: { row: GanttRow }): JSX.Element {
       <Cell class={isFirst ? 'name' : ''} title={row.type === 'pod' ? row.life.pod : `${name} ${suffix ?? ''}`}>
         {name} <span class="muted suffix">{suffix}</span>
       </Cell>
-      <Cell class={isBad ? 'bad' : 'muted'} title={note}>
-        {note}
+      <Cell class={isBad ? 'bad' : 'muted node-name'} title={note}>
+        <bdi>{note}</bdi>
       </Cell>
     </>
   );

@@ -17,7 +17,7 @@ export function waveSteps(waves: readonly Wave[]): Step[] {
   return waves.flatMap(({ nodes, addedNodes, startedAtSeconds, endedAtSeconds, commands }, index) => {
     if (commands.length === 0) return [];
     const parts = [
-      `Drains ${listed(nodes)}.`,
+      `Drains ${listed(nodes, 3)}.`,
       addedNodes.length > 0 && `Waits for you to add ${plural(addedNodes.length, 'node')}.`,
       endedAtSeconds === null ? 'The plan stops here.' : `Takes ${duration(endedAtSeconds - (startedAtSeconds ?? 0))}.`,
     ];

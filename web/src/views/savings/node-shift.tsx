@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { groupBy } from '../../../../src/engine/base/collections.js';
-import { percent, plural } from '../../lib/format.js';
+import { number, percent, plural } from '../../lib/format.js';
 import { Card, Stat } from '../../ui/parts.js';
 import { HOURS_A_MONTH, type Money } from './money.js';
 
@@ -43,11 +43,11 @@ function Bar({ label, nodes, scale }: { label: string; nodes: ShiftedNode[]; sca
           return (
             <span
               key={name}
-              class={`block ${fate}`}
+              class={`block node-name ${fate}`}
               style={{ width: `${(weight / scale.full) * 100}%` }}
               title={`${FATES[fate]}: ${text}, ${scale.inWords(weight)}`}
             >
-              {text}
+              <bdi>{text}</bdi>
             </span>
           );
         })}
@@ -73,7 +73,7 @@ function Figures({
   const { hourlyCostBefore, hourlyCostAfter, hourlySavings: saving } = costs;
   return (
     <div class="stats">
-      <Stat label="Nodes" value={`${before} → ${after}`} />
+      <Stat label="Nodes" value={`${number(before)} → ${number(after)}`} />
       <Stat label="Cost an hour, after" value={hourlyCostAfter === null ? 'Unknown' : money(hourlyCostAfter)}>
         <span class="muted">
           {hourlyCostBefore === null ? 'Not every node has a price' : `Now ${money(hourlyCostBefore)}`}
