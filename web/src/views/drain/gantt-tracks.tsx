@@ -90,7 +90,7 @@ export function AvailabilityTrack({ impact, axis }: { impact: WorkloadImpact; ax
         const tone = ready >= initialReady ? 'good' : ready === 0 ? 'bad' : 'warn';
         return (
           <span key={index} class={`step ${tone}${isBrief ? ' brief' : ''}`} style={styleOf(box)}>
-            {!isBrief && ready}
+            {!isBrief && <span>{ready}</span>}
           </span>
         );
       })}

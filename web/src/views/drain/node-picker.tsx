@@ -45,7 +45,9 @@ function Nodes({ nodes, picked, onChange }: Choice & { nodes: NamedNode[] }): JS
         {({ name, pool, cordoned }) => (
           <>
             <Cell class="order">{places.get(name)}</Cell>
-            <Cell class="node-name" title={name}><bdi>{name}</bdi></Cell>
+            <Cell class="node-name" title={name}>
+              <bdi>{name}</bdi>
+            </Cell>
             <Cell class="muted small">{cordoned ? 'cordoned' : pool}</Cell>
           </>
         )}

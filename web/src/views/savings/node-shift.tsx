@@ -72,7 +72,7 @@ function Figures({
 }: Pick<Props, 'costs' | 'money'> & { before: number; after: number }): JSX.Element {
   const { hourlyCostBefore, hourlyCostAfter, hourlySavings: saving } = costs;
   return (
-    <div class="stats">
+    <div class="stats shift-figures">
       <Stat label="Nodes" value={`${number(before)} → ${number(after)}`} />
       <Stat label="Cost an hour, after" value={hourlyCostAfter === null ? 'Unknown' : money(hourlyCostAfter)}>
         <span class="muted">
