@@ -1,6 +1,7 @@
 import type { SidecarOverride } from '../contract/question.js';
 import type { PodTemplate } from '../kubernetes/index.js';
 import type { Cluster } from '../model/cluster.js';
+import { allContainers } from '../model/requests.js';
 import type { PodShape } from '../model/pod-shape.js';
 import { warnIfUnknown, type Warnings } from '../model/warnings.js';
 import type { Workload } from '../model/workload.js';
@@ -44,7 +45,11 @@ export class Admission {
       warnIfUnknown(context, 'ResourceQuota', 'no quota was checked');
       const pod = pass(STEPS, template, context);
       if ('verdict' in pod) return pod;
-      return { shape: this.cluster.addShape(context.namespace, pod), sidecars: sidecarsFor(template, context) };
+      const hasGrown = allContainers(pod.spec).length > allContainers(template.spec).length;
+      return {
+        shape: this.cluster.addShape(context.namespace, pod),
+        sidecars: hasGrown ? sidecarsFor(template, context) : null,
+      };
     });
   }
 

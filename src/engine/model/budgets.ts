@@ -87,7 +87,11 @@ function lacksScale({ kind, group }: GroupKind): string {
 /** The replicas that the pods' controllers want in all, or why that cannot be known. */
 function totalScale(pods: readonly Pod[], budget: PodDisruptionBudget): number | string {
   const controllers = new Set<Controller>();
-  for (const pod of pods) if (pod.controller.type.replacesPods) controllers.add(pod.controller);
+  let last: Controller | undefined;
+  for (const { controller } of pods) {
+    if (controller !== last && controller.type.replacesPods) controllers.add(controller);
+    last = controller;
+  }
 
   const workloads = new Set<Workload>();
   let total = 0;

@@ -23,6 +23,8 @@ import { WorkloadTable } from './workload-table.js';
 /** Rough sizes on the heap, for a cache that is bounded in bytes. */
 const BYTES = { base: 200_000, pod: 620, shape: 2500, node: 6000 };
 
+const NO_USERS: ReadonlySet<Pod> = new Set();
+
 /** A snapshot in memory. Questions change it inside `fork`, which puts everything back. */
 export class Cluster {
   readonly journal = new Journal();
@@ -120,7 +122,7 @@ export class Cluster {
 
   /** The pods on nodes that use a claim. */
   usersOf(namespace: string, claim: string): ReadonlySet<Pod> {
-    return this.claimUsers.get(`${namespace}/${claim}`) ?? new Set();
+    return this.claimUsers.get(`${namespace}/${claim}`) ?? NO_USERS;
   }
 
   /** Adds a pod, on `node` if it has one already. */

@@ -1,9 +1,10 @@
-import { groupBy } from '../base/collections.js';
+import { getOrCreate } from '../base/collections.js';
 import type { Cluster } from '../model/cluster.js';
 import type { ClusterNode } from '../model/node.js';
 import { platformOf } from '../model/platforms.js';
 import type { Pod } from '../model/pod.js';
 import { Indifference } from '../scheduler/indifference.js';
+import { ForeignNodes } from '../scheduler/foreign-nodes.js';
 import { freeAddresses } from '../simulation/kubelets.js';
 import { unsafeSysctls } from '../simulation/node-caveats.js';
 import type { Session } from '../simulation/session.js';
@@ -21,14 +22,13 @@ export class Scenarios {
   /** Nodes whose kubelet is dead, or that have more slots left than addresses. */
   private readonly unreliable: readonly ClusterNode[];
   private readonly mayBeRollingOut: ReadonlySet<ClusterNode>;
-  /** A pod that leaves one of these for another may be rejected there, or lack an image. */
-  private readonly platforms: ReadonlyMap<string, readonly ClusterNode[]>;
+  /** By platform: the nodes of all others, where a pod may be rejected, or lack an image. */
+  private readonly foreign = new Map<string, ForeignNodes>();
 
   constructor(private readonly session: Session) {
     const { nodes, workloads } = session.cluster;
     const freeSlots = (node: ClusterNode): number => nodes.resources.slots.allocatable.at(node) - node.pods.length;
     this.unreliable = nodes.all.filter((node) => !node.alive || freeAddresses(node) < freeSlots(node));
-    this.platforms = groupBy(nodes.all, platformOf);
     // A ReplicaSet that shrinks picks its victims by where its pods are.
     const unsteady = workloads.all.filter(({ type, controllers, current, replicas }) =>
       controllers.some(
@@ -51,11 +51,15 @@ export class Scenarios {
     // What an autoscaler makes of the pods that wait depends on where the others have gone.
     const mayScale = cluster.pending.size > 0 && this.session.autoscaler !== null;
     if (mayScale || pods > MOST_PODS || lost.some((node) => this.mayBeRollingOut.has(node))) return inFork();
-    const own = new Set(lost.map(platformOf));
-    if (own.size > 1 || lost.some((node) => node.pods.some((pod) => this.isChoosy(pod)))) return inFork();
-    const foreign = [...this.platforms].flatMap(([platform, nodes]) => (own.has(platform) ? [] : nodes));
+    const [own = '', other] = new Set(lost.map(platformOf));
+    if (other !== undefined || lost.some((node) => node.pods.some((pod) => this.isChoosy(pod)))) return inFork();
+    const foreign = getOrCreate(
+      this.foreign,
+      own,
+      () => new ForeignNodes(cluster.nodes.all.filter((node) => platformOf(node) !== own)),
+    );
     return scheduler.withAnyNodes(
-      new Indifference(cluster, [...lost, ...this.unreliable, ...foreign], lost[0]?.index ?? 0),
+      new Indifference(cluster, [...lost, ...this.unreliable], foreign, lost[0]?.index ?? 0),
       inFork,
     );
   }

@@ -6,6 +6,7 @@ import type { Pod } from '../model/pod.js';
 import { type Cycle, needsReservation } from './framework/cycle.js';
 import { NodeTrial } from './framework/node-trial.js';
 import { UNRESOLVABLE } from './framework/plugin.js';
+import type { ForeignNodes } from './foreign-nodes.js';
 
 /** Thrown when it cannot be shown that the choice of nodes plays no part. The caller starts again, with real choices. */
 export class ChoiceMatters extends Error {}
@@ -16,7 +17,7 @@ export class ChoiceMatters extends Error {}
  *
  * - no earlier pod counts in this pod's rules, so each of them can have spoiled only the node that it took;
  * - more nodes are feasible than there are earlier pods, so one of them is unspoiled;
- * - none of the `treacherous` nodes, where a bound pod would not run, is feasible.
+ * - none of the `treacherous` or `foreign` nodes, where a bound pod might not run, is feasible.
  *
  * So the third pod of a drain needs three feasible nodes: wherever the first two went, one of the three is as it was.
  */
@@ -27,6 +28,7 @@ export class Indifference {
   constructor(
     private readonly cluster: Cluster,
     private readonly treacherous: readonly ClusterNode[],
+    private readonly foreign: ForeignNodes,
     /** Where to start looking, so that successive runs do not all wade through the same full nodes. */
     private next: number,
   ) {}
@@ -36,7 +38,7 @@ export class Indifference {
     const reserves = needsReservation(pod, this.cluster, cycle.profile);
     const cannotScore = pod.shape.spec.affinity?.nodeAffinity !== undefined && cycle.scoring.error !== null;
     if (reserves || cannotScore || this.dependsOnPlaced(cycle)) throw new ChoiceMatters();
-    if (this.treacherous.some((node) => cycle.passes(node))) throw new ChoiceMatters();
+    if (this.treacherous.some((node) => cycle.passes(node)) || this.foreign.anyTakes(cycle)) throw new ChoiceMatters();
 
     const { all } = this.cluster.nodes;
     let feasible = 0;

@@ -22,7 +22,7 @@ import type { Victims } from './victims.js';
 /** What a kubelet checks of a pod that is created with its node's name. */
 const KUBELET_CHECKS = new Set(['NodeName', 'NodeAffinity', 'NodePorts', 'NodeResourcesFit']);
 
-const KEPT_CYCLES = 4096;
+const KEPT_CYCLES = 16_384;
 
 export interface SchedulerOptions {
   /** Nothing is remembered, and every node is looked at for every pod. The answers are the same; tests hold that. */

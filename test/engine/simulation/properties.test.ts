@@ -195,10 +195,11 @@ it('gives each node the drainability that its own drain has', async () => {
   await fc.assert(
     fc.asyncProperty(arbitraryCluster(4), flags, async ({ objects }, request) => {
       const lab = await labOf(objects);
-      for (const { name, blockers, ...result } of lab.ask('drainability', { ...FLAGS, ...request }).nodes) {
+      for (const { name, blockers, outages, ...result } of lab.ask('drainability', { ...FLAGS, ...request }).nodes) {
         const alone = lab.ask('drain', { ...FLAGS, ...request, nodes: [name] });
         reach(blockers.length === 0 ? 'completed' : 'blocked');
         expect(alone).toMatchObject(result);
+        expect(alone.workloads.filter((it) => it.initialReady > 0 && it.minReady === 0)).toMatchObject(outages);
         expect(alone.blockers.map((it) => ({ ...it, fix: null }))).toEqual(blockers);
       }
     }),

@@ -1,7 +1,8 @@
 import type { WorkloadRef } from '../../contract/common.js';
-import { byPodId } from '../../model/pod.js';
+import { byPodId, type Pod } from '../../model/pod.js';
+import { byWorkload } from '../../model/workload.js';
 import type { Simulation } from '../../simulation/simulation.js';
-import { disruptedPods, impactsOf } from './recovery.js';
+import { disruptedPods } from './recovery.js';
 
 export interface Losses {
   /** The workloads that drop to no Ready pod. */
@@ -13,10 +14,12 @@ export interface Losses {
 export function lossesOf(simulation: Simulation): Losses {
   const disrupted = disruptedPods(simulation);
   const bare = disrupted.filter((pod) => !pod.controller.replacesPods);
+  const isDown = ({ belongsToNode, workload }: Pod): boolean => {
+    const { initial, lowest } = simulation.recorder.availabilityOf(workload);
+    return !belongsToNode && initial > 0 && lowest === 0;
+  };
   return {
-    outages: impactsOf(simulation, disrupted)
-      .filter(({ initialReady, minReady }) => initialReady > 0 && minReady === 0)
-      .map(({ group, kind, namespace, name }) => ({ group, kind, namespace, name })),
+    outages: [...new Set(disrupted.filter(isDown).map(({ workload }) => workload.ref))].sort(byWorkload),
     lostPods: [...new Set(bare.sort(byPodId).map(({ id }) => id))],
   };
 }

@@ -63,12 +63,12 @@ export const nodeVolumeLimits = localFilter({
     kinds: ['CSINode', 'CSIDriver', 'PersistentVolumeClaim', 'PersistentVolume', 'StorageClass'],
   },
   preFilter(pod, cluster) {
-    if (!cluster.objects.has('CSINode')) return SKIP;
+    if (!cluster.objects.has('CSINode') || (pod.claims.length === 0 && !pod.volumes?.length)) return SKIP;
     const claimed = claimsOf(cluster, pod).flatMap((claim) => {
       const volume = attachedVolumeOf(cluster, claim);
-      return volume ? { ...volume, unused: cluster.usersOf(pod.namespace, claim.metadata.name).size === 0 } : [];
+      return volume ? { unused: cluster.usersOf(pod.namespace, claim.metadata.name).size === 0, ...volume } : [];
     });
-    const volumes = [...claimed, ...inlineVolumesOf(pod).map((volume) => ({ ...volume, unused: false }))];
+    const volumes = [...claimed, ...inlineVolumesOf(pod).map((volume) => ({ unused: false, ...volume }))];
     if (volumes.length === 0) return SKIP;
 
     return [...groupBy(volumes, ({ driver }) => driver)].map(([driver, own]): Need => {

@@ -24,8 +24,9 @@ interface Restriction {
 }
 
 function restrictionsOf(volume: PersistentVolume | undefined): Restriction[] {
+  if (volume?.metadata.labels === undefined) return [];
   return ZONE_LABELS.flatMap(([key, fallback]) => {
-    const values = labelOf(volume?.metadata.labels, key)?.split('__');
+    const values = labelOf(volume.metadata.labels, key)?.split('__');
     return values && !values.includes('') ? { key, fallback, values } : [];
   });
 }

@@ -1,13 +1,16 @@
 /** A node's place in a ranking. It is in at most one heap. */
 export interface HeapEntry {
   readonly name: string;
+  /** In the order of the names, which cost more to compare. NaN for a node that has no place in it. */
+  readonly order: number;
   rating: number;
   /** Its index in that heap's array. */
   place: number;
 }
 
 function isBetter(a: HeapEntry, b: HeapEntry): boolean {
-  return a.rating === b.rating ? a.name < b.name : a.rating > b.rating;
+  if (a.rating !== b.rating) return a.rating > b.rating;
+  return a.order < b.order || (!(a.order > b.order) && a.name < b.name);
 }
 
 /** A binary heap with the highest rating on top, and of equals the first name. Any entry can be moved or removed. */

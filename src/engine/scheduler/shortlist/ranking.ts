@@ -117,7 +117,9 @@ export class Ranking {
 
   private entryFor(node: ClusterNode): Entry {
     const cell = this.rule.cellOf(node);
-    return { node, name: node.name, cell, rating: INFEASIBLE, group: null, place: 0, ratedAt: -1 };
+    // The snapshot's nodes are indexed by name.
+    const order = node.index < this.cluster.snapshotNodes.length ? node.index : NaN;
+    return { node, name: node.name, order, cell, rating: INFEASIBLE, group: null, place: 0, ratedAt: -1 };
   }
 
   private groupFor({ node, cell }: Entry, given: Tag): NodeHeap<Entry> {
