@@ -40,7 +40,7 @@ describe('the totals', () => {
     await server.upload('sick', listOf(...nodes, ...waiting, pod('p', { on: 'a', cpu: '3680m' }), done));
     await open('#/cluster?cluster=sick');
     await sees(card('Totals'), /Nodes43 not ReadyPods on them130 more Pending1 more finishedCPU requested23%/);
-    await sees(card('Findings'), 'Found 4 errors');
+    await sees(card('Findings'), 'Node dIts kubelet has stopped reporting');
     await sees(card('Findings'), 'It has 30 Pending pods');
   });
 
@@ -152,7 +152,7 @@ test('the history shows a cluster that doubles, what changed, and the way to an 
   await open('#/history?cluster=doubled');
   await sees(card('History'), 'From 1 of 4 cores on 1 node to 2 of 8 cores on 2 nodes');
   await sees(field('nodes that differ'), '1 node differsAddedb');
-  await sees(field('workloads that differ'), /default\/webreplicas 1 2/);
+  await sees(field('workloads that differ'), /default\/webreplicas 1 → 2/);
 
   await field('CPU over time').hover({ position: { x: 5, y: 50 } });
   await sees(card('History').getByRole('status'), /Mar 1, 2025.*Allocatable 4 coresRequested 1 core25%/);

@@ -98,12 +98,14 @@ describe('the fleet', () => {
     await open('#/fleet');
     await field('Manifest').fill(JSON.stringify(deployment('big', { cpu: '20' })));
     await click('Check every cluster');
-    await sees(card('Each cluster').getByRole('listitem'), /^Fitsgrowing Fits1 of 1 replica placed/);
-    await sees(card('Each cluster').getByRole('listitem'), /^Nodemo Does not fit.*Insufficient cpu/);
+    await sees(card('Each cluster').getByRole('listitem'), /^Yesgrowing: Fits1 of 1 replica placed/);
+    await sees(card('Each cluster').getByRole('listitem'), /^Nodemo: Does not fit.*Insufficient cpu/);
 
     await field('Labels, such as env=prod').fill('env=prod');
     await card('Verdict').waitFor({ state: 'detached' });
-    await field('Manifest').fill(JSON.stringify(OLD).replace('app:1', 'app:2'));
+    await field('Manifest').press('ControlOrMeta+a');
+    await visitor.page.keyboard.press('Delete');
+    await visitor.page.keyboard.insertText(JSON.stringify(OLD).replace('app:1', 'app:2'));
     await click('Check every cluster');
     await sees(card('Verdict'), 'Fits on 1 of 1 cluster, but with concerns on 1');
     await sees(card('Each cluster'), 'blog/old goes down');

@@ -1,7 +1,9 @@
+import { fleetFitOutcome } from '../../engine/headline/fleet.js';
 import type { FleetAnswer, FleetFitAnswer, FleetFitRow, FleetRow } from '../../server/fleet/fleet.schemas.js';
 import { type Cell, faint, items, type Report, type Row, section, someRows, table } from '../output/report.js';
 import { counted, inWords, listed, moment, money, number, time } from '../output/words.js';
 import { brief, upTo, warningsSection } from './common.js';
+import { verdictBlock } from './headline.js';
 import { labelsInWords } from './stored.js';
 
 const UNKNOWN = faint('-');
@@ -66,10 +68,9 @@ export function fleetFitReport(
   failures: ReadonlyMap<string, readonly string[]>,
   isWide: boolean,
 ): Report {
-  const fitting = rows.filter(({ passed }) => passed).length;
-  const passing = fitting - failures.size;
+  const outcome = verdictBlock(fleetFitOutcome(rows));
+  const isAnyPassing = rows.some(({ cluster, passed }) => passed && !failures.has(cluster));
   const gate = failures.size === 0 ? '' : `; the gate fails on ${listed([...failures.keys()])}`;
-  const text = `Fits on ${number(fitting)} of ${counted(rows.length, 'cluster')}${gate}`;
   const failed = [...failures].map(([cluster, lines]) => ({
     text: cluster,
     details: someRows(
@@ -81,14 +82,18 @@ export function fleetFitReport(
     const reason = errorMessage ?? message;
     return reason === null ? [] : { text: cluster, details: [[brief(reason, isWide)]] };
   });
+  const concerns = rows.flatMap(({ cluster, passed, safety, headline }) =>
+    passed && headline && safety !== 'SAFE' ? { text: `${cluster}: ${headline}` } : [],
+  );
   const warnings = rows.flatMap((row) =>
     row.warnings.map((it) => ({ ...it, message: `${row.cluster}: ${it.message}` })),
   );
   return [
-    { type: 'verdict', tone: passing === rows.length ? 'good' : passing === 0 ? 'bad' : 'doubt', text },
+    gate === '' ? outcome : { ...outcome, tone: isAnyPassing ? 'doubt' : 'bad', text: outcome.text + gate },
     table(['Cluster', 'Verdict', 'Placed', 'New nodes', 'Adds a month', 'Snapshot'], rows.map(fitCellsOf)),
     ...section('What fails the gate', items(failed)),
     ...section('Why not', items(reasons)),
+    ...section('Concerns', items(concerns)),
     ...warningsSection(warnings, isWide),
   ];
 }

@@ -10,10 +10,7 @@ export function remarksOn(headcount: Headcount): string[] {
       notReadyNodes > 0,
       `The totals count the room of ${counted(notReadyNodes, 'node that is', 'nodes that are')} not Ready.`,
     ],
-    [
-      pendingPods > 0,
-      `The totals leave out what ${counted(pendingPods, 'Pending pod requests', 'Pending pods request')}.`,
-    ],
+    [pendingPods > 0, `What ${counted(pendingPods, 'Pending pod requests', 'Pending pods request')} is in no total.`],
     [
       nodesWithPodIpLimit > 0 && nodesWithPodIpLimit < nodes,
       `Pod IPs are counted on only ${ofAll(nodesWithPodIpLimit)}; no limit is known for the others.`,

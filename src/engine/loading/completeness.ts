@@ -69,14 +69,14 @@ function whyPartial(cluster: Cluster, pods: readonly Pod[]): string | null {
     return `All pods are from the namespace "${only}".`;
   }
   // Kinds are listed one after another, so a dump that is cut short can have the pods and lack their controllers.
-  const orphans = countOf(pods, ({ controller }) => isListedAndAbsent(cluster, controller));
+  const orphans = countOf(pods, ({ controller, active }) => active && isListedAndAbsent(cluster, controller));
   if (orphans > pods.length / 2)
     return `The snapshot lacks the controllers of ${orphans} of its ${pods.length} pod(s).`;
   return null;
 }
 
 function isListedAndAbsent(cluster: Cluster, { object, type }: Controller): boolean {
-  return object === null && type.listedAs !== null && cluster.lists(type.listedAs);
+  return object === null && type.replacesPods && type.listedAs !== null && cluster.lists(type.listedAs);
 }
 
 function missingPods(workload: Workload): number {

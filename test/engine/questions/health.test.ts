@@ -22,7 +22,11 @@ test('a node that is not Ready is a finding, but not one of a namespace', async 
 
 describe('Pending pods', () => {
   test.each([
-    ['ERROR', { cpu: '3' }, 'It has 3 Pending pods, and 2 find no node: 0/1 nodes are available: 1 Insufficient cpu'],
+    [
+      'ERROR',
+      { cpu: '3' },
+      'It has 3 Pending pods, 2 of them with no node to go to: 0/1 nodes are available: 1 Insufficient cpu',
+    ],
     ['WARNING', { spec: { schedulerName: 'volcano' } }, 'not modelled'],
     ['INFO', { spec: { schedulingGates: [{ name: 'example.com/queue' }] } }, 'scheduling gate'],
     ['INFO', { cpu: '1' }, 'there is room'],
@@ -57,8 +61,13 @@ test('the headcount accounts for every node and pod of the dump', async () => {
   expect(headcount).toMatchObject({ placedPods: 1, pendingPods: 1, finishedPods: 1, otherPods: 2 });
   expect(headcount && remarksOn(headcount)).toEqual([
     'The totals count the room of 1 node that is not Ready.',
-    'The totals leave out what 1 Pending pod requests.',
+    'What 1 Pending pod requests is in no total.',
   ]);
+});
+
+test('pods that never had a controller make no dump partial', async () => {
+  const pods = ['shop', 'blog'].map((namespace) => pod('p', { namespace, on: 'a' }));
+  expect((await Lab.of([node('a'), pods])).cluster.warnings).toEqual([]);
 });
 
 test('a dump that ends before the controllers of its pods is partial, if it claims to list them', async () => {

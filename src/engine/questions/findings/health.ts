@@ -1,6 +1,6 @@
 // What is broken now, as against what may break.
 import { groupBy } from '../../base/collections.js';
-import { counted } from '../../base/words.js';
+import { counted, number } from '../../base/words.js';
 import type { Pod } from '../../model/pod.js';
 import { isUnmodelled } from '../../simulation/caveats.js';
 import type { Session } from '../../simulation/session.js';
@@ -25,7 +25,8 @@ function outlookFor(session: Session, pods: readonly Pod[]): Pick<Observation, '
   const stuck = ungated.filter(({ shape }) => !isUnmodelled(session, shape));
   const fact = `It has ${counted(pods.length, 'Pending pod')}`;
   if (stuck[0] !== undefined) {
-    const message = `${fact}, and ${counted(stuck.length, 'finds', 'find')} no node: ${session.scheduler.explain(stuck[0])}`;
+    const which = stuck.length === pods.length ? '' : `, ${number(stuck.length)} of them`;
+    const message = `${fact}${which} with no node to go to: ${session.scheduler.explain(stuck[0])}`;
     return { severity: 'ERROR', message };
   }
   if (ungated.length > 0) return { severity: 'WARNING', message: `${fact}, whose placement is not modelled.` };

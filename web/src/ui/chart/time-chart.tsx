@@ -110,7 +110,7 @@ export function TimeChart(props: Props): JSX.Element {
           {at !== undefined && <path class="chart-cursor" d={`M${across(at) * SIZE} 0V${SIZE}`} />}
         </svg>
         {at !== undefined && (
-          <div class={across(at) > 0.5 ? 'chart-reading left' : 'chart-reading'} role="status">
+          <div class="chart-reading" style={{ '--across': across(at) }} role="status">
             <strong>{formatTime(times[at] ?? from)}</strong>
             {series.map((each) => {
               const reading = readingOf(each, at, formatValue);

@@ -69,31 +69,35 @@ function Groups({ rows, nodes, grouping }: Props & { rows: CapacityRow[] }): JSX
       ...figuresOf(own, resource, coverageOf(members.get(group))),
     })),
   }));
+  const isPartial = groups.some(({ cells }) => cells.some(({ short }) => short.endsWith('*')));
   return (
-    <RowGrid
-      label={`Capacity by ${grouping}`}
-      class="capacity"
-      rows={groups}
-      height={8}
-      header={['Name', ...Object.values(RESOURCES)].map((name) => (
-        <Heading key={name}>{name}</Heading>
-      ))}
-      detail={({ cells }) => cells.map(({ resource, long }) => `${RESOURCES[resource]}: ${long}`).join(' · ')}
-    >
-      {({ name, size, cells }) => (
-        <>
-          <Cell title={name}>
-            {name} <span class="muted small">{plural(size, 'node')}</span>
-          </Cell>
-          {cells.map(({ resource, share, short, long }) => (
-            <Cell key={resource} class="gauge" title={long}>
-              <span class={share === null ? 'figure muted' : 'figure'}>{short}</span>
-              {share !== null && <Meter share={share} />}
+    <div class="stack tight">
+      <RowGrid
+        label={`Capacity by ${grouping}`}
+        class="capacity"
+        rows={groups}
+        height={8}
+        header={['Name', ...Object.values(RESOURCES)].map((name) => (
+          <Heading key={name}>{name}</Heading>
+        ))}
+        detail={({ cells }) => cells.map(({ resource, long }) => `${RESOURCES[resource]}: ${long}`).join(' · ')}
+      >
+        {({ name, size, cells }) => (
+          <>
+            <Cell title={name}>
+              {name} <span class="muted small">{plural(size, 'node')}</span>
             </Cell>
-          ))}
-        </>
-      )}
-    </RowGrid>
+            {cells.map(({ resource, share, short, long }) => (
+              <Cell key={resource} class="gauge" title={long}>
+                <span class={share === null ? 'figure muted' : 'figure'}>{short}</span>
+                {share !== null && <Meter share={share} />}
+              </Cell>
+            ))}
+          </>
+        )}
+      </RowGrid>
+      {isPartial && <p class="muted small">* Only on the nodes whose limit is known.</p>}
+    </div>
   );
 }
 

@@ -10,18 +10,11 @@ import { Await } from '../../ui/states.js';
 import { DeleteUpload } from '../history/delete-upload.js';
 import { HistoryCard } from '../history/history-card.js';
 import { Capacity } from './capacity.js';
+import { DOUBTS } from './doubts.js';
 import { Findings } from './findings.js';
 import { HeatMap } from './heat-map.js';
 import { MOST_NAMED } from './tiles.js';
 import { Totals } from './totals.js';
-
-/** The warnings that put every figure on the page in doubt, and so stand above them. */
-const DOUBTS = new Map([
-  ['NO_NODE_IN_COMMON', 'Is this the right cluster?'],
-  ['PARTIAL_SNAPSHOT', 'This dump is partial'],
-  ['KUBECTL_ERROR', 'This dump may be partial'],
-  ['PODS_ON_UNKNOWN_NODES', 'This dump lacks nodes'],
-]);
 
 function Doubts({ cluster, id, warnings }: { cluster: string } & OverviewQuery['snapshot']): JSX.Element {
   return (

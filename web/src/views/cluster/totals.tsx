@@ -31,7 +31,7 @@ function Figures({ rows, headcount }: { rows: CapacityRow[]; headcount: Headcoun
       <div class="stats">
         <Stat label="Nodes" value={number(headcount.nodes)}>
           <Counts
-            otherwise="All are Ready"
+            otherwise="None is reported down"
             counts={[
               [headcount.notReadyNodes, 'not Ready', 'bad'],
               [headcount.cordonedNodes, 'cordoned', 'warn'],

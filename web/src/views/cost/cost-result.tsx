@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { groupBy } from '../../../../src/engine/base/collections.js';
 import { listed } from '../../../../src/engine/base/words.js';
 import type { CostAnswer } from '../../../../src/engine/contract/cost.js';
@@ -50,7 +50,14 @@ function Sources({ priceSources }: CostAnswer): JSX.Element {
   );
 }
 
-export function CostResult({ answer, request }: { answer: CostAnswer; request: InputOf<'cost'> }): JSX.Element {
+interface Props {
+  answer: CostAnswer;
+  request: InputOf<'cost'>;
+  /** Stands between the figures and their sources. */
+  children?: ComponentChildren;
+}
+
+export function CostResult({ answer, request, children }: Props): JSX.Element {
   const noun = groupNoun(request.groupBy ?? 'pool');
   return (
     <>
@@ -60,6 +67,7 @@ export function CostResult({ answer, request }: { answer: CostAnswer; request: I
         </Card>
       )}
       {answer.unpricedNodes.length > 0 && <Unpriced {...answer} />}
+      {children}
       {answer.priceSources.length > 0 && <Sources {...answer} />}
       <Warnings warnings={answer.warnings} />
     </>

@@ -53,9 +53,12 @@ export function CostView({ cluster }: { cluster: string }): JSX.Element {
       </Form>
       <div class="stack">
         <Answer question={question} invitation={invitation}>
-          {(answer, request) => <CostResult answer={answer} request={request} />}
+          {(answer, request) => (
+            <CostResult answer={answer} request={request}>
+              <CostHistory cluster={cluster} grouping={form.grouping} />
+            </CostResult>
+          )}
         </Answer>
-        <CostHistory cluster={cluster} grouping={form.grouping} />
       </div>
     </div>
   );

@@ -92,5 +92,11 @@ export const COLUMNS: readonly Column[] = [
     // Rounded down, so that only full agreement reads 100%.
     cell: ({ agreement }) => (agreement === null ? null : `${number(Math.floor(agreement * 1000) / 10)}%`),
   },
-  { label: 'A month', value: (row) => row.monthlyCost, cell: costOf },
+  {
+    label: 'A month',
+    // Nothing is converted, so each currency is sorted apart.
+    value: ({ monthlyCost, currency }) =>
+      monthlyCost === null ? null : `${currency ?? ''} ${Math.round(monthlyCost)}`,
+    cell: costOf,
+  },
 ];

@@ -26,11 +26,14 @@ function Row({ row }: { row: MemberFit }): JSX.Element {
   return (
     <>
       <Badge tone={safety === null ? 'plain' : SAFETY_TONES[safety]}>
-        {passed ? 'Fits' : safety === null ? 'Error' : 'No'}
+        {passed ? 'Yes' : safety === null ? 'Error' : 'No'}
       </Badge>
       <div>
-        <a href={linkTo('cluster', { cluster })}>{cluster}</a> <strong>{headline}</strong>
-        {(errorMessage ?? message) && <p>{errorMessage ?? message}</p>}
+        <a href={linkTo('cluster', { cluster })}>
+          <strong>{cluster}</strong>
+        </a>
+        {headline && `: ${headline}`}
+        {(errorMessage ?? message) && <p class="muted">{errorMessage ?? message}</p>}
         <p class="muted small">{factsOf(row)}</p>
         {warnings.length > 0 && (
           <details>

@@ -21,7 +21,7 @@ function Differences({ noun, items }: { noun: string; items: (Difference & { nam
               <strong>{name}</strong>
               {fields.map(({ field, from, to }) => (
                 <p key={field} class="field-change">
-                  <code>{field}</code> {from !== null && <del>{from}</del>} {to !== null && <ins>{to}</ins>}
+                  <code>{field}</code> <del>{from ?? 'none'}</del> → <ins>{to ?? 'none'}</ins>
                 </p>
               ))}
             </div>

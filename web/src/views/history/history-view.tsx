@@ -9,6 +9,7 @@ import { Select } from '../../ui/form.js';
 import { Badge, Card, WarningList } from '../../ui/parts.js';
 import { Cell, Heading, RowGrid } from '../../ui/row-grid.js';
 import { Await } from '../../ui/states.js';
+import { DOUBTS } from '../cluster/doubts.js';
 import { DeleteUpload } from './delete-upload.js';
 import { Diff } from './diff.js';
 import { HistoryCard } from './history-card.js';
@@ -33,7 +34,7 @@ async function loadUploads(
 }
 
 const doubtsAbout = ({ warnings }: UploadFragment): UploadFragment['warnings'] =>
-  warnings.filter(({ severity }) => severity !== 'INFO');
+  warnings.filter(({ code }) => DOUBTS.has(code));
 
 function Chosen({
   cluster,
