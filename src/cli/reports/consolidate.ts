@@ -14,7 +14,7 @@ import {
 } from '../output/report.js';
 import { inWords, listed, number, time, workloadName } from '../output/words.js';
 import { priceOrDash } from './added-nodes.js';
-import { upTo } from './common.js';
+import { brief, upTo } from './common.js';
 import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
 
@@ -54,9 +54,19 @@ function stepRow(step: ConsolidationStep, index: number, isWide: boolean): Row {
   return [number(index + 1), time(startedAtSeconds), inWords(action), listed(nodes, upTo(1, isWide)), pods, hit];
 }
 
-function lossItems({ lostEmptyDirs }: ConsolidateAnswer, isWide: boolean): Item[] {
-  const text = `Their emptyDir data is deleted: ${listed(lostEmptyDirs, upTo(3, isWide))}`;
-  return lostEmptyDirs.length === 0 ? [] : [{ text, tone: 'doubt' }];
+function lossItems({ lostEmptyDirs, steps }: ConsolidateAnswer, isWide: boolean): Item[] {
+  const notes = [
+    ['Their emptyDir data is deleted', lostEmptyDirs, 'doubt'],
+    [
+      'Their last node waits for a Ready pod elsewhere',
+      steps.flatMap(({ awaited }) => awaited.map(workloadName)),
+      'faint',
+    ],
+    ['Deleted ahead of the replicas beside them', steps.flatMap(({ podsMovedFirst }) => podsMovedFirst), 'faint'],
+  ] as const;
+  return notes
+    .filter(([, names]) => names.length > 0)
+    .map(([what, names, tone]) => ({ text: `${what}: ${listed(names, upTo(3, isWide))}`, tone }));
 }
 
 /** Nodes with one cause are told once. */
@@ -66,6 +76,6 @@ function keptItems(kept: readonly KeptNode[], isWide: boolean): Item[] {
       alike.map(({ name }) => name),
       upTo(3, isWide),
     ),
-    details: [[faint(message)]],
+    details: [[faint(brief(message, isWide))]],
   }));
 }

@@ -3,7 +3,7 @@ import { bestMigration, migrateOutcome } from '../../engine/headline/index.js';
 import { faint, items, section, table, type Block, type Item, type Report, type Row } from '../output/report.js';
 import { bytes, counted, listed, number } from '../output/words.js';
 import { priceOrDash } from './added-nodes.js';
-import { brief, upTo } from './common.js';
+import { brief, fixRows, upTo } from './common.js';
 import { timeOrDash } from './drain.js';
 import { verdictBlock } from './headline.js';
 import { priceSourcesSection } from './prices.js';
@@ -59,10 +59,13 @@ function problemsOf(option: MigrationOption, isBest: boolean, isWide: boolean): 
   const doubt = isBest ? null : option.doubt;
   const emptied = `emptyDir data is deleted: ${listed(lostEmptyDirs, upTo(5, isWide))}`;
   const notes = isBest && lostEmptyDirs.length > 0 ? [emptied] : [];
+  const details = fixRows(option.blockers.find(({ fix }) => fix !== null)?.fix ?? null, isWide);
   const scattered = `the totals ask for ${counted(option.nodesByTotals, 'node')}, but placing the pods takes ${number(option.nodes)}`;
   if (option.works && option.nodes > option.nodesByTotals) notes.unshift(scattered);
   return [
-    ...(message === null ? [] : [{ tone: 'bad', text: `${instanceType}: ${brief(message, isWide)}` } as const]),
+    ...(message === null
+      ? []
+      : [{ tone: 'bad', text: `${instanceType}: ${brief(message, isWide)}`, details } as const]),
     ...[...(doubt === null ? [] : [doubt]), ...notes].map((text): Item => ({
       tone: 'doubt',
       text: `${instanceType}: ${text}`,

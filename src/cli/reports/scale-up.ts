@@ -33,5 +33,6 @@ export function scaleUpReport(answer: ScaleUpAnswer, isWide: boolean): Report {
 }
 
 function nameOf({ pool, instanceType, like }: RejectedCandidate): string {
-  return pool === null ? (instanceType ?? `Nodes like ${like ?? ''}`) : `The pool ${pool}`;
+  if (pool === null) return instanceType ?? `Nodes like ${like ?? ''}`;
+  return instanceType === null ? `The pool ${pool}` : `The pool ${pool}, with ${instanceType}`;
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from '@jest/globals';
 import type { Change } from '../../../src/engine/contract/changes.js';
 import type { ConsolidateAnswer } from '../../../src/engine/contract/consolidate.js';
@@ -55,6 +56,14 @@ describe('consolidate', () => {
     expect(steps[1]?.commands).toContain("  kubectl '--context=my prod' drain b --ignore-daemonsets || exit");
     expect(command).toMatch(/cordon b c d[^]*drain d[^]*pending_at_most 0[^]*delete node b c d/);
     expect(outages).toEqual([]);
+  });
+
+  it('adds no more nodes than it needs where they are free', async () => {
+    const answer = (await fourNodes(web('1'))).ask('consolidate', {
+      candidates: [{ instanceType: 'small', hourlyPrice: 0 }],
+    });
+    expect(answer.hourlyCostAfter).toBe(0);
+    expect(answer.nodesAfter).toBeLessThanOrEqual(3);
   });
 
   it('saves nodes where there are no prices', async () => {
@@ -182,6 +191,24 @@ describe('the way there', () => {
     const lab = await fourNodes(running(deployment('web', { cpu: '100m' }), ['a', 'a', 'a', 'b']), dnsOn('d'));
     expect(lab.ask('consolidate', { candidates: [] })).toMatchObject({ nodesKept: [{ name: 'd' }], outages: [] });
     expect(lab.ask('consolidate', ontoA).outages).toMatchObject([{ name: 'dns' }]);
+  });
+
+  it("keeps the node of the cluster's only DNS pod, until that has a second", async () => {
+    const lab = await fourNodes(running(deployment('coredns', { namespace: 'kube-system' }), ['d']));
+    expect(reasons(lab.ask('consolidate', ontoA))).toEqual({ a: 'PROTECTED', d: 'ONLY_DNS_POD' });
+    const changes = [{ scale: { workload: { namespace: 'kube-system', name: 'coredns' }, replicas: 2 } }];
+    expect(lab.ask('consolidate', { ...ontoA, changes })).toMatchObject({ nodesAfter: 1, outages: [] });
+  });
+
+  it('has a script that drains only once a pod elsewhere is Ready and not terminating', async () => {
+    const { steps } = (await fourNodes(dnsOn('b', 'c'))).ask('consolidate', ontoA);
+    const script = steps.find(({ awaited }) => awaited.length > 0)?.commands.join('\n');
+    const outputWith = (rows: string): string => {
+      const kubectl = `kubectl() { if [ "$1" = get ]; then printf '${rows}'; else echo "$*"; fi; }`;
+      return spawnSync('sh', ['-c', `${kubectl}\nSTOWAGE_WAIT_SECONDS=0\n${script}`], { encoding: 'utf8' }).stdout;
+    };
+    expect(outputWith('False\\nTrue\\n')).toBe('drain c --ignore-daemonsets\n');
+    expect(outputWith('False\\n2026-01-01T00:00:00ZTrue\\n')).toBe('');
   });
 
   it('warns of a pool or zone that it empties', async () => {

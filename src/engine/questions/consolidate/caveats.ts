@@ -45,7 +45,7 @@ export function warnOfPlan(
     (node) => poolOfNode(cluster, node),
     nodesAdded.map((node) => node.pool),
   )) {
-    const message = `No node of this pool is left. Pods that need it and do not run now, such as a CronJob's, would wait for one. "minNodes" keeps some.`;
+    const message = `No node of the pool ${pool} is left. Pods that need it and do not run now, such as a CronJob's, would wait for one. "minNodes" keeps some.`;
     // Karpenter launches a node whenever a pod asks for one.
     const refills =
       autoscaler?.kind === 'KARPENTER' && cluster.objects.get('NodePool.karpenter.sh', pool) !== undefined;

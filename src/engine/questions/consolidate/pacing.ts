@@ -32,6 +32,8 @@ export interface PacedRun extends DrainRun {
   readonly stalled: readonly Guard[];
 }
 
+const DNS_SERVERS = ['coredns', 'kube-dns', 'rke2-coredns-rke2-coredns'];
+
 function isReplica({ healthy, belongsToNode, controller }: Pod): boolean {
   return healthy && !belongsToNode && controller.replacesPods && !controller.type.runsToCompletion;
 }
@@ -39,6 +41,12 @@ function isReplica({ healthy, belongsToNode, controller }: Pod): boolean {
 /** Whether its workload is down while it moves. No order of drains changes that. */
 export function isSoleReplica(pod: Pod): boolean {
   return isReplica(pod) && !pod.workload.pods.some((other) => other !== pod && other.healthy);
+}
+
+/** Every service in the cluster would fail with it. */
+export function isOnlyDnsPod(pod: Pod): boolean {
+  const { namespace, name } = pod.workload.ref;
+  return namespace === 'kube-system' && DNS_SERVERS.includes(name) && isSoleReplica(pod);
 }
 
 /** For the workloads with two or more Ready pods, all on these nodes, which are in the order of their drain. */

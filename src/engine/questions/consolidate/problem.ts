@@ -17,7 +17,7 @@ import { growthLimits, type Offer, sampleOffers } from '../packing/offers.js';
 import type { Candidate } from '../scale-up/candidates.js';
 import { likeKarpenter, NO_ROOM, screen } from './drains.js';
 import { guidesOf } from './guides.js';
-import { isSoleReplica } from './pacing.js';
+import { isOnlyDnsPod, isSoleReplica } from './pacing.js';
 import { needsOfLimits } from './pool-limits.js';
 import type { Reason, Scope } from './scope.js';
 import { sizeLimits } from './sizes.js';
@@ -60,7 +60,7 @@ export interface Setting {
   readonly limits: readonly PoolLimit[];
 }
 
-/** One of the cluster's own services, such as its DNS, weighs as much as this many others. */
+/** One of the cluster's own services, such as its metrics server, weighs as much as this many others. */
 const CRITICAL = { priority: 2_000_000_000, weight: 100 };
 
 function downtimeOf({ pods }: ClusterNode): number {
@@ -70,6 +70,11 @@ function downtimeOf({ pods }: ClusterNode): number {
 const UNPRICED: Reason = {
   reason: 'PRICE_UNKNOWN',
   message: 'It has no price to weigh against the others. Give it one, or select only nodes that have none.',
+};
+
+const ONLY_DNS: Reason = {
+  reason: 'ONLY_DNS_POD',
+  message: "It has the only Ready pod of the cluster's DNS, which would be down while that moves. Scale it to 2 first.",
 };
 
 /** Whether the pod must be running somewhere after any plan. */
@@ -105,6 +110,9 @@ export function problemOf(
       (node) => (doomed.has(node) ? likeKarpenter(asked) : asked),
     );
     const fixed = new Map([...scope.barred, ...[...failures].filter(([, { reason }]) => reason !== NO_ROOM)]);
+    for (const node of nodes) {
+      if (!fixed.has(node) && !doomed.has(node) && node.pods.some(isOnlyDnsPod)) fixed.set(node, ONLY_DNS);
+    }
 
     const free = nodes.filter((node) => !fixed.has(node));
     const unpriced = free.filter((node) => priceOf(node) === null);

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import type { Solver } from '../../inputs.js';
 import { instanceTypeOf, zoneOf } from '../../providers/index.js';
-import { cheapestCover, suppliedBy, withMargin } from '../packing/cover.js';
+import { cheapestCover, suppliedBy, withMargin, withNothingFree } from '../packing/cover.js';
 import type { Need } from '../packing/needs.js';
 import type { Plan } from './plan.js';
 import type { Draft, Problem } from './problem.js';
@@ -98,7 +98,9 @@ export class Search {
 
   private descend(guide: readonly Need[]): void {
     const { choices, nodes } = this.problem;
-    const weighted = choices.map((choice, i) => (i < nodes.length ? choice : { ...choice, cost: choice.cost * CHURN }));
+    const weighted = withNothingFree(choices).map((choice, i) =>
+      i < nodes.length ? choice : { ...choice, cost: choice.cost * CHURN },
+    );
     const draftAt = (margin: number): Draft | undefined =>
       cheapestCover(this.solver, weighted, withMargin(guide, choices, margin))?.counts;
 

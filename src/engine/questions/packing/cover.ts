@@ -41,6 +41,12 @@ export function withMargin(needs: readonly Need[], choices: readonly Choice[], m
   });
 }
 
+/** Gives a token price to what may be added for free, or the solver would take thousands as gladly as one. */
+export function withNothingFree(choices: readonly Choice[]): Choice[] {
+  const cheapest = choices.reduce((least, { cost }) => (cost > 0 ? Math.min(least, cost) : least), 1);
+  return choices.map((choice) => (choice.cost > 0 || choice.most <= 1 ? choice : { ...choice, cost: cheapest / 100 }));
+}
+
 /**
  * The cheapest counts that meet every need; null if none was found. Of choices that are alike, the earlier are taken.
  */

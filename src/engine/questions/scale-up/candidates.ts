@@ -101,11 +101,15 @@ export class Candidates {
     const priced = this.session.cluster.settings.instanceTypes?.filter((type) =>
       [type, ...(type.offerings ?? [])].some(({ hourlyPrice }) => hourlyPrice !== undefined),
     );
+    const pools = this.pools();
+    // A pool with its own type would be the same option twice.
+    const isNew = ({ names }: Candidate): boolean =>
+      !pools.some((it) => it.names.pool === names.pool && it.names.instanceType === names.instanceType);
     return [
-      ...this.pools(),
+      ...pools,
       ...this.nodePools.flatMap((pool) => this.restOfMixedPool(pool)),
       ...this.outsidePools(),
-      ...(priced ?? []).flatMap(({ name }) => this.inWantedPools({ instanceType: name }, waiting)),
+      ...(priced ?? []).flatMap(({ name }) => this.inWantedPools({ instanceType: name }, waiting)).filter(isNew),
     ];
   }
 

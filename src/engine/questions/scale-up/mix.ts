@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import type { Solver } from '../../inputs.js';
 import { zoneOf } from '../../providers/index.js';
 import type { Session } from '../../simulation/session.js';
-import { cheapestCover, withMargin } from '../packing/cover.js';
+import { cheapestCover, withMargin, withNothingFree } from '../packing/cover.js';
 import { loadsOf } from '../packing/loads.js';
 import { needsOf, roomsOf } from '../packing/needs.js';
 import { growthLimits, sampleOffers } from '../packing/offers.js';
@@ -41,7 +41,9 @@ export function cheapestMix(
     const loads = needsOf(loadsOf(trial, waiting, samples), samples, rooms);
     return { offers: priced, needs: [...loads, ...growthLimits(priced, 0)] };
   });
-  const choices = offers.map(({ price, kind }) => ({ cost: price?.hourly ?? 0, least: 0, most: kind.most }));
+  const choices = withNothingFree(
+    offers.map(({ price, kind }) => ({ cost: price?.hourly ?? 0, least: 0, most: kind.most })),
+  );
 
   for (const margin of MARGINS) {
     const counts = cheapestCover(solver, choices, withMargin(needs, choices, margin))?.counts ?? [];

@@ -23,7 +23,7 @@ function kindOf({ instanceType, like, pool, zone }: PlannedNode): string {
 }
 
 function detailOf(
-  { action, nodes, podsMoved, worstAvailability: worst }: ConsolidationStep,
+  { action, nodes, podsMoved, awaited, worstAvailability: worst }: ConsolidationStep,
   added: PlannedNode[],
 ): string {
   if (action === 'ADD') {
@@ -31,7 +31,9 @@ function detailOf(
   }
   if (action !== 'DRAIN') return `${listed(nodes)}.`;
   const hit = worst ? ` ${nameOf(worst.workload)} drops to ${worst.minReady} of ${worst.initialReady} Ready.` : '';
-  return `${listed(nodes)}. ${plural(podsMoved, 'pod moves', 'pods move')}.${hit}`;
+  const wait =
+    awaited.length === 0 ? '' : ` It first waits for a Ready pod of ${listed(awaited.map(nameOf))} elsewhere.`;
+  return `${listed(nodes)}.${wait} ${plural(podsMoved, 'pod moves', 'pods move')}.${hit}`;
 }
 
 function shiftOf({ nodesKept, nodesRemoved, nodesAdded, removedPrices }: ConsolidateAnswer): ShiftedNode[] {
