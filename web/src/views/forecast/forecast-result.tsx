@@ -77,7 +77,7 @@ function ThinHistory({ snapshot, rows }: ForecastAnswer): JSX.Element {
     <Card title="How to get one">
       <p class="muted">
         {snapshot.cluster} has figures for {plural(days, 'day')}. Take a snapshot at least once a day, as the Helm
-        chart's collector does. Old dumps count too, if they are uploaded with their <code>takenAt</code>.
+        chart's CronJob does. Old dumps count too, if they are uploaded with their <code>takenAt</code>.
       </p>
     </Card>
   );
