@@ -43,7 +43,11 @@ describe('fleet', () => {
     ['--cluster large --cluster new', 2, 'has no snapshot yet'],
     ['-l env=none', 2, 'No cluster is selected'],
     ['--cluster large --fail-on downtime', 0, 'Fits on 1 of 1 cluster'],
-    ['--cluster large --fail-on weak-snapshot', 1, 'Fits on 1 of 1 cluster; the gate fails on large'],
+    [
+      '--cluster large --fail-on weak-snapshot',
+      1,
+      'Fits on 1 of 1 cluster, but with concerns on 1; the gate fails on large',
+    ],
     ['--cluster large --fail-on weak-snapshot -o json', 1, '[WEAK_SNAPSHOT]'],
   ])('fit %s exits with %i', async (flags, status, text) => {
     const { code, stdout, stderr } = await remote(`fleet fit -f ${manifest} ${flags}`);
