@@ -48,7 +48,7 @@ runs:
         cd "$GITHUB_ACTION_PATH/../.."
         npm ci --ignore-scripts --no-audit --no-fund
         tarball=$(npm pack --silent --pack-destination "$prefix" | tail -n 1)
-        npm install --global --prefix "$prefix" --no-audit --no-fund "$prefix/$tarball"
+        npm install --global --prefix "$prefix" --ignore-scripts --no-audit --no-fund "$prefix/$tarball"
         echo "$prefix/bin" >>"$GITHUB_PATH"
 
     - name: Judge the change
