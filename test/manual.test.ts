@@ -36,6 +36,7 @@ describe("the manual's examples", () => {
   const server = useServer();
   beforeAll(async () => {
     await server.api.put('/v1/clusters/demo').send({ settings: DEMO_SETTINGS }).expect(200);
+    await server.upload('demo-autoscaled', read('examples/demo-autoscaled.json'));
     await server.upload('demo', DEMO_DUMP, { kinds: [...ALL_KINDS].join() });
   });
   const folder = mkdtempSync(join(tmpdir(), 'stowage-manual-'));

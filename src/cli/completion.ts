@@ -1,6 +1,7 @@
 // What the shell may offer next, worked out from the tree of commands.
 import type { Argument, Command, Option } from 'commander';
 import { wordsOfferedBy } from './flags.js';
+import { defaultOf } from './groups.js';
 
 /** In place of words, this asks the shell for its own completion of files. */
 export const FILES = ':files';
@@ -11,7 +12,7 @@ export function completions(program: Command, typed: readonly string[]): string[
   const word = typed.at(-1) ?? '';
   if (pending && (pending.required || !word.startsWith('-'))) return valuesOf(pending, word);
 
-  const options = command.createHelp().visibleOptions(withDefault(command));
+  const options = command.createHelp().visibleOptions(defaultOf(command) ?? command);
   const [, flag, value = ''] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];
   if (flag !== undefined) {
     const option = options.find(({ long }) => long === flag);
@@ -39,7 +40,7 @@ function follow(program: Command, words: readonly string[]): Position {
   return words.reduce<Position>(
     ({ command, pending, operands }, word) => {
       if (word.startsWith('-') && !pending?.required) {
-        const option = withDefault(command).options.find(({ long, short }) => word === long || word === short);
+        const option = (defaultOf(command) ?? command).options.find(({ long, short }) => word === long || word === short);
         return { command, operands, pending: option?.required || option?.optional ? option : undefined };
       }
       if (pending || (word === 'help' && command.commands.length > 0)) return { command, operands };
@@ -48,12 +49,6 @@ function follow(program: Command, words: readonly string[]): Position {
     },
     { command: program, operands: 0 },
   );
-}
-
-/** A group takes the flags of the command that it runs when none is named. Commander has no getter for that. */
-function withDefault(command: Command): Command {
-  const name: unknown = Reflect.get(command, '_defaultCommandName');
-  return command.commands.find((each) => each.name() === name) ?? command;
 }
 
 function valuesOf(taker: Option | Argument, word: string): string[] {

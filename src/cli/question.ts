@@ -16,6 +16,7 @@ import {
 import type { Remark } from './gate/checks.js';
 import { CONDITIONS, failOnList } from './gate/fail-on.js';
 import { readIgnoreFile } from './gate/suppressions.js';
+import { warnOfEmptyPools } from './nodes.js';
 import type { Report } from './output/report.js';
 import { FORMATS, GATE_FORMATS, type Session } from './session.js';
 import { combined, readSettingsPatch } from './settings.js';
@@ -142,13 +143,16 @@ async function plannerFor(flags: QuestionFlags, session: Session): Promise<Plann
     flags.from === undefined
       ? await remotePlanner(flags, session)
       : await (await import('./sources/local-planner.js')).localPlanner(flags.from, settings, session);
-  return {
+  if (settings === undefined) return planner;
+  const trying: Planner = {
     ...planner,
     ask(name, request) {
       const { settings: own }: QuestionOptions = request;
-      return planner.ask(name, settings ? { ...request, settings: combined([settings, own ?? {}]) } : request);
+      return planner.ask(name, { ...request, settings: combined([settings, own ?? {}]) });
     },
   };
+  await warnOfEmptyPools(settings, trying, session, flags.snapshot);
+  return trying;
 }
 
 function commonFields(flags: QuestionFlags): object {

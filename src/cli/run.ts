@@ -25,6 +25,7 @@ import { addSnapshotsCommands } from './commands/snapshots.js';
 import { addTokenCommands } from './commands/token.js';
 import { addExamples } from './examples.js';
 import { refuseRepeatedFlags } from './flags.js';
+import { refuseUnknownCommands } from './groups.js';
 import { items, type Report } from './output/report.js';
 import { addWatchCommands } from './commands/watch.js';
 import { CliError, EXIT, Interrupted, Session, type Terminal } from './session.js';
@@ -106,6 +107,7 @@ export function createProgram(session: Session): Command {
   addCompletionCommands(program, session);
   addExamples(program);
   refuseRepeatedFlags(program);
+  refuseUnknownCommands(program);
   return program.addHelpText('after', EPILOGUE).helpCommand(true);
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { nearMiss } from '../engine/base/near-words.js';
 import { clusterSettings } from '../engine/contract/settings.js';
@@ -5,7 +6,7 @@ import { asOverlay, NAMED_LISTS } from '../engine/contract/settings-patch.js';
 import { type Fields, isFields, isList } from '../ingest/values.js';
 import { fieldsOf, type Schema, unwrap } from '../server/platform/schema/inspect.js';
 import { fromText } from '../server/platform/schema/parse.js';
-import { readFields } from './files.js';
+import { readFields, STDIO } from './files.js';
 import { listed } from './output/words.js';
 import { CliError, type Session } from './session.js';
 
@@ -20,6 +21,9 @@ export async function readSettingsPatch(given: readonly string[], flag: string, 
   const patches: Fields[] = [];
   for (const argument of given) {
     const [, key, text = ''] = /^([a-z]\w*(?:\.[^=\s]+)?)=(.*)$/is.exec(argument) ?? [];
+    if (key === undefined && argument !== STDIO && !argument.includes('{') && !existsSync(argument)) {
+      throw new CliError(`${flag} takes KEY=VALUE or a file, and there is no file at ${argument}`);
+    }
     patches.push(key === undefined ? asOverlay(await readFields(argument, flag, session)) : assignment(key, text));
   }
   return combined(patches);
@@ -63,6 +67,9 @@ export function withoutUnset(value: unknown): unknown {
 function assignment(key: string, text: string): Fields {
   const { steps, schema } = placeOf(key.split('.'), clusterSettings, []);
   const { core } = unwrap(schema, 'input');
+  if (core instanceof z.ZodObject && !text.startsWith('{')) {
+    throw new CliError(`${key} takes no single value. End the key in ${listed([...fieldsIn(core).keys()], Infinity, 'or')}.`);
+  }
   const value =
     core instanceof z.ZodEnum
       ? core.options.find((option) => String(option).toUpperCase() === text.toUpperCase().replaceAll('-', '_'))

@@ -47,6 +47,9 @@ describe('settings', () => {
     ['set pricing.curency=USD', 'There is no setting pricing.curency. Did you mean currency?'],
     ['set retention.maxSnapshots=many', 'settings.retention.maxSnapshots: '],
     ['set {"nodePools":[{"name":"a"},{"name":"a"}]}', 'occurs twice'],
+    ['set nodePools.a.maxNode=3', 'End the key in name, selector, minNodes, maxNodes'],
+    ['set retention.maxSnapshots 3', 'takes KEY=VALUE or a file'],
+    ['unsett pricing', 'settings has no command "unsett"'],
     ['unset nodePools.nowhere', 'nodePools.nowhere is not set'],
   ])('%s is refused', async (line, message) => {
     expect(await remote(`settings ${line}`)).toEqual(failure(message));
@@ -76,11 +79,16 @@ describe('settings', () => {
     expect((await remote(line)).stdout).toContain('The drain of a completes');
   });
 
+  test.each(['prices set --pool al=1', 'cost --settings nodePools.tried.maxNodes=1'])('%s warns of its pool', async (line) => {
+    expect((await remote(line)).stderr).toMatch(/warning: No node is in a pool "\w+". The nodes are in all\./);
+  });
+
   test("the catalogue has the cluster's prices", async () => {
     await remote('settings set network.provider=eks');
     await remote('prices set m6i.large=0.05 --currency usd');
     const { stdout } = await remote('prices search --family m6i --max-vcpu 4');
     expect(stdout).toMatch(/^m6i\.large .* 0\.0500 USD +settings\nm6i\.xlarge .* USD +list$/m);
+    expect(await remote('prices set m6i.xlarge=1 --currency CNY')).toEqual(failure('nothing is converted'));
     await remote('settings replace -', '{}');
   });
 });
@@ -97,7 +105,7 @@ test('a saved plan reads as its answer did', async () => {
 test('history has a point for each snapshot since the time given', async () => {
   const nodes = async (flags: string) =>
     (await data(`history --resources cpu ${flags}`)).rows.map((row: { nodes: number }) => row.nodes);
-  expect([await nodes('--since 1h'), await nodes('--until 1h')]).toEqual([[1, 3], []]);
+  expect([await nodes('--since 1h'), await nodes('--until 2020-01-31')]).toEqual([[1, 3], []]);
   expect(await remote('forecast --fail-on runs-out')).toHaveProperty('code', 0);
   expect(await remote('forecast --fail-on runs-out,no-forecast')).toHaveProperty('code', 1);
 });

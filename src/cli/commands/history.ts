@@ -45,14 +45,15 @@ export function addHistoryCommands(program: Command, session: Session): void {
 
 function addRangeFlags(command: Command): Command {
   command
-    .option('--since <time>', 'the earliest time, such as 2026-01-31T12:00:00Z, or 7d for a week ago', pointInTime)
+    .option('--since <time>', 'the earliest time, such as 2026-01-31, 2026-01-31T12:00:00Z, or 7d for a week ago', pointInTime)
     .option('--until <time>', 'the latest time', pointInTime)
     .option('--max-points <count>', 'the most points in time', wholeNumber, 20);
   return addClusterFlags(addOutputFlag(addSimpleGate(command)));
 }
 
-/** A duration counts back from now, as in `kubectl logs --since`. A date is the server's to check. */
+/** A duration counts back from now, as in `kubectl logs --since`. A day starts in UTC, and a date is the server's to check. */
 function pointInTime(text: string): string {
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return `${text}T00:00:00Z`;
   return /^\d{4}-/.test(text) ? text : new Date(Math.max(0, Date.now() - duration(text) * 1000)).toISOString();
 }
 

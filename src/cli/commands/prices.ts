@@ -13,10 +13,10 @@ import {
 import { catalogueReport, ownPrices, ownPricesReport } from '../reports/price-list.js';
 import { CliError, type Session } from '../session.js';
 import { combined, patchAt } from '../settings.js';
-import { patchSettings, readCluster } from '../sources/cluster-settings.js';
+import { readCluster } from '../sources/cluster-settings.js';
 import { onCluster, type Target } from '../sources/remote-planner.js';
 import { clusterPath } from '../sources/server.js';
-import { removeSettings } from './settings.js';
+import { changeSettings, removeSettings } from './settings.js';
 
 interface PriceFlags extends ClusterFlags {
   readonly pool?: boolean;
@@ -60,17 +60,7 @@ export function addPricesCommands(program: Command, session: Session): void {
     .argument('<prices...>', 'TYPE=PRICE, such as m6i.xlarge=0.131', price)
     .option(...POOL)
     .option('--currency <code>', "the currency of all the cluster's prices, such as USD");
-  addClusterFlags(set).action(async (given: Price[], flags: PriceFlags) => {
-    const patch = combined([
-      ...given.map(([name, amount]) => patchAt(priceKey(name, flags), amount)),
-      flags.currency === undefined ? {} : { pricing: { currency: flags.currency.toUpperCase() } },
-    ]);
-    const changed = await onCluster(flags, session, ({ server, cluster }) => patchSettings(server, cluster, patch));
-    session.note(
-      `Changed the settings of ${changed.name}.`,
-      ...(changed.settings.pricing?.currency ? [] : [NO_CURRENCY]),
-    );
-  });
+  addClusterFlags(set).action((given: Price[], flags: PriceFlags) => setPrices(given, flags, session));
 
   const unset = prices.command('unset').description('Remove prices').argument('<names...>', 'instance types');
   addClusterFlags(unset.option(...POOL)).action((names: string[], flags: PriceFlags) =>
@@ -82,6 +72,18 @@ export function addPricesCommands(program: Command, session: Session): void {
   );
 
   addSearch(prices, session);
+}
+
+async function setPrices(given: readonly Price[], flags: PriceFlags, session: Session): Promise<void> {
+  const { settings } = await onCluster(flags, session, ({ server, cluster }) => readCluster(server, cluster));
+  const stored = settings.pricing?.currency ?? undefined;
+  const currency = flags.currency?.toUpperCase() ?? stored;
+  if (stored !== undefined && currency !== stored && ownPrices(settings).length > 0) {
+    throw new CliError(`The cluster has prices in ${stored}, and nothing is converted. Unset those first.`);
+  }
+  const prices = given.map(([name, amount]) => patchAt(priceKey(name, flags), amount));
+  await changeSettings(combined([...prices, currency === stored ? {} : { pricing: { currency } }]), flags, session);
+  if (currency === undefined) session.note(NO_CURRENCY);
 }
 
 function addSearch(prices: Command, session: Session): void {

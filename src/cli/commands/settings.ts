@@ -3,11 +3,12 @@ import { type Fields, isFields } from '../../ingest/values.js';
 import { patchWithoutSecrets } from '../../server/clusters/scheduler-secrets.js';
 import { readFields } from '../files.js';
 import { addClusterFlags, type ClusterFlags } from '../flags.js';
+import { warnOfEmptyPools } from '../nodes.js';
 import { CliError, EXIT, type Session } from '../session.js';
 import { combined, patchAt, readSettingsPatch, settingAt, stepsOf, withoutUnset } from '../settings.js';
 import { patchSettings, readCluster } from '../sources/cluster-settings.js';
-import { onCluster } from '../sources/remote-planner.js';
-import { clusterPath } from '../sources/server.js';
+import { onCluster, remotePlanner } from '../sources/remote-planner.js';
+import { clusterPath, ServerError } from '../sources/server.js';
 
 export function addSettingsCommands(program: Command, session: Session): void {
   const settings = program.command('settings').description("Show and change a cluster's settings");
@@ -31,9 +32,7 @@ export function addSettingsCommands(program: Command, session: Session): void {
     .description('Change some settings, and leave the others')
     .argument('<changes...>', 'KEY=VALUE, a file in YAML or JSON, or - for standard input');
   addClusterFlags(set).action(async (changes: string[], flags: ClusterFlags) => {
-    const patch = await readSettingsPatch(changes, 'settings set', session);
-    const { name } = await onCluster(flags, session, ({ server, cluster }) => patchSettings(server, cluster, patch));
-    session.note(`Changed the settings of ${name}.`);
+    await changeSettings(await readSettingsPatch(changes, 'settings set', session), flags, session);
   });
 
   const unset = settings.command('unset').description('Remove some settings').argument('<keys...>', 'their keys');
@@ -52,6 +51,16 @@ export function addSettingsCommands(program: Command, session: Session): void {
       session.note(`Replaced the settings of ${cluster}.`);
     });
   });
+}
+
+export async function changeSettings(patch: Fields, flags: ClusterFlags, session: Session): Promise<void> {
+  const { name } = await onCluster(flags, session, ({ server, cluster }) => patchSettings(server, cluster, patch));
+  session.note(`Changed the settings of ${name}.`);
+  try {
+    await warnOfEmptyPools(patch, await remotePlanner(flags, session), session);
+  } catch (error) {
+    if (!(error instanceof ServerError && error.code === 'SNAPSHOT_NOT_FOUND')) throw error;
+  }
 }
 
 /** A key that is not set is an error, since it may be a misspelt name. */

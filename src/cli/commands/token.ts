@@ -43,7 +43,7 @@ export function addTokenCommands(program: Command, session: Session): void {
     session.print(output, created, () => [{ type: 'commands', lines: [created.secret], isBare: true }]);
   });
 
-  const list = token.command('list').description('List tokens');
+  const list = token.command('list', { isDefault: true }).description('List tokens');
   addServerFlags(addOutputFlag(list)).action(async (flags: ServerFlags & OutputFlags) => {
     const tokens = await new Server(flags, session).list<Token>('tokens');
     const rows = tokens.map((each) => [

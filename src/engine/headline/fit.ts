@@ -11,6 +11,10 @@ export function fitOutcome(answer: FitAnswer): Outcome {
   const { verdict, workloads, warnings } = answer;
   const [severity, text] = VERDICTS[verdict];
   const [first] = workloads;
+  const isOnlyEmpty = warnings.every(({ code, severity }) => code === 'NO_WORKLOAD' || severity === 'INFO');
+  if (first === undefined && verdict === 'UNKNOWN' && isOnlyEmpty) {
+    return { severity, text: 'Unknown: the manifest has no workload to place' };
+  }
   if (first === undefined) return { severity, text, detail: 'The manifest has no workload.' };
   const detail =
     workloads.length === 1
