@@ -40,7 +40,9 @@ function follow(program: Command, words: readonly string[]): Position {
   return words.reduce<Position>(
     ({ command, pending, operands }, word) => {
       if (word.startsWith('-') && !pending?.required) {
-        const option = (defaultOf(command) ?? command).options.find(({ long, short }) => word === long || word === short);
+        const option = (defaultOf(command) ?? command).options.find(
+          ({ long, short }) => word === long || word === short,
+        );
         return { command, operands, pending: option?.required || option?.optional ? option : undefined };
       }
       if (pending || (word === 'help' && command.commands.length > 0)) return { command, operands };

@@ -49,7 +49,8 @@ export async function warnOfEmptyPools(
   if (named.length === 0) return;
   const known = poolsOf((await planner.ask('podLimits', { snapshot })).nodes);
   const others = known.length === 0 ? '' : ` The nodes are in ${listed(known, 10)}.`;
-  for (const name of named) if (!known.includes(name)) session.note(`warning: No node is in a pool "${name}".${others}`);
+  for (const name of named)
+    if (!known.includes(name)) session.note(`warning: No node is in a pool "${name}".${others}`);
 }
 
 /** The names of the nodes that are chosen, within `pools` if there are any. Which label makes a pool is the engine's to say. */

@@ -21,10 +21,12 @@ export async function readSettingsPatch(given: readonly string[], flag: string, 
   const patches: Fields[] = [];
   for (const argument of given) {
     const [, key, text = ''] = /^([a-z]\w*(?:\.[^=\s]+)?)=(.*)$/is.exec(argument) ?? [];
-    if (key === undefined && argument !== STDIO && !argument.includes('{') && !existsSync(argument)) {
+    const isFile = key === undefined && argument !== STDIO && !argument.includes('{');
+    if (isFile && !existsSync(argument)) {
       throw new CliError(`${flag} takes KEY=VALUE or a file, and there is no file at ${argument}`);
     }
-    patches.push(key === undefined ? asOverlay(await readFields(argument, flag, session)) : assignment(key, text));
+    const place = isFile ? argument : flag;
+    patches.push(key === undefined ? asOverlay(await readFields(argument, place, session)) : assignment(key, text));
   }
   return combined(patches);
 }
@@ -68,7 +70,9 @@ function assignment(key: string, text: string): Fields {
   const { steps, schema } = placeOf(key.split('.'), clusterSettings, []);
   const { core } = unwrap(schema, 'input');
   if (core instanceof z.ZodObject && !text.startsWith('{')) {
-    throw new CliError(`${key} takes no single value. End the key in ${listed([...fieldsIn(core).keys()], Infinity, 'or')}.`);
+    throw new CliError(
+      `${key} takes no single value. End the key in ${listed([...fieldsIn(core).keys()], Infinity, 'or')}.`,
+    );
   }
   const value =
     core instanceof z.ZodEnum

@@ -79,9 +79,12 @@ describe('settings', () => {
     expect((await remote(line)).stdout).toContain('The drain of a completes');
   });
 
-  test.each(['prices set --pool al=1', 'cost --settings nodePools.tried.maxNodes=1'])('%s warns of its pool', async (line) => {
-    expect((await remote(line)).stderr).toMatch(/warning: No node is in a pool "\w+". The nodes are in all\./);
-  });
+  test.each(['prices set --pool al=1', 'cost --settings nodePools.tried.maxNodes=1'])(
+    '%s warns of its pool',
+    async (line) => {
+      expect((await remote(line)).stderr).toMatch(/warning: No node is in a pool "\w+". The nodes are in all\./);
+    },
+  );
 
   test("the catalogue has the cluster's prices", async () => {
     await remote('settings set network.provider=eks');

@@ -45,7 +45,11 @@ export function addHistoryCommands(program: Command, session: Session): void {
 
 function addRangeFlags(command: Command): Command {
   command
-    .option('--since <time>', 'the earliest time, such as 2026-01-31, 2026-01-31T12:00:00Z, or 7d for a week ago', pointInTime)
+    .option(
+      '--since <time>',
+      'the earliest time, such as 2026-01-31, 2026-01-31T12:00:00Z, or 7d for a week ago',
+      pointInTime,
+    )
     .option('--until <time>', 'the latest time', pointInTime)
     .option('--max-points <count>', 'the most points in time', wholeNumber, 20);
   return addClusterFlags(addOutputFlag(addSimpleGate(command)));
