@@ -6,7 +6,7 @@ import type { DumpFile } from '../dump-file.js';
 import { bundleFileAt } from './layouts.js';
 import { explained, SourceFailure, withoutClosing } from './parts.js';
 
-type Part = [field: string, content: Readable, info: FileInfo];
+type Part = [field: string, content: Readable, info: Partial<FileInfo>];
 
 const brokenForm = (): InputError => InputError.at('INVALID_REQUEST', '', 'The multipart form is cut off or corrupt');
 
@@ -40,7 +40,7 @@ export async function* filesInForm(body: AsyncIterable<Uint8Array>, contentType:
   source.on('error', (error) => form.destroy(new SourceFailure(error))).pipe(form);
   try {
     for await (const [field, stream, info] of explained(parts, brokenForm)) {
-      const name = (info.filename as string | undefined) ?? field;
+      const name = info.filename ?? field;
       const pieces = explained(stream as AsyncIterable<Buffer>, brokenForm);
       const inBundle = field === 'bundle' ? bundleFileAt(name) : undefined;
       if (field !== 'bundle' || inBundle) {
