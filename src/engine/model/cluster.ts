@@ -4,7 +4,7 @@ import type { SnapshotFacts, TypeTables } from '../inputs.js';
 import type { Kind, NodeObject, PodTemplate, ResourceQuota } from '../kubernetes/index.js';
 import type { PodNetwork } from './pod-network.js';
 import { ChangeFeed } from './change-feed.js';
-import { getOrCreate } from '../base/collections.js';
+import { ClaimUsers } from './claim-users.js';
 import type { DerivedValues } from './derived.js';
 import { DeviceLedger } from './device-claim.js';
 import { type Fork, Journal } from './journal.js';
@@ -22,8 +22,6 @@ import { WorkloadTable } from './workload-table.js';
 
 /** Rough sizes on the heap, for a cache that is bounded in bytes. */
 const BYTES = { base: 200_000, pod: 620, shape: 2500, node: 6000 };
-
-const NO_USERS: ReadonlySet<Pod> = new Set();
 
 /** A snapshot in memory. Questions change it inside `fork`, which puts everything back. */
 export class Cluster {
@@ -56,7 +54,7 @@ export class Cluster {
   /** What is wrong with the snapshot as a whole. */
   warnings: readonly Warning[] = [];
   podsCreated = 0;
-  private readonly claimUsers = new Map<string, Set<Pod>>();
+  private readonly claimUsers = new ClaimUsers();
 
   constructor(
     readonly facts: SnapshotFacts,
@@ -122,7 +120,7 @@ export class Cluster {
 
   /** The pods on nodes that use a claim. */
   usersOf(namespace: string, claim: string): ReadonlySet<Pod> {
-    return this.claimUsers.get(`${namespace}/${claim}`) ?? NO_USERS;
+    return this.claimUsers.of(namespace, claim);
   }
 
   /** Adds a pod, on `node` if it has one already. */
@@ -187,6 +185,12 @@ export class Cluster {
     if (node) this.setNominated(node, [...node.nominated, pod]);
   }
 
+  setReady(pod: Pod, ready: boolean): void {
+    const { controller, healthy } = pod;
+    this.journal.set(pod, 'ready', ready);
+    this.journal.set(controller, 'healthyPods', controller.healthyPods + Number(pod.healthy) - Number(healthy));
+  }
+
   /** The pod keeps its room until it is removed, but stops counting for topology spread. */
   markTerminating(pod: Pod, deadline: number): void {
     const { node } = pod;
@@ -224,7 +228,8 @@ export class Cluster {
     journal.onRevert(() => this.occupy(node, pod, place));
   }
 
-  private countActive({ active, controller }: Pod, change: 1 | -1): void {
+  private countActive({ active, healthy, controller }: Pod, change: 1 | -1): void {
+    if (healthy) this.journal.set(controller, 'healthyPods', controller.healthyPods + change);
     if (active) this.journal.set(controller, 'activePods', controller.activePods + change);
   }
 
@@ -237,20 +242,14 @@ export class Cluster {
     if (place === node.pods.length) node.pods.push(pod);
     else node.pods.splice(place, 0, pod);
     this.nodes.resources.account(node, pod, 1);
-    for (const claim of pod.claims) {
-      getOrCreate(this.claimUsers, `${pod.shape.namespace}/${claim}`, () => new Set<Pod>()).add(pod);
-    }
+    this.claimUsers.add(pod);
     this.feed.publish(node, pod, 1, pod.terminating ? 0 : 1);
   }
 
   private vacate(node: ClusterNode, pod: Pod, place: number): void {
     node.pods.splice(place, 1);
     this.nodes.resources.account(node, pod, -1);
-    for (const claim of pod.claims) {
-      const key = `${pod.shape.namespace}/${claim}`;
-      const users = this.claimUsers.get(key);
-      if (users?.delete(pod) && users.size === 0) this.claimUsers.delete(key);
-    }
+    this.claimUsers.delete(pod);
     this.feed.publish(node, pod, -1, pod.terminating ? 0 : -1);
   }
 }

@@ -64,6 +64,8 @@ export class Controller {
   readonly pods = new Set<Pod>();
   /** How many of them are neither terminating nor finished. */
   activePods = 0;
+  /** How many are Ready, and not terminating. */
+  healthyPods = 0;
 
   constructor(
     readonly type: WorkloadKind,

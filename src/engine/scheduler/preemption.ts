@@ -6,7 +6,7 @@ import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './framework/cycle.js';
 import { UNRESOLVABLE } from './framework/plugin.js';
-import { type NodeOutlook, outlookOn, type Victims } from './victims.js';
+import { lowestPriceOn, outlookOn, type Priced, type Victims } from './victims.js';
 
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */
 export function whyNotEligible(cycle: Cycle): string | null {
@@ -19,20 +19,21 @@ export function whyNotEligible(cycle: Cycle): string | null {
   return isWaiting ? 'not eligible due to a terminating pod on the nominated node.' : null;
 }
 
-function byCost(a: Victims, b: Victims): number {
+function byCost(a: Priced, b: Priced): number {
   for (let i = 0; i < a.cost.length; i++) if (a.cost[i] !== b.cost[i]) return (a.cost[i] ?? 0) - (b.cost[i] ?? 0);
   return byName(a.node, b.node);
 }
 
 /**
- * Searches every node for victims, and looks at a node again only when a change bears on it: after one replica has
+ * Searches every node for victims. Each waits at the lowest price that it could have, and its victims are worked out
+ * only when no other is cheaper. It looks at a node again only when a change bears on it: after one replica has
  * preempted on n1, the next looks only at n1, and at the nodes of any budget that the victims have used up.
  * Mirrors pkg/scheduler/framework/preemption/preemption.go.
  */
 export class PreemptionSearch {
-  private readonly outlooks = new Map<ClusterNode, NodeOutlook>();
-  /** Victims that are out of date stay until they come to the top. */
-  private queue = new Heap(byCost);
+  private readonly prices = new Map<ClusterNode, Priced | Victims | null>();
+  /** A price that is out of date stays until it comes to the top. */
+  private queue = new Heap<Priced | Victims>(byCost);
   private readonly allowed = new Map<PodDisruptionBudget, number>();
   private position = -Infinity;
   private instant: symbol | null = null;
@@ -40,20 +41,33 @@ export class PreemptionSearch {
   private presenceVersion = 0;
   private checks: Cycle['checks'] | null = null;
 
-  constructor(private readonly cycle: Cycle) {}
+  constructor(
+    private readonly cycle: Cycle,
+    /** Works out every node's victims. */
+    private readonly plain = false,
+  ) {}
 
   /** The cheapest victims; of equals, those on the first node by name. No pod may turn Ready within one `instant`. */
   best(instant: symbol): Victims | null {
-    const { cycle } = this;
-    const allowed = (budget: PodDisruptionBudget): number =>
-      getOrCreate(this.allowed, budget, () => this.allowedNow(budget));
-    for (const node of this.staleNodes(instant)) {
-      const outlook = outlookOn(cycle, node, allowed);
-      if ('pods' in outlook) this.queue.push(outlook);
-      this.outlooks.set(node, outlook);
+    const { priority } = this.cycle.pod.shape;
+    for (const node of this.staleNodes(instant)) this.offer(node, this.plain ? this.victimsOn(node) : lowestPriceOn(node, priority));
+    for (let { top } = this.queue; top; { top } = this.queue) {
+      const isCurrent = this.prices.get(top.node) === top;
+      if (isCurrent && 'pods' in top) return top;
+      this.queue.pop();
+      if (isCurrent) this.offer(top.node, this.victimsOn(top.node));
     }
-    while (this.queue.top && this.outlooks.get(this.queue.top.node) !== this.queue.top) this.queue.pop();
-    return this.queue.top ?? null;
+    return null;
+  }
+
+  private offer(node: ClusterNode, price: Priced | Victims | null): void {
+    this.prices.set(node, price);
+    if (price) this.queue.push(price);
+  }
+
+  private victimsOn(node: ClusterNode): Victims | null {
+    const outlook = outlookOn(this.cycle, node, (budget) => getOrCreate(this.allowed, budget, () => this.allowedNow(budget)));
+    return 'pods' in outlook ? outlook : null;
   }
 
   private allowedNow(budget: PodDisruptionBudget): number {
@@ -81,8 +95,8 @@ export class PreemptionSearch {
       isAnotherCase ||
       changes.some(({ shape }) => shape && this.reachesOtherNodes(shape))
     ) {
-      this.outlooks.clear();
-      this.queue = new Heap(byCost);
+      this.prices.clear();
+      this.queue = new Heap<Priced | Victims>(byCost);
       this.allowed.clear();
       return namedNodes ?? cluster.nodes.all;
     }

@@ -99,7 +99,7 @@ export class Scheduler {
     if (cycle.isAborted()) return null;
     const candidates = this.plain ? cycle.feasibleNodes(this.cluster.nodes.all) : shortlist.candidates();
     if (cycle.scoring.error !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
-    return cycle.best(candidates);
+    return cycle.scoring.best(candidates);
   }
 
   /** As `choose`, but where no node takes the pod, its idle claims give up their devices one by one until one does. */
@@ -162,7 +162,7 @@ export class Scheduler {
   findVictims(pod: Pod, instant: symbol): Victims | null {
     if (pod.shape.priority <= this.cluster.shapes.lowestPriority) return null;
     const entry = this.prepare(pod);
-    const victims = (entry.search ??= new PreemptionSearch(entry.cycle)).best(instant);
+    const victims = (entry.search ??= new PreemptionSearch(entry.cycle, this.plain)).best(instant);
     if (victims && this.indifference) throw new ChoiceMatters();
     return victims;
   }
@@ -195,7 +195,7 @@ export class Scheduler {
     const message = failureMessage(
       cycle,
       this.plain ? undefined : entry.shortlist,
-      (entry.search ??= new PreemptionSearch(cycle)),
+      (entry.search ??= new PreemptionSearch(cycle, this.plain)),
     );
     entry.failure = { position, checks: cycle.checks, message };
     return message;

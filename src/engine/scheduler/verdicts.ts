@@ -55,7 +55,7 @@ export function nodeVerdicts(cycle: Cycle): NodeVerdict[] {
   const verdicts = all.map((node) => judge(cycle, node, whole));
 
   const nodes = all.filter((_, i) => verdicts[i]?.feasible);
-  const columns = cycle.scoreColumns({ nodes, sizes: nodes.map(() => 1) });
+  const columns = cycle.scoring.columns({ nodes, sizes: nodes.map(() => 1) });
   verdicts
     .filter(({ feasible }) => feasible)
     .forEach((verdict, i) => {

@@ -1,7 +1,7 @@
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import { budgetsCovering } from '../model/budgets.js';
 import type { Cluster } from '../model/cluster.js';
-import { getOrCreate } from '../base/collections.js';
+import { countOf, firstBy, getOrCreate, sumOf } from '../base/collections.js';
 import { derived } from '../model/derived.js';
 import type { ClusterNode } from '../model/node.js';
 import { byPodId, type Pod } from '../model/pod.js';
@@ -17,13 +17,16 @@ const NO_VICTIMS = { reasons: ['No preemption victims found for incoming pod'] }
 /** Makes every victim add a positive amount, so that with negative priorities more victims are not better. */
 const PRIORITY_OFFSET = 2 ** 31;
 
-export interface Victims {
+export interface Priced {
   readonly node: ClusterNode;
+  /** What choosing this node costs. Lists are compared from the front, and the lowest wins. */
+  readonly cost: readonly number[];
+}
+
+export interface Victims extends Priced {
   /** The most important first. */
   readonly pods: readonly Pod[];
   readonly violatedBudgets: readonly PodDisruptionBudget[];
-  /** What choosing this node costs. Lists are compared from the front, and the lowest wins. */
-  readonly cost: readonly number[];
 }
 
 /** The pods to delete, or the scheduler's reasons why deleting any would not help. */
@@ -56,6 +59,18 @@ export function withoutVictims(cycle: Cycle, node: ClusterNode): Exclude<NodeOut
   return cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE ? NOT_HELPFUL : NO_VICTIMS;
 }
 
+/** `top` is the most important of the victims. */
+function costOf(top: Pod, pods: readonly Pod[], violations: number): number[] {
+  const priorities = sumOf(pods, (pod) => pod.shape.priority + PRIORITY_OFFSET);
+  return [violations, top.shape.priority, priorities, pods.length, -startOf(top)];
+}
+
+/** No victims on the node cost less than its least important pod alone would. Null if it has none to offer. */
+export function lowestPriceOn(node: ClusterNode, priority: number): Priced | null {
+  const least = firstBy(node.pods, (a, b) => a.shape.priority - b.shape.priority || startOf(b) - startOf(a));
+  return least && least.shape.priority < priority ? { node, cost: costOf(least, [least], 0) } : null;
+}
+
 /**
  * Removes every pod of lower priority, then puts back as many as leave room, those under a budget first.
  * Mirrors pkg/scheduler/framework/plugins/defaultpreemption/default_preemption.go.
@@ -81,13 +96,7 @@ export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsA
     });
     const [top] = pods.sort(mostImportantFirst);
     if (top === undefined) return NO_VICTIMS;
-    const cost = [
-      pods.filter((pod) => violations.has(pod)).length,
-      top.shape.priority,
-      pods.reduce((sum, pod) => sum + pod.shape.priority + PRIORITY_OFFSET, 0),
-      pods.length,
-      -startOf(top),
-    ];
+    const cost = costOf(top, pods, countOf(pods, (pod) => violations.has(pod)));
     return { node, pods, cost, violatedBudgets: [...new Set(pods.flatMap((pod) => violations.get(pod) ?? []))] };
   });
 }

@@ -14,21 +14,20 @@ export interface Waiter {
 
 interface QueuedEvent {
   readonly at: number;
-  /** The phase, then the order of queueing. */
-  readonly order: number;
+  readonly phase: Phase;
+  readonly serial: number;
   readonly action: () => void;
   readonly seen: number | null;
   readonly bounded: boolean;
 }
 
-const PHASE_SPAN = 2 ** 48;
 const LULL = 60_000;
 const CHECKPOINT_EVERY = 1024;
 
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000);
 
 function inOrder(a: QueuedEvent, b: QueuedEvent): number {
-  return a.at < b.at || (a.at === b.at && a.order < b.order) ? -1 : 1;
+  return a.at - b.at || a.phase - b.phase || a.serial - b.serial;
 }
 
 /**
@@ -120,7 +119,7 @@ export class EventQueue {
   private push(delay: number, phase: Phase, action: () => void, seen: number | null, bounded: boolean): void {
     this.heap.push({
       at: this.now + Math.max(0, delay),
-      order: phase * PHASE_SPAN + this.queued++,
+      phase, serial: this.queued++,
       action,
       seen,
       bounded,

@@ -99,7 +99,7 @@ export class Kubelets {
       if (pod.gone || pod.terminating || pod.ready || !node.alive) return;
       events.podTurningReady.emit(pod);
       journal.set(pod, 'phase', 'Running');
-      journal.set(pod, 'ready', true);
+      cluster.setReady(pod, true);
       journal.set(pod, 'readyAt', clock.time);
 
       const makeAvailable = (): void => {

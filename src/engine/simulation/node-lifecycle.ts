@@ -59,7 +59,7 @@ export class NodeLifecycle {
       events.nodeLost.emit(node);
       for (const pod of running) {
         events.podTurningUnready.emit(pod);
-        cluster.journal.set(pod, 'ready', false);
+        cluster.setReady(pod, false);
         cluster.journal.set(pod, 'available', false);
       }
     }

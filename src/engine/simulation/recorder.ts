@@ -1,6 +1,6 @@
 import type { ReadyCount } from '../contract/drain.js';
 import type { TimelineEvent } from '../contract/timeline.js';
-import { countOf, getOrCreate } from '../base/collections.js';
+import { getOrCreate, sumOf } from '../base/collections.js';
 import type { Pod } from '../model/pod.js';
 import type { Workload } from '../model/workload.js';
 import type { Context } from './context.js';
@@ -81,11 +81,8 @@ export class Recorder {
 
   /** Counting starts at the first event about the workload; for one that nothing happened to, at this call. */
   availabilityOf(workload: Workload): Availability {
-    return getOrCreate(this.availabilities, workload, () => {
-      let ready = 0;
-      for (const { pods } of workload.controllers) ready += countOf(pods, (pod) => pod.healthy);
-      return new Availability(ready);
-    });
+    const start = (): Availability => new Availability(sumOf(workload.controllers, (it) => it.healthyPods));
+    return getOrCreate(this.availabilities, workload, start);
   }
 
   /** The pod that has this one's place in the end, after any number of moves; null if the place is empty. */

@@ -5,45 +5,24 @@ import type { Pod } from '../../model/pod.js';
 import type { DomainTally } from './domain-tally.js';
 import { NodeTrial } from './node-trial.js';
 import {
-  type AbsoluteScore,
   type Candidates,
   type NodeCheck,
   PASS,
   PodRejection,
   type Profile,
-  type RelativeScore,
   ScoreError,
   type Status,
 } from './plugin.js';
 import { type Preparable, Preparations } from './preparations.js';
+import { Scoring } from './scoring.js';
 
 export interface Named<Prepared> {
   readonly plugin: string;
   readonly prepared: Prepared;
 }
 
-export interface Weighted<Prepared> extends Named<Prepared> {
-  readonly weight: number;
-}
-
-export interface ScoreColumn {
-  readonly plugin: string;
-  /** Weighted, in the order of the candidates. */
-  readonly scores: readonly number[];
-}
-
-export interface Scoring {
-  readonly scores: readonly Weighted<AbsoluteScore | RelativeScore>[];
-  /** Why the scheduler cannot score this pod at all. */
-  readonly error: string | null;
-}
-
 const readStatus = (_check: Named<NodeCheck>, _node: ClusterNode, status: Status): Status => status;
 const readMessages = ({ prepared }: Named<NodeCheck>, node: ClusterNode): readonly string[] => prepared.messages(node);
-
-function scoresOf(prepared: AbsoluteScore | RelativeScore, candidates: Candidates): readonly number[] {
-  return 'score' in prepared ? candidates.nodes.map((node) => prepared.score(node)) : prepared.scoreAll(candidates);
-}
 
 /** Whether giving the pod a node would have a plugin reserve something for it. */
 export function needsReservation(pod: Pod, cluster: Cluster, { reservations }: Profile): boolean {
@@ -112,7 +91,7 @@ export class Cycle {
       if (prepared instanceof ScoreError) ({ error } = prepared);
       else if (prepared) scores.push({ plugin: scorer.name, weight, prepared });
     }
-    return (this.preparedScoring = { scores, error });
+    return (this.preparedScoring = new Scoring(scores, error));
   }
 
   /** Where the pod is tied to a few nodes, those; otherwise null. */
@@ -168,40 +147,6 @@ export class Cycle {
   feasibleNodes(among = this.namedNodes ?? this.cluster.nodes.all): Candidates {
     const nodes = among.filter((node) => this.passes(node));
     return { nodes, sizes: nodes.map(() => 1) };
-  }
-
-  scoreColumns(candidates: Candidates): ScoreColumn[] {
-    return this.scoring.scores.map(({ plugin, weight, prepared }) => ({
-      plugin,
-      scores: scoresOf(prepared, candidates).map((score) => weight * score),
-    }));
-  }
-
-  /** The candidate with the highest total; of equals, the first by name. */
-  best(candidates: Candidates): ClusterNode | null {
-    const { nodes } = candidates;
-    if (nodes.length <= 1) return nodes[0] ?? null;
-    const totals = this.totals(candidates);
-    let best: ClusterNode | null = null;
-    let bestTotal = -1;
-    nodes.forEach((node, i) => {
-      const total = totals[i] ?? 0;
-      if (total < bestTotal || (total === bestTotal && best !== null && best.name < node.name)) return;
-      best = node;
-      bestTotal = total;
-    });
-    return best;
-  }
-
-  private totals(candidates: Candidates): number[] {
-    const { nodes, absoluteTotals } = candidates;
-    const totals = absoluteTotals?.slice() ?? nodes.map(() => 0);
-    for (const { weight, prepared } of this.scoring.scores) {
-      if (absoluteTotals && 'score' in prepared) continue;
-      const scores = scoresOf(prepared, candidates);
-      for (let i = 0; i < totals.length; i++) totals[i] = (totals[i] ?? 0) + weight * (scores[i] ?? 0);
-    }
-    return totals;
   }
 
   private judge<T>(

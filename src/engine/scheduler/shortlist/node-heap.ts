@@ -1,7 +1,7 @@
 /** A node's place in a ranking. It is in at most one heap. */
 export interface HeapEntry {
   readonly name: string;
-  /** In the order of the names, which cost more to compare. NaN for a node that has no place in it. */
+  /** In the order of the names, which cost more to compare. Negative for a node that has no place in it. */
   readonly order: number;
   rating: number;
   /** Its index in that heap's array. */
@@ -10,7 +10,7 @@ export interface HeapEntry {
 
 function isBetter(a: HeapEntry, b: HeapEntry): boolean {
   if (a.rating !== b.rating) return a.rating > b.rating;
-  return a.order < b.order || (!(a.order > b.order) && a.name < b.name);
+  return a.order >= 0 && b.order >= 0 ? a.order < b.order : a.name < b.name;
 }
 
 /** A binary heap with the highest rating on top, and of equals the first name. Any entry can be moved or removed. */

@@ -4,8 +4,9 @@ import { labelOf } from '../../kubernetes/labels.js';
 import type { Cluster } from '../../model/cluster.js';
 import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
-import type { Cycle, Weighted } from '../framework/cycle.js';
+import type { Cycle } from '../framework/cycle.js';
 import { type AbsoluteScore, type NodeCheck, PASS } from '../framework/plugin.js';
+import type { Weighted } from '../framework/scoring.js';
 import { Cells, type Trait } from './cells.js';
 import { INFEASIBLE, Ranking } from './ranking.js';
 

@@ -118,7 +118,7 @@ export class Ranking {
   private entryFor(node: ClusterNode): Entry {
     const cell = this.rule.cellOf(node);
     // The snapshot's nodes are indexed by name.
-    const order = node.index < this.cluster.snapshotNodes.length ? node.index : NaN;
+    const order = node.index < this.cluster.snapshotNodes.length ? node.index : -1;
     return { node, name: node.name, order, cell, rating: INFEASIBLE, group: null, place: 0, ratedAt: -1 };
   }
 
