@@ -50,7 +50,8 @@ export class PreemptionSearch {
   /** The cheapest victims; of equals, those on the first node by name. No pod may turn Ready within one `instant`. */
   best(instant: symbol): Victims | null {
     const { priority } = this.cycle.pod.shape;
-    for (const node of this.staleNodes(instant)) this.offer(node, this.plain ? this.victimsOn(node) : lowestPriceOn(node, priority));
+    for (const node of this.staleNodes(instant))
+      this.offer(node, this.plain ? this.victimsOn(node) : lowestPriceOn(node, priority));
     for (let { top } = this.queue; top; { top } = this.queue) {
       const isCurrent = this.prices.get(top.node) === top;
       if (isCurrent && 'pods' in top) return top;
@@ -66,7 +67,9 @@ export class PreemptionSearch {
   }
 
   private victimsOn(node: ClusterNode): Victims | null {
-    const outlook = outlookOn(this.cycle, node, (budget) => getOrCreate(this.allowed, budget, () => this.allowedNow(budget)));
+    const outlook = outlookOn(this.cycle, node, (budget) =>
+      getOrCreate(this.allowed, budget, () => this.allowedNow(budget)),
+    );
     return 'pods' in outlook ? outlook : null;
   }
 

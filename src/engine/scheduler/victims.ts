@@ -96,7 +96,11 @@ export function outlookOn(cycle: Cycle, node: ClusterNode, allowed: DisruptionsA
     });
     const [top] = pods.sort(mostImportantFirst);
     if (top === undefined) return NO_VICTIMS;
-    const cost = costOf(top, pods, countOf(pods, (pod) => violations.has(pod)));
+    const cost = costOf(
+      top,
+      pods,
+      countOf(pods, (pod) => violations.has(pod)),
+    );
     return { node, pods, cost, violatedBudgets: [...new Set(pods.flatMap((pod) => violations.get(pod) ?? []))] };
   });
 }

@@ -119,7 +119,8 @@ export class EventQueue {
   private push(delay: number, phase: Phase, action: () => void, seen: number | null, bounded: boolean): void {
     this.heap.push({
       at: this.now + Math.max(0, delay),
-      phase, serial: this.queued++,
+      phase,
+      serial: this.queued++,
       action,
       seen,
       bounded,

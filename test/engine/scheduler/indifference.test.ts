@@ -1,4 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { seeded } from '../../support/arbitrary.js';
 import { Lab } from '../../support/engine.js';
 import { apart, deployment, node, running, ZONE } from '../../support/objects.js';
 
@@ -49,5 +51,40 @@ describe('drainability falls back on real choices', () => {
     ]);
     expect(drainabilityOfA(lab)?.recovered).toBe(false);
     expect(drainabilityOfA(lab)).toEqual(drainabilityOfA(lab, true));
+  });
+});
+
+describe('a sweep over nodes of two architectures', () => {
+  const ARCH = 'kubernetes.io/arch';
+  const taints = [{ key: 'arm', effect: 'NoSchedule' }];
+  const rules = fc.constantFrom<object>(
+    {},
+    { nodeSelector: { [ARCH]: 'amd64' } },
+    { tolerations: [{ key: 'arm', operator: 'Exists' }] },
+    { nodeSelector: { [ARCH]: 'amd64' }, tolerations: [{ key: 'arm', operator: 'Exists' }] },
+  );
+  const homes = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const apps = fc.array(fc.tuple(rules, fc.constantFrom(...homes)), { minLength: 2, maxLength: 5 });
+
+  it('warns of the same pods as real choices do', async () => {
+    const runs = { warned: 0, quiet: 0 };
+    await fc.assert(
+      fc.asyncProperty(fc.boolean(), apps, async (isTainted, chosen) => {
+        const lab = await Lab.of([
+          homes.map((name) => node(name, { labels: { [ARCH]: 'amd64' } })),
+          node('z', { cpu: '64', memory: '256Gi', labels: { [ARCH]: 'arm64' }, spec: isTainted ? { taints } : {} }),
+          ...chosen.map(([spec, home], i) =>
+            running(deployment(`app-${i}`, { cpu: '1', memory: '4Gi', spec }), [home]),
+          ),
+        ]);
+        const answer = lab.ask('drainability', {});
+        expect(answer).toEqual(lab.ask('drainability', {}, { plain: true }));
+        const warned = answer.warnings.filter(({ code }) => code === 'PLATFORM_UNTRIED').length;
+        runs.warned += warned;
+        runs.quiet += chosen.length - warned;
+      }),
+      seeded(20),
+    );
+    expect(Math.min(runs.warned, runs.quiet)).toBeGreaterThan(10);
   });
 });

@@ -45,7 +45,9 @@ describe('victims by their lowest price, and failure messages by group', () => {
           const request = { manifest: manifestOf(deployment('new', { cpu, replicas: 8, spec })), verdicts: false };
           const answer = lab.ask('fit', request);
           expect(answer).toEqual(lab.ask('fit', request, { plain: true }));
-          for (const { victims, violatedBudgets, replacements } of answer.workloads.flatMap(({ preemptions }) => preemptions)) {
+          for (const { victims, violatedBudgets, replacements } of answer.workloads.flatMap(
+            ({ preemptions }) => preemptions,
+          )) {
             seen[victims.length === 1 ? 'single' : 'several']++;
             seen.pastBudget += violatedBudgets.length;
             seen.stranded += replacements.filter((it) => it?.message?.includes('preemption:')).length;
