@@ -58,10 +58,14 @@ describe.each([
 
 test('a forced drainability that loses a bare pod is red', async () => {
   const lab = await Lab.of([elsewhere, node('a'), node('b'), pod('bare', { on: 'a' })]);
-  expect(headlineOf('drainability', lab.ask('drainability', { force: true }))).toMatchObject({
-    severity: 'DANGER',
-    concerns: [{ message: 'Draining a: default/bare is gone for good, as nothing replaces it.' }],
-  });
+  const { severity, concerns } = headlineOf('drainability', lab.ask('drainability', { force: true }));
+  expect(severity).toBe('DANGER');
+  expect(concerns[0]?.message).toBe('Draining a: default/bare is gone for good, as nothing replaces it.');
+});
+
+test('capacity is not green while a pod is Pending', async () => {
+  const headline = headlineOf('capacity', (await labOf()).ask('capacity', {}));
+  expect(headline).toMatchObject({ severity: 'CAUTION', detail: expect.stringContaining('1 Pending pod'), concerns: [] });
 });
 
 test("drainability names the outages that each node's own drain has", async () => {

@@ -61,12 +61,13 @@ const WORDS: { readonly [Key in keyof Steps]: (step: Steps[Key]) => string } = {
   apply: () => 'Apply a manifest',
 };
 
+function stepInWords<Key extends keyof Steps>(key: Key, fields: Steps[Key]): string {
+  return WORDS[key](fields);
+}
+
 export function changeInWords(step: Change): string {
-  const inWordsAs = <Key extends keyof Steps>(key: Key): string[] => {
-    const fields = step[key] as Steps[Key] | undefined;
-    return fields ? [WORDS[key](fields)] : [];
-  };
-  return (Object.keys(WORDS) as (keyof Steps)[]).flatMap(inWordsAs).join('; ');
+  const keys = Object.keys(WORDS) as (keyof Steps)[];
+  return keys.flatMap((key) => (step[key] ? stepInWords(key, step[key]) : [])).join('; ');
 }
 
 function patchInWords({ workload: target, op, path, value }: Patch): string {

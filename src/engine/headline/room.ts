@@ -6,6 +6,7 @@ import type { CostAnswer } from '../contract/cost.js';
 import type { HeadroomAnswer, WorkloadHeadroom } from '../contract/headroom.js';
 import type { NodePodLimits, PodLimitsAnswer } from '../contract/pod-limits.js';
 import type { ScaleUpAnswer } from '../contract/scale-up.js';
+import { remarksOn } from './headcount.js';
 import { nameOf, type Outcome } from './outcomes.js';
 
 export function headroomInWords({ additionalReplicas, capped }: WorkloadHeadroom): string {
@@ -51,7 +52,7 @@ export function podLimitsOutcome({ provider, networkMode, nodes }: PodLimitsAnsw
 
 const MAIN_RESOURCES = { cpu: 'CPU', memory: 'memory', pods: 'pod slots' };
 
-export function capacityOutcome({ rows }: CapacityAnswer): Outcome {
+export function capacityOutcome({ rows, headcount }: CapacityAnswer): Outcome {
   const shares = Object.entries(MAIN_RESOURCES).flatMap(([name, noun]) => {
     const total = (field: 'requested' | 'allocatable'): number =>
       rows.reduce((sum, row) => sum + (row.resource === name ? (row[field] ?? 0) : 0), 0);
@@ -60,11 +61,12 @@ export function capacityOutcome({ rows }: CapacityAnswer): Outcome {
       : [];
   });
   const groups = counted(new Set(rows.map(({ group }) => group)).size, 'group');
-  const isOverbooked = rows.some(({ free }) => free !== null && free < 0);
+  const overbooked = rows.some(({ free }) => free !== null && free < 0) ? ['Some requests exceed what is allocatable.'] : [];
+  const isAiling = headcount ? headcount.notReadyNodes + headcount.pendingPods > 0 : false;
   return {
-    severity: isOverbooked ? 'CAUTION' : 'SAFE',
+    severity: isAiling || overbooked.length > 0 ? 'CAUTION' : 'SAFE',
     text: shares.length > 0 ? `Pods request ${listed(shares)}` : `The requests of ${groups}`,
-    detail: isOverbooked ? 'Some requests exceed what is allocatable.' : undefined,
+    detail: [...overbooked, ...(headcount ? remarksOn(headcount) : [])].join(' ') || undefined,
   };
 }
 
