@@ -65,7 +65,11 @@ test('a forced drainability that loses a bare pod is red', async () => {
 
 test('capacity is not green while a pod is Pending', async () => {
   const headline = headlineOf('capacity', (await labOf()).ask('capacity', {}));
-  expect(headline).toMatchObject({ severity: 'CAUTION', detail: expect.stringContaining('1 Pending pod'), concerns: [] });
+  expect(headline).toMatchObject({
+    severity: 'CAUTION',
+    detail: expect.stringContaining('1 Pending pod'),
+    concerns: [],
+  });
 });
 
 test("drainability names the outages that each node's own drain has", async () => {

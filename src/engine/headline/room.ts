@@ -61,7 +61,9 @@ export function capacityOutcome({ rows, headcount }: CapacityAnswer): Outcome {
       : [];
   });
   const groups = counted(new Set(rows.map(({ group }) => group)).size, 'group');
-  const overbooked = rows.some(({ free }) => free !== null && free < 0) ? ['Some requests exceed what is allocatable.'] : [];
+  const overbooked = rows.some(({ free }) => free !== null && free < 0)
+    ? ['Some requests exceed what is allocatable.']
+    : [];
   const isAiling = headcount ? headcount.notReadyNodes + headcount.pendingPods > 0 : false;
   return {
     severity: isAiling || overbooked.length > 0 ? 'CAUTION' : 'SAFE',

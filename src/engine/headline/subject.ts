@@ -8,13 +8,14 @@ import { nameOf } from './outcomes.js';
 const MOST_NAMES = 2;
 
 /** The fields of any request that say what it is about. */
-export type Naming = Partial<
-  Pick<RequestOf<'peak'>, 'multiplier' | 'lostZone' | 'namespaces'> &
-    Pick<RequestOf<'explain'>, 'pod' | 'namespace'> &
-    Pick<RequestOf<'consolidate'>, 'pools' | 'selector'> &
-    Pick<RequestOf<'migrate'>, 'instanceTypes'> &
-    Pick<RequestOf<'cost'>, 'groupBy'> & { manifest: string; drain: object }
->;
+export type Naming = object &
+  Partial<
+    Pick<RequestOf<'peak'>, 'multiplier' | 'lostZone' | 'namespaces'> &
+      Pick<RequestOf<'explain'>, 'pod' | 'namespace'> &
+      Pick<RequestOf<'consolidate'>, 'pools' | 'selector'> &
+      Pick<RequestOf<'migrate'>, 'instanceTypes'> &
+      Pick<RequestOf<'cost'>, 'groupBy'> & { manifest: string; drain: object }
+  >;
 
 const some = (names: readonly string[]): string => listed(names, MOST_NAMES);
 

@@ -45,7 +45,7 @@ export async function ask<Name extends QuestionName>(
     body: request,
     signal: watching.signal,
   });
-  return 'warnings' in reply ? reply : follow(reply as Job, watching);
+  return 'warnings' in reply ? reply : follow(reply, watching);
 }
 
 async function follow<Answer>(job: Job, { signal, onJob }: Watching): Promise<Answer> {

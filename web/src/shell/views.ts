@@ -37,7 +37,14 @@ export const VIEWS: readonly View[] = [
   { path: 'cluster', label: 'Cluster', group: 'Overview', needs: 'questions', Page: ClusterView },
   { path: 'history', label: 'History', group: 'Overview', needs: 'snapshot', Page: HistoryView },
   { path: 'devices', label: 'Devices', group: 'Overview', needs: 'questions', Page: DevicesView },
-  { path: 'agreement', label: 'Agreement', group: 'Overview', needs: 'questions', Page: AgreementView, ignoresChanges: true },
+  {
+    path: 'agreement',
+    label: 'Agreement',
+    group: 'Overview',
+    needs: 'questions',
+    Page: AgreementView,
+    ignoresChanges: true,
+  },
 
   { path: 'fit', label: 'Fit', group: 'Workloads', needs: 'questions', Page: FitView },
   { path: 'peak', label: 'Peak', group: 'Workloads', needs: 'questions', Page: PeakView },

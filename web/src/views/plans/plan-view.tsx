@@ -39,7 +39,7 @@ function SavedPlan<Name extends QuestionName>(plan: Plan<Name>): JSX.Element {
     <div class="stack">
       <section class="card stack" aria-label="Saved plan">
         <div>
-          <h1>{subjectOf(question, answer, request as object)}</h1>
+          <h1>{subjectOf(question, answer, request)}</h1>
           <p class="muted">
             Saved on {date(createdAt)}, from the snapshot of {cluster} taken on {date(answer.snapshot.takenAt)}. Anyone
             who may read this cluster can open the link.
