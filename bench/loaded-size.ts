@@ -13,6 +13,7 @@ async function bytesInUse(): Promise<number> {
 
 const dump = await reduceDump([{ name: '', content: createReadStream(process.argv[2] ?? '') }]);
 
+// Printed at the end, the dump and the cluster stay in memory until then.
 const before = await bytesInUse();
 const cluster = loadDump('bench', dump);
 console.log(

@@ -65,10 +65,8 @@ export class Service {
     return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024;
   }
 
-  /** Returns what is resident now. */
-  resetPeak(): number {
+  resetPeak(): void {
     writeFileSync(`/proc/${this.server?.pid}/clear_refs`, RESET_PEAK);
-    return this.peakBytes;
   }
 
   pause(): void {

@@ -6,7 +6,7 @@ import { Service, type Timed, type Uploaded } from './service.js';
 
 export interface Cost {
   readonly ms: number;
-  /** The server's peak memory meanwhile, above what it had before its upload. */
+  /** The server's peak memory meanwhile. */
   readonly bytes: number;
 }
 
@@ -15,7 +15,6 @@ interface Opening {
   readonly upload: Timed<Uploaded>;
   readonly firstFits: Readonly<Record<RaceWorkload, number>>;
   readonly peakBytes: number;
-  readonly emptyBytes: number;
 }
 
 /** A server with one cluster, and what has been measured on it. */
@@ -33,12 +32,11 @@ export class Site {
   static async open(dump: Dump, nodes: number): Promise<Site> {
     const service = await Service.open();
     try {
-      const emptyBytes = service.resetPeak();
       const upload = await service.upload(Site.CLUSTER, dump);
       const plain = await timeRace(service, Site.CLUSTER, nodes, 'plain');
       const constrained = await timeRace(service, Site.CLUSTER, nodes, 'constrained');
       const { peakBytes } = service;
-      return new Site(service, dump, nodes, { upload, firstFits: { plain, constrained }, peakBytes, emptyBytes });
+      return new Site(service, dump, nodes, { upload, firstFits: { plain, constrained }, peakBytes });
     } catch (error) {
       await service.close();
       throw error;
@@ -50,7 +48,7 @@ export class Site {
       const { service, nodes } = this;
       service.resetPeak();
       const ms = await typically((run) => question.time({ service, cluster: Site.CLUSTER, nodes, run }));
-      return { ms, bytes: service.peakBytes - this.opening.emptyBytes };
+      return { ms, bytes: service.peakBytes };
     });
   }
 }

@@ -8,8 +8,8 @@ const VIEWS = [posted('Capacity', 'capacity'), posted('Cost', 'cost'), posted('P
 const QUESTIONS = [FIT, HEADROOM, DRAIN, ...VIEWS, posted('Agreement', 'agreement')];
 const SWEEPS = [FINDINGS, DRAINABILITY, NODE_LOSS, ZONE_LOSS, UPGRADE];
 
-function uploadCost({ opening: { upload, peakBytes, emptyBytes } }: Site): Promise<Cost> {
-  return Promise.resolve({ ms: upload.ms, bytes: peakBytes - emptyBytes });
+function uploadCost({ opening: { upload, peakBytes } }: Site): Promise<Cost> {
+  return Promise.resolve({ ms: upload.ms, bytes: peakBytes });
 }
 
 /** Ten times the nodes should cost about ten times as much, and no more. */

@@ -52,10 +52,13 @@ export const storage: Suite = (bench) =>
         const { ms } = await withService((service) => service.upload(Site.CLUSTER, dump));
         return [`${megabytes(dump.bytes)} in ${duration(ms)}, ${times(ms / upload.ms)} JSON`, ms <= 3 * upload.ms];
       }),
-      row(bench, 'mixed', "The server's peak memory", 'Under 1,500 MB', ({ opening: { peakBytes } }) => [
-        megabytes(peakBytes),
-        peakBytes < 1.5e9,
-      ]),
+      row(
+        bench,
+        'mixed',
+        'Peak memory of the upload and the first fits',
+        'Under 1,500 MB',
+        ({ opening: { peakBytes } }) => [megabytes(peakBytes), peakBytes < 1.5e9],
+      ),
       row(bench, 'mixed', 'The loaded snapshot', 'Under 300 MB', ({ dump }) => {
         const bytes = loadedBytes(dump.path);
         return [megabytes(bytes), bytes < 3e8];

@@ -41,6 +41,9 @@ export interface UploadStep<Output> {
 
 type Write = (transaction: Transaction, snapshot: Snapshot) => Promise<void>;
 
+/** After such a dump its thread holds hundreds of megabytes, which the load that follows would add to. */
+const LARGE_DUMP_BYTES = 128 * 2 ** 20;
+
 function tooSlow(message: string): ApiError {
   return ApiError.of(408, 'UPLOAD_TIMEOUT', message);
 }
@@ -107,11 +110,13 @@ export class UploadsService {
         },
       });
       try {
-        return await worker.run(
+        const dump = await worker.run(
           readUpload,
           { port, contentType, options, limits, maxStoredBytes },
           { signal, transfer: [port] },
         );
+        if (dump.bytes > LARGE_DUMP_BYTES) await worker.rest();
+        return dump;
       } catch (error) {
         throw stalled ?? error;
       } finally {

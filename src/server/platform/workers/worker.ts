@@ -7,10 +7,12 @@ const MIB = 2 ** 20;
 /** How long an abandoned task has to reach a checkpoint, which saves its thread and the snapshots loaded there. */
 const GRACE_MS = 2000;
 /** Parsing and answering make mostly short-lived objects, for which V8's default of 16 MB is tight. */
-const YOUNG_GENERATION_MB = 192;
+const YOUNG_BYTES = 192 * MIB;
 
 export interface WorkerOptions {
   readonly heapBytes: number;
+  /** The part of the heap for new objects. Less saves memory, and costs time. */
+  readonly youngBytes?: number;
   /** The thread ends after this long without work, which returns its memory. */
   readonly idleMs: number;
   /** Lowers the thread's priority, where the system has one for each thread. */
@@ -35,20 +37,10 @@ export class Worker {
   /** How many tasks the thread has. Only those that mostly wait share one. */
   tasks = 0;
   private isClosed = false;
-  private readonly thread: Piscina<TaskCall, TaskResult>;
+  private thread: Piscina<TaskCall, TaskResult>;
 
-  constructor({ heapBytes, idleMs, niceness = 0 }: WorkerOptions) {
-    this.thread = new Piscina({
-      filename: new URL('./thread.js', import.meta.url).href,
-      minThreads: 0,
-      maxThreads: 1,
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      idleTimeout: idleMs,
-      niceIncrement: process.platform === 'linux' ? niceness : 0,
-      atomics: 'disabled',
-      resourceLimits: { maxOldGenerationSizeMb: heapBytes / MIB, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-    });
-    this.thread.on('error', () => this.forget());
+  constructor(private readonly options: WorkerOptions) {
+    this.thread = this.newThread();
   }
 
   async run<Input, Output>(task: Task<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
@@ -61,6 +53,30 @@ export class Worker {
   close(): Promise<void> {
     this.isClosed = true;
     return this.thread.destroy();
+  }
+
+  /** Ends the thread if it has no task, and so returns its memory now. The next task starts another. */
+  async rest(): Promise<void> {
+    if (this.tasks > 0 || this.isClosed) return;
+    const { thread } = this;
+    this.thread = this.newThread();
+    this.forget();
+    await thread.destroy();
+  }
+
+  private newThread(): Piscina<TaskCall, TaskResult> {
+    const { heapBytes, idleMs, niceness = 0, youngBytes = YOUNG_BYTES } = this.options;
+    const thread = new Piscina<TaskCall, TaskResult>({
+      filename: new URL('./thread.js', import.meta.url).href,
+      minThreads: 0,
+      maxThreads: 1,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      idleTimeout: idleMs,
+      niceIncrement: process.platform === 'linux' ? niceness : 0,
+      atomics: 'disabled',
+      resourceLimits: { maxOldGenerationSizeMb: heapBytes / MIB, maxYoungGenerationSizeMb: youngBytes / MIB },
+    });
+    return thread.on('error', () => this.forget());
   }
 
   private forget(): void {

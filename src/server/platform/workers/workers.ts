@@ -7,6 +7,7 @@ const UPLOAD_WORKER_IDLE_MS = 10_000;
 const BACKGROUND_IDLE_MS = 5000;
 /** Enough for a question to win a core, and not so much that a busy machine never runs a job. */
 const BACKGROUND_NICENESS = 5;
+const BACKGROUND_YOUNG_BYTES = 48 * 2 ** 20;
 
 /** Uploads and jobs have threads of their own, so that neither a slow sender nor a long job holds up a question. */
 @Injectable()
@@ -24,6 +25,7 @@ export class Workers implements OnApplicationShutdown {
       heapBytes,
       idleMs: BACKGROUND_IDLE_MS,
       niceness: BACKGROUND_NICENESS,
+      youngBytes: BACKGROUND_YOUNG_BYTES,
     });
   }
 

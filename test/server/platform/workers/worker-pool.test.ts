@@ -56,6 +56,17 @@ test.each([
   expect((await run(tasks.whoAmI)) === thread).toBe(isPolite);
 });
 
+test('a worker that rests ends its thread, unless a task is in it', async () => {
+  createPool();
+  await pool.use({}, async (worker) => {
+    const busy = worker.run(tasks.whoAmI);
+    await worker.rest();
+    expect(await worker.run(tasks.whoAmI)).toBe(await busy);
+    await worker.rest();
+    expect(await worker.run(tasks.whoAmI)).not.toBe(await busy);
+  });
+});
+
 test('the queue is bounded, and a caller who gives up leaves it', async () => {
   createPool();
   const release = await occupy();
