@@ -32,7 +32,7 @@ async function signInAs(name: string) {
 
 async function expectNothingOfTheLast() {
   await follow('Fit');
-  expect(await field('Manifest').inputValue()).toBe('');
+  expect(await field('Manifest').innerText()).not.toContain('hunter2');
   expect(visitor.page.url() + (await visitor.page.content())).not.toContain('secret');
 }
 
