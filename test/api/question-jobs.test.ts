@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { type QuestionName, QUESTIONS } from '../../src/engine/contract/catalog.js';
 import { DEMO_DUMP, dumpOf, manifestOf } from './support/dumps.js';
 import { codeOf } from './support/graphql.js';
-import { ENDLESS_CHANGES, newCaller, untilLoad } from './support/long-work.js';
+import { ENDLESS_CHANGES, newCaller, SLOW_CONSOLIDATION, untilLoad } from './support/long-work.js';
 import { eventually } from './support/process.js';
 import { type Client, TestServer, useServer } from './support/server.js';
 import { POSTGRES_URL } from './support/storage.js';
@@ -95,10 +95,7 @@ test('a client that would wait gets the answer if it is quick, and else a job, w
 });
 
 test('a consolidation that is cancelled gives its best plan so far', async () => {
-  // Each plan that it tries has to start 190,000 pods.
-  const changes = [{ apply: { manifest: manifestOf(1, { resources: { requests: { cpu: '10m' } } }) } }];
-  const peak = { overrides: [{ workload: { name: 'api' }, replicas: 190_000 }] };
-  const id = await start('large/consolidate', { changes, surviving: ['PEAK'], peak });
+  const id = await start('large/consolidate', SLOW_CONSOLIDATION);
   await untilLoad(server, 1, 0);
   expect(await cancel(id)).toMatchObject({ state: 'CANCELLED', endedAt: null, hasAnswer: false });
   expect(await ended(id)).toMatchObject({ state: 'CANCELLED', hasAnswer: true });

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { beforeAll, expect, test } from '@jest/globals';
 import { run } from '../../src/cli/run.js';
 import { dumpOf } from '../api/support/dumps.js';
-import { ENDLESS_CHANGES, untilLoad } from '../api/support/long-work.js';
+import { ENDLESS_CHANGES, SLOW_CONSOLIDATION, untilLoad } from '../api/support/long-work.js';
 import { eventually } from '../api/support/process.js';
 import { useServer } from '../api/support/server.js';
 import { stowage } from './support.js';
@@ -20,6 +20,19 @@ test('a long question becomes a job by itself, which `jobs` lists and reads agai
   expect((await remote('jobs')).stdout).toMatch(new RegExp(`${id} +large +drainability .* succeeded`));
   expect((await remote(`jobs result ${id}`)).stdout).toBe(stdout);
   expect((await remote(`jobs cancel ${id}`)).stderr).toBe('The job had already succeeded.\n');
+});
+
+test("Ctrl-C prints a consolidation's best plan so far", async () => {
+  let [printed, notes] = ['', ''];
+  const stdout = { write: (text: string | Uint8Array) => (printed += text) };
+  const stderr = { write: (text: string | Uint8Array) => (notes += text) };
+  const streams = { stdin: Readable.from([]), stdout, stderr };
+  const terminal = Object.assign(new EventEmitter(), streams, { env: { STOWAGE_SERVER: server.url } });
+  const code = run(['consolidate', '-o', 'json', '--with', JSON.stringify(SLOW_CONSOLIDATION)], terminal);
+  await eventually('it runs', async () => notes !== '' && (await server.get('/v1/jobs')).items[0].state === 'RUNNING');
+  terminal.emit('SIGINT');
+  await code;
+  expect(JSON.parse(printed)).toMatchObject({ stopped: true, nodesBefore: 3000 });
 });
 
 test('a terminal shows a bar, and Ctrl-C cancels the job', async () => {

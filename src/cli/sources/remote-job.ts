@@ -13,6 +13,7 @@ export interface Job {
   readonly question: string;
   readonly state: string;
   readonly progress: number;
+  readonly hasAnswer: boolean;
   readonly error: { readonly code: string; readonly message: string } | null;
   readonly createdAt: string;
   readonly endedAt: string | null;
@@ -59,7 +60,7 @@ export async function answerOrCancel<Answer>(job: Job, server: Server, session: 
   } catch (error) {
     if (!interrupt.signal.aborted) throw error;
     const cancelled = await server.request<Job>('POST', `${jobPath(job.id)}/cancel`);
-    if (cancelled.endedAt !== null) throw new Interrupted(`Cancelled the job ${job.id}.`);
+    if (cancelled.endedAt !== null && !cancelled.hasAnswer) throw new Interrupted(`Cancelled the job ${job.id}.`);
     session.note(`Cancelled the job ${job.id}. Its best answer so far follows.`);
     return await answerOf(cancelled, server, session);
   } finally {

@@ -10,6 +10,13 @@ export const ENDLESS_CHANGES = [
   ...Array.from({ length: 999 }, (_, index) => scale(index % 2 ? 1 : 100_000)),
 ];
 
+/** A consolidation's fields, with which each plan that it tries has to start 190,000 pods. */
+export const SLOW_CONSOLIDATION = {
+  changes: [{ apply: { manifest: manifestOf(1, { resources: { requests: { cpu: '10m' } } }) } }],
+  surviving: ['PEAK'],
+  peak: { overrides: [{ workload: { name: 'api' }, replicas: 190_000 }] },
+};
+
 /** How many of a pool's workers are busy, and how much work is queued for them. */
 export async function loadOf(server: Client, work = 'questions') {
   const { text } = await server.api.get('/metrics').expect(200);

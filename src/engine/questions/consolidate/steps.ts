@@ -55,7 +55,9 @@ function removedAt({ recorder }: Simulation, pod: Pod): number {
 
 /** A workload loses Ready pods only as they are removed, so its low points are at those moments. */
 function worstOf(simulation: Simulation, pods: readonly Pod[]): WorstAvailability | null {
-  const lows = pods.flatMap((pod) => {
+  // A Job that starts again has none of one Ready, which would hide every service.
+  const serving = pods.filter(({ controller }) => !controller.type.runsToCompletion);
+  const lows = serving.flatMap((pod) => {
     const { initial, steps } = simulation.recorder.availabilityOf(pod.workload);
     const at = removedAt(simulation, pod);
     const minReady = steps.findLast(({ atSeconds }) => atSeconds <= at)?.ready ?? initial;
