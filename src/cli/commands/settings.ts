@@ -22,9 +22,10 @@ export function addSettingsCommands(program: Command, session: Session): void {
     const steps = key === undefined ? [] : stepsOf(key);
     const found = await onCluster(flags, session, ({ server, cluster }) => readCluster(server, cluster));
     const value = settingAt(withoutUnset(found.settings), steps);
-    if (value !== undefined) return session.print(flags.output, value, () => []);
-    session.note(`${steps.join('.')} is not set for ${found.name}.`);
-    session.exitCode = EXIT.no;
+    if (value === undefined) {
+      session.note(`${steps.join('.')} is not set for ${found.name}.`);
+      session.exitCode = EXIT.no;
+    } else session.print(flags.output, value, () => []);
   });
 
   const set = settings

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clusterNotFound, ClustersService } from '../clusters/clusters.service.js';
 import { withPatch } from '../clusters/usable-settings.js';
+import { counted } from '../../engine/base/words.js';
 import type { Warning } from '../../engine/contract/common.js';
 import type { ClusterSettings } from '../../engine/contract/settings.js';
 import type { SnapshotFacts } from '../../engine/inputs.js';
@@ -46,7 +47,9 @@ function refuseIfOlder({ takenAt, warnings }: Snapshot, maxSeconds: number): voi
   const ageSeconds = (Date.now() - takenBy({ takenAt, heartbeatAt })) / 1000;
   if (ageSeconds <= maxSeconds) return;
   const evidence = heartbeatAt === undefined ? '' : ` The last heartbeat in its dump is of ${heartbeatAt}.`;
-  const message = `The snapshot is ${Math.ceil(ageSeconds)} s old, and maxSnapshotAgeSeconds is ${maxSeconds}.${evidence}`;
+  const days = Math.floor(ageSeconds / 86_400);
+  const age = days > 1 ? counted(days, 'day') : `${Math.ceil(ageSeconds)} s`;
+  const message = `The snapshot is ${age} old, and maxSnapshotAgeSeconds is ${maxSeconds}.${evidence}`;
   throw ApiError.of(409, 'SNAPSHOT_TOO_OLD', message);
 }
 
