@@ -73,6 +73,7 @@ export class Cohort {
     if (placed.length === 0 && priority <= cluster.shapes.lowestPriority) return false;
     if (failed.status(node) === UNRESOLVABLE) return false;
     const absent = node.pods.filter((pod) => pod.shape.priority < priority || placed.includes(pod));
+    if (absent.length === 0) return false;
     return NodeTrial.run({ cluster, tallies: [] }, node, (trial) => {
       for (const pod of absent) trial.remove(pod);
       return checks.every((check) => check.status(node) === PASS);

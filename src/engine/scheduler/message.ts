@@ -5,7 +5,7 @@ import { NOT_NAMED } from './filters/named-nodes.js';
 import { PreemptionSearch, whyNotEligible } from './preemption.js';
 import type { NodeGroup } from './shortlist/ranking.js';
 import type { Shortlist } from './shortlist/shortlist.js';
-import { nodesWithPodsBelow, outlookOn, withoutVictims } from './victims.js';
+import { despiteVictims, nodesWithPodsBelow, outlookOn, withoutVictims } from './victims.js';
 
 export const GATED = 'Scheduling is blocked due to non-empty scheduling gates';
 
@@ -43,12 +43,14 @@ export function isCounted({ cluster }: Cycle, message: string): boolean {
 }
 
 /** Why preemption helps on no node; null if it does on one. Budgets only rank victims, so they play no part. */
-function whyNoVictims(cycle: Cycle, groups: readonly NodeGroup[]): string | null {
+function whyNoVictims(cycle: Cycle, groups: readonly NodeGroup[], shortlist?: Shortlist): string | null {
   const { cluster, pod } = cycle;
   const histogram = new Histogram();
   for (const { node, size } of groups) histogram.add(withoutVictims(cycle, node).reasons, size);
-  for (const node of nodesWithPodsBelow(cluster, pod.shape.priority)) {
-    const outlook = outlookOn(cycle, node, () => Infinity);
+  const holders = nodesWithPodsBelow(cluster, pod.shape.priority);
+  const crowded = holders.length > 0 ? shortlist?.crowdedNodes() : null;
+  for (const node of holders) {
+    const outlook = crowded?.has(node) === false ? despiteVictims(cycle, node) : outlookOn(cycle, node, () => Infinity);
     if ('pods' in outlook) return null;
     histogram.add(withoutVictims(cycle, node).reasons, -1);
     histogram.add(outlook.reasons, 1);
@@ -65,7 +67,7 @@ function placementFound(search: PreemptionSearch): string | null {
 }
 
 /** What the PostFilter plugins add. Before v1.37, that is nothing where preemption finds room. */
-function suffix(cycle: Cycle, groups: readonly NodeGroup[], search: PreemptionSearch): string {
+function suffix(cycle: Cycle, groups: readonly NodeGroup[], search: PreemptionSearch, shortlist?: Shortlist): string {
   const { cluster, profile } = cycle;
   const note = deallocationNote(cycle);
   if (note === NO_STATE) return note;
@@ -74,7 +76,7 @@ function suffix(cycle: Cycle, groups: readonly NodeGroup[], search: PreemptionSe
 
   const outcome =
     whyNotEligible(cycle) ??
-    whyNoVictims(cycle, groups) ??
+    whyNoVictims(cycle, groups, shortlist) ??
     (cluster.rules.reportsPreemption ? placementFound(search) : null);
   return outcome === null ? '' : [...parts, `preemption: ${outcome}`].join(', ');
 }
@@ -96,7 +98,7 @@ export function failureMessage(cycle: Cycle, shortlist?: Shortlist, search = new
   if (failure !== undefined) return failure;
   const groups = shortlist?.groups() ?? cluster.nodes.all.map((node) => ({ node, size: 1 }));
   const body = rejection?.prepared.rejection ?? whyNoNode(cycle, groups);
-  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, groups, search)}`.trimEnd();
+  return `${summary(cluster.nodes.all.length, body)} ${suffix(cycle, groups, search, shortlist)}`.trimEnd();
 }
 
 /** A pod that names its node never meets the scheduler. */

@@ -6,6 +6,7 @@ import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './framework/cycle.js';
 import { UNRESOLVABLE } from './framework/plugin.js';
+import type { Shortlist } from './shortlist/shortlist.js';
 import { lowestPriceOn, outlookOn, type Priced, type Victims } from './victims.js';
 
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */
@@ -43,15 +44,15 @@ export class PreemptionSearch {
 
   constructor(
     private readonly cycle: Cycle,
-    /** Works out every node's victims. */
-    private readonly plain = false,
+    /** Without one, it works out every node's victims. */
+    private readonly shortlist?: Shortlist,
   ) {}
 
   /** The cheapest victims; of equals, those on the first node by name. No pod may turn Ready within one `instant`. */
   best(instant: symbol): Victims | null {
     const { priority } = this.cycle.pod.shape;
     for (const node of this.staleNodes(instant))
-      this.offer(node, this.plain ? this.victimsOn(node) : lowestPriceOn(node, priority));
+      this.offer(node, this.shortlist ? lowestPriceOn(node, priority) : this.victimsOn(node));
     for (let { top } = this.queue; top; { top } = this.queue) {
       const isCurrent = this.prices.get(top.node) === top;
       if (isCurrent && 'pods' in top) return top;
@@ -101,7 +102,7 @@ export class PreemptionSearch {
       this.prices.clear();
       this.queue = new Heap<Priced | Victims>(byCost);
       this.allowed.clear();
-      return namedNodes ?? cluster.nodes.all;
+      return namedNodes ?? this.shortlist?.nodesWorthClearing() ?? cluster.nodes.all;
     }
 
     const stale = new Set<ClusterNode>();

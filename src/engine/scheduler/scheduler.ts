@@ -42,7 +42,8 @@ const setups = derived(() => new WeakMap<readonly Filter[], Setup>());
 
 interface Prepared {
   readonly cycle: Cycle;
-  readonly shortlist: Shortlist;
+  /** Absent where nothing is to be remembered. */
+  readonly shortlist: Shortlist | undefined;
   search: PreemptionSearch | null;
   failure: { readonly position: number; readonly checks: Cycle['checks']; readonly message: string } | null;
 }
@@ -91,13 +92,13 @@ export class Scheduler {
     const { cycle, shortlist } = this.prepare(pod);
     if (cycle.rejection || pod.shape.spec.schedulingGates?.length) return null;
     // A pod that was Pending all along most likely still is, and a ranking finds that out soonest.
-    const isHopeless = this.indifference !== null && !pod.simulated && shortlist.candidates().nodes.length === 0;
+    const isHopeless = this.indifference !== null && !pod.simulated && shortlist?.candidates().nodes.length === 0;
     if (isHopeless) this.indifference?.confirmFailure(cycle);
     if (this.indifference) return isHopeless ? null : this.indifference.anyNode(cycle);
 
     if (pod.nominatedNode?.present && cycle.passes(pod.nominatedNode)) return pod.nominatedNode;
     if (cycle.isAborted()) return null;
-    const candidates = this.plain ? cycle.feasibleNodes(this.cluster.nodes.all) : shortlist.candidates();
+    const candidates = shortlist?.candidates() ?? cycle.feasibleNodes(this.cluster.nodes.all);
     if (cycle.scoring.error !== null && candidates.sizes.reduce((sum, size) => sum + size, 0) > 1) return null;
     return cycle.scoring.best(candidates);
   }
@@ -162,7 +163,7 @@ export class Scheduler {
   findVictims(pod: Pod, instant: symbol): Victims | null {
     if (pod.shape.priority <= this.cluster.shapes.lowestPriority) return null;
     const entry = this.prepare(pod);
-    const victims = (entry.search ??= new PreemptionSearch(entry.cycle, this.plain)).best(instant);
+    const victims = (entry.search ??= new PreemptionSearch(entry.cycle, entry.shortlist)).best(instant);
     if (victims && this.indifference) throw new ChoiceMatters();
     return victims;
   }
@@ -194,8 +195,8 @@ export class Scheduler {
     if (failure?.position === position && failure.checks === cycle.checks) return failure.message;
     const message = failureMessage(
       cycle,
-      this.plain ? undefined : entry.shortlist,
-      (entry.search ??= new PreemptionSearch(cycle, this.plain)),
+      entry.shortlist,
+      (entry.search ??= new PreemptionSearch(cycle, entry.shortlist)),
     );
     entry.failure = { position, checks: cycle.checks, message };
     return message;
@@ -205,7 +206,12 @@ export class Scheduler {
     const known = this.plain ? undefined : this.prepared.get(pod.shape);
     if (known?.cycle.resume(pod)) return known;
     const cycle = new Cycle(this.cluster, this.profileOf(pod.shape), pod, known?.cycle);
-    const entry: Prepared = { cycle, shortlist: new Shortlist(cycle), search: null, failure: null };
+    const entry: Prepared = {
+      cycle,
+      shortlist: this.plain ? undefined : new Shortlist(cycle),
+      search: null,
+      failure: null,
+    };
     if (this.prepared.size === KEPT_CYCLES) this.prepared.clear();
     this.prepared.set(pod.shape, entry);
     return entry;

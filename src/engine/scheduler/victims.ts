@@ -59,6 +59,12 @@ export function withoutVictims(cycle: Cycle, node: ClusterNode): Exclude<NodeOut
   return cycle.rejection || cycle.statusOn(node) === UNRESOLVABLE ? NOT_HELPFUL : NO_VICTIMS;
 }
 
+/** The outlook on a node whose pods of lower priority have no part in its verdict. */
+export function despiteVictims(cycle: Cycle, node: ClusterNode): Exclude<NodeOutlook, Victims> {
+  const outlook = withoutVictims(cycle, node);
+  return outlook === NOT_HELPFUL ? outlook : { reasons: cycle.messagesOn(node) ?? outlook.reasons };
+}
+
 /** `top` is the most important of the victims. */
 function costOf(top: Pod, pods: readonly Pod[], violations: number): number[] {
   const priorities = sumOf(pods, (pod) => pod.shape.priority + PRIORITY_OFFSET);

@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { seeded } from '../../support/arbitrary.js';
 import { Lab, manifestOf } from '../../support/engine.js';
-import { apart, budget, deployment, node, priorityClass, running, spread } from '../../support/objects.js';
+import { apart, budget, deployment, node, priorityClass, running, spread, ZONE } from '../../support/objects.js';
 
 const NODES = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
 const PRIORITIES = [-10, 0, 10, 100];
@@ -18,7 +18,7 @@ const resident = fc.record({
 });
 
 /** Every slot is about taken, so that replicas preempt, and the victims' replacements are stranded. */
-const crowdedCluster = fc.array(resident, { minLength: 5, maxLength: 7 }).map((apps) => [
+const crowdedCluster = fc.array(resident, { minLength: 3, maxLength: 7 }).map((apps) => [
   NODES.map((name, i) => node(name, { cpu: '3', pods: 4, zone: `z${i % 3}` })),
   PRIORITIES.map((priority) => priorityClass(classOf(priority), priority)),
   ...apps.map(({ priority, cpu, places, startedOn, maxUnavailable, rules }, i) => {
@@ -32,19 +32,20 @@ const crowdedCluster = fc.array(resident, { minLength: 5, maxLength: 7 }).map((a
 
 describe('victims by their lowest price, and failure messages by group', () => {
   it('are those that a look at every node gives', async () => {
-    const seen = { single: 0, several: 0, pastBudget: 0, stranded: 0 };
+    const seen = { single: 0, several: 0, pastBudget: 0, stranded: 0, inVain: 0 };
     await fc.assert(
       fc.asyncProperty(
         crowdedCluster,
         fc.constantFrom('100m', '1', '2'),
         fc.constantFrom(10, 100),
-        fc.constantFrom({}, apart('new'), spread('new')),
+        fc.constantFrom({}, apart('new'), spread('new'), apart('new', ZONE), apart('app-0'), apart('app-0', ZONE)),
         async (objects, cpu, priority, rules) => {
           const lab = await Lab.of(objects);
           const spec = { priorityClassName: classOf(priority), ...rules };
           const request = { manifest: manifestOf(deployment('new', { cpu, replicas: 8, spec })), verdicts: false };
           const answer = lab.ask('fit', request);
           expect(answer).toEqual(lab.ask('fit', request, { plain: true }));
+          if (/preemption: .*anti-affinity/.test(answer.workloads[0]?.message ?? '')) seen.inVain++;
           for (const { victims, violatedBudgets, replacements } of answer.workloads.flatMap(
             ({ preemptions }) => preemptions,
           )) {
@@ -54,7 +55,7 @@ describe('victims by their lowest price, and failure messages by group', () => {
           }
         },
       ),
-      seeded(30),
+      seeded(60),
     );
     expect(Object.entries(seen).filter(([, count]) => count < 10)).toEqual([]);
   });

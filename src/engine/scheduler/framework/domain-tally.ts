@@ -82,6 +82,10 @@ export class DomainTally {
     return this.rule.weightOf(shape) !== 0;
   }
 
+  weighsAnyBelow(priority: number): boolean {
+    return [...this.rule.shapes()].some((shape) => shape.priority < priority && this.weighs(shape));
+  }
+
   /** Takes in a change in a node's pods, and says whether it counted. */
   apply(node: ClusterNode, shape: PodShape, held: number, live: number): boolean {
     const pods = this.rule.countsTerminating ? held : live;

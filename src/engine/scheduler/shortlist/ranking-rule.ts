@@ -5,10 +5,10 @@ import type { Cluster } from '../../model/cluster.js';
 import { derived } from '../../model/derived.js';
 import type { ClusterNode } from '../../model/node.js';
 import type { Cycle } from '../framework/cycle.js';
-import { type AbsoluteScore, type NodeCheck, PASS } from '../framework/plugin.js';
+import { type AbsoluteScore, type NodeCheck, PASS, RESOLVABLE } from '../framework/plugin.js';
 import type { Weighted } from '../framework/scoring.js';
 import { Cells, type Trait } from './cells.js';
-import { INFEASIBLE, Ranking } from './ranking.js';
+import { CROWDED, INFEASIBLE, Ranking } from './ranking.js';
 
 const kept = derived(
   () => ({ cells: new LRUCache<string, Cells>({ max: 64 }), rankings: new LRUCache<string, Ranking>({ max: 128 }) }),
@@ -57,7 +57,10 @@ function rater(
   scores: readonly Weighted<AbsoluteScore>[],
 ): (node: ClusterNode) => number {
   return (node) => {
-    for (const check of checks) if (check.status(node) !== PASS) return INFEASIBLE;
+    for (const check of checks) {
+      const status = check.status(node);
+      if (status !== PASS) return status === RESOLVABLE ? CROWDED : INFEASIBLE;
+    }
     let total = 0;
     for (const { weight, prepared } of scores) total += weight * prepared.score(node);
     return total;

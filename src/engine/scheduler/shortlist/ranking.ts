@@ -3,6 +3,8 @@ import type { ClusterNode } from '../../model/node.js';
 import { type HeapEntry, NodeHeap } from './node-heap.js';
 
 export const INFEASIBLE = -1;
+/** Infeasible for a reason that preemption may cure. */
+export const CROWDED = -2;
 
 /** Splits a cell further. Zero is the tag of every node that has not been given one. */
 export type Tag = number | string;
@@ -16,7 +18,7 @@ export interface NodeGroup {
 export interface RankingRule {
   /** Nodes in one cell are alike in all that is not theirs alone. */
   cellOf(node: ClusterNode): number;
-  /** The total of the node's absolute scores, or INFEASIBLE. */
+  /** The total of the node's absolute scores, or INFEASIBLE or CROWDED. */
   rate(node: ClusterNode): number;
 }
 
@@ -43,6 +45,8 @@ export class Ranking {
   taggedBy: object | null = null;
   /** The nodes that it leaves out, until the next change. */
   refused: readonly NodeGroup[] | null = null;
+  /** The nodes that are CROWDED, or that nominated pods may make so. */
+  readonly crowded = new Set<ClusterNode>();
   /** By node index. */
   private readonly entries: (Entry | undefined)[] = [];
   private readonly untagged: NodeHeap<Entry>[] = [];
@@ -101,18 +105,25 @@ export class Ranking {
     let entry = this.entries[index];
     // A revert frees an index, and the next fork may have given it to another node.
     if (entry?.node !== node) {
-      if (entry) moveTo(entry, null);
+      if (entry) this.forget(entry);
       entry = this.entries[index] = node && this.entryFor(node);
     }
     if (entry === undefined || entry.ratedAt === this.position) return;
 
     entry.ratedAt = this.position;
     const rating = entry.node.present ? this.rule.rate(entry.node) : INFEASIBLE;
-    const group = rating === INFEASIBLE ? null : this.groupFor(entry, this.tags.size && (this.tags.get(entry) ?? 0));
+    const group = rating < 0 ? null : this.groupFor(entry, this.tags.size && (this.tags.get(entry) ?? 0));
+    if (rating === CROWDED || (group && entry.node.nominated.length > 0)) this.crowded.add(entry.node);
+    else if (this.crowded.size > 0) this.crowded.delete(entry.node);
     const isRerated = rating !== entry.rating;
     entry.rating = rating;
     if (group !== entry.group) moveTo(entry, group);
     else if (isRerated) group?.settle(entry);
+  }
+
+  private forget(entry: Entry): void {
+    moveTo(entry, null);
+    this.crowded.delete(entry.node);
   }
 
   private entryFor(node: ClusterNode): Entry {

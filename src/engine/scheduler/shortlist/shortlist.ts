@@ -53,6 +53,22 @@ export class Shortlist {
     return groups;
   }
 
+  /** The only nodes whose verdicts can change without their pods of lower priority; null where any can. */
+  crowdedNodes(): ReadonlySet<ClusterNode> | null {
+    const { checks, pod } = this.cycle;
+    // A pod that leaves can take along a disk that this one shares, which then counts against the node's limit.
+    if (pod.claims.length + pod.shape.inlineDisks.length > 0) return null;
+    const countsVictims = (tally: DomainTally): boolean => tally.weighsAnyBelow(pod.shape.priority);
+    if (checks.some(({ prepared }) => prepared.tallies?.some(countsVictims))) return null;
+    return this.taggedRanking()?.crowded ?? null;
+  }
+
+  /** The only nodes on which victims can help; null where they can on any. */
+  nodesWorthClearing(): ClusterNode[] | null {
+    const crowded = this.crowdedNodes();
+    return crowded && [...crowded].filter((node) => this.passesCounts(node));
+  }
+
   private taggedRanking(): Ranking | null {
     const ranking = this.cycle.namedNodes ? null : this.currentRanking();
     if (ranking === null) return null;
@@ -63,7 +79,10 @@ export class Shortlist {
 
   /** A ranked node has passed the other checks, unless it must also make room for nominated pods. */
   private passes(node: ClusterNode): boolean {
-    if (node.nominated.length > 0) return this.cycle.passes(node);
+    return node.nominated.length > 0 ? this.cycle.passes(node) : this.passesCounts(node);
+  }
+
+  private passesCounts(node: ClusterNode): boolean {
     for (const check of this.countingChecks) if (check.status(node) !== PASS) return false;
     return true;
   }
