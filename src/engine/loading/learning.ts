@@ -20,12 +20,13 @@ export function learnFromPods(workload: Workload): void {
 
 /** A pod that has never been Ready proves nothing: an image for another architecture starts, and crashes. */
 function provenPlatforms({ controllers }: Workload): Labels[] {
-  const proven: Labels[] = [];
+  let proven: Labels[] = [];
   for (const { pods } of controllers) {
     for (const { node, ready, phase } of pods) {
       if (node === null || !(ready || phase === 'Succeeded')) continue;
       const isNew = proven.every((known) => PLATFORM_LABELS.some((key) => known[key] !== node.labels[key]));
-      if (isNew) proven.push(node.labels);
+      // A push would reserve room for 16 more, in every workload.
+      if (isNew) proven = proven.concat(node.labels);
     }
   }
   return proven;

@@ -58,8 +58,8 @@ export class PodShape {
 
     const requests = podRequests(spec);
     this.demands = [...requests]
-      .map(([name, amount]) => ({ name, amount: toUnits(name, amount) }))
-      .filter(({ amount }) => amount > 0);
+      .filter(([name, amount]) => toUnits(name, amount) > 0)
+      .map(([name, amount]) => ({ name, amount: toUnits(name, amount) }));
     const scoring = scoringRequests(spec, requests, rules.defaultsEachContainer);
     this.scoringCpu = toUnits('cpu', scoring.get('cpu'));
     this.scoringMemory = toUnits('memory', scoring.get('memory'));

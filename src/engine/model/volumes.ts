@@ -26,8 +26,8 @@ export function ephemeralClaimName(podName: string, volume: Volume): string {
 export function claimNamesOf(podName: string, { volumes }: PodSpec): readonly string[] {
   let names = NO_CLAIMS;
   for (const volume of volumes ?? []) {
-    if (volume.persistentVolumeClaim) names = [...names, volume.persistentVolumeClaim.claimName];
-    else if (volume.ephemeral) names = [...names, ephemeralClaimName(podName, volume)];
+    if (volume.persistentVolumeClaim) names = names.concat(volume.persistentVolumeClaim.claimName);
+    else if (volume.ephemeral) names = names.concat(ephemeralClaimName(podName, volume));
   }
   return names;
 }
