@@ -13,7 +13,11 @@ export interface Dump {
 
 /** Block style, as kubectl prints it. A general emitter would take minutes over 150,000 pods. */
 function yamlOf(value: unknown, indent: string): string {
-  if (typeof value === 'string' && /^[a-z][\w./-]*$/i.test(value) && !/^(true|false|null|yes|no|on|off|y|n)$/i.test(value))
+  if (
+    typeof value === 'string' &&
+    /^[a-z][\w./-]*$/i.test(value) &&
+    !/^(true|false|null|yes|no|on|off|y|n)$/i.test(value)
+  )
     return ` ${value}\n`;
   if (typeof value !== 'object' || value === null || Object.keys(value).length === 0)
     return ` ${JSON.stringify(value)}\n`;

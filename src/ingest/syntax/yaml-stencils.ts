@@ -25,7 +25,7 @@ class Stencil {
     let fixedBefore;
     do {
       fixedBefore = this.fixed.size;
-      const marked = parts.map((part, index) => (index % 2 === 0 || this.fixed.has(index) ? part : MARK + index));
+      const marked = parts.map((part, index) => (index % 2 === 0 || this.fixed.has(index) ? part : `${MARK}${index}`));
       this.json = JSON.stringify(parseYaml(marked.join(''), context).value ?? null).split(MARKED_VALUE);
       const found = new Set(this.json.filter((_, at) => at % 2 === 1).map(Number));
       parts.forEach((part, index) => index % 2 === 1 && !found.has(index) && this.fixed.set(index, part));
@@ -68,7 +68,8 @@ export class YamlStencils {
   }
 
   private parseByStencil(text: string): unknown {
-    const parts = text.split(SCALAR);
+    // A stencil keeps parts, and a part of the original would keep its whole stretch of the dump in memory.
+    const parts = structuredClone(text).split(SCALAR);
     const layout = parts.filter((_, index) => index % 2 === 0).join('x');
     const known = this.byLayout.get(layout);
     if (known?.suits(parts)) return known.fill(parts);
