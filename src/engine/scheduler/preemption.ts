@@ -9,6 +9,9 @@ import { UNRESOLVABLE } from './framework/plugin.js';
 import type { Shortlist } from './shortlist/shortlist.js';
 import { lowestPriceOn, outlookOn, type Priced, type Victims } from './victims.js';
 
+/** Past this many changes, it is quicker to start again from the nodes that are worth a look. */
+const MOST_CHANGES_FOLLOWED = 128;
+
 /** Why the pod may not preempt, in the scheduler's words; null if it may. */
 export function whyNotEligible(cycle: Cycle): string | null {
   const { shape, nominatedNode } = cycle.pod;
@@ -80,7 +83,8 @@ export class PreemptionSearch {
 
   private staleNodes(instant: symbol): Iterable<ClusterNode> {
     const { cluster, checks, pod, namedNodes } = this.cycle;
-    const changes = cluster.feed.since(this.position);
+    const changes =
+      cluster.feed.position - this.position > MOST_CHANGES_FOLLOWED ? null : cluster.feed.since(this.position);
     const budgetVersion = cluster.objects.versionOf('PodDisruptionBudget');
     const budgetsMayDiffer =
       budgetVersion !== this.budgetVersion || (instant !== this.instant && this.allowed.size > 0);
