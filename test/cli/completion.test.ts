@@ -3,7 +3,8 @@ import { expect, test } from '@jest/globals';
 import { completions, FILES } from '../../src/cli/completion.js';
 import { commandsOf, program, useInstalledCommand } from './support.js';
 
-const offered = (line: string) => completions(program(), line.split(' '));
+const tree = program();
+const offered = (line: string) => completions(tree, line.split(' '));
 
 test.each([
   ['dra', ['drain', 'drainability']],
@@ -28,7 +29,7 @@ test.each([
 });
 
 test('every command offers each of its flags', () => {
-  for (const { path, command } of commandsOf(program()).filter((each) => each.path !== '')) {
+  for (const { path, command } of commandsOf(tree).filter((each) => each.path !== '')) {
     expect(offered(`${path} --`)).toEqual(expect.arrayContaining(command.options.map(({ long }) => long)));
   }
 });
