@@ -1,4 +1,4 @@
-import type { PersistentVolumeClaim, VolumeSources } from '../../kubernetes/index.js';
+import type { PersistentVolumeClaim } from '../../kubernetes/index.js';
 import { driverOf, migratedVolumeOf } from '../../model/in-tree-volumes.js';
 import type { AttachedVolume } from '../../model/node.js';
 import { classOf, volumeOf } from '../../model/volumes.js';
