@@ -33,7 +33,7 @@ function Members({ rows }: { rows: readonly MemberFragment[] }): JSX.Element {
   const [order, setOrder] = useDraft<Order>('fleet/order', { column: NAME_COLUMN, direction: 'ascending' });
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   if (rows.length === 0)
-    return <p class="empty muted">No cluster matches. Give one labels with stowage fleet label.</p>;
+    return <p class="empty muted">No cluster matches. Give one labels with stowage clusters label.</p>;
   const sortBy = (column: Column): void => {
     const isAscending = column === order.column ? order.direction === 'descending' : column === NAME_COLUMN;
     setOrder({ column, direction: isAscending ? 'ascending' : 'descending' });
