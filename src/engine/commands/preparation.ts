@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { orExit, say, subshell } from '../base/shell.js';
 import { counted, listed } from '../base/words.js';
-import type { AddNodes, change } from '../contract/changes.js';
+import type { change } from '../contract/changes.js';
 import type { CommandFlags } from '../contract/drain.js';
 import { changeInWords } from '../headline/assumptions.js';
 import { isSubdomain } from '../kubernetes/names.js';
@@ -22,9 +22,11 @@ const WHOLE_SPECS = ['PodDisruptionBudget', 'ResourceQuota'];
 /** These words come from requests and labels, and a terminal would act on a control character. */
 const legible = (text: string): string => text.replace(/[^\w ,=()./:-]/g, '?');
 
-function addingNodes({ count = 1, like, pool, instanceType }: Partial<AddNodes>, flags: CommandFlags): Part {
-  const kind = [instanceType && `of the type ${instanceType}`, like && `like ${like}`, pool && `to the pool ${pool}`];
-  const words = legible(['add', counted(count, 'node'), ...kind].filter(Boolean).join(' '));
+const wordsOf = (step: Change): string => legible(changeInWords(step)).replace(/^./, (first) => first.toLowerCase());
+
+function addingNodes(step: Change, flags: CommandFlags): Part | undefined {
+  if (!step.addNodes) return undefined;
+  const [{ count = 1 }, words] = [step.addNodes, wordsOf(step)];
   const order = say(`Now ${words}. This goes on when ${count === 1 ? 'it is' : 'they are'} Ready.`);
   return { words, lines: [...waitFunction(0), ...joinFunctions(flags), NOTE_OLD_NODES, order, awaitNewNodes(count)] };
 }
@@ -69,11 +71,14 @@ function replacingSpec({ apply }: Change, flags: CommandFlags): Part | undefined
   return { words: `edit the ${kind} ${namespace}/${name}`, lines: [orExit(line)] };
 }
 
-/** A what-if that removes a node or a workload is often a feared event and no wish, so no command does it. */
+/**
+ * A what-if that removes a node or a workload is often a feared event and no wish, so no command does it. The wait is
+ * for a word, since a stray Enter, or the next line of a paste, would pass for a key.
+ */
 function byHand(step: Change): Part {
-  const what = legible(changeInWords(step));
-  const lines = [say(`Do this now, and press Enter: ${what}.`), orExit('read -r _ </dev/tty')];
-  return { words: what.charAt(0).toLowerCase() + what.slice(1), lines };
+  const words = wordsOf(step);
+  const wait = `reply=; until [ "$reply" = yes ]; do ${orExit('read -r reply </dev/tty')}; done`;
+  return { words, lines: [say(`Now ${words}. Then type yes to go on.`), wait] };
 }
 
 /** What makes a question's `changes` true. No lines for none. */
@@ -82,15 +87,18 @@ export function preparationCommands(
   flags: CommandFlags,
 ): { summary: string; commands: string[] } {
   if (changes.length === 0) return { summary: '', commands: [] };
-  const parts = changes.map((step) =>
-    step.addNodes
-      ? addingNodes(step.addNodes, flags)
-      : (uncordoning(step, flags) ?? scaling(step, flags) ?? replacingSpec(step, flags) ?? byHand(step)),
+  const parts = changes.map(
+    (step) => addingNodes(step, flags) ?? uncordoning(step, flags) ?? scaling(step, flags) ?? replacingSpec(step, flags) ?? byHand(step),
   );
   return {
     summary: `The plan holds only if you first ${listed(parts.map(({ words }) => words))}.`,
     commands: subshell(parts.flatMap(({ lines }) => lines)),
   };
+}
+
+/** Both as one command, which a shell reads to its end before the preparation reads from the terminal. */
+export function withItsPreparation(preparation: readonly string[], script: string): string {
+  return subshell([orExit(preparation.join('\n')), script].join('\n').split('\n')).join('\n');
 }
 
 /** The script, for pasting right after the preparation. */

@@ -28,24 +28,27 @@ const pairs = (map: Readonly<Record<string, string>> = {}): string[] => Object.e
 const edits = (set: readonly string[], removed: readonly string[] = []): string =>
   listed([...set, ...removed.map((key) => `${key}-`)]);
 
+const taintsInWords = (taints: Steps['taint']['add'] = []): string[] =>
+  taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`);
+
 const WORDS: { readonly [Key in keyof Steps]: (step: Steps[Key]) => string } = {
-  addNodes: ({ count = 1, instanceType, like, pool }) =>
-    [
+  addNodes: ({ count = 1, instanceType, like, pool, labels, taints }) => {
+    const marks = [...pairs(labels), ...taintsInWords(taints)];
+    return [
       `Add ${counted(count, 'node')}`,
       instanceType && `of ${instanceType}`,
       like && `like ${like}`,
       pool && `to the pool ${pool}`,
+      marks.length > 0 && `with ${listed(marks, Infinity)}`,
     ]
       .filter(Boolean)
-      .join(' '),
+      .join(' ');
+  },
   removeNode: (step) => `Remove ${nodes(step)}`,
   cordon: (step) => `Cordon ${nodes(step)}`,
   uncordon: (step) => `Uncordon ${nodes(step)}`,
   label: (step) => `Label ${nodes(step)}: ${edits(pairs(step.set), step.remove)}`,
-  taint: ({ add = [], ...step }) => {
-    const taints = add.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`);
-    return `Taint ${nodes(step)}: ${edits(taints, step.remove)}`;
-  },
+  taint: (step) => `Taint ${nodes(step)}: ${edits(taintsInWords(step.add), step.remove)}`,
   setMaxPods: (step) => `Give ${nodes(step)} ${counted(step.maxPods, 'pod slot')}`,
   scale: (step) => `Scale ${workload(step.workload)} to ${counted(step.replicas, 'replica')}`,
   deleteWorkload: (step) => `Delete ${workload(step.workload)}`,

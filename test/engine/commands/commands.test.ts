@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { shellLine } from '../../../src/engine/base/shell.js';
-import { afterPreparation, preparationCommands } from '../../../src/engine/commands/preparation.js';
+import { afterPreparation, preparationCommands, withItsPreparation } from '../../../src/engine/commands/preparation.js';
 import { useFolder } from '../../cli/support.js';
 import { upload } from '../../ingest/support.js';
 import { Lab } from '../../support/engine.js';
@@ -56,6 +56,31 @@ test('assumed changes are made first, and nothing follows one that fails', async
     'drain a',
   ]);
   expect(await callsOf(pasted, 'uncordon*')).toMatchObject({ code: 1, calls: ['uncordon b'] });
+});
+
+test('the script waits for as many new Ready nodes as were assumed, and gives up without them', async () => {
+  const { commands } = preparationCommands([{ addNodes: { like: 'a', count: 2, labels: { disk: 'ssd' } } }], {});
+  const script = withItsPreparation(commands, 'echo draining');
+  const joining = (nodes: string): ReturnType<typeof runScript> => {
+    // It lists the old node at first, and the others from its second call on.
+    const listing = file('nodes', '1 a True\n');
+    const kubectl = file('bin/kubectl', `#!/bin/sh\ncat "${listing}"\nprintf '1 a True\\n${nodes}' >"${listing}"\n`);
+    chmodSync(kubectl, 0o755);
+    return runScript(script, { PATH: `${dirname(kubectl)}:${process.env.PATH}`, STOWAGE_WAIT_SECONDS: '0' });
+  };
+
+  const order = 'Now add 2 nodes like a with disk=ssd. This goes on when they are Ready.\n';
+  expect(await joining('2 b True\\n3 c False\\n')).toMatchObject({ code: 1, stdout: order });
+  expect(await joining('2 b True\\n3 c True\\n')).toMatchObject({ code: 0, stdout: `${order}draining\n` });
+});
+
+test('a change by hand is confirmed by a word, and not by whatever line comes next', async () => {
+  const { commands } = preparationCommands([{ cordon: { node: 'b' } }], {});
+  const script = withItsPreparation(commands, 'kubectl drain a').replace('/dev/tty', '&3');
+  const typing = (keys: string): ReturnType<typeof callsOf> => callsOf(`${script} 3<"${file('keys', keys)}"`);
+
+  expect(await typing('\n(\nno\n')).toMatchObject({ code: 1, calls: [] });
+  expect(await typing('\nyes\n')).toMatchObject({ code: 0, calls: ['drain a'] });
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { listed } from '../../../../src/engine/base/words.js';
-import { afterPreparation, preparationCommands } from '../../../../src/engine/commands/preparation.js';
+import { afterPreparation, preparationCommands, withItsPreparation } from '../../../../src/engine/commands/preparation.js';
 import type { Wave } from '../../../../src/engine/contract/upgrade.js';
 import type { InputOf } from '../../api/ask.js';
 import { duration, plural } from '../../lib/format.js';
@@ -54,7 +54,7 @@ export function Steps({ steps, script, request, note }: Props): JSX.Element {
           { title: 'Prepare', detail: summary, script: preparation },
           ...steps.map((step, index) => (index === 0 ? { ...step, script: afterPreparation(step.script) } : step)),
         ];
-  const whole = preparation === '' ? script : `${preparation}\n${afterPreparation(script)}`;
+  const whole = preparation === '' ? script : withItsPreparation(commands, script);
   return (
     <Card title="To do it" tools={<span class="muted small">Stowage never changes a cluster.</span>}>
       {all.length > 0 && (
