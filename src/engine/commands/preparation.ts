@@ -88,7 +88,12 @@ export function preparationCommands(
 ): { summary: string; commands: string[] } {
   if (changes.length === 0) return { summary: '', commands: [] };
   const parts = changes.map(
-    (step) => addingNodes(step, flags) ?? uncordoning(step, flags) ?? scaling(step, flags) ?? replacingSpec(step, flags) ?? byHand(step),
+    (step) =>
+      addingNodes(step, flags) ??
+      uncordoning(step, flags) ??
+      scaling(step, flags) ??
+      replacingSpec(step, flags) ??
+      byHand(step),
   );
   return {
     summary: `The plan holds only if you first ${listed(parts.map(({ words }) => words))}.`,

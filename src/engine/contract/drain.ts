@@ -155,7 +155,11 @@ export const nodeDrainability = z
     outcome: drainOutcome.describe("kubectl's result."),
     durationSeconds: z.number().nullable().describe('Until kubectl exits; null if it never does.'),
     recovered: z.boolean().describe('Whether every evicted replica is Ready again elsewhere.'),
-    outages: z.array(workloadRef).default([]).describe('The workloads that drop to no Ready pod on the way.'),
+    outages: z
+      .array(workloadRef)
+      .nullable()
+      .default(null)
+      .describe('The workloads that drop to no Ready pod on the way. Null in a plan that release 0.1.0 saved.'),
     lostPods: z.array(z.string()).default([]).describe('Running pods that nothing replaces.'),
     nodesAdded,
     blockers: z.array(blocker).describe('Why it does not complete. Ask for the drain itself to get fixes.'),

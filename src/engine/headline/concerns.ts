@@ -106,8 +106,8 @@ function ofDrain({ workloads, lostPods }: Pick<DrainAnswer, 'workloads' | 'lostP
 }
 
 /** For answers that name what goes down, and not for how long. A plan of an earlier release may name nothing. */
-function ofLosses({ outages = [], lostPods = [] }: { outages?: WorkloadRef[]; lostPods?: string[] }): Concern[] {
-  const down = outages.filter(({ kind }) => kind !== 'Pod').map(nameOf);
+function ofLosses({ outages, lostPods = [] }: { outages?: WorkloadRef[] | null; lostPods?: string[] }): Concern[] {
+  const down = (outages ?? []).filter(({ kind }) => kind !== 'Pod').map(nameOf);
   const forAWhile = (it: string): Concern => ({ ...downtime(it, 0), message: `${it} has no Ready pod for a while.` });
   return [...down.map(forAWhile), ...lostPods.map(lostPod)];
 }

@@ -37,7 +37,11 @@ export function consolidateOutcome(answer: ConsolidateAnswer): Outcome {
     return { severity: 'DANGER', text: 'No plan was found that survives', detail: message ?? undefined };
   }
   const today = message === null ? [] : [`Today: ${message}`];
-  const detail = [...savingInWords(answer, outcome === 'PLANNED'), ...boundInWords(answer), ...today].join(' ');
+  const early =
+    answer.stopped && outcome === 'PLANNED' ? ['The search was stopped, so this is the best plan so far.'] : [];
+  const detail = [...savingInWords(answer, outcome === 'PLANNED'), ...early, ...boundInWords(answer), ...today].join(
+    ' ',
+  );
   if (outcome === 'NO_SAVING') {
     const text = answer.stopped ? 'The search was stopped before it found a saving' : 'No saving was found';
     return { severity: 'CAUTION', text, detail };

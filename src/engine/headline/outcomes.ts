@@ -71,10 +71,10 @@ export function peakOutcome({ verdict, workloads, wanted, started, durationSecon
 
 export function drainabilityOutcome({ nodes }: DrainabilityAnswer): Outcome {
   const drainable = countOf(nodes, ({ outcome, recovered }) => outcome === 'COMPLETED' && recovered);
-  return {
-    severity: drainable === nodes.length ? 'SAFE' : 'DANGER',
-    text: `${number(drainable)} of ${counted(nodes.length, 'node')} can be drained, each on its own`,
-  };
+  const text = `${number(drainable)} of ${counted(nodes.length, 'node')} can be drained, each on its own`;
+  if (drainable < nodes.length) return { severity: 'DANGER', text };
+  if (nodes.every(({ outages }) => outages)) return { severity: 'SAFE', text };
+  return { severity: 'CAUTION', text, detail: 'This plan was saved without a check for downtime. Ask again for one.' };
 }
 
 export function resilienceOutcome({ by, domains }: ResilienceAnswer): Outcome {

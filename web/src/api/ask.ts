@@ -19,6 +19,7 @@ export interface Job {
   state: string;
   progress: number;
   endedAt: string | null;
+  hasAnswer: boolean;
 }
 
 interface Watching {
@@ -48,10 +49,12 @@ export async function ask<Name extends QuestionName>(
   return 'warnings' in reply ? reply : follow(reply, watching);
 }
 
+export const cancelJob = ({ id }: Job): Promise<Job> => rest(`v1/jobs/${id}/cancel`, { method: 'POST' });
+
 async function follow<Answer>(job: Job, { signal, onJob }: Watching): Promise<Answer> {
   const path = `v1/jobs/${job.id}`;
   // A job that cannot be cancelled ends at its deadline.
-  const cancel = (): void => void rest(`${path}/cancel`, { method: 'POST' }).catch(() => undefined);
+  const cancel = (): void => void cancelJob(job).catch(() => undefined);
   signal?.addEventListener('abort', cancel);
   for (let latest = job; latest.endedAt === null; latest = await rest<Job>(path, { signal })) {
     onJob?.(latest);

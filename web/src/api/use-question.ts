@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import { useDraft } from '../lib/hooks.js';
-import { type Answered, ask, type InputOf, type Job, type QuestionName } from './ask.js';
+import { type Answered, ask, cancelJob, type InputOf, type Job, type QuestionName } from './ask.js';
 import { toJson } from './json.js';
 import { type Change, type Scope, useScope } from './scope.js';
 import { type Load, type Loaded, useLoad } from './use-query.js';
@@ -52,13 +52,20 @@ export function useQuestion<Name extends QuestionName>(
   const [cancelled, setCancelled] = useState<{ load: typeof load }>();
   const isCancelled = load !== null && cancelled?.load === load;
   const loaded = useLoad(isCancelled ? null : load);
+  const job = loaded.loading && running?.signal.aborted === false ? running.job : undefined;
+  const drop = (): void => setCancelled({ load });
+  const cancel = (): void => {
+    if (job?.state !== 'RUNNING') return drop();
+    // A search ends by itself, with its best answer so far, and is followed until then.
+    cancelJob(job).then(({ endedAt, hasAnswer }) => endedAt !== null && !hasAnswer && drop(), drop);
+  };
   return {
     ...loaded,
     isIdle: load === null,
     isEdited: false,
     isCancelled,
-    job: loaded.loading && running?.signal.aborted === false ? running.job : undefined,
-    cancel: () => setCancelled({ load }),
+    job,
+    cancel,
     reload: () => {
       setCancelled(undefined);
       loaded.reload();

@@ -11,6 +11,8 @@ export interface Field {
   options?: Readonly<Record<string, string>>;
   /** Makes it a text area. */
   rows?: number;
+  /** Makes it an editor of YAML or JSON. */
+  isManifest?: boolean;
   /** The names that are offered while typing. */
   suggests?: 'nodes' | 'pools' | 'instanceTypes' | 'workloads';
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { request } from '../api/client.js';
+import { loadPages } from '../api/pages.js';
 import { type Change, type Scope, ScopeContext } from '../api/scope.js';
 import { isBackFromSso, watchSession } from '../api/session.js';
 import { type Loaded, useLoad } from '../api/use-query.js';
@@ -25,10 +26,12 @@ interface Shell {
   clusters: ShellQuery['clusters']['nodes'];
 }
 
-async function loadShell(signal: AbortSignal, after?: string | null): Promise<Shell> {
-  const { viewer, clusters } = await request(ShellDocument, { after }, signal);
-  const rest = clusters.pageInfo.hasNextPage ? (await loadShell(signal, clusters.pageInfo.endCursor)).clusters : [];
-  return { viewer, clusters: [...clusters.nodes, ...rest] };
+async function loadShell(signal: AbortSignal): Promise<Shell> {
+  const { viewer, nodes } = await loadPages(Infinity, async (after) => {
+    const page = await request(ShellDocument, { after }, signal);
+    return { ...page.clusters, viewer: page.viewer };
+  });
+  return { viewer, clusters: nodes };
 }
 
 interface ViewProps {

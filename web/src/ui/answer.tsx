@@ -12,9 +12,14 @@ interface Props<Name extends QuestionName> {
   children: (answer: AnswerOf<Name>, request: InputOf<Name>) => ComponentChildren;
 }
 
+const JOB_WORDS: Readonly<Record<string, string>> = {
+  QUEUED: 'Waiting for a worker',
+  CANCELLED: 'Stopping, with the best plan so far',
+};
+
 function Working<Name extends QuestionName>({ job, cancel }: Question<Name>): JSX.Element {
   const share = job?.progress === 0 ? undefined : job?.progress;
-  const words = job?.state === 'QUEUED' ? 'Waiting for a worker' : 'Working it out';
+  const words = JOB_WORDS[job?.state ?? ''] ?? 'Working it out';
   return (
     <div class="working">
       <span>{share === undefined ? words : `${words}: ${percent(share)}`}</span>

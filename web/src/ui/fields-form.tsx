@@ -5,8 +5,9 @@ import { useAction } from '../api/use-action.js';
 import { useQuery } from '../api/use-query.js';
 import { NodeSuggestionsDocument, WorkloadSuggestionsDocument } from '../generated/graphql.js';
 import type { Field, Texts } from '../lib/fields.js';
+import { EditorFaults } from './editor/editor-faults.js';
+import { type CodeEditor, Editor } from './editor/editor.js';
 import { Form, matcher } from './form.js';
-import { ErrorNotice } from './states.js';
 
 const MOST_SUGGESTIONS = 50;
 const NODE_COLUMNS = { nodes: 'name', pools: 'pool', instanceTypes: 'instanceType' } as const;
@@ -35,13 +36,21 @@ interface ControlProps {
   field: Field;
   value: string;
   onChange: (value: string) => void;
+  onEditor: (editor: CodeEditor) => void;
 }
 
-function Control({ field, value, onChange }: ControlProps): JSX.Element {
+function Control({ field, value, onChange, onEditor }: ControlProps): JSX.Element {
   const { label, placeholder, required, options, rows, suggests } = field;
   const id = useId();
   // A large cluster has many names, so they are fetched only for a field that is used.
   const [wasFocused, setWasFocused] = useState(false);
+  if (field.isManifest) {
+    return (
+      <div class="whole-row">
+        <Editor label={label} placeholder={placeholder} value={value} onChange={onChange} onReady={onEditor} />
+      </div>
+    );
+  }
   const onInput = (event: { currentTarget: { value: string } }): void => onChange(event.currentTarget.value);
   const common = { id, value, required, onInput };
   const typed = { ...common, placeholder, spellcheck: false, autocomplete: 'off' };
@@ -81,6 +90,7 @@ interface Props {
 /** A form drawn from a table of fields. It keeps what was typed when that is refused. */
 export function FieldsForm({ fields, initial = {}, action, onSubmit, onCancel, readOnly, note }: Props): JSX.Element {
   const [edits, setEdits] = useState<Texts>({});
+  const [editor, setEditor] = useState<CodeEditor>();
   const { run, running, error, clearError } = useAction();
   const texts = { ...initial, ...edits };
   const isEdited = Object.keys(edits).length > 0;
@@ -95,6 +105,7 @@ export function FieldsForm({ fields, initial = {}, action, onSubmit, onCancel, r
           <Control
             key={field.key}
             field={field}
+            onEditor={setEditor}
             value={texts[field.key] ?? ''}
             onChange={(value) => {
               setEdits((earlier) => ({ ...earlier, [field.key]: value }));
@@ -103,7 +114,7 @@ export function FieldsForm({ fields, initial = {}, action, onSubmit, onCancel, r
           />
         ))}
       </fieldset>
-      {error && <ErrorNotice error={error} />}
+      {error && <EditorFaults error={error} editor={editor} />}
       {!readOnly && (
         <div class="row">
           <button class={isEdited ? 'primary' : undefined} disabled={running || !isEdited}>

@@ -15,6 +15,15 @@ interface Advice {
   fix: Fix | null;
 }
 
+export function TryButton({ fix, onTry }: { fix?: Fix | null; onTry: TryFix }): JSX.Element | null {
+  if (!fix || !onTry) return null;
+  return (
+    <button aria-label={`Try it: ${fix.description}`} onClick={() => onTry(fix)}>
+      Try it
+    </button>
+  );
+}
+
 /** Hints or blockers, each with its fix. */
 export function AdviceList({ items, onTry }: { items: readonly Advice[]; onTry: TryFix }): JSX.Element {
   return (
@@ -25,11 +34,7 @@ export function AdviceList({ items, onTry }: { items: readonly Advice[]; onTry: 
             <p>{message}</p>
             {fix && <p class="fix">{fix.description}</p>}
           </div>
-          {fix && onTry && (
-            <button aria-label={`Try it: ${fix.description}`} onClick={() => onTry(fix)}>
-              Try it
-            </button>
-          )}
+          <TryButton fix={fix} onTry={onTry} />
         </>
       )}
     </ShortList>

@@ -1,20 +1,31 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
 
+/** What starts below this share of the screen's height goes unnoticed. */
+const LOWEST_VISIBLE = 0.8;
+
 interface FormProps {
   class?: string;
   onSubmit?: () => void;
+  /** Its answer is the next element. On a narrow screen that lies below it, and is brought into view. */
+  asks?: boolean;
   children: ComponentChildren;
 }
 
+function reveal(answer: Element | null): void {
+  if (answer && answer.getBoundingClientRect().top > innerHeight * LOWEST_VISIBLE) answer.scrollIntoView();
+}
+
 /** Ctrl+Enter submits it from a text area too. */
-export function Form({ onSubmit, ...rest }: FormProps): JSX.Element {
+export function Form({ onSubmit, asks, ...rest }: FormProps): JSX.Element {
   return (
     <form
       {...rest}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit?.();
+        const form = event.currentTarget;
+        if (asks) requestAnimationFrame(() => reveal(form.nextElementSibling));
       }}
       onKeyDown={(event) => {
         if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();

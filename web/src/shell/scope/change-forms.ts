@@ -55,6 +55,6 @@ export const CHANGE_FORMS: Readonly<Record<keyof Change, { label: string; fields
   setPoolBounds: { label: "Set a pool's bounds", fields: [{ ...POOL, required: true }, ...POOL_BOUNDS] },
   apply: {
     label: 'Apply a manifest',
-    fields: [{ key: 'manifest', label: 'Objects to apply', spelling: spelt.verbatim, rows: 10, required: true }],
+    fields: [{ key: 'manifest', label: 'Objects to apply', spelling: spelt.verbatim, isManifest: true }],
   },
 };

@@ -1,29 +1,28 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useCallback, useState } from 'preact/hooks';
 import { request } from '../../api/client.js';
+import { loadPages } from '../../api/pages.js';
 import { useScope } from '../../api/scope.js';
 import { useLoad, useQuery } from '../../api/use-query.js';
-import { SnapshotTimeDocument, SnapshotTimesDocument, type SnapshotTimesQuery } from '../../generated/graphql.js';
+import { SnapshotTimeDocument, SnapshotTimesDocument } from '../../generated/graphql.js';
 import { date } from '../../lib/format.js';
 import { linkTo, type Route } from '../route.js';
 
 const MORE = 'more';
-
-type Page = SnapshotTimesQuery['cluster']['snapshots'];
-
-async function loadPages(cluster: string, pages: number, signal: AbortSignal, after?: string | null): Promise<Page> {
-  const page = (await request(SnapshotTimesDocument, { cluster, after }, signal)).cluster.snapshots;
-  if (pages === 1 || !page.pageInfo.hasNextPage) return page;
-  const rest = await loadPages(cluster, pages - 1, signal, page.pageInfo.endCursor);
-  return { ...rest, nodes: [...page.nodes, ...rest.nodes] };
-}
 
 /** The choice is in the address, so that a link keeps it. */
 export function SnapshotPicker({ route: { view, params } }: { route: Route }): JSX.Element {
   const { cluster, snapshot } = useScope();
   const [pages, setPages] = useState(1);
   const { data, reload } = useLoad(
-    useMemo(() => (signal: AbortSignal) => loadPages(cluster, pages, signal), [cluster, pages]),
+    useCallback(
+      (signal: AbortSignal) =>
+        loadPages(
+          pages,
+          async (after) => (await request(SnapshotTimesDocument, { cluster, after }, signal)).cluster.snapshots,
+        ),
+      [cluster, pages],
+    ),
   );
   const isUnlisted = snapshot !== undefined && !data?.nodes.some(({ id }) => id === snapshot);
   const unlisted = useQuery(SnapshotTimeDocument, isUnlisted && data ? { cluster, id: snapshot } : null);

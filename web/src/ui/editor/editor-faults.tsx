@@ -8,13 +8,13 @@ interface Props {
   /** The API's answer to the text that the editor holds now. */
   error: Error;
   editor: CodeEditor | undefined;
-  /** The request's field that held the text. */
-  field: string;
-  onRetry: () => void;
+  /** The request's field that held the text, where faults of another may name a line too. */
+  field?: string;
+  onRetry?: () => void;
 }
 
 /** An error whose faults are marked in the editor, each with a button that leads to its line. */
-export function EditorFaults({ error, editor, field, onRetry }: Props): JSX.Element {
+export function EditorFaults({ error, editor, field = '', onRetry }: Props): JSX.Element {
   const faults = useMemo(() => {
     const all = error instanceof ApiError ? error.faults : [];
     const lines = editor?.linesOf(all.map(({ path }) => (path.startsWith(field) ? path : '')));
@@ -35,7 +35,11 @@ export function EditorFaults({ error, editor, field, onRetry }: Props): JSX.Elem
               <p>{message}</p>
               <code>{path}</code>
             </div>
-            {line !== undefined && <button onClick={() => editor?.goTo(line)}>Go to line {line}</button>}
+            {line !== undefined && (
+              <button type="button" onClick={() => editor?.goTo(line)}>
+                Go to line {line}
+              </button>
+            )}
           </li>
         ))}
       </ul>

@@ -55,6 +55,7 @@ function Figures({ rows, headcount }: { rows: CapacityRow[]; headcount: Headcoun
             <Stat key={resource} label={`${RESOURCES[resource]} requested`} value={short}>
               <Meter share={share} />
               <span class="muted">{long}</span>
+              {resource === 'pod-ips' && <span class="muted small">A hostNetwork pod takes none.</span>}
             </Stat>
           );
         })}

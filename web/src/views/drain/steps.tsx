@@ -1,6 +1,10 @@
 import type { JSX } from 'preact';
 import { listed } from '../../../../src/engine/base/words.js';
-import { afterPreparation, preparationCommands, withItsPreparation } from '../../../../src/engine/commands/preparation.js';
+import {
+  afterPreparation,
+  preparationCommands,
+  withItsPreparation,
+} from '../../../../src/engine/commands/preparation.js';
 import type { Wave } from '../../../../src/engine/contract/upgrade.js';
 import type { InputOf } from '../../api/ask.js';
 import { duration, plural } from '../../lib/format.js';

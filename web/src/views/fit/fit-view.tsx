@@ -52,7 +52,7 @@ export function FitView({ cluster }: { cluster: string }): JSX.Element {
 
   return (
     <div class="split wide">
-      <Form class="card stack" onSubmit={() => question.submit()}>
+      <Form class="card stack" asks onSubmit={() => question.submit()}>
         <Editor
           label="Manifest"
           placeholder="YAML or JSON, such as from helm template"

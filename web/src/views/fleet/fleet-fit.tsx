@@ -57,7 +57,7 @@ export function FleetFit({ selector }: { selector: string }): JSX.Element {
 
   return (
     <div class="split wide">
-      <Form class="card stack" onSubmit={submit}>
+      <Form class="card stack" asks onSubmit={submit}>
         <Editor
           label="Manifest"
           placeholder="YAML or JSON, such as from helm template"

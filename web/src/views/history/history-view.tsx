@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
 import { request } from '../../api/client.js';
+import { loadPages } from '../../api/pages.js';
 import { useLoad } from '../../api/use-query.js';
 import { type UploadFragment, UploadsDocument } from '../../generated/graphql.js';
 import { date, number, plural } from '../../lib/format.js';
@@ -13,25 +14,6 @@ import { DOUBTS } from '../cluster/doubts.js';
 import { DeleteUpload } from './delete-upload.js';
 import { Diff } from './diff.js';
 import { HistoryCard } from './history-card.js';
-
-interface Listing {
-  /** Newest first. */
-  uploads: UploadFragment[];
-  total: number;
-}
-
-async function loadUploads(
-  cluster: string,
-  pages: number,
-  signal: AbortSignal,
-  after?: string | null,
-): Promise<Listing> {
-  const { nodes, totalCount, pageInfo } = (await request(UploadsDocument, { cluster, after }, signal)).cluster
-    .snapshots;
-  const older =
-    pages > 1 && pageInfo.hasNextPage ? await loadUploads(cluster, pages - 1, signal, pageInfo.endCursor) : null;
-  return { uploads: [...nodes, ...(older?.uploads ?? [])], total: totalCount };
-}
 
 const doubtsAbout = ({ warnings }: UploadFragment): UploadFragment['warnings'] =>
   warnings.filter(({ code }) => DOUBTS.has(code));
@@ -82,14 +64,23 @@ function Chosen({
 export function HistoryView({ cluster, params }: { cluster: string; params: URLSearchParams }): JSX.Element {
   const [pages, setPages] = useState(1);
   const [wanted, want] = useState<{ id?: string; takenAt?: string }>({ takenAt: params.get('at') ?? undefined });
-  const loaded = useLoad(useCallback((signal: AbortSignal) => loadUploads(cluster, pages, signal), [cluster, pages]));
+  const loaded = useLoad(
+    useCallback(
+      (signal: AbortSignal) =>
+        loadPages(
+          pages,
+          async (after) => (await request(UploadsDocument, { cluster, after }, signal)).cluster.snapshots,
+        ),
+      [cluster, pages],
+    ),
+  );
   const isWanted = ({ id, takenAt }: UploadFragment): boolean =>
     id === (wanted.id ?? id) && takenAt === (wanted.takenAt ?? takenAt);
   return (
     <div class="stack">
       <HistoryCard cluster={cluster} onPick={(takenAt) => want({ takenAt })} />
       <Await loaded={loaded}>
-        {({ uploads, total }) => {
+        {({ nodes: uploads, totalCount: total }) => {
           const index = uploads.findIndex(isWanted);
           const chosen = uploads[index];
           return (

@@ -45,7 +45,7 @@ function Planner({ cluster, nodes }: { cluster: string; nodes: NamedNode[] }): J
   }
   return (
     <div class="split">
-      <Form class="stack" onSubmit={() => question.submit()}>
+      <Form class="stack" asks onSubmit={() => question.submit()}>
         <Card title="Move a pool">
           <Select label="Pool" options={pools} value={pool} onChange={(next) => edit({ pool: next })} />
           <TypePicker

@@ -18,7 +18,7 @@ export function PeakView({ cluster }: { cluster: string }): JSX.Element {
   );
   return (
     <div class="split">
-      <Form class="card stack peak-form" onSubmit={() => request && question.submit()}>
+      <Form class="card stack peak-form" asks onSubmit={() => request && question.submit()}>
         <PeakFields value={draft} onChange={setDraft} />
         {request === null && <p class="muted small">A factor, a name or a number of replicas is still missing.</p>}
         <button class="primary" disabled={request === null}>

@@ -9,20 +9,21 @@ import type { AnswerOf } from '../../api/ask.js';
 import { duration, number, sentence } from '../../lib/format.js';
 import { Badge, Card, ShortList, Warnings } from '../../ui/parts.js';
 
-const TONES = ['bad', 'warn', 'good'] as const;
-const LABELS = { bad: 'Unsafe', warn: 'Outage', good: 'Safe' };
+const TONES = ['bad', 'warn', 'plain', 'good'] as const;
+const LABELS = { bad: 'Unsafe', warn: 'Outage', plain: 'Unchecked', good: 'Safe' };
 const FIRST_SCENARIOS = 12;
 
 interface Scenario {
   name: string;
   /** What never comes right. */
   harms: string[];
-  outages: readonly WorkloadRef[];
+  /** Null where a saved plan did not look for them. */
+  outages: readonly WorkloadRef[] | null;
   ending: string;
 }
 
 const toneOf = ({ harms, outages }: Scenario): (typeof TONES)[number] =>
-  harms.length > 0 ? 'bad' : outages.length > 0 ? 'warn' : 'good';
+  harms.length > 0 ? 'bad' : !outages ? 'plain' : outages.length > 0 ? 'warn' : 'good';
 
 const lost = (pods: readonly string[]): string[] => (pods.length === 0 ? [] : [`Gone for good: ${listed(pods)}.`]);
 
@@ -43,7 +44,7 @@ function Scenarios({ title, scenarios }: { title: string; scenarios: Scenario[] 
       <ShortList items={sorted} first={FIRST_SCENARIOS}>
         {(scenario) => {
           const { name, harms, outages, ending } = scenario;
-          const down = listed(outages.map((each) => `${each.namespace}/${each.name}`));
+          const down = listed((outages ?? []).map((each) => `${each.namespace}/${each.name}`));
           return (
             <>
               <Badge tone={toneOf(scenario)}>{LABELS[toneOf(scenario)]}</Badge>

@@ -3,12 +3,13 @@ import type { Survival } from '../../../../src/engine/contract/consolidate.js';
 import { type InputOf, useFormQuestion } from '../../api/use-question.js';
 import { useDraft } from '../../lib/hooks.js';
 import { Answer } from '../../ui/answer.js';
-import { Checkbox, Form, NumberField, Select } from '../../ui/form.js';
+import { Checkbox, Form, NumberField, Select, TextField } from '../../ui/form.js';
 import { Card } from '../../ui/parts.js';
 import { Empty } from '../../ui/states.js';
 import { DrainFlags, USUAL_FLAGS } from '../drain/drain-flags.js';
 import { NodePicker } from '../drain/node-picker.js';
-import { poolOptions, useNodes } from '../drain/use-nodes.js';
+import { type NamedNode, poolOptions, useNodes } from '../drain/use-nodes.js';
+import { TypePicker } from '../migrate/type-picker.js';
 import { ConsolidateResult } from './consolidate-result.js';
 
 type Fields = InputOf<'consolidate'>;
@@ -25,9 +26,61 @@ const INVITATION = (
   </Empty>
 );
 
-function Goal({ fields, edit }: { fields: Fields; edit: (fields: Fields) => void }): JSX.Element {
-  const { surviving = [], pools, candidates } = fields;
-  const nodes = useNodes().data?.nodeRows ?? [];
+interface Props {
+  fields: Fields;
+  edit: (fields: Fields) => void;
+  nodes: readonly NamedNode[];
+}
+
+function NewNodes({ fields: { candidates, pools }, edit, nodes }: Props): JSX.Element {
+  const model = nodes.find(({ pool }) => pools === undefined || pool === pools[0]);
+  return (
+    <>
+      <Checkbox
+        label="Allow new nodes of any priced type"
+        value={candidates === undefined}
+        onChange={(on) => edit({ candidates: on ? undefined : [] })}
+      />
+      {candidates && (
+        <>
+          <p class="muted small">Only the types that you pick may be added.</p>
+          <TypePicker
+            present={model?.instanceType ?? ''}
+            picked={candidates.flatMap(({ instanceType }) => instanceType ?? [])}
+            onChange={(types) => edit({ candidates: types.map((instanceType) => ({ instanceType })) })}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function PoolMinimums({ fields: { minNodes = [] }, edit, nodes }: Props): JSX.Element | null {
+  const pools = Object.entries(poolOptions(nodes));
+  if (pools.length === 0) return null;
+  const set = (pool: string, fewest: number | undefined): void => {
+    const others = minNodes.filter((other) => other.pool !== pool);
+    edit({ minNodes: fewest === undefined ? others : [...others, { pool, nodes: fewest }] });
+  };
+  return (
+    <Card title="Fewest nodes in a pool">
+      {pools.map(([pool, label]) => (
+        <NumberField
+          key={pool}
+          whole
+          label={label}
+          placeholder="As in the settings"
+          value={minNodes.find((each) => each.pool === pool)?.nodes}
+          onChange={(fewest) => set(pool, fewest)}
+        />
+      ))}
+    </Card>
+  );
+}
+
+function Goal(props: Props): JSX.Element {
+  const { fields, edit, nodes } = props;
+  const { surviving = [], pools } = fields;
   return (
     <Card title="Consolidation">
       <Select
@@ -36,12 +89,14 @@ function Goal({ fields, edit }: { fields: Fields; edit: (fields: Fields) => void
         value={pools?.[0] ?? ''}
         onChange={(pool) => edit({ pools: pool === '' ? undefined : [pool] })}
       />
+      <TextField
+        label="And only those with"
+        placeholder="A selector, such as key=value"
+        value={fields.selector}
+        onChange={(selector) => edit({ selector })}
+      />
+      <NewNodes {...props} />
       <div>
-        <Checkbox
-          label="Allow new nodes of other types"
-          value={candidates === undefined}
-          onChange={(on) => edit({ candidates: on ? undefined : [] })}
-        />
         {SURVIVALS.map(([goal, label]) => (
           <Checkbox
             key={goal}
@@ -67,11 +122,13 @@ function Goal({ fields, edit }: { fields: Fields; edit: (fields: Fields) => void
 export function ConsolidateView({ cluster }: { cluster: string }): JSX.Element {
   const [fields, setFields] = useDraft<Fields>(`consolidate/${cluster}`, { ...USUAL_FLAGS, timeLimitSeconds: 60 });
   const edit = (edited: Fields): void => setFields({ ...fields, ...edited });
+  const nodes = useNodes().data?.nodeRows ?? [];
   const question = useFormQuestion('consolidate', fields);
   return (
     <div class="split">
-      <Form class="stack" onSubmit={() => question.submit()}>
-        <Goal fields={fields} edit={edit} />
+      <Form class="stack" asks onSubmit={() => question.submit()}>
+        <Goal fields={fields} edit={edit} nodes={nodes} />
+        <PoolMinimums fields={fields} edit={edit} nodes={nodes} />
         <DrainFlags flags={fields} edit={edit} withoutSelector />
         <NodePicker
           title="Nodes that must stay"

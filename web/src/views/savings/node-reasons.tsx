@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../../src/engine/base/collections.js';
 import { listed } from '../../../../src/engine/base/words.js';
 import type { Fix } from '../../../../src/engine/contract/common.js';
-import type { TryFix } from '../../ui/fixes.js';
+import { TryButton, type TryFix } from '../../ui/fixes.js';
 import { matcher, Search } from '../../ui/form.js';
 import { Badge, Card, ShortList } from '../../ui/parts.js';
 
@@ -59,11 +59,7 @@ export function NodeReasons({
               <p class="muted">{message}</p>
               {fix && <p class="fix">{fix.description}</p>}
             </div>
-            {fix && onTry && (
-              <button aria-label={`Try it: ${fix.description}`} onClick={() => onTry(fix)}>
-                Try it
-              </button>
-            )}
+            <TryButton fix={fix} onTry={onTry} />
           </>
         )}
       </ShortList>
