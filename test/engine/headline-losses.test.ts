@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { change } from '../../src/engine/contract/changes.js';
-import { assumptionsOf, changeInWords, headlineOf, subjectOf } from '../../src/engine/headline/index.js';
+import { nodeDrainability } from '../../src/engine/contract/drain.js';
+import { assumptionsOf, changeInWords, drainabilityOutcome, headlineOf, subjectOf } from '../../src/engine/headline/index.js';
 import { member, status } from '../support/cluster-autoscaler.js';
 import { Lab } from '../support/engine.js';
 import { budget, deployment, node, pod, type Raw, running } from '../support/objects.js';
@@ -54,6 +55,13 @@ describe.each([
     expect(headlineOf(name, answer)).toMatchObject({ severity: 'SAFE', text: yes });
     expect(subjectOf(name, answer, request)).toBe(subject);
   });
+});
+
+test('a drainability plan that was saved without its outages is not green', async () => {
+  const answer = (await Lab.of([node('a'), node('b')])).ask('drainability', {});
+  const nodes = answer.nodes.map(({ outages: _, ...released }) => nodeDrainability.parse(released));
+  expect(drainabilityOutcome(answer).severity).toBe('SAFE');
+  expect(drainabilityOutcome({ ...answer, nodes }).severity).toBe('CAUTION');
 });
 
 test('a forced drainability that loses a bare pod is red', async () => {

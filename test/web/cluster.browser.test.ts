@@ -134,6 +134,20 @@ describe('an upload', () => {
     await sees(main().locator('label'), 'short.json');
   });
 
+  test('can be cancelled, and sent again', async () => {
+    await open('#/upload?cluster=hesitant');
+    await drop({ 'dump.json': listOf(node('a')) });
+    await visitor.page.route('**/snapshots', () => undefined, { times: 1 });
+    const sent = visitor.page.waitForRequest('**/snapshots');
+    await click(/^Upload$/);
+    await sent;
+    await click('Cancel');
+    await sees(alert(), 'You cancelled the upload');
+    await server.api.get('/v1/clusters/hesitant/snapshots/latest').expect(404);
+    await click(/^Upload$/);
+    await sees(card('Totals'), 'Nodes1');
+  });
+
   test('of a manifest is told so, until another file is picked', async () => {
     await open('#/upload?cluster=mistaken');
     await drop({ 'deployment.yaml': EXAMPLE_MANIFEST });

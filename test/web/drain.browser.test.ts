@@ -118,6 +118,17 @@ describe('a drain', () => {
   });
 });
 
+test('resilience lists the worst loss or drain first, and none that takes a service down as safe', async () => {
+  const objects = [node('a'), node('b'), node('c'), running(deployment('web'), ['b']), pod('bare', { on: 'c' })];
+  await openWith('#/resilience?cluster=frail', ...objects);
+  await sees(card('Each loss').getByRole('list'), /^UnsafecGone for good: default\/bare.*Outageb.*default\/web.*Safea/);
+  await visitor.page.getByRole('radio', { name: 'A node is drained' }).check();
+  await sees(card('Each drain').getByRole('list'), /^UnsafecRefused.*Outageb.*Safea/);
+  await field('--force').check();
+  await sees(card('Each drain'), 'Gone for good: default/bare');
+  expect(await toneOfVerdict()).toContain('bad');
+});
+
 describe('an upgrade', () => {
   test('has commands for each wave, also once it is saved', async () => {
     await visitor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -75,6 +75,24 @@ describe('a consolidation', () => {
     await expectToFitPhone();
   });
 
+  test('is held to a selector, a minimum and named types, and comes into view on a phone', async () => {
+    await visitor.page.setViewportSize({ width: 375, height: 800 });
+    await open('#/consolidate?cluster=priced');
+    await field('And only those with').fill('kubernetes.io/hostname!=general-1');
+    await field('np-general0 (4 nodes)').fill('3');
+    await field('Allow new nodes of any priced type').uncheck();
+    await rows('Types to compare').filter({ hasText: 'S5.MEDIUM4' }).click();
+    const sent = visitor.page.waitForRequest('**/consolidate');
+    await click('Find a plan');
+    expect((await sent).postDataJSON()).toMatchObject({
+      selector: 'kubernetes.io/hostname!=general-1',
+      minNodes: [{ pool: 'np-general0', nodes: 3 }],
+      candidates: [{ instanceType: 'S5.MEDIUM4' }],
+    });
+    expect((await card('Verdict').boundingBox())?.y).toBeLessThan(800);
+    await sees(card('Nodes that stay'), 'general-1');
+  });
+
   test('keeps a node that must stay, and can be cancelled', async () => {
     await open('#/consolidate?cluster=priced');
     await rows('Nodes to pick').filter({ hasText: 'general-2' }).click();

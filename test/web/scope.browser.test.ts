@@ -1,6 +1,7 @@
-import { describe, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import type { Route } from 'playwright-core';
 import { dumpOf } from '../api/support/dumps.js';
-import { ENDLESS_CHANGES } from '../api/support/long-work.js';
+import { ENDLESS_CHANGES, SLOW_CONSOLIDATION, untilLoad } from '../api/support/long-work.js';
 import { eventually } from '../api/support/process.js';
 import { deployment, node, pod, running } from '../support/objects.js';
 import { listOf, useConsole } from './console.js';
@@ -11,6 +12,8 @@ const { alert, card, click, field, follow, sees } = visitor;
 /** With one namespace only, a snapshot counts as partial. */
 const elsewhere = pod('hopeless', { namespace: 'other', cpu: '1000' });
 const web = running(deployment('web', { cpu: '1500m' }), ['a', 'b']);
+
+beforeAll(() => server.upload('large', dumpOf(3000)));
 
 describe('any question', () => {
   test('takes what-if changes from a form, and its plan tells them in words', async () => {
@@ -36,6 +39,21 @@ describe('any question', () => {
     await sees(card('Verdict'), 'do not recover');
   });
 
+  test('takes a manifest as a change, in an editor that leads to its faults', async () => {
+    await open('#/drain?cluster=demo&node=general-1');
+    await click('What if');
+    await card('Assume a change').getByRole('combobox', { name: 'Change' }).selectOption('apply');
+    await field('Objects to apply').fill(JSON.stringify(deployment('extra', { cpu: 'plenty' }), null, 1));
+    await click('Assume it');
+    await click('Go to line');
+    await sees(visitor.page.locator('.cm-fault.cm-activeLine'), 'plenty');
+    // Typing over coloured text must not breach the page's policy on styles.
+    await visitor.page.keyboard.press('ControlOrMeta+a');
+    await visitor.page.keyboard.insertText(JSON.stringify(deployment('extra')));
+    await visitor.page.keyboard.press('Control+Enter');
+    await sees(field('Assumed changes'), 'Apply a manifest');
+  });
+
   test('can be asked of an older snapshot, which the links keep', async () => {
     const takenAt = new Date(Date.now() - 3.5 * 86_400_000).toISOString();
     const { id } = await server.upload(
@@ -53,7 +71,6 @@ describe('any question', () => {
   });
 
   test('shows progress while it is a job, and Cancel ends the job', async () => {
-    await server.upload('large', dumpOf(3000));
     await visitor.page.route('**/large/drain', (route) =>
       route.continue({
         headers: { ...route.request().headers(), prefer: 'respond-async' },
@@ -75,6 +92,22 @@ describe('any question', () => {
     await click('Ask again');
     await sees(card('Verdict'), 'The drain of node-0');
   });
+});
+
+test('a consolidation that is cancelled shows what it has found so far', async () => {
+  await visitor.page.route('**/large/consolidate', (route) =>
+    route.continue({
+      headers: { ...route.request().headers(), prefer: 'respond-async' },
+      postData: { ...route.request().postDataJSON(), ...SLOW_CONSOLIDATION },
+    }),
+  );
+  await open('#/consolidate?cluster=large');
+  await click('Find a plan');
+  await untilLoad(server, 1, 0);
+  await visitor.page.waitForResponse(/v1\/jobs\//);
+  await sees(visitor.page.getByRole('main'), 'Working it out');
+  await click('Cancel');
+  await sees(card('Verdict'), 'The search was stopped');
 });
 
 test('a drain that completes and takes a service down is not listed as safe', async () => {
@@ -123,6 +156,19 @@ describe('the settings', () => {
       featureGates: { New: false },
       nodePools: [{ name: 'a.b', maxNodes: 7, template }],
     });
+  });
+
+  test('are sent once, however often Enter is pressed', async () => {
+    const held: Route[] = [];
+    await visitor.page.route('**/labels', (route) => void held.push(route));
+    await open('#/settings?cluster=demo');
+    await field("The cluster's labels").fill('env=test');
+    const sent = visitor.page.waitForRequest('**/labels');
+    for (const key of ['Enter', 'Enter', 'Control+Enter']) await visitor.page.keyboard.press(key);
+    await sent;
+    await held[0]?.continue();
+    await sees(card('Labels'), 'Saved.');
+    expect(held).toHaveLength(1);
   });
 
   test('can be read, and not changed, below the ADMIN role', async () => {

@@ -57,6 +57,15 @@ describe('the page', () => {
     await sees(card('Verdict'), 'Does not fit');
   });
 
+  test("puts GraphQL's own errors into plain words", async () => {
+    await open('#/plans?cluster=demo');
+    await sees(visitor.page.getByRole('main'), 'No saved plans yet');
+    // As a page of another release would ask.
+    await visitor.page.route('**/graphql', (route) => route.continue({ postData: { query: '{ gone }' } }));
+    await visitor.follow('Fleet');
+    await sees(alert(), 'It may have been upgraded: reload the page');
+  });
+
   test('finds a cluster that came after it was loaded', async () => {
     await open('#/plans?cluster=demo');
     await sees(visitor.page.getByRole('main'), 'No saved plans yet');
