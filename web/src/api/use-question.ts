@@ -55,9 +55,9 @@ export function useQuestion<Name extends QuestionName>(
   const job = loaded.loading && running?.signal.aborted === false ? running.job : undefined;
   const drop = (): void => setCancelled({ load });
   const cancel = (): void => {
-    if (job?.state !== 'RUNNING') return drop();
+    if (job?.state !== 'RUNNING') drop();
     // A search ends by itself, with its best answer so far, and is followed until then.
-    cancelJob(job).then(({ endedAt, hasAnswer }) => endedAt !== null && !hasAnswer && drop(), drop);
+    else cancelJob(job).then(({ endedAt, hasAnswer }) => endedAt !== null && !hasAnswer && drop(), drop);
   };
   return {
     ...loaded,
