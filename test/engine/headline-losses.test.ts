@@ -2,7 +2,13 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { change } from '../../src/engine/contract/changes.js';
 import { nodeDrainability } from '../../src/engine/contract/drain.js';
-import { assumptionsOf, changeInWords, drainabilityOutcome, headlineOf, subjectOf } from '../../src/engine/headline/index.js';
+import {
+  assumptionsOf,
+  changeInWords,
+  drainabilityOutcome,
+  headlineOf,
+  subjectOf,
+} from '../../src/engine/headline/index.js';
 import { member, status } from '../support/cluster-autoscaler.js';
 import { Lab } from '../support/engine.js';
 import { budget, deployment, node, pod, type Raw, running } from '../support/objects.js';
