@@ -22,7 +22,10 @@ function growth(service: Service, cluster: string, schedulerMs: number | undefin
     async measure() {
       const ms = await median(async (run) => {
         // Too large for any node that there is, and each on a node of its own.
-        const workload = newDeployment(`large-${run}`, ADDED, { cpu: `${32_000 + run}m`, rules: apart(`large-${run}`) });
+        const workload = newDeployment(`large-${run}`, ADDED, {
+          cpu: `${32_000 + run}m`,
+          rules: apart(`large-${run}`),
+        });
         const request = { manifest: JSON.stringify(workload), verdicts: false };
         const fit = await service.post<FitAnswer>(cluster, 'fit', request);
         assert.equal(fit.body.nodesAdded.length, ADDED);
@@ -43,7 +46,10 @@ function scaleDown(service: Service, cluster: string, program: string): Row {
       const removed = body.nodes.filter(({ action }) => action !== 'KEEP').length;
       assert.ok(removed > 0);
       const work = `${removed} nodes go and ${body.nodesAdded.length} come`;
-      return { cells: [`${duration(ms)}, ${times(ms / drainability)} drainability; ${work}`], isMet: ms < 2 * drainability };
+      return {
+        cells: [`${duration(ms)}, ${times(ms / drainability)} drainability; ${work}`],
+        isMet: ms < 2 * drainability,
+      };
     },
   };
 }

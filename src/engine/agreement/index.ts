@@ -1,6 +1,7 @@
 import { compareText } from '../base/collections.js';
 import { counted } from '../base/words.js';
 import type { AgreementAnswer, Disagreement } from '../contract/agreement.js';
+import type { Warning } from '../contract/common.js';
 import type { Cluster } from '../model/cluster.js';
 import type { Touched } from '../model/touched.js';
 import type { Warnings } from '../model/warnings.js';
@@ -13,7 +14,6 @@ import { quotas } from './quotas.js';
 import { runningPods } from './running-pods.js';
 
 const CHECKS: readonly Check[] = [runningPods, pendingPods, budgets, quotas, daemonSets, nodeSizes];
-/** A question that touches the whole cluster would bury its other warnings. */
 const MOST_WARNED_OF = 10;
 
 function disagreementsIn({ code }: Check, comparisons: readonly Comparison[]): Disagreement[] {
@@ -38,8 +38,16 @@ export function warnOfDisagreements(cluster: Cluster, touched: Touched, warnings
   // The snapshot's facts say nothing of a release that the cluster does not run.
   if (cluster.askedVersion !== null) return;
   const found = CHECKS.flatMap((check) => disagreementsIn(check, check.compareTouched(cluster, touched)));
-  for (const { subject, message } of found.slice(0, MOST_WARNED_OF)) warnings.add('MODEL_DISAGREES', subject, message);
-  if (found.length <= MOST_WARNED_OF) return;
-  const rest = counted(found.length - MOST_WARNED_OF, 'more place');
-  warnings.add('MODEL_DISAGREES', null, `The model and the snapshot disagree in ${rest}, which "agreement" lists.`);
+  for (const { subject, message } of found) warnings.add('MODEL_DISAGREES', subject, message);
+}
+
+/** A question that touches the whole cluster would bury its other warnings, so the later disagreements become a count. */
+export function withFewDisagreements(warnings: readonly Warning[]): Warning[] {
+  const excess = warnings.filter(({ code }) => code === 'MODEL_DISAGREES').slice(MOST_WARNED_OF);
+  const message = `The model and the snapshot disagree in ${counted(excess.length, 'more place')}, which "agreement" lists.`;
+  const dropped = new Set(excess);
+  return warnings.flatMap((warning) => {
+    if (warning === excess[0]) return { ...warning, subject: null, message };
+    return dropped.has(warning) ? [] : warning;
+  });
 }

@@ -1,4 +1,4 @@
-import { agreementOf, warnOfDisagreements } from '../agreement/index.js';
+import { agreementOf, warnOfDisagreements, withFewDisagreements } from '../agreement/index.js';
 import { autoscalerIn } from '../autoscalers/index.js';
 import type { AnswerOf, QuestionName, RequestOf } from '../contract/catalog.js';
 import type { QuestionOptions } from '../contract/question.js';
@@ -88,7 +88,9 @@ export function ask<Name extends QuestionName>(
   const { id, cluster: clusterName, takenAt } = cluster.facts;
   const snapshot = { id, cluster: clusterName, takenAt };
   const bill = billOf(draft, name, options, body);
-  return { ...body, bill, snapshot, planId: null, warnings: warnings.list() } as AnswerOf<Name>;
+  // A part keeps all its warnings until it is joined.
+  const listed = scheduling.part ? warnings.list() : withFewDisagreements(warnings.list());
+  return { ...body, bill, snapshot, planId: null, warnings: listed } as AnswerOf<Name>;
 }
 
 /** `scaleUp` asks which nodes a person should add, so there the autoscaler acts only if it is asked to. */

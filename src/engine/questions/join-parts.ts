@@ -1,3 +1,4 @@
+import { withFewDisagreements } from '../agreement/index.js';
 import type { AnswerOf, QuestionName } from '../contract/catalog.js';
 import type { Warning } from '../contract/common.js';
 import { Warnings } from '../model/warnings.js';
@@ -39,5 +40,5 @@ function joinWarnings(lists: readonly Warning[][]): Warning[] {
     joined.addAll(list.filter((warning) => !topics.has(topicOf(warning))));
     for (const warning of list) topics.add(topicOf(warning));
   }
-  return joined.list();
+  return withFewDisagreements(joined.list());
 }
