@@ -54,10 +54,13 @@ export function useQuestion<Name extends QuestionName>(
   const loaded = useLoad(isCancelled ? null : load);
   const job = loaded.loading && running?.signal.aborted === false ? running.job : undefined;
   const drop = (): void => setCancelled({ load });
+  const dropIfFruitless = ({ endedAt, hasAnswer }: Awaited<ReturnType<typeof cancelJob>>): void => {
+    if (endedAt !== null && !hasAnswer) drop();
+  };
   const cancel = (): void => {
     if (job?.state !== 'RUNNING') drop();
     // A search ends by itself, with its best answer so far, and is followed until then.
-    else cancelJob(job).then(({ endedAt, hasAnswer }) => endedAt !== null && !hasAnswer && drop(), drop);
+    else cancelJob(job).then(dropIfFruitless, drop);
   };
   return {
     ...loaded,

@@ -45,7 +45,7 @@ function SavedPlan<Name extends QuestionName>(plan: Plan<Name>): JSX.Element {
             who may read this cluster can open the link.
           </p>
         </div>
-        <Assumptions items={assumptionsOf(request as object)} />
+        <Assumptions items={assumptionsOf(request)} />
         <Copyable label="Link to this plan" text={location.href} />
       </section>
       <AnswerVerdict name={question} request={request} answer={answer} askedAt={createdAt} />
