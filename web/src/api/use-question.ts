@@ -54,7 +54,7 @@ export function useQuestion<Name extends QuestionName>(
   const loaded = useLoad(isCancelled ? null : load);
   const job = loaded.loading && running?.signal.aborted === false ? running.job : undefined;
   const drop = (): void => setCancelled({ load });
-  const dropIfFruitless = ({ endedAt, hasAnswer }: Awaited<ReturnType<typeof cancelJob>>): void => {
+  const dropIfFruitless = ({ endedAt, hasAnswer }: Job): void => {
     if (endedAt !== null && !hasAnswer) drop();
   };
   const cancel = (): void => {
