@@ -14,8 +14,8 @@ test('a node that is not Ready is a finding, but not one of a namespace', async 
     pod('p', { on: 'b' }),
   ]);
   expect(findingsOf(lab, 'NODE_NOT_READY')).toMatchObject([
-    { node: 'b', severity: 'ERROR', message: expect.stringContaining('not Ready (KubeletNotReady). It holds 1 pod') },
-    { node: 'c', severity: 'ERROR', message: expect.stringContaining('has stopped reporting') },
+    { node: 'b', severity: 'WARNING', message: expect.stringContaining('not Ready (KubeletNotReady). It holds 1 pod') },
+    { node: 'c', severity: 'WARNING', message: expect.stringContaining('has stopped reporting') },
   ]);
   expect(findingsOf(lab, 'NODE_NOT_READY', { namespace: 'default' })).toEqual([]);
 });
@@ -23,7 +23,7 @@ test('a node that is not Ready is a finding, but not one of a namespace', async 
 describe('Pending pods', () => {
   test.each([
     [
-      'ERROR',
+      'WARNING',
       { cpu: '3' },
       'It has 3 Pending pods, 2 of them with no node to go to: 0/1 nodes are available: 1 Insufficient cpu',
     ],

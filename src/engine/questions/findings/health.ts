@@ -1,4 +1,5 @@
-// What is broken now, as against what may break.
+// What is broken now, as against what may break. None of it is an error: it comes and goes in any busy cluster, and
+// an error fails `stowage audit`.
 import { groupBy } from '../../base/collections.js';
 import { counted, number } from '../../base/words.js';
 import type { Pod } from '../../model/pod.js';
@@ -15,7 +16,7 @@ export const notReadyNodes: Audit = ({ cluster }, { namespace }) =>
     const state = condition.status === 'False' ? 'reports that it is not Ready' : 'has stopped reporting';
     const reason = condition.reason === undefined ? '' : ` (${condition.reason})`;
     const message = `Its kubelet ${state}${reason}. It holds ${counted(node.pods.length, 'pod')}, and its room still counts in the totals.`;
-    return [{ code: 'NODE_NOT_READY', severity: 'ERROR', ...aboutNode(node), message }];
+    return [{ code: 'NODE_NOT_READY', severity: 'WARNING', ...aboutNode(node), message }];
   });
 
 /** Asked once the scheduler and the autoscaler have done all that they can. */
@@ -27,7 +28,7 @@ function outlookFor(session: Session, pods: readonly Pod[]): Pick<Observation, '
   if (stuck[0] !== undefined) {
     const which = stuck.length === pods.length ? '' : `, ${number(stuck.length)} of them`;
     const message = `${fact}${which} with no node to go to: ${session.scheduler.explain(stuck[0])}`;
-    return { severity: 'ERROR', message };
+    return { severity: 'WARNING', message };
   }
   if (ungated.length > 0) return { severity: 'WARNING', message: `${fact}, whose placement is not modelled.` };
   if (waiting.length > 0) return { severity: 'INFO', message: `${fact}, held by a scheduling gate.` };
