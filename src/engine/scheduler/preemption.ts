@@ -1,7 +1,7 @@
+import TinyQueue from 'tinyqueue';
 import type { PodDisruptionBudget } from '../kubernetes/index.js';
 import { budgetsCovering, budgetStatus, podsUnder } from '../model/budgets.js';
 import { byName, getOrCreate } from '../base/collections.js';
-import { Heap } from '../base/heap.js';
 import type { ClusterNode } from '../model/node.js';
 import type { PodShape } from '../model/pod-shape.js';
 import type { Cycle } from './framework/cycle.js';
@@ -37,7 +37,7 @@ function byCost(a: Priced, b: Priced): number {
 export class PreemptionSearch {
   private readonly prices = new Map<ClusterNode, Priced | Victims | null>();
   /** A price that is out of date stays until it comes to the top. */
-  private queue = new Heap<Priced | Victims>(byCost);
+  private queue = new TinyQueue<Priced | Victims>([], byCost);
   private readonly allowed = new Map<PodDisruptionBudget, number>();
   private position = -Infinity;
   private instant: symbol | null = null;
@@ -56,7 +56,7 @@ export class PreemptionSearch {
     const { priority } = this.cycle.pod.shape;
     for (const node of this.staleNodes(instant))
       this.offer(node, this.shortlist ? lowestPriceOn(node, priority) : this.victimsOn(node));
-    for (let { top } = this.queue; top; { top } = this.queue) {
+    for (let top = this.queue.peek(); top; top = this.queue.peek()) {
       const isCurrent = this.prices.get(top.node) === top;
       if (isCurrent && 'pods' in top) return top;
       this.queue.pop();
@@ -104,7 +104,7 @@ export class PreemptionSearch {
       changes.some(({ shape }) => shape && this.reachesOtherNodes(shape))
     ) {
       this.prices.clear();
-      this.queue = new Heap<Priced | Victims>(byCost);
+      this.queue = new TinyQueue<Priced | Victims>([], byCost);
       this.allowed.clear();
       return namedNodes ?? this.shortlist?.nodesWorthClearing() ?? cluster.nodes.all;
     }

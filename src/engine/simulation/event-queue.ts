@@ -1,4 +1,4 @@
-import { Heap } from '../base/heap.js';
+import TinyQueue from 'tinyqueue';
 
 /** What goes first at one instant: a poll still sees a pod that goes then, and the cluster moves before kubectl retries. */
 export const Phase = { POLL: 0, CLUSTER: 1, CONTROLLERS: 2, SCHEDULER: 3, CLIENT: 4, AUTOSCALER: 5 } as const;
@@ -40,7 +40,7 @@ export class EventQueue {
   now = 0;
   /** Rises whenever the cluster may have changed. */
   progress = 0;
-  private readonly heap = new Heap(inOrder);
+  private readonly heap = new TinyQueue<QueuedEvent>([], inOrder);
   private progressAt = 0;
   private queued = 0;
   private changes = 0;
@@ -74,7 +74,7 @@ export class EventQueue {
     if (this.hopefulWaiters > 0) return this.now;
     if (this.changes === 0) return Infinity;
     if (this.now - this.progressAt < LULL) return this.now;
-    return this.heap.items.reduce((next, { at, seen }) => (seen === null ? Math.min(next, at) : next), Infinity);
+    return this.heap.data.reduce((next, { at, seen }) => (seen === null ? Math.min(next, at) : next), Infinity);
   }
 
   /** Queues a change to the cluster. */
