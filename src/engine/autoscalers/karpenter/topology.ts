@@ -28,9 +28,6 @@ const nodesByDomain = derived(
   ({ nodes }: Cluster) => nodes.layoutVersion,
 );
 
-/** A scale-down makes thousands of plans for the same pods, and two rules with one identity share a group. */
-const identities = derived(() => new WeakMap<object, Map<object, string>>());
-
 function domainOf({ labels, name }: ClusterNode, key: string): string | undefined {
   return labelOf(labels, key) ?? (key === HOSTNAME ? name : undefined);
 }
@@ -134,7 +131,7 @@ export class Topology {
   private groupsOf(need: Need): TopologyGroup[] {
     const ofTerms = (type: GroupRules['type'], terms: readonly PodAffinityTerm[]): TopologyGroup[] =>
       terms.map((term) =>
-        getOrCreate(this.groups, `${type} ${this.identityOfTerm(need.shape, term)}`, () => {
+        getOrCreate(this.groups, `${type} ${keyOfTerm(need.shape, term)}`, () => {
           const isLocal = term.namespaceSelector === undefined && !term.namespaces?.length;
           const namespaces = isLocal ? [need.shape.namespace] : [...this.cluster.shapes.namespaces];
           return this.counted(this.groupFor(this.rulesOfTerm(type, need.shape, term)), namespaces, term.labelSelector);
@@ -147,17 +144,10 @@ export class Topology {
     ];
   }
 
-  private groupOfSpread(need: Need, spread: TopologySpreadConstraint): TopologyGroup {
-    const { shape, terms, tolerations } = need;
+  private groupOfSpread({ shape, terms, tolerations }: Need, spread: TopologySpreadConstraint): TopologyGroup {
     const { topologyKey: key, maxSkew, minDomains, nodeAffinityPolicy, nodeTaintsPolicy } = spread;
     const selector = withLabelKeys(spread.labelSelector, spread.matchLabelKeys, 'In', shape.labels);
-    const identity = this.identityOf(need, spread, () => [
-      shape.namespace,
-      spread,
-      selector,
-      terms.map(describe),
-      tolerations,
-    ]);
+    const identity = JSON.stringify([shape.namespace, spread, selector, terms.map(describe), tolerations]);
     return getOrCreate(this.groups, identity, () => {
       const isTolerated = (taints: Site['taints']): boolean =>
         nodeTaintsPolicy !== 'Honor' || barringTaint(tolerations, taints) === undefined;
@@ -179,7 +169,7 @@ export class Topology {
     for (const owner of this.cluster.shapes.mayTarget(shape.labels)) {
       for (const term of owner.pods.size === 0 ? [] : owner.antiAffinity) {
         if (!termMatches(this.cluster, term, owner, shape)) continue;
-        const { group, owners } = getOrCreate(this.inverse, this.identityOfTerm(owner, term), () => ({
+        const { group, owners } = getOrCreate(this.inverse, keyOfTerm(owner, term), () => ({
           group: this.groupFor(this.rulesOfTerm('pod anti-affinity', owner, term)),
           owners: new Set<PodShape>(),
         }));
@@ -189,15 +179,6 @@ export class Topology {
       }
     }
     return [...groups];
-  }
-
-  private identityOfTerm(owner: PodShape, term: PodAffinityTerm): string {
-    return this.identityOf(owner, term, () => [owner.namespace, term]);
-  }
-
-  private identityOf(owner: Need | PodShape, rule: object, partsOf: () => unknown[]): string {
-    const known = getOrCreate(identities(this.cluster), owner, () => new Map<object, string>());
-    return getOrCreate(known, rule, () => JSON.stringify(partsOf()));
   }
 
   private rulesOfTerm(type: GroupRules['type'], owner: PodShape, term: PodAffinityTerm): GroupRules {
@@ -238,4 +219,8 @@ export class Topology {
     const { moving } = this.surroundings;
     for (const pod of shape.pods) if (pod.node && isCounted(pod) && !moving.has(pod)) group.record(siteOf(pod.node));
   }
+}
+
+function keyOfTerm({ namespace }: PodShape, term: PodAffinityTerm): string {
+  return `${namespace} ${JSON.stringify(term)}`;
 }
