@@ -1,8 +1,6 @@
-export type Fields = Record<string, unknown>;
+import { type Fields, isFields } from '../engine/base/fields.js';
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { type Fields, isFields };
 
 export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);

@@ -1,4 +1,5 @@
 // Apart from the schemas, so that the web console can bundle it without zod.
+import { isFields } from '../base/fields.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -7,10 +8,6 @@ export const NAMED_LISTS = ['instanceTypes', 'nodePools'] as const;
 
 /** A cloud's replies. Two of them merged would be neither. */
 const REPLACED_WHOLE = new Set(['pricing.quotes', 'network.vpcCniPodLimits']);
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Settings with a JSON Merge Patch (RFC 7396) applied, which have yet to be validated. */
 export function patchedSettings(settings: object, patch: Fields): unknown {

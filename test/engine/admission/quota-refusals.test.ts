@@ -11,11 +11,10 @@ import {
   running,
   statefulSet,
 } from '../../support/objects.js';
-import { namespace } from './support.js';
+import { namespace, withStatus } from './support.js';
 
 const nodes = [node('a'), node('b')];
 const web = { name: 'web' };
-const withStatus = (object: Raw, status: object): Raw => ({ ...object, status });
 const used = (hard: Record<string, string>): Raw => withStatus(quota('q', hard), { hard, used: hard });
 
 describe('a quota on object counts', () => {

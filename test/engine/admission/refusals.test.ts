@@ -1,12 +1,11 @@
 import { describe, expect, test } from '@jest/globals';
 import { Lab, warningCodes } from '../../support/engine.js';
 import { deployment, node, quota, type Raw, running } from '../../support/objects.js';
-import { container, namespace } from './support.js';
+import { container, namespace, withStatus } from './support.js';
 
 const nodes = [node('a'), node('b')];
 const web = { name: 'web' };
 const enforcing = (level: string) => namespace('default', { 'pod-security.kubernetes.io/enforce': level });
-const withStatus = (object: Raw, status: object): Raw => ({ ...object, status });
 
 describe('Pod Security', () => {
   const securityContext = {

@@ -6,6 +6,8 @@ import { deployment, node, type Raw, running } from '../../support/objects.js';
 
 type Strings = Record<string, string>;
 
+export const withStatus = (object: Raw, status: object): Raw => ({ ...object, status });
+
 export const container = (requests?: Strings, limits?: Strings, name = 'app') => ({
   name,
   image: 'app:1',
